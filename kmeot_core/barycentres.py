@@ -1,0 +1,79 @@
+"""The point y that minimises sum_j w_j c(y, y_j), for each row of weights and each cost."""
+
+import numpy as np
+
+from .checks import Array
+
+
+def barycentres(weights: Array, points: Array, cost: str) -> Array:
+    """Every row of `weights` needs a positive sum."""
+    weights = weights / weights.sum(axis=1, keepdims=True)
+    if cost == "sqeuclidean":
+        found = weights @ points
+    elif cost == "cityblock" or points.shape[1] == 1:
+        by_target = np.ascontiguousarray(weights.T)
+        found = np.column_stack([_medians(by_target, values) for values in points.T])
+    else:
+        found = _geometric_medians(weights, points)
+    return np.clip(found, points.min(axis=0), points.max(axis=0))
+
+
+def _medians(by_target: Array, values: Array) -> Array:
+    order = np.argsort(values)
+    below = np.cumsum(by_target[order], axis=0)
+    # Where the weight splits evenly a whole interval is optimal: take its middle.
+    low, high = ((below < half).sum(axis=0) for half in (0.5 - 1e-9, 0.5 + 1e-9))
+    return (values[order[low]] + values[order[high]]) / 2
+
+
+def _geometric_medians(weights: Array, points: Array) -> Array:
+    centre = points.mean(axis=0)
+    radius = np.linalg.norm(points - centre, axis=1).max() or 1.0
+    # The medians lie in the span of the points, which is small when d exceeds n.
+    basis = np.linalg.qr((points - centre).T)[0]
+    local = (points - centre) @ basis / radius
+    medians = weights @ local
+    moving = np.arange(len(weights))
+    for _ in range(100):
+        rows, start = weights[moving], medians[moving]
+        # Steps only creep towards a median that is one of the points, so try the nearest outright.
+        nearest = local[_distances(start, local).argmin(axis=1)]
+        at_point = (_weiszfeld_step(nearest, rows, local) == nearest).all(axis=1)
+        once = _weiszfeld_step(start, rows, local)
+        twice = _weiszfeld_step(once, rows, local)
+        # Squared extrapolation (Varadhan and Roland), kept only where it is the better point.
+        step, bend = once - start, twice - 2 * once + start
+        length, curve = (np.linalg.norm(v, axis=1, keepdims=True) for v in (step, bend))
+        reach = np.clip(length / (curve + 1e-300), 1, 1e3)
+        leap = _weiszfeld_step(start + 2 * reach * step + reach**2 * bend, rows, local)
+        better = (rows * (_distances(leap, local) - _distances(twice, local))).sum(axis=1) < 0
+        medians[moving] = np.where(
+            at_point[:, None], nearest, np.where(better[:, None], leap, twice)
+        )
+        moving = moving[~at_point & (length[:, 0] > 1e-9)]
+        if not len(moving):
+            break
+    return centre + radius * medians @ basis.T
+
+
+def _distances(guesses: Array, points: Array) -> Array:
+    """By one matrix product, within the unit ball; the close pairs, which that blurs, directly."""
+    squared = (
+        np.add.outer((guesses**2).sum(axis=1), (points**2).sum(axis=1)) - 2 * guesses @ points.T
+    )
+    rows, columns = np.nonzero(squared < 1e-6)
+    squared[rows, columns] = ((guesses[rows] - points[columns]) ** 2).sum(axis=1)
+    return np.sqrt(squared)
+
+
+def _weiszfeld_step(guesses: Array, weights: Array, points: Array) -> Array:
+    """Vardi and Zhang's form, which is also right for a guess that sits on a point."""
+    distances = _distances(guesses, points)
+    apart = distances > 1e-13
+    pulls = np.divide(weights, distances, out=np.zeros_like(weights), where=apart)
+    total = pulls.sum(axis=1, keepdims=True)
+    force = pulls @ points - total * guesses
+    strength = np.linalg.norm(force, axis=1, keepdims=True)
+    held = (weights * ~apart).sum(axis=1, keepdims=True)
+    free = np.maximum(strength * (1 + 1e-12) - held, 0) / (strength + 1e-300)
+    return guesses + free * force / (total + 1e-300)

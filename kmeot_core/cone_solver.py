@@ -1,0 +1,193 @@
+"""Minimise <C, P> + penalty(P) over P = K1 B = Gamma K2 with B, Gamma >= 0, by ADMM.
+
+One step minimises over the subspace {K1 B = Gamma K2, mass 1}, which is diagonal in the
+eigenbases of K1 and K2; the other clips at zero. The state is (B, Gamma) - duals / rho: its
+positive part is primal, its negative part dual. The cost should have a mean of about 1.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .checks import Array
+from .penalty import Penalty, cholesky, solve_factored
+from .solution import Solution
+from .steps import Steps
+
+Floats = NDArray[Any]  # float32 or float64
+
+_MISMATCH = 1e-3  # Of |K1 B - Gamma K2|_1.
+_RELATIVE_GAP = 4e-3
+_ABSOLUTE_GAP = 1e-7
+_LAST_RESORT_GAP = 1e-2  # Still counts as converged when the iterations run out.
+_DRAFTS_AT = (60, 200, 500, 1500, 3000)
+_RELAXATION = 1.7
+_DUAL_TO_PRIMAL = 8.0
+# Below this both eigenvalues are mostly rounding. Leaving those modes free keeps the bound valid.
+_NULL_EIGENVALUE = 1e-9
+_SINGLE_PRECISION_ITERATIONS = 2500
+
+
+@dataclass(frozen=True)
+class Cone:
+    """The non-negative combinations of the columns of diag(weights) G, as scale * (K B).
+
+    Any positive diagonal can be moved into B, which lets K be symmetric with mean row sum 1.
+    """
+
+    scale: Array
+    lift: Array  # lift * B are the coefficients of G's own columns.
+    kernel: Array
+    eigenvalues: Array
+    basis: Array
+
+    @classmethod
+    def of(cls, gram: Array, weights: Array) -> "Cone":
+        lift = (gram @ weights) ** -0.25
+        kernel = gram * np.outer(lift, lift)
+        kernel /= kernel.sum(axis=1).mean()
+        eigenvalues, basis = np.linalg.eigh(kernel)
+        basis[np.abs(basis) < 1e-17] = 0  # They would be slow subnormals in single precision.
+        scale = weights / lift
+        return cls(scale / scale.mean(), lift, kernel, np.maximum(eigenvalues, 0), basis)
+
+
+# (plan, B with plan = diag(a) G1 B up to a factor, lower bound, converged) -> Solution
+Present = Callable[[Array, Array, float | None, bool], Solution]
+
+
+class ConeSolver:
+    def __init__(self, cost: Array, penalty: Penalty, source: Cone, target: Cone) -> None:
+        self.cost, self.penalty, self.source, self.target = cost, penalty, source, target
+        p, q = source.eigenvalues[:, None], target.eigenvalues
+        length = np.hypot(p, q)
+        free = length < _NULL_EIGENVALUE
+        length[free] = np.inf
+        # In the eigenbases the subspace is (B, Gamma) = direction * T, and then P = gain * T.
+        direction = np.stack([q / length, p / length])
+        self.gain = p * direction[0]
+        left, right = source.scale[:, None] * source.basis, target.scale[:, None] * target.basis
+        self.row_ones, self.column_ones = left.sum(axis=0), right.sum(axis=0)
+        self.spectral_penalty = penalty.through(left, right)
+        slope = self.gain * (left.T @ cost @ right)
+        # Transposed copies, because BLAS is quickest on small matrices that it need not turn.
+        bases = source.basis, source.basis.T, target.basis, target.basis.T
+        arrays = (*bases, direction, self.gain, slope, free)
+        self.arrays = {
+            np.dtype(kind): [np.ascontiguousarray(array, kind) for array in arrays]
+            for kind in (np.float32, np.float64)
+        }
+        self.has_free_modes = free.any()
+
+    def solve(self, present: Present) -> Steps[Solution]:
+        self._set_rho(0.02 * self.cost.size)
+        state: Floats = np.full((2, *self.cost.shape), 1 / self.cost.size, np.float32)
+        lower, iterations, progress = 0.0, 0, 0.0
+        # A shift between the clouds inflates the objective without bearing on the plan's shape.
+        centred = self.cost - self.cost.mean(axis=0)
+        contrast = np.abs(centred - centred.mean(axis=1, keepdims=True)).mean() or 1.0
+        limit = np.clip(6e7 / self.cost.size, 4000, 30_000)
+        while True:
+            state = self._advance(state, 10)
+            iterations += 10
+            if iterations in _DRAFTS_AT:
+                yield present(
+                    self._plan_and_mismatch(state)[0], self._coefficients(state), None, False
+                )
+            yield progress
+            if iterations in (10, 20, 40, 80):
+                state = self._balanced(state)
+            if iterations % 50 or iterations < 150:
+                continue
+            bound, violation, undercut = self._certify(state)
+            lower = max(lower, bound)
+            plan, mismatch = self._plan_and_mismatch(state)
+            value = float(np.vdot(self.cost, plan)) + self.penalty.value(plan)
+            allowed = _RELATIVE_GAP * value + _ABSOLUTE_GAP
+            # Each is 1 or less when it is good enough.
+            primal = max(mismatch / _MISMATCH, 3 * undercut / allowed, 1e-9)
+            dual = max(violation / min(allowed, 2 * _RELATIVE_GAP * contrast), 1e-9)
+            settled = max(primal, dual, (value - lower) / allowed) <= 1
+            if settled or iterations >= limit:
+                close = mismatch <= _MISMATCH and value - lower <= _LAST_RESORT_GAP * value
+                return present(plan, self._coefficients(state), lower, bool(settled or close))
+            progress = max(progress, min(0.95, 1 / max(primal, dual)))
+            if iterations >= _SINGLE_PRECISION_ITERATIONS:
+                state = state.astype(np.float64)
+            if iterations % (100 if iterations < 1500 else 500) == 0:
+                primal = max(primal, (value - lower - violation) / allowed)
+                state = self._rescaled(state, float(np.clip((primal / dual) ** 0.4, 0.6, 2)))
+
+    def _set_rho(self, rho: float) -> None:
+        self.rho = rho
+        u, v, weight = self.row_ones, self.column_ones, self.gain**2 / rho
+        system = self.spectral_penalty.system(weight @ v**2, weight * np.outer(u, v), u**2 @ weight)
+        self.factor = cholesky(system)
+
+    def _rescaled(self, state: Floats, ratio: float) -> Floats:
+        self._set_rho(self.rho * ratio)
+        return state * np.where(state > 0, 1, 1 / ratio).astype(state.dtype)
+
+    def _balanced(self, state: Floats) -> Floats:
+        primal, dual = np.linalg.norm(np.maximum(state, 0)), np.linalg.norm(np.minimum(state, 0))
+        if not (primal and dual):
+            return state
+        ratio = float(np.clip(dual / (_DUAL_TO_PRIMAL * primal), 0.1, 10))
+        return state if 0.7 < ratio < 1.4 else self._rescaled(state, ratio)
+
+    def _project(self, anchor: Floats) -> tuple[Floats, Array]:
+        """Minimise the objective + rho |x - anchor|^2 / 2 on the subspace; with the multipliers."""
+        left, left_t, right, right_t, direction, gain, slope, free = self.arrays[anchor.dtype]
+        u, v = self.row_ones.astype(anchor.dtype), self.column_ones.astype(anchor.dtype)
+        spectrum = left_t @ anchor @ right
+        t = direction[0] * spectrum[0] + direction[1] * spectrum[1] - slope / self.rho
+        plan, penalty = gain * t, self.spectral_penalty
+        multipliers = solve_factored(
+            self.factor, penalty.measure(plan @ v, u @ plan) - penalty.wanted
+        )
+        f, g = penalty.potentials(multipliers / self.rho)
+        t -= gain * (np.array([f, u], anchor.dtype).T @ np.array([v, g], anchor.dtype))
+        projected = direction * t
+        if self.has_free_modes:
+            projected += free * spectrum
+        return left @ projected @ right_t, multipliers
+
+    def _advance(self, state: Floats, iterations: int) -> Floats:
+        for _ in range(iterations):
+            step = self._project(np.abs(state))[0]
+            step -= np.maximum(state, 0)
+            step *= _RELAXATION
+            state = np.add(step, state, out=step)
+        return state
+
+    def _certify(self, state: Floats) -> tuple[float, float, float]:
+        """A proven lower bound, what the duals' wrong signs cost it, and how far the primal's
+        wrong signs lower the objective (to first order).
+        """
+        anchor = np.abs(state, dtype=np.float64)
+        point, multipliers = self._project(anchor)
+        duals = self.rho * (anchor - point)
+        source, target = self.source, self.target
+        # Every feasible B and Gamma has an inner product of 1 with its half of `mass`.
+        mass = np.stack(
+            [
+                np.outer(source.kernel @ source.scale, target.scale),
+                np.outer(source.scale, target.kernel @ target.scale),
+            ]
+        )
+        violation = -float((duals / mass).min(axis=(1, 2)).sum())
+        undercut = -float(np.vdot(np.maximum(duals, 0), np.minimum(point, 0)))
+        return self.penalty.dual_value(multipliers) - violation, violation, undercut
+
+    def _plan_and_mismatch(self, state: Floats) -> tuple[Array, float]:
+        b, gamma = np.maximum(state, 1e-30, dtype=np.float64)  # Never a mass of 0.
+        scale = np.outer(self.source.scale, self.target.scale)
+        plan = scale * (self.source.kernel @ b)
+        mismatch = np.abs(plan - scale * (gamma @ self.target.kernel)).sum()
+        return plan / plan.sum(), float(mismatch)
+
+    def _coefficients(self, state: Floats) -> Array:
+        return np.maximum(state[0], 1e-30) * np.outer(self.source.lift, self.target.scale)

@@ -1,0 +1,155 @@
+"""Seeded pairs of point clouds."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from .checks import Array, Indices, as_count, as_positive
+
+MAX_DIMENSION = 1000
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """Two clouds. `true_map` is the optimal map under squared Euclidean cost, where it is known."""
+
+    source: Array
+    target: Array
+    source_labels: Indices | None = None
+    target_labels: Indices | None = None
+    true_map: Callable[[Array], Array] | None = None
+
+
+def _streams(size: int, seed: int) -> list[np.random.Generator]:
+    """One stream for each cloud, so that neither depends on how the other is drawn."""
+    as_count(size, "size", 1, 200_000)
+    return np.random.default_rng(as_count(seed, "seed", 0, 2**63)).spawn(2)
+
+
+def _rotated(points: Array, degrees: float) -> Array:
+    """Turned anticlockwise in the plane of the first two coordinates."""
+    turned = points.copy()
+    if points.shape[1] > 1:
+        cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
+        turned[:, :2] = points[:, :2] @ np.array([[cos, sin], [-sin, cos]])
+    return turned
+
+
+def _on_circle(angles: Array) -> Array:
+    return np.column_stack([np.cos(angles), np.sin(angles)])
+
+
+def gaussian_map(source_factor: Array, target_factor: Array) -> Array:
+    """The symmetric A that carries N(0, F1 F1') to N(0, F2 F2') at least cost.
+
+    The textbook formula takes roots of the covariances, which squares their condition number.
+    """
+    left, _, right = np.linalg.svd(target_factor.T @ source_factor)
+    return np.linalg.solve(source_factor.T, (target_factor @ left @ right).T)
+
+
+def gaussians(
+    size: int = 100,
+    dimension: int = 2,
+    shift: float = 2.5,
+    stretch: float = 2.0,
+    angle: float = 40.0,
+    seed: int = 0,
+) -> Sample:
+    """A Gaussian of unit total variance, and one stretched along x, then turned, then shifted.
+
+    The source's axes shrink as 1 / sqrt(k), so that it has a shape to turn in any dimension.
+    """
+    source_stream, target_stream = _streams(size, seed)
+    axes = 1 / np.sqrt(np.arange(1, as_count(dimension, "dimension", 1, MAX_DIMENSION) + 1))
+    axes /= np.linalg.norm(axes)
+    stretched = axes.copy()
+    stretched[0] *= as_positive(stretch, "stretch")
+    offset = shift * np.eye(1, dimension)
+    plane = gaussian_map(np.diag(axes[:2]), _rotated(np.diag(stretched[:2]), angle).T)
+    return Sample(
+        source_stream.normal(size=(size, dimension)) * axes,
+        _rotated(target_stream.normal(size=(size, dimension)) * stretched, angle) + offset,
+        true_map=lambda points: np.hstack([points[:, :2] @ plane, points[:, 2:]]) + offset,
+    )
+
+
+@lru_cache(maxsize=2)
+def _paper_pair(dimension: int, seed: int) -> tuple[Array, Array, Array]:
+    source, target = np.random.default_rng(seed).uniform(size=(2, dimension, dimension))
+    source, target = source / np.linalg.norm(source), target / np.linalg.norm(target)
+    return source, target, gaussian_map(source, target)
+
+
+def paper_gaussians(size: int = 100, dimension: int = 2, seed: int = 0) -> Sample:
+    """Section 5.1 of the KME paper: mean 0 and covariance V V' / |V|^2, V uniform on [0, 1]."""
+    source_stream, target_stream = _streams(size, seed)
+    source, target, matrix = _paper_pair(as_count(dimension, "dimension", 1, MAX_DIMENSION), seed)
+    return Sample(
+        source_stream.normal(size=(size, dimension)) @ source.T,
+        target_stream.normal(size=(size, dimension)) @ target.T,
+        true_map=lambda points: points @ matrix,
+    )
+
+
+def _classes(size: int, count: int, imbalance: float) -> Indices:
+    """Sorted labels. The first class is `imbalance` times the last, and none is empty."""
+    shares = np.geomspace(as_positive(imbalance, "imbalance"), 1, count)
+    ends = np.round(np.cumsum(shares) / shares.sum() * max(size - count, 0)) + np.arange(count) + 1
+    return np.searchsorted(ends, np.arange(size), side="right")
+
+
+def _turned_pair(
+    shape: Callable[[Indices, Array], Array], labels: Indices, angle: float, noise: float, seed: int
+) -> Sample:
+    """Two draws of a shape, the second turned. `shape` takes each point's place, 0 to 1."""
+    counts = np.bincount(labels)
+    places = np.concatenate([np.linspace(0, 1, count) for count in counts])
+    noise = as_positive(noise, "noise", or_zero=True)
+    source, target = (
+        shape(labels, places) + noise * stream.normal(size=(len(labels), 2))
+        for stream in _streams(len(labels), seed)
+    )
+    return Sample(source, _rotated(target, angle), labels, labels)
+
+
+def moons(
+    size: int = 100, angle: float = 40.0, noise: float = 0.05, imbalance: float = 1.0, seed: int = 0
+) -> Sample:
+    """Two interlocking half circles around the origin. The rotation is not the optimal map."""
+
+    def shape(labels: Indices, places: Array) -> Array:
+        return (1 - 2 * labels)[:, None] * (_on_circle(np.pi * places) - [0.5, 0.25])
+
+    return _turned_pair(shape, _classes(size, 2, imbalance), angle, noise, seed)
+
+
+def unequal_modes(size: int = 100, noise: float = 0.05, seed: int = 0) -> Sample:
+    """Two modes a side, weighing 3:1 in the source and 1:3 in the target: mass has to cross."""
+    source, target = (
+        np.column_stack([np.full(size, x), 1.0 - 2 * _classes(size, 2, imbalance)])
+        + (0.2 + noise) * stream.normal(size=(size, 2))
+        for stream, x, imbalance in zip(_streams(size, seed), (-1.2, 1.2), (3, 1 / 3), strict=True)
+    )
+    return Sample(source, target)
+
+
+def outliers(size: int = 100, noise: float = 0.05, seed: int = 0) -> Sample:
+    """Two blobs, with a twentieth of each far away."""
+    source, target = ((0.3 + noise) * s.normal(size=(size, 2)) for s in _streams(size, seed))
+    strays = max(1, size // 20)
+    source[:strays] += [-1.5, -2.0]
+    target[:strays] += [1.5, 2.0]
+    return Sample(source - np.eye(1, 2), target + np.eye(1, 2))
+
+
+def ring(size: int = 100, noise: float = 0.05, seed: int = 0) -> Sample:
+    """A blob inside a ring: averaging over a spread plan lands where no target is."""
+    source_stream, target_stream = _streams(size, seed)
+    circle = 1.6 * _on_circle(target_stream.uniform(0, 2 * np.pi, size))
+    return Sample(
+        0.35 * source_stream.normal(size=(size, 2)),
+        circle + noise * target_stream.normal(size=(size, 2)),
+    )

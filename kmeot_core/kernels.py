@@ -1,0 +1,42 @@
+"""Gram matrices, and the kernel width that suits a pair of clouds."""
+
+import numpy as np
+from scipy.spatial.distance import cdist, pdist
+
+from .checks import Array
+
+KERNELS = ("gaussian", "delta")
+_NEIGHBOURS_IN_REACH = 4
+
+
+def log_kernel(left: Array, right: Array, kernel: str, sigma: float) -> Array:
+    if kernel == "delta":
+        return np.where(cdist(left, right, "chebyshev") == 0, 0.0, -np.inf)
+    with np.errstate(over="ignore"):
+        return np.maximum(cdist(left, right, "sqeuclidean") / (-2 * sigma**2), -1e300)
+
+
+def gram(points: Array, kernel: str, sigma: float) -> Array:
+    exponents = log_kernel(points, points, kernel, sigma)
+    # Entries under 1e-20 are far below rounding, and their products would be slow subnormals.
+    return np.where(exponents > -46, np.exp(np.maximum(exponents, -46)), 0.0)
+
+
+def kernel_width(*clouds: Array) -> float:
+    """The sigma at which a Gram row sums to 5 on average (less for under 17 distinct points)."""
+    distinct = [cloud[_first_of_equals(cloud)] for cloud in clouds]
+    squared = np.concatenate([pdist(cloud, "sqeuclidean") for cloud in distinct])
+    squared = squared[squared > 0]
+    if not len(squared):
+        return 1.0
+    pairs_in_reach = sum(len(x) * min(_NEIGHBOURS_IN_REACH, (len(x) - 1) / 4) for x in distinct) / 2
+    low, high = np.log(squared.min()) - 5, np.log(squared.max()) + 5
+    for _ in range(30):
+        middle = (low + high) / 2
+        reached = np.exp(np.maximum(squared / (-2 * np.exp(middle)), -46)).sum()
+        low, high = (middle, high) if reached < pairs_in_reach else (low, middle)
+    return float(np.exp(middle / 2))
+
+
+def _first_of_equals(points: Array) -> list[int]:
+    return list({row.tobytes(): index for index, row in enumerate(points + 0.0)}.values())

@@ -1,0 +1,75 @@
+"""Two weighted point clouds and the cost of moving mass between them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.spatial.distance import cdist
+
+from .checks import Array, InputError, as_choice, as_points, as_weights, check_pairs, frozen
+
+COSTS = ("sqeuclidean", "euclidean", "cityblock")
+
+
+@dataclass(frozen=True, eq=False, init=False, repr=False)
+class Problem:
+    """Move `source` (m x d) onto `target` (n x d). Weights are scaled to sum to 1."""
+
+    source: Array
+    target: Array
+    source_weights: Array
+    target_weights: Array
+    cost: str
+
+    def __init__(
+        self,
+        source: ArrayLike,
+        target: ArrayLike,
+        source_weights: ArrayLike | None = None,
+        target_weights: ArrayLike | None = None,
+        cost: str = "sqeuclidean",
+    ) -> None:
+        source, target = as_points(source, "source"), as_points(target, "target")
+        if source.shape[1] != target.shape[1]:
+            raise InputError(
+                f"The source has {source.shape[1]} coordinates and the target has "
+                f"{target.shape[1]}. Give both the same columns."
+            )
+        vars(self).update(
+            source=source,
+            target=target,
+            source_weights=as_weights(source_weights, len(source), "source_weights"),
+            target_weights=as_weights(target_weights, len(target), "target_weights"),
+            cost=as_choice(cost, "cost", COSTS),
+        )
+
+    def __repr__(self) -> str:
+        return f"Problem({self.source.shape} to {self.target.shape}, cost={self.cost!r})"
+
+    @cached_property
+    def cost_matrix(self) -> Array:
+        check_pairs(len(self.source), len(self.target))
+        # cdist subtracts before it squares, so clouds far from the origin lose no digits.
+        return frozen(cdist(self.source, self.target, self.cost))
+
+    @cached_property
+    def mean_cost(self) -> float:
+        """The cost between random points of the two clouds (1 if that is 0): the defaults' unit."""
+        return float(self.source_weights @ self.cost_matrix @ self.target_weights) or 1.0
+
+
+def weighted_part(problem: Problem) -> Problem:
+    """The problem without its points of zero weight, which take no part in any plan."""
+    a, b = problem.source_weights, problem.target_weights
+    check_pairs(len(a), len(b))
+    if a.all() and b.all():
+        return problem
+    return Problem(problem.source[a > 0], problem.target[b > 0], a[a > 0], b[b > 0], problem.cost)
+
+
+def whole_plan(problem: Problem, plan: Array) -> Array:
+    """Put a plan of `weighted_part(problem)` back among the points of zero weight."""
+    whole = np.zeros((len(problem.source), len(problem.target)))
+    whole[np.ix_(problem.source_weights > 0, problem.target_weights > 0)] = plan
+    return whole

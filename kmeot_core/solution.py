@@ -1,0 +1,92 @@
+"""The one result type of every transport solver."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import entr
+
+from .barycentres import barycentres
+from .checks import Array, InputError, Mask, as_points, frozen
+from .problem import Problem
+
+UNMAPPED_SHARE = 1e-3
+_PAIRS_PER_BATCH = 2_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    """A plan, how good it is, and the barycentric map that it gives.
+
+    `objective` is what the method minimises, at `plan`. `gap` is a proven bound on
+    objective - optimum, or None. `parameters` holds the values used, defaults included.
+    """
+
+    problem: Problem
+    method: str
+    plan: Array = field(repr=False)
+    objective: float
+    converged: bool
+    gap: float | None
+    parameters: Mapping[str, object]
+    # New points -> their weights over the targets of positive weight; or why there are none.
+    _weigh: Callable[[Array], Array] | str = field(repr=False)
+
+    def __post_init__(self) -> None:
+        frozen(self.plan)
+
+    @cached_property
+    def transport_cost(self) -> float:
+        return float(np.vdot(self.problem.cost_matrix, self.plan))
+
+    @cached_property
+    def marginal_error(self) -> float:
+        """|P1 - a|_1 + |P'1 - b|_1."""
+        rows = self.plan.sum(axis=1) - self.problem.source_weights
+        columns = self.plan.sum(axis=0) - self.problem.target_weights
+        return float(np.abs(rows).sum() + np.abs(columns).sum())
+
+    @cached_property
+    def spread(self) -> float:
+        """How many targets a mapped point spreads over: the mean perplexity of its row."""
+        rows = self.plan[~self.unmapped]
+        return float(np.exp(entr(rows / rows.sum(axis=1, keepdims=True)).sum(axis=1)).mean())
+
+    @cached_property
+    def unmapped(self) -> Mask:
+        """Source points that send under 1e-3 of their weight, or have none."""
+        weights = self.problem.source_weights
+        mask = (weights == 0) | (self.plan.sum(axis=1) < UNMAPPED_SHARE * weights)
+        mask.setflags(write=False)
+        return mask
+
+    @cached_property
+    def transported(self) -> Array:
+        """Where each source point goes. NaN in the rows of `unmapped`, and only there."""
+        moved = np.full(self.problem.source.shape, np.nan)
+        mapped = ~self.unmapped
+        moved[mapped] = barycentres(self.plan[mapped], self.problem.target, self.problem.cost)
+        return frozen(moved)
+
+    def transform(self, points: ArrayLike) -> Array:
+        """Where new points go: the out-of-sample map."""
+        if isinstance(self._weigh, str):
+            raise InputError(self._weigh)
+        problem = self.problem
+        points = as_points(points, "points")
+        if points.shape[1] != problem.source.shape[1]:
+            raise InputError(
+                f"points has shape {points.shape}. Give one point a row, with "
+                f"{problem.source.shape[1]} coordinates like the source."
+            )
+        targets = problem.target[problem.target_weights > 0]
+        size = max(1, _PAIRS_PER_BATCH // max(self.plan.shape))
+        batches = (points[start : start + size] for start in range(0, len(points), size))
+        return np.vstack([barycentres(self._weigh(x), targets, problem.cost) for x in batches])
+
+
+def map_error(moved: Array, truth: Array) -> float:
+    """Mean squared distance to the true images, over the points that are mapped."""
+    return float(np.nanmean(((moved - truth) ** 2).sum(axis=1)))

@@ -1,0 +1,29 @@
+"""Solvers are generators, so that a caller can pause one, show its progress or drop it."""
+
+from collections.abc import Generator
+from functools import cache
+from typing import TypeVar
+
+from threadpoolctl import ThreadpoolController
+
+from .solution import Solution
+
+Result = TypeVar("Result")
+# Yields a rough share of the work done (0 to 1) or a draft worth showing, and returns the result.
+Steps = Generator[float | Solution, None, Result]
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    return ThreadpoolController()
+
+
+def finish(steps: Steps[Result]) -> Result:
+    """Run to the end on one BLAS thread: at these sizes more threads only get in the way."""
+    with _thread_pools().limit(limits=1):
+        while True:
+            try:
+                next(steps)
+            except StopIteration as stop:
+                result: Result = stop.value
+                return result
