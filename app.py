@@ -1,0 +1,7 @@
+"""Entry point: `streamlit run app.py`."""
+
+import streamlit as st
+
+from kmeot_ui import server
+
+app = st.App(server.SCRIPT, routes=server.routes(), lifespan=server.lifespan)

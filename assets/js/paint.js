@@ -1,0 +1,155 @@
+// Draws the layers of kmeot_ui/scene.py on a canvas.
+
+/** Maps a scene's coordinates to CSS pixels. */
+export function viewOf(scene, width, height) {
+  const [left, right, bottom, top] = scene.extent;
+  let [scaleX, scaleY] = [width / (right - left), height / (top - bottom)];
+  if (scene.equal_aspect) scaleX = scaleY = Math.min(scaleX, scaleY);
+  const [middleX, middleY] = [(left + right) / 2, (bottom + top) / 2];
+  return {
+    width,
+    height,
+    x: (value) => width / 2 + (value - middleX) * scaleX,
+    y: (value) => height / 2 - (value - middleY) * scaleY,
+    fromX: (pixel) => middleX + (pixel - width / 2) / scaleX,
+    fromY: (pixel) => middleY - (pixel - height / 2) / scaleY,
+  };
+}
+
+export const pixelOf = (view, xy, index) => [view.x(xy[2 * index]), view.y(xy[2 * index + 1])];
+
+function ticks(low, high, step) {
+  const first = Math.ceil(low / step);
+  const count = Math.min(Math.floor(high / step) - first + 1, 20);
+  return Array.from({ length: count || 0 }, (_, i) => Number(((first + i) * step).toPrecision(12)));
+}
+
+function axes(context, scene, view, theme) {
+  const wanted = view.fromX(55) - view.fromX(0);
+  const power = 10 ** Math.floor(Math.log10(wanted));
+  const step = power * [1, 2, 5, 10].find((factor) => factor * power >= wanted);
+  const xs = ticks(view.fromX(0), view.fromX(view.width), step);
+  const ys = scene.equal_aspect ? ticks(view.fromY(view.height), view.fromY(0), step) : [0, 1];
+  const label = (value) => String(Math.abs(value) >= 1e6 ? value.toExponential() : value).replace("-", "−");
+  context.fillStyle = theme.named.grid;
+  for (const x of xs) context.fillRect(Math.round(view.x(x)), 0, 1, view.height);
+  for (const y of ys) context.fillRect(0, Math.round(view.y(y)), view.width, 1);
+  Object.assign(context, { fillStyle: theme.named.muted, font: `11px ${theme.font}`, textAlign: "left" });
+  const [xName, yName] = scene.axis_names;
+  for (const x of xs) {
+    if (view.x(x) > 14 && view.x(x) < view.width - 18) context.fillText(label(x), view.x(x) + 3, view.height - 7, 50);
+  }
+  for (const y of scene.equal_aspect ? ys : []) {
+    if (view.y(y) > 28 && view.y(y) < view.height - 14) context.fillText(label(y), 3, view.y(y) - 6);
+  }
+  context.fillText(yName && `↑ ${yName}`, 3, 9, view.width - 30);
+  context.textAlign = "right";
+  context.fillText(`${xName} →`, view.width - 4, view.height - 20, view.width - 30);
+}
+
+function points(context, layer, view, theme) {
+  const { size, marker } = layer;
+  context.lineWidth = marker === "ring" ? 1.1 : 1.4;
+  for (let i = 0; i < layer.xy.shape[0]; i++) {
+    const [x, y] = pixelOf(view, layer.xy, i);
+    context.fillStyle = context.strokeStyle = theme.colour(layer.colour, i);
+    context.beginPath();
+    if (marker === "cross") {
+      for (const slant of [size, -size]) {
+        context.moveTo(x - size, y - slant);
+        context.lineTo(x + size, y + slant);
+      }
+    } else context.arc(x, y, size, 0, 2 * Math.PI);
+    if (marker === "dot") context.fill();
+    else context.stroke();
+  }
+}
+
+function lines(context, layer, view, theme) {
+  const heads = [];
+  for (let i = 0; i < layer.start.shape[0]; i++) {
+    const [from, to] = [pixelOf(view, layer.start, i), pixelOf(view, layer.end, i)];
+    context.strokeStyle = theme.colour(layer.colour, i);
+    context.lineWidth = Math.max(layer.width[i] ?? layer.width, 0.01);
+    context.beginPath();
+    context.moveTo(...from);
+    context.lineTo(...to);
+    context.stroke();
+    if (layer.arrows) heads.push([...to, Math.atan2(to[1] - from[1], to[0] - from[0])]);
+  }
+  // The heads show where the points land, so they are stronger than the shafts.
+  context.globalAlpha = Math.min(1, 3 * layer.opacity);
+  heads.forEach(([x, y, angle], i) => {
+    context.fillStyle = theme.colour(layer.colour, i);
+    context.beginPath();
+    context.moveTo(x, y);
+    for (const turn of [-0.38, 0.38]) context.lineTo(x - 5.5 * Math.cos(angle + turn), y - 5.5 * Math.sin(angle + turn));
+    context.fill();
+  });
+}
+
+function bars(context, layer, view, theme) {
+  // Bars of one colour are one path, which leaves no seams between them.
+  const count = layer.start.shape[0];
+  context.beginPath();
+  for (let i = 0; i < count; i++) {
+    const [[x0, y0], [x1, y1]] = [pixelOf(view, layer.start, i), pixelOf(view, layer.end, i)];
+    context.rect(x0, y0, x1 - x0, y1 - y0);
+    context.fillStyle = theme.colour(layer.colour, i);
+    if (i === count - 1 || typeof layer.colour !== "string") {
+      context.fill();
+      context.beginPath();
+    }
+  }
+}
+
+const scratch = document.createElement("canvas");
+
+function raster(context, layer, view, theme) {
+  const [left, right, bottom, top] = layer.extent;
+  const [x, y] = [view.x(left), view.y(top)];
+  const [width, height] = [view.x(right) - x, view.y(bottom) - y];
+  const [rows, columns] = layer.levels.shape;
+  // Where cells outnumber pixels each pixel shows its largest, or a sparse plan would vanish.
+  const fit = (count, pixels) => Math.max(1, Math.min(count, Math.floor(pixels * devicePixelRatio)));
+  const [across, down] = [fit(columns, width), fit(rows, height)];
+  const pooled = new Uint8Array(across * down);
+  for (let row = 0; row < rows; row++) {
+    const start = Math.floor((row * down) / rows) * across;
+    for (let column = 0; column < columns; column++) {
+      const at = start + Math.floor((column * across) / columns);
+      pooled[at] = Math.max(pooled[at], layer.levels[row * columns + column]);
+    }
+  }
+  const image = new ImageData(across, down);
+  const [pixels, table] = [new Uint32Array(image.data.buffer), theme.table(layer.ramp)];
+  for (let at = 0; at < pooled.length; at++) pixels[at] = table[pooled[at]];
+  Object.assign(scratch, { width: across, height: down });
+  scratch.getContext("2d").putImageData(image, 0, 0);
+  context.imageSmoothingEnabled = layer.ramp === "classes";
+  context.drawImage(scratch, x, y, width, height);
+}
+
+function labels(context, layer, view, theme) {
+  Object.assign(context, { font: `${layer.size}px ${theme.font}`, textAlign: layer.align });
+  layer.texts.forEach((text, i) => {
+    context.save();
+    context.translate(...pixelOf(view, layer.xy, i));
+    if (layer.upright) context.rotate(-Math.PI / 2);
+    context.fillStyle = theme.colour(layer.colour, i);
+    context.fillText(text, 0, 0);
+    context.restore();
+  });
+}
+
+const PAINTERS = { Points: points, Lines: lines, Bars: bars, Raster: raster, Labels: labels };
+
+export function paint(context, scene, view, theme) {
+  context.textBaseline = "middle";
+  if (scene.axis_names) axes(context, scene, view, theme);
+  for (const layer of scene.layers) {
+    context.globalAlpha = layer.opacity ?? 1;
+    PAINTERS[layer.kind](context, layer, view, theme);
+  }
+  context.globalAlpha = 1;
+}

@@ -1,0 +1,65 @@
+import { button, element } from "./dom.js";
+import { hoverAt, paintHover, planOf } from "./hover.js";
+import { paint, viewOf } from "./paint.js";
+
+export function refusal(item, board) {
+  const offers = Object.entries(item.offers).map(([label, values]) => button(label, () => board.set(values)));
+  return element("div", { class: "refusal" }, element("p", {}, item.message), ...offers);
+}
+
+/** A canvas that shows one scene. */
+export class Panel {
+  constructor(part, board) {
+    this.board = board;
+    this.group = part.group;
+    this.frames = 0;
+    this.canvas = element("canvas", { role: "img" });
+    this.caption = element("output", { class: "caption" });
+    this.cover = element("div");
+    const attributes = { class: "panel", "data-testid": "live-panel", "data-name": part.name, "data-frame": 0 };
+    this.node = element("div", attributes, this.canvas, this.caption, this.cover);
+    const point = ({ offsetX, offsetY }) => this.view && board.setHover(hoverAt(this.scene, this.view, offsetX, offsetY));
+    if (this.group) {
+      this.canvas.addEventListener("pointermove", point);
+      this.canvas.addEventListener("pointerdown", point);
+      this.canvas.addEventListener("pointerleave", ({ pointerType }) => pointerType === "touch" || board.setHover(null));
+    }
+    new ResizeObserver(() => this.draw()).observe(this.node);
+  }
+
+  show(item) {
+    this.scene = item.kind === "Scene" ? item : null;
+    this.cover.replaceChildren(this.scene ? "" : refusal(item, this.board));
+    this.canvas.setAttribute("aria-label", item.title ?? item.message);
+    this.unpainted = Boolean(this.scene);
+    this.redraw();
+  }
+
+  redraw() {
+    this.request ??= requestAnimationFrame(() => {
+      this.request = null;
+      this.draw();
+    });
+  }
+
+  draw() {
+    const { canvas, scene, board } = this;
+    const [width, height] = [this.node.clientWidth, this.node.clientHeight];
+    const [across, down] = [width, height].map((length) => Math.round(length * devicePixelRatio));
+    if (canvas.width !== across || canvas.height !== down) Object.assign(canvas, { width: across, height: down });
+    const context = canvas.getContext("2d");
+    context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+    context.clearRect(0, 0, width, height);
+    this.view = scene && width && height ? viewOf(scene, width, height) : null;
+    if (!this.view) return;
+    context.save();
+    paint(context, scene, this.view, board.theme);
+    const plan = board.hover && board.panels.map((other) => other.group === this.group && planOf(other.scene || null)).find(Boolean);
+    const caption = plan ? paintHover(context, scene, this.view, plan, board.hover, board.theme, board.data.planDecades) : "";
+    context.restore();
+    if (this.caption.textContent !== caption) this.caption.textContent = caption;
+    this.node.dataset.hover = plan ? `${board.hover.side} ${board.hover.index}` : "";
+    if (this.unpainted) this.node.dataset.frame = ++this.frames;
+    this.unpainted = false;
+  }
+}

@@ -1,0 +1,31 @@
+// The items of kmeot_ui/scene.py that are words and numbers.
+import { element } from "./dom.js";
+import { refusal } from "./panel.js";
+
+const MARKERS = { dot: "●", ring: "○", cross: "✕", line: "―", arrow: "→", none: "" };
+
+function formulaLine(line) {
+  const pieces = line.split(/([_*]\{.*?\})/).map((piece, index) => {
+    return index % 2 ? element(piece[0] === "_" ? "sub" : "b", {}, piece.slice(2, -1)) : piece;
+  });
+  return element("div", {}, ...pieces);
+}
+
+const entry = ({ label, value, help, tone }) =>
+  element("div", { title: help, class: tone }, element("dt", {}, label), element("dd", {}, value));
+
+function key({ label, colour, marker }, theme) {
+  return element("li", {}, element("i", { style: `color: ${theme.css(colour)}` }, MARKERS[marker]), label);
+}
+
+const BUILDERS = {
+  Formula: (item) => element("div", { class: "formula" }, ...item.lines.map(formulaLine)),
+  Readout: (item) => element("dl", { class: "readout" }, ...item.entries.map(entry)),
+  Legend: (item, board) => element("ul", { class: "legend" }, ...item.keys.map((each) => key(each, board.theme))),
+  Refusal: refusal,
+};
+
+export function textPlace(part, board) {
+  const node = element("div", { class: "text", "data-name": part.name });
+  return { node, show: (item) => node.replaceChildren(BUILDERS[item.kind](item, board)) };
+}

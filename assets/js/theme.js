@@ -1,0 +1,43 @@
+/** The palette that goes with Streamlit's current theme. */
+export class Theme {
+  constructor(root, palettes) {
+    this.root = root;
+    this.palettes = palettes;
+    this.refresh();
+  }
+
+  /** Returns whether the theme has changed. */
+  refresh() {
+    const style = getComputedStyle(this.root);
+    const name = Number(style.color.match(/\d+/g)?.[1]) > 128 ? "dark" : "light";
+    if (name === this.name) return false;
+    Object.assign(this, this.palettes[name], { name, font: style.fontFamily, tables: {} });
+    this.root.dataset.theme = name;
+    for (const [key, value] of Object.entries(this.named)) this.root.style.setProperty(`--${key}`, value);
+    this.classes.forEach((value, index) => this.root.style.setProperty(`--class-${index}`, value));
+    return true;
+  }
+
+  /** `colour` is a name, or an array of class numbers. */
+  colour(colour, index) {
+    return this.named[colour] ?? this.classes[colour[index] % this.classes.length];
+  }
+
+  css(colour) {
+    return `var(--${colour in this.named ? colour : `class-${colour % this.classes.length}`})`;
+  }
+
+  /** A pixel for each of a raster's 256 levels. */
+  table(ramp) {
+    if (this.tables[ramp]) return this.tables[ramp];
+    const channels = (hex) => [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16));
+    const stops = (this.ramps[ramp] ?? this.classes).map(channels);
+    const bytes = new Uint8ClampedArray(1024).fill(255);
+    for (let level = 0; level < 256; level++) {
+      const place = ramp === "classes" ? level % stops.length : (level / 255) * (stops.length - 1);
+      const [low, high] = [stops[Math.floor(place)], stops[Math.ceil(place)]];
+      bytes.set(low.map((value, i) => value + (high[i] - value) * (place % 1)), 4 * level);
+    }
+    return (this.tables[ramp] = new Uint32Array(bytes.buffer));
+  }
+}

@@ -1,0 +1,115 @@
+"""`kmeot` serves the app; `kmeot solve` solves for two files."""
+
+import argparse
+import json
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from kmeot_core import InputError, Problem, read_pair
+from kmeot_core.kme import FORMS
+from kmeot_core.problem import COSTS
+from kmeot_core.reading.pair import SCALINGS
+from kmeot_core.steps import finish
+
+from . import ROOT
+from .methods import METHODS
+from .settings import SETTINGS, Scaled
+
+_SCALED = [
+    setting
+    for setting in SETTINGS.values()
+    if isinstance(setting, Scaled) and any(setting.name in m.settings for m in METHODS.values())
+]
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"kmeot: {' '.join(message.split())}\n")
+
+
+def _parser() -> _Parser:
+    parser = _Parser(prog="kmeot", description="Serve the app, or solve for files of points.")
+    parser.add_argument("--port", type=int, help="default: the first free one from 8501")
+    parser.add_argument("--host", default="127.0.0.1", help="default: %(default)s")
+    solve = parser.add_subparsers(dest="command").add_parser(
+        "solve", help="print one JSON object for a source and a target"
+    )
+    solve.add_argument("source")
+    solve.add_argument("target", nargs="?", help="leave out if the first file holds both clouds")
+    solve.add_argument("--method", choices=METHODS, default="kme")
+    solve.add_argument("--cost", choices=COSTS, default=COSTS[0])
+    solve.add_argument("--form", choices=FORMS, help="KME's form; default: full")
+    for setting in _SCALED:
+        solve.add_argument(
+            f"--{setting.name}", type=float, help=f"{setting.label}; default: from the data"
+        )
+    reading = solve.add_argument_group("reading the files")
+    reading.add_argument("--coordinates", nargs="+", metavar="COLUMN")
+    reading.add_argument("--labels", metavar="COLUMN")
+    reading.add_argument("--weights", metavar="COLUMN")
+    reading.add_argument("--part", help="a sheet or a variable")
+    reading.add_argument("--decimal", choices=[".", ","], metavar="MARK")
+    reading.add_argument("--header", action=argparse.BooleanOptionalAction)
+    reading.add_argument("--transpose", action="store_true", help="one point a column")
+    reading.add_argument("--scale", choices=SCALINGS, default="none")
+    return parser
+
+
+def _solve(given: argparse.Namespace) -> dict[str, object]:
+    method, values = METHODS[given.method], vars(given)
+    names = ["form", *(setting.name for setting in _SCALED)]
+    arguments = {name: values[name] for name in names if values[name] is not None}
+    for name in arguments.keys() - set(method.settings):
+        raise InputError(f"--{name} does not apply to {method.name}. Drop it, or change --method.")
+    reading = (
+        "coordinates",
+        "labels",
+        "weights",
+        "part",
+        "decimal",
+        "header",
+        "transpose",
+        "scale",
+    )
+    source, target = read_pair(
+        given.source, given.target, **{name: values[name] for name in reading}
+    )
+    problem = Problem(source.points, target.points, source.weights, target.weights, given.cost)
+    solution = finish(method.steps(problem, **arguments))
+    return {
+        "method": method.name,
+        "transport_cost": solution.transport_cost,
+        "objective": solution.objective,
+        "converged": solution.converged,
+        "gap": solution.gap,
+        "marginal_error": solution.marginal_error,
+        "spread": solution.spread,
+        "unmapped": int(solution.unmapped.sum()),
+        "parameters": {**solution.parameters, "cost": problem.cost},
+        "points": [len(source.points), len(target.points)],
+        "columns": source.columns,
+        "notes": [f"{table.name}: {note}" for table in (source, target) for note in table.notes],
+    }
+
+
+def _serve(host: str, port: int | None) -> None:
+    from streamlit.web import cli
+
+    flags = [f"--server.address={host}", "--browser.gatherUsageStats=false"]
+    if port is not None:
+        flags.append(f"--server.port={port}")
+    cli.main(["run", str(ROOT / "app.py"), *flags], prog_name="streamlit")
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    parser = _parser()
+    given = parser.parse_args(arguments)
+    if given.port is not None and not 0 < given.port < 65536:
+        parser.error(f"--port is {given.port}. Give a number from 1 to 65535.")
+    if given.command is None:
+        return _serve(given.host, given.port)
+    try:
+        sys.stdout.write(json.dumps(_solve(given)) + "\n")
+    except InputError as error:
+        parser.error(str(error))

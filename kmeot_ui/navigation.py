@@ -1,0 +1,11 @@
+"""The script that Streamlit runs. Beside pages/, it would bring back the old navigation."""
+
+import streamlit as st
+
+from kmeot_ui import ROOT
+
+st.set_page_config(page_icon=str(ROOT / "assets" / "icon.svg"), layout="wide")
+st.logo(str(ROOT / "assets" / "logo.svg"), size="large")
+st.html(ROOT / "assets" / "app.css")
+pages = [st.Page(ROOT / "pages" / "transport.py", title="Transport", default=True)]
+st.navigation(pages, position="top").run()

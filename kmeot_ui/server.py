@@ -1,0 +1,102 @@
+"""The routes beside Streamlit's own: frames for the live panels, and their JavaScript."""
+
+import hashlib
+import json
+import logging
+import mimetypes
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import cache
+from pathlib import Path
+from threading import Thread
+from typing import Any
+
+import streamlit as st
+from anyio import CapacityLimiter, to_thread
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import BaseRoute, Mount, Route
+from starlette.staticfiles import StaticFiles
+from threadpoolctl import threadpool_limits
+
+from kmeot_core import InputError
+
+from . import ROOT
+from .transport import TRANSPORT
+from .visitors import VISITORS
+
+SCRIPT = Path(__file__).with_name("navigation.py")
+PAGES = {page.name: page for page in (TRANSPORT,)}
+
+_MAX_REQUEST_BYTES = 20_000
+# Refining waits in a lane of its own, so that nobody's drag queues behind it.
+_MOVES, _REFINEMENTS = CapacityLimiter(4), CapacityLimiter(1)
+
+
+def api_path() -> str:
+    base = st.get_option("server.baseUrlPath").strip("/")
+    return f"/{base}/api" if base else "/api"
+
+
+@cache
+def scripts_path() -> str:
+    """Named after the scripts' contents, so that no browser keeps an old one after an upgrade."""
+    digest = hashlib.sha256(b"".join(map(Path.read_bytes, sorted(ROOT.glob("assets/js/*.js")))))
+    return f"{api_path()}/js-{digest.hexdigest()[:10]}"
+
+
+def routes() -> list[BaseRoute]:
+    mimetypes.add_type("text/javascript", ".js")  # Windows may say text/plain.
+    return [
+        Route(f"{api_path()}/frame", _frame, methods=["POST"]),
+        Mount(scripts_path(), StaticFiles(directory=ROOT / "assets" / "js")),
+    ]
+
+
+@asynccontextmanager
+async def lifespan(app: st.App) -> AsyncIterator[None]:
+    threadpool_limits(1)
+    # A first frame pays for the slow imports while the browser is still loading.
+    Thread(target=TRANSPORT.frame, args=({"size": 5},), daemon=True).start()
+    yield
+
+
+async def _read_json(request: Request) -> Any:
+    body = b""
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > _MAX_REQUEST_BYTES:
+            raise ValueError("too long")
+    return json.loads(body)
+
+
+async def _frame(request: Request) -> Response:
+    try:
+        asked = await _read_json(request)
+        page, values, held = (
+            PAGES[asked["page"]],
+            dict(asked["values"]),
+            dict(asked.get("held", {})),
+        )
+        visitor = VISITORS.get(asked["visitor"])
+    except (ValueError, TypeError, KeyError, RecursionError, ClientDisconnect):
+        return JSONResponse({"error": "That is not a request for a frame."}, 400)
+    if visitor is None:
+        return JSONResponse({"error": "This visit has ended. Reload the page."}, 410)
+    visitor.newest_request = ticket = object()
+
+    def answer() -> Response:
+        try:
+            with visitor.lock:
+                if visitor.newest_request is not ticket:
+                    return JSONResponse({"error": "A newer request replaced this one."}, 409)
+                frame = visitor.answer(page, values, asked.get("revision"), held)
+            # Naming an encoding keeps gzip, which costs more than it saves here, away.
+            return JSONResponse(frame, headers={"content-encoding": "identity"})
+        except InputError as error:
+            return JSONResponse({"error": str(error)})
+        except Exception:
+            logging.getLogger(__name__).exception("A frame failed for %r", values)
+            return JSONResponse({"error": "These settings could not be solved. Try others."})
+
+    return await to_thread.run_sync(answer, limiter=_REFINEMENTS if asked.get("refine") else _MOVES)

@@ -1,0 +1,152 @@
+"""Every setting, declared once. Controls, URL parameters and validation all come from here."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from kmeot_core import InputError, Problem
+from kmeot_core.datasets import MAX_DIMENSION
+from kmeot_core.kme import default_penalty, default_sigma
+from kmeot_core.sinkhorn import default_epsilon
+
+Values = Mapping[str, Any]
+
+LIVE_POINTS = 300
+MAX_POINTS = 1000
+# A number box reaches this many times past either end of a slider whose range follows the data.
+_REACH = 100
+
+
+@dataclass(frozen=True)
+class Choice:
+    name: str
+    label: str
+    help: str
+    options: Mapping[str, str]
+
+    @property
+    def default(self) -> str:
+        return next(iter(self.options))
+
+    def parse(self, given: object) -> str:
+        if isinstance(given, str) and given.strip().lower() in self.options:
+            return given.strip().lower()
+        raise InputError(f"one of {', '.join(self.options)}")
+
+
+@dataclass(frozen=True)
+class Number:
+    """Without a `step`, the slider is logarithmic."""
+
+    name: str
+    label: str
+    help: str
+    default: float
+    low: float
+    high: float
+    step: float | None = None
+    whole: bool = False
+    # Above this value a drag solves only on release.
+    live_up_to: float | None = None
+
+    def parse(self, given: object) -> float:
+        number, whole = _number(given), self.whole
+        if not self.low <= number <= self.high or (whole and number % 1):
+            kind = "a whole number" if whole else "a number"
+            raise InputError(f"{kind} from {self.low:g} to {self.high:g}")
+        return int(number) if whole else number
+
+
+@dataclass(frozen=True)
+class Scaled:
+    """A number in the papers' units whose default comes from the data (None until it is set).
+
+    The slider runs from 10**low to 10**high times that default.
+    """
+
+    name: str
+    symbol: str
+    label: str
+    help: str
+    from_data: Callable[[Problem], float]
+    low: float
+    high: float
+    or_zero: bool = False
+    default = None
+
+    def parse(self, given: object) -> float | None:
+        if given is None or given == "auto":
+            return None
+        number = _number(given)
+        if not (0 < number < math.inf or (self.or_zero and number == 0)):
+            raise InputError("0 or a positive number" if self.or_zero else "a positive number")
+        return number
+
+    def automatic(self, problem: Problem) -> float:
+        """Rounded, so that the number on screen is the number used."""
+        return float(f"{self.from_data(problem):.3g}")
+
+    def check(self, value: float, automatic: float) -> None:
+        low, high = automatic * 10**self.low / _REACH, automatic * 10**self.high * _REACH
+        if value and not low <= value <= high:
+            raise InputError(f"a number from {low:.2g} to {high:.2g} for these points")
+
+
+Setting = Choice | Number | Scaled
+
+
+def _number(given: object) -> float:
+    try:
+        return float(str(given).replace(",", "."))
+    except ValueError:
+        return math.nan
+
+
+def complaint(setting: Setting, given: object, wanted: InputError) -> str:
+    return f"{setting.name} = “{str(given)[:30]}” is not {wanted}, so it is back at its default."
+
+
+def parse_values(
+    given: Values, settings: Mapping[str, Setting]
+) -> tuple[dict[str, Any], list[str]]:
+    """The usable values among those given, and a notice for each of the others."""
+    values, notices = {}, []
+    for name, setting in settings.items():
+        if name in given:
+            try:
+                values[name] = setting.parse(given[name])
+            except InputError as wanted:
+                notices.append(complaint(setting, given[name], wanted))
+    return values, notices
+
+
+_DECLARED: list[Setting] = [
+    Scaled("sigma", "σ", "kernel width", "How far a point's influence reaches.",
+           default_sigma, -1.3, 1.3),
+    Scaled("lam", "λ", "marginal penalty", "The price of missing the clouds' densities.",
+           default_penalty, -2.5, 4, or_zero=True),
+    Scaled("nu", "ν", "covariance penalty", "The same price, under a narrower kernel.",
+           default_penalty, -2.5, 4, or_zero=True),
+    Scaled("epsilon", "ε", "entropy", "How much Sinkhorn blurs its plan.",
+           default_epsilon, -2.7, 2.3),
+    Choice("form", "KME form",
+           "full is the paper's estimator (8); simplified (9) drops its smoothness constraints; "
+           "separable is smooth and quick.",
+           {"full": "full", "separable": "separable", "simplified": "simplified"}),
+    Choice("cost", "Cost", "The price of moving a unit of mass between two points.",
+           {"sqeuclidean": "squared Euclidean", "euclidean": "Euclidean",
+            "cityblock": "cityblock"}),
+    Number("size", "Points", "Points in each cloud.",
+           100, 5, MAX_POINTS, whole=True, live_up_to=LIVE_POINTS),
+    Number("rows", "Rows", "The most rows of each file to solve on. A longer file is sampled.",
+           LIVE_POINTS, 5, MAX_POINTS, whole=True, live_up_to=LIVE_POINTS),
+    Number("dimension", "Dimension", "Coordinates of each point.",
+           2, 1, MAX_DIMENSION, whole=True),
+    Number("angle", "Angle", "Degrees by which the target is turned.", 40.0, 0, 180, 1),
+    Number("shift", "Shift", "How far the target lies from the source.", 2.5, 0, 10, 0.1),
+    Number("stretch", "Stretch", "How much the target's first axis is stretched.", 2.0, 0.2, 5),
+    Number("noise", "Noise", "Standard deviation of the jitter on each point.", 0.05, 0, 0.5, 0.01),
+    Number("seed", "Seed", "Another seed draws other points.", 0, 0, 999, 1, whole=True),
+]  # fmt: skip
+SETTINGS = {setting.name: setting for setting in _DECLARED}

@@ -1,0 +1,69 @@
+"""The Transport page's frame: EMD, KME and Sinkhorn on one pair of clouds."""
+
+from functools import partial
+
+from .clouds import DATA_SETS, data_choice
+from .frames import Frame, Page, solve
+from .methods import EMD, KME, SINKHORN, Method
+from .plan_scenes import arrow_scene, plan_order, plan_scene, readout
+from .scene import Formula, Key, Legend, Refusal
+from .settings import SETTINGS
+from .workbench import Workbench
+
+COLUMNS = (EMD, KME, SINKHORN)
+
+
+def _draw(frame: Frame, bench: Workbench) -> None:
+    # EMD orders every plan, so it is first. The slowest is last, to hold up no other.
+    for method in (EMD, SINKHORN, KME):
+        _draw_column(method, frame, bench)
+    keys = [
+        Key("source", "source"),
+        Key("target", "target"),
+        Key("where a point's mass goes on average", "ink", "arrow"),
+        *([] if frame.clouds.truth is None else [Key("true map", "truth", "line")]),
+        Key("sends no mass", "ink", "cross"),
+        Key("bars: mass sent and received, against the wanted", "ink", "line"),
+    ]
+    frame.items["legend"] = Legend(tuple(keys))
+
+
+def _draw_column(method: Method, frame: Frame, bench: Workbench) -> None:
+    name, clouds, plane = method.name, frame.clouds, frame.plane
+    arrows, plan, numbers = (f"{name}-{part}" for part in ("arrows", "plan", "readout"))
+    frame.items |= dict.fromkeys((arrows, plan, numbers))
+    frame.items[f"{name}-formula"] = Formula(method.formula(frame.values))
+    largest = method.largest(frame.values)
+    if len(clouds.problem.source) > largest:
+        frame.items[arrows] = Refusal(
+            f"The full form takes at most {largest} points a side.",
+            {
+                f"Shrink to {largest} points": {"size": largest},
+                "Use separable": {"form": "separable"},
+            },
+        )
+        frame.items[plan] = frame.items[numbers] = Refusal("")
+        return
+    job = solve(method, frame, bench)
+    solution, exact = job.result or job.draft, frame.solutions.get(EMD.name)
+    if solution is None or exact is None:
+        return
+    order = bench.remember("order", exact, partial(plan_order, exact, plane))
+    frame.items |= bench.remember(
+        f"{name} items",
+        solution,
+        lambda: {
+            arrows: arrow_scene(method.title, solution, clouds, plane),
+            plan: plan_scene(method.title, solution, order),
+            numbers: readout(solution, clouds, job.seconds, job.result is not None),
+        },
+    )
+
+
+DATA_CONTROLS = ("data", "size", "rows", "dimension", "shift", "stretch", "angle", "noise", "seed")
+_NAMES = ("sigma", "lam", "nu", "epsilon", "form", "cost", *DATA_CONTROLS[1:])
+TRANSPORT = Page(
+    "transport",
+    {"data": data_choice(*DATA_SETS)} | {name: SETTINGS[name] for name in _NAMES},
+    _draw,
+)

@@ -1,0 +1,85 @@
+"""One visitor's state, shared between their Streamlit session and their frame requests."""
+
+import secrets
+from itertools import count
+from threading import RLock
+from typing import Any
+from weakref import WeakValueDictionary
+
+from .clouds import OWN, OwnData, data_settings
+from .frames import Frame, Page
+from .scene import Item
+from .settings import LIVE_POINTS, SETTINGS, Scaled, Values, parse_values
+from .wire import encode
+from .workbench import Workbench
+
+# Only the session holds a visitor, so their data goes when it ends.
+VISITORS: WeakValueDictionary[str, "Visitor"] = WeakValueDictionary()
+_versions = count(1)
+
+
+class Visitor:
+    def __init__(self) -> None:
+        self.token = secrets.token_urlsafe(24)
+        self.lock = RLock()
+        self.bench = Workbench()
+        # Only what the visitor set, so that each page keeps its own defaults for the rest.
+        self.chosen: dict[str, Any] = {}
+        # Goes up when the server changes the settings, which the browser must then adopt.
+        self.revision = 0
+        self.notices: list[str] = []
+        self.newest_request: object = None
+        self.frame: Frame | None = None
+        self.shown: dict[str, tuple[Item, int]] = {}
+        VISITORS[self.token] = self
+
+    def values(self, page: Page) -> dict[str, Any]:
+        return page.defaults | parse_values(self.chosen, page.settings)[0]
+
+    def adopt(self, values: Values, notices: list[str], own: OwnData | None = None) -> None:
+        with self.lock:
+            self.chosen |= values
+            self.bench.own = own or self.bench.own
+            self.notices = notices
+            self.revision += 1
+
+    def use_files(self, own: OwnData) -> None:
+        """New data has its own units, so whatever has units goes back to its default."""
+        scaled = [name for name, setting in SETTINGS.items() if isinstance(setting, Scaled)]
+        self.adopt({"data": OWN, **dict.fromkeys(scaled)}, [], own)
+
+    def answer(self, page: Page, given: Values, revision: object, held: Values) -> dict[str, Any]:
+        """A frame for the browser, without the items that it holds already."""
+        values, notices = parse_values(given, page.settings)
+        corrections = {
+            name: page.defaults[name]
+            for name in page.settings
+            if name in given and name not in values
+        }
+        with self.lock:
+            self.bench.start_frame()
+            self.frame = frame = page.frame(values, self.bench)
+            if revision == self.revision:
+                before = self.values(page)
+                changes = (values | frame.corrections).items()
+                self.chosen |= {name: value for name, value in changes if value != before[name]}
+            items = {}
+            for name, item in frame.items.items():
+                if item is None:
+                    continue
+                if name not in self.shown or self.shown[name][0] != item:
+                    self.shown[name] = item, next(_versions)
+                if held.get(name) != self.shown[name][1]:
+                    items[name] = encode(item) | {"version": self.shown[name][1]}
+            return {
+                "items": items,
+                "stale": [name for name, item in frame.items.items() if item is None],
+                "progress": self.bench.progress,
+                "automatic": frame.automatic,
+                "corrections": corrections | frame.corrections,
+                "notices": notices + frame.notices,
+                "notes": frame.notes,
+                "dataSettings": data_settings(frame.values["data"]),
+                "live": max(frame.clouds.problem.cost_matrix.shape) <= LIVE_POINTS,
+                "hasFiles": self.bench.own is not None,
+            }

@@ -1,0 +1,25 @@
+from kmeot_ui.board import ACTIONS, Box, Controls, Heading, Panel, Part, Text, board
+from kmeot_ui.transport import COLUMNS, DATA_CONTROLS, TRANSPORT
+
+columns: list[Part] = [
+    Box(
+        "method",
+        [
+            Heading(method.title, method.summary),
+            Text(f"{method.name}-formula"),
+            Panel(f"{method.name}-arrows", group=method.name),
+            Panel(f"{method.name}-plan", group=method.name),
+            Text(f"{method.name}-readout"),
+        ],
+    )
+    for method in COLUMNS
+]
+board(
+    TRANSPORT,
+    rail=[
+        Controls(("sigma", "lam", "nu", "epsilon", "form", "cost")),
+        Controls(DATA_CONTROLS, of_data=True),
+        ACTIONS,
+    ],
+    stage=[Box("methods", columns), Text("legend")],
+)

@@ -1,0 +1,64 @@
+import os
+
+import numpy as np
+import pytest
+from hypothesis import settings
+
+from benchmarks import harness
+from kmeot_core import Problem
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def random_problem():
+    def make(seed, m=9, n=7, d=2, cost="sqeuclidean"):
+        random = np.random.default_rng(seed)
+        weights = (random.uniform(0.2, 1, m), random.uniform(0.2, 1, n)) if seed % 2 else ()
+        source, target = random.normal(size=(m, d)), 1.5 * random.normal(size=(n, d)) + 1
+        return Problem(source, target, *weights, cost=cost)
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with harness.chromium() as found:
+        if found is None:
+            advice = (
+                "No Chromium: `apt install chromium`, or `.venv/bin/playwright install chromium`."
+            )
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(advice)
+        yield found
+
+
+@pytest.fixture(scope="session")
+def address(browser):
+    with harness.serving() as (served, _):
+        yield served
+
+
+@pytest.fixture
+def visit(browser, address):
+    """Opens a page as a new visitor. No visit may raise, or reach beyond the loopback server."""
+    pages, faults = [], []
+
+    def watch(request):
+        if not request.url.startswith(("http://127.0.0.1:", "blob:", "data:")):
+            faults.append(request.url)
+
+    def open_page(url="/", **options):
+        page = harness.new_page(browser, **options)
+        pages.append(page)
+        page.on("pageerror", faults.append)
+        page.on("request", watch)
+        page.goto(url if url.startswith("http") else address + url)
+        harness.settle(page)
+        return page
+
+    yield open_page
+    for page in pages:
+        faults += page.get_by_test_id("stException").all_inner_texts()
+        page.context.close()
+    assert not faults
