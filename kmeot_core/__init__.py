@@ -1,7 +1,9 @@
 """Optimal transport and its regularizers: Problem -> solver -> Solution."""
 
 from .checks import InputError
+from .classes import fit_classifier
 from .emd import solve_emd
+from .hierarchical import Adaptation, hot_da
 from .kme import solve_kme
 from .problem import Problem
 from .reading import Table, read_pair, read_points
@@ -9,10 +11,13 @@ from .sinkhorn import solve_sinkhorn
 from .solution import Solution
 
 __all__ = [
+    "Adaptation",
     "InputError",
     "Problem",
     "Solution",
     "Table",
+    "fit_classifier",
+    "hot_da",
     "read_pair",
     "read_points",
     "solve_emd",

@@ -76,7 +76,7 @@ class ConeSolver:
         # Transposed copies, because BLAS is quickest on small matrices that it need not turn.
         bases = source.basis, source.basis.T, target.basis, target.basis.T
         arrays = (*bases, direction, self.gain, slope, free)
-        self.arrays = {
+        self.arrays: dict[object, list[Floats]] = {
             np.dtype(kind): [np.ascontiguousarray(array, kind) for array in arrays]
             for kind in (np.float32, np.float64)
         }
@@ -142,7 +142,7 @@ class ConeSolver:
         """Minimise the objective + rho |x - anchor|^2 / 2 on the subspace; with the multipliers."""
         left, left_t, right, right_t, direction, gain, slope, free = self.arrays[anchor.dtype]
         u, v = self.row_ones.astype(anchor.dtype), self.column_ones.astype(anchor.dtype)
-        spectrum = left_t @ anchor @ right
+        spectrum: Floats = left_t @ anchor @ right
         t = direction[0] * spectrum[0] + direction[1] * spectrum[1] - slope / self.rho
         plan, penalty = gain * t, self.spectral_penalty
         multipliers = solve_factored(

@@ -9,6 +9,7 @@ import numpy as np
 from .checks import Array, Indices, as_count, as_positive
 
 MAX_DIMENSION = 1000
+FRESH_POINTS = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,12 +21,14 @@ class Sample:
     source_labels: Indices | None = None
     target_labels: Indices | None = None
     true_map: Callable[[Array], Array] | None = None
+    # For labelled data: points like the target's that are not among them, and their labels.
+    fresh: tuple[Array, Indices] | None = None
 
 
-def _streams(size: int, seed: int) -> list[np.random.Generator]:
-    """One stream for each cloud, so that neither depends on how the other is drawn."""
+def _streams(size: int, seed: int, count: int = 2) -> list[np.random.Generator]:
+    """One stream for each cloud, so that none depends on how another is drawn."""
     as_count(size, "size", 1, 200_000)
-    return np.random.default_rng(as_count(seed, "seed", 0, 2**63)).spawn(2)
+    return np.random.default_rng(as_count(seed, "seed", 0, 2**63)).spawn(count)
 
 
 def _rotated(points: Array, degrees: float) -> Array:
@@ -102,17 +105,28 @@ def _classes(size: int, count: int, imbalance: float) -> Indices:
 
 
 def _turned_pair(
-    shape: Callable[[Indices, Array], Array], labels: Indices, angle: float, noise: float, seed: int
+    shape: Callable[[Indices, Array], Array],
+    size: int,
+    classes: int,
+    imbalance: float,
+    angle: float,
+    noise: float,
+    seed: int,
 ) -> Sample:
-    """Two draws of a shape, the second turned. `shape` takes each point's place, 0 to 1."""
-    counts = np.bincount(labels)
-    places = np.concatenate([np.linspace(0, 1, count) for count in counts])
+    """Draws of a shape, turned for the target. `shape` takes labels and places from 0 to 1."""
     noise = as_positive(noise, "noise", or_zero=True)
-    source, target = (
-        shape(labels, places) + noise * stream.normal(size=(len(labels), 2))
-        for stream in _streams(len(labels), seed)
+
+    def draw(count: int, stream: np.random.Generator, turn: float) -> tuple[Array, Indices]:
+        labels = _classes(count, classes, imbalance)
+        places = np.concatenate([np.linspace(0, 1, members) for members in np.bincount(labels)])
+        return _rotated(
+            shape(labels, places) + noise * stream.normal(size=(count, 2)), turn
+        ), labels
+
+    source, target, fresh = map(
+        draw, (size, size, FRESH_POINTS), _streams(size, seed, 3), (0, angle, angle)
     )
-    return Sample(source, _rotated(target, angle), labels, labels)
+    return Sample(source[0], target[0], source[1], target[1], fresh=fresh)
 
 
 def moons(
@@ -123,7 +137,36 @@ def moons(
     def shape(labels: Indices, places: Array) -> Array:
         return (1 - 2 * labels)[:, None] * (_on_circle(np.pi * places) - [0.5, 0.25])
 
-    return _turned_pair(shape, _classes(size, 2, imbalance), angle, noise, seed)
+    return _turned_pair(shape, size, 2, imbalance, angle, noise, seed)
+
+
+def circles(
+    size: int = 100, angle: float = 40.0, noise: float = 0.05, imbalance: float = 1.0, seed: int = 0
+) -> Sample:
+    """One ring inside another. They look the same from every angle."""
+
+    def shape(labels: Indices, places: Array) -> Array:
+        open_loop = 1 - 1 / np.bincount(labels)[labels]
+        return (1.4 - 0.9 * labels)[:, None] * _on_circle(2 * np.pi * places * open_loop)
+
+    return _turned_pair(shape, size, 2, imbalance, angle, noise, seed)
+
+
+def blobs(
+    size: int = 100,
+    classes: int = 3,
+    angle: float = 40.0,
+    noise: float = 0.05,
+    imbalance: float = 1.0,
+    seed: int = 0,
+) -> Sample:
+    """Blobs evenly round a circle: past 180 / classes degrees, each is nearer its neighbour."""
+    as_count(classes, "classes", 1, 100)
+
+    def shape(labels: Indices, places: Array) -> Array:
+        return 1.3 * _on_circle(2 * np.pi * labels / classes)
+
+    return _turned_pair(shape, size, classes, imbalance, angle, noise + 0.12, seed)
 
 
 def unequal_modes(size: int = 100, noise: float = 0.05, seed: int = 0) -> Sample:
@@ -153,3 +196,42 @@ def ring(size: int = 100, noise: float = 0.05, seed: int = 0) -> Sample:
         0.35 * source_stream.normal(size=(size, 2)),
         circle + noise * target_stream.normal(size=(size, 2)),
     )
+
+
+@lru_cache(maxsize=1)
+def _handwriting() -> tuple[Array, Indices]:
+    from sklearn.datasets import load_digits
+
+    images, labels = load_digits(return_X_y=True)
+    return images / 16, labels
+
+
+def digits(
+    size: int = 100,
+    digits: int = 5,
+    angle: float = 40.0,
+    blur: float = 0.0,
+    noise: float = 0.05,
+    seed: int = 0,
+) -> Sample:
+    """Alpaydin and Kaynak's 8 x 8 digits below `digits`; the target's turned, blurred, noisy.
+
+    No image is used twice, so `size` is at most a third of those there are.
+    """
+    from scipy.ndimage import gaussian_filter, rotate
+
+    order_stream, noise_stream = _streams(size, seed)
+    images, labels = _handwriting()
+    rows = order_stream.permutation(np.flatnonzero(labels < as_count(digits, "digits", 1, 10)))
+    size = min(size, len(rows) // 3)
+    source, target, fresh = np.split(rows, [size, 2 * size])
+    # The shift is linear, so it is applied once to the 64 single pixels.
+    pixels = rotate(
+        np.eye(64).reshape(64, 8, 8), angle, (1, 2), False, order=1, mode="grid-constant"
+    )
+    shift = gaussian_filter(pixels, (0, blur, blur), mode="constant").reshape(64, 64)
+    shifted = images @ shift + noise * noise_stream.normal(size=images.shape)
+    return Sample(
+        images[source], shifted[target], labels[source], labels[target],
+        fresh=(shifted[fresh], labels[fresh]),
+    )  # fmt: skip

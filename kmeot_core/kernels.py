@@ -24,7 +24,7 @@ def gram(points: Array, kernel: str, sigma: float) -> Array:
 
 def kernel_width(*clouds: Array) -> float:
     """The sigma at which a Gram row sums to 5 on average (less for under 17 distinct points)."""
-    distinct = [cloud[_first_of_equals(cloud)] for cloud in clouds]
+    distinct = [distinct_rows(cloud) for cloud in clouds]
     squared = np.concatenate([pdist(cloud, "sqeuclidean") for cloud in distinct])
     squared = squared[squared > 0]
     if not len(squared):
@@ -38,5 +38,6 @@ def kernel_width(*clouds: Array) -> float:
     return float(np.exp(middle / 2))
 
 
-def _first_of_equals(points: Array) -> list[int]:
-    return list({row.tobytes(): index for index, row in enumerate(points + 0.0)}.values())
+def distinct_rows(points: Array) -> Array:
+    # Adding 0 turns -0.0 into 0.0.
+    return points[list({row.tobytes(): index for index, row in enumerate(points + 0.0)}.values())]

@@ -1,6 +1,6 @@
 """Solvers are generators, so that a caller can pause one, show its progress or drop it."""
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from functools import cache
 from typing import TypeVar
 
@@ -27,3 +27,8 @@ def finish(steps: Steps[Result]) -> Result:
             except StopIteration as stop:
                 result: Result = stop.value
                 return result
+
+
+def in_one_step(compute: Callable[[], Result]) -> Steps[Result]:
+    yield from ()
+    return compute()
