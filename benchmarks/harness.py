@@ -68,7 +68,8 @@ def new_page(browser, **options):
 
 
 def settle(page):
-    page.wait_for_selector('[data-state="settled"]', timeout=90_000)
+    board = page.wait_for_selector('[data-state="settled"], [data-state="failed"]', timeout=90_000)
+    assert board.get_attribute("data-state") == "settled", board.inner_text()
     page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
 
 

@@ -14,6 +14,9 @@ DRAGS = [
     ("/", "ν", "kme-arrows"),
     ("/", "ε", "sinkhorn-arrows"),
     ("/", "Angle", "kme-arrows"),
+    *(("/adaptation", label, "hot-arrows") for label in ("Angle", "Noise", "Imbalance", "ε′")),
+    ("/adaptation", "ε", "class-plan"),
+    ("/adaptation", "Neighbours", "wasserstein"),
 ]
 ALL_SHOW = """(step) => [...document.querySelectorAll(".gtitle")]
     .filter((title) => title.textContent === `step ${step}`).length === 4"""

@@ -1,13 +1,15 @@
 """The live component: a page's controls and panels, laid out by the page's script."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 import streamlit as st
 
+from .clouds import OWN
 from .frames import Page
 from .palette import PALETTES, PLAN_DECADES
-from .server import api_path, scripts_path
+from .server import api_path, plotly_path, scripts_path
 from .settings import parse_values
 from .upload_dialog import upload_dialog
 from .visitors import Visitor
@@ -43,6 +45,20 @@ class Panel:
 
     name: str
     group: str = ""
+    titled: bool = False
+
+
+@dataclass(frozen=True)
+class Plot:
+    """The place of a Plotly chart."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class Drawer:
+    title: str
+    children: Sequence["Part"]
 
 
 @dataclass(frozen=True)
@@ -63,10 +79,10 @@ class Box:
     """`style` is a class of assets/app.css."""
 
     style: str
-    children: list["Part"]
+    children: Sequence["Part"]
 
 
-Part = Box | Heading | Controls | Panel | Text | Button
+Part = Box | Heading | Controls | Panel | Plot | Drawer | Text | Button
 
 ACTIONS = Box("actions", [Button("Your data", "upload"), Button("Reset", "reset")])
 
@@ -75,7 +91,14 @@ def _visitor(page: Page) -> Visitor:
     if "visitor" not in st.session_state:
         st.session_state.visitor = Visitor()
         st.session_state.visitor.adopt(*parse_values(st.query_params.to_dict(), page.settings))
-    return st.session_state.visitor
+    visitor: Visitor = st.session_state.visitor
+    if st.session_state.get("page") != page.name:
+        st.session_state.page = page.name
+        if visitor.chosen.get("data", OWN) not in (OWN, visitor.values(page)["data"]):
+            visitor.notices.append(
+                "The data that you chose has no classes, so this page shows other data."
+            )
+    return visitor
 
 
 def board(page: Page, rail: list[Part], stage: list[Part]) -> None:
@@ -87,6 +110,7 @@ def board(page: Page, rail: list[Part], stage: list[Part]) -> None:
         data={
             "api": api_path(),
             "scripts": scripts_path(),
+            "plotly": plotly_path(),
             "page": page.name,
             "visitor": visitor.token,
             "revision": visitor.revision,

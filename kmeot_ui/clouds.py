@@ -2,17 +2,20 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from kmeot_core import Problem, Table, datasets
+from kmeot_core import InputError, Problem, Table, datasets
 from kmeot_core.checks import Array, Indices
+from kmeot_core.classes import Classes
 
 from .settings import Choice, Values
 
 OWN = "own"
+MAX_CLASSES = 20
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,7 @@ class DataSet:
 
 
 _SHAPE = ("size", "noise", "seed")
+_TURNED = (*_SHAPE, "angle", "imbalance")
 DATA_SETS = {
     "gaussians": DataSet(
         "Gaussians", datasets.gaussians, ("size", "dimension", "shift", "stretch", "angle", "seed")
@@ -32,7 +36,10 @@ DATA_SETS = {
     "paper": DataSet(
         "The KME paper's Gaussians", datasets.paper_gaussians, ("size", "dimension", "seed")
     ),
-    "moons": DataSet("Rotated moons", datasets.moons, (*_SHAPE, "angle")),
+    "moons": DataSet("Rotated moons", datasets.moons, _TURNED),
+    "circles": DataSet("Circles", datasets.circles, _TURNED),
+    "blobs": DataSet("Blobs", datasets.blobs, (*_TURNED, "classes")),
+    "digits": DataSet("Handwritten digits", datasets.digits, (*_SHAPE, "angle", "blur", "digits")),
     "modes": DataSet("Modes of unequal weight", datasets.unequal_modes, _SHAPE),
     "outliers": DataSet("Outliers", datasets.outliers, _SHAPE),
     "ring": DataSet("A blob into a ring", datasets.ring, _SHAPE),
@@ -42,6 +49,18 @@ DATA_SETS = {
 def data_choice(*names: str) -> Choice:
     titles = {name: DATA_SETS[name].title for name in names}
     return Choice("data", "Data", "The source and target clouds.", titles | {OWN: "Your own files"})
+
+
+DATA_CONTROLS = (
+    "size", "rows", "dimension", "classes", "digits", "shift", "stretch", "angle", "blur", "noise",
+    "imbalance", "seed",
+)  # fmt: skip
+
+
+def data_controls(*names: str) -> tuple[str, ...]:
+    """The settings that any of these data sets, or own files, have."""
+    used = {setting for name in (*names, OWN) for setting in data_settings(name)}
+    return tuple(name for name in DATA_CONTROLS if name in used)
 
 
 def data_settings(name: str) -> tuple[str, ...]:
@@ -66,6 +85,24 @@ class Clouds:
     # For own data: the whole tables, and which of their rows are in the problem.
     own: OwnData | None = None
     rows: tuple[Indices, Indices] | None = None
+    # Labelled points like the target's that are not among them.
+    fresh: tuple[Array, NDArray[Any]] | None = None
+
+    @cached_property
+    def classes(self) -> Classes:
+        labels = self.source_labels
+        if labels is None or (labels.dtype == object and "" in labels):
+            raise InputError(
+                "Adaptation needs a label for every source point. Choose a label column under "
+                "“Your data”, or another data set."
+            )
+        classes = Classes.of(labels, len(labels))
+        if len(classes.names) > MAX_CLASSES:
+            raise InputError(
+                f"The source has {len(classes.names)} different labels, and this page draws at "
+                f"most {MAX_CLASSES}. Choose another label column under “Your data”."
+            )
+        return classes
 
 
 def generated_clouds(values: Values) -> Clouds:
@@ -74,7 +111,10 @@ def generated_clouds(values: Values) -> Clouds:
     problem = Problem(sample.source, sample.target, cost=values["cost"])
     true_map = sample.true_map if problem.cost == "sqeuclidean" else None
     truth = true_map(sample.source) if true_map else None
-    return Clouds(problem, sample.source_labels, sample.target_labels, truth)
+    drawn = len(sample.source)
+    notes = (f"There are images enough for {drawn} points a side.",) * (drawn < values["size"])
+    labels = sample.source_labels, sample.target_labels
+    return Clouds(problem, *labels, truth, notes=notes, fresh=sample.fresh)
 
 
 def own_clouds(own: OwnData, most_rows: int, values: Values) -> Clouds:
@@ -92,9 +132,17 @@ def own_clouds(own: OwnData, most_rows: int, values: Values) -> Clouds:
     notes = [f"Solved on a seeded sample: {' and '.join(sampled)}."] if sampled else []
     notes += [f"{table.name}: {note}" for table in (source, target) for note in table.notes]
     problem = Problem(source.points, target.points, source.weights, target.weights, values["cost"])
-    return Clouds(
-        problem, source.labels, target.labels, None, source.columns, tuple(notes), own, rows
-    )
+    labels, fresh = (source.labels, target.labels), _left_out(own.target, rows[1], values["seed"])
+    return Clouds(problem, *labels, None, source.columns, tuple(notes), own, rows, fresh)
+
+
+def _left_out(table: Table, used: Indices, seed: int) -> tuple[Array, NDArray[Any]] | None:
+    """Rows that the sample left out, if there are as many again to score on."""
+    others = np.setdiff1d(np.arange(len(table.points)), used)
+    if table.labels is None or len(others) < len(used):
+        return None
+    others = np.random.default_rng(seed).permutation(others)[: datasets.FRESH_POINTS]
+    return table.points[others], table.labels[others]
 
 
 def sample_rows(table: Table, count: int, seed: int, classes: NDArray[Any] | None) -> Indices:

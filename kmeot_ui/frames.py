@@ -10,7 +10,7 @@ from kmeot_core import InputError, Solution
 from .clouds import OWN, Clouds, data_settings, generated_clouds, own_clouds
 from .methods import METHODS, Method
 from .plane import Plane
-from .scene import Item
+from .scene import Item, Refusal
 from .settings import Scaled, Setting, Values, complaint
 from .workbench import Job, Workbench
 
@@ -30,8 +30,12 @@ class Frame:
     corrections: dict[str, Any] = field(default_factory=dict)
     notices: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    # Why this page can draw nothing for these clouds.
+    refusal: str | None = None
     items: dict[str, Item | None] = field(default_factory=dict)
     solutions: dict[str, Solution] = field(default_factory=dict)
+    # Whatever else the page worked out, for its exports.
+    results: dict[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -60,10 +64,13 @@ class Page:
                 "These settings were for someone's own files, which a link cannot carry. "
                 "This is generated data: open “Your data” to load the files."
             )
-        for setting in self.settings.values():
-            if isinstance(setting, Scaled):
-                _resolve(setting, frame, bench)
-        self.draw(frame, bench)
+        try:
+            for setting in self.settings.values():
+                if isinstance(setting, Scaled):
+                    _resolve(setting, frame, bench)
+            self.draw(frame, bench)
+        except InputError as error:
+            frame.refusal = str(error)
         return frame
 
 
@@ -78,8 +85,8 @@ def _clouds(values: Values, bench: Workbench) -> Clouds:
 
 
 def _resolve(setting: Scaled, frame: Frame, bench: Workbench) -> None:
-    name, problem = setting.name, frame.clouds.problem
-    automatic = bench.remember(f"default {name}", problem, partial(setting.automatic, problem))
+    name, clouds = setting.name, frame.clouds
+    automatic = bench.remember(f"default {name}", clouds, partial(setting.automatic, clouds))
     frame.automatic[name] = automatic
     if frame.values[name] is not None:
         try:
@@ -91,9 +98,20 @@ def _resolve(setting: Scaled, frame: Frame, bench: Workbench) -> None:
     frame.values[name] = automatic
 
 
-def solve(method: Method, frame: Frame, bench: Workbench) -> Job[Solution]:
+def solve(method: Method, frame: Frame, bench: Workbench, live: bool = True) -> Job[Solution]:
     problem, arguments = frame.clouds.problem, method.arguments(frame.values)
-    job = bench.run(method.name, (problem, arguments), partial(method.steps, problem, **arguments))
+    start = partial(method.steps, problem, **arguments)
+    job = bench.run(method.name, (problem, arguments), start, live)
     if job.result is not None:
         frame.solutions[method.name] = job.result
     return job
+
+
+def too_large(method: Method, frame: Frame) -> Refusal | None:
+    largest = method.largest(frame.values)
+    if len(frame.clouds.problem.source) <= largest:
+        return None
+    return Refusal(
+        f"The full form takes at most {largest} points a side.",
+        {f"Shrink to {largest} points": {"size": largest}, "Use separable": {"form": "separable"}},
+    )

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from kmeot_core import Problem, Solution, solve_emd
+from kmeot_core import Solution, solve_emd
 from kmeot_core.kme import MAX_FULL_POINTS, kme_steps
 from kmeot_core.sinkhorn import sinkhorn_steps
-from kmeot_core.steps import Steps
+from kmeot_core.steps import Steps, in_one_step
 
 from .settings import MAX_POINTS, Values
 
@@ -29,11 +29,6 @@ class Method:
         return {name: values[name] for name in self.settings}
 
 
-def _emd_steps(problem: Problem) -> Steps[Solution]:
-    yield 0.0
-    return solve_emd(problem)
-
-
 def _kme_formula(values: Values) -> tuple[str, ...]:
     allowed = {
         "full": "P = K₁B = ΓK₂ with B, Γ ≥ 0",
@@ -53,7 +48,7 @@ EMD = Method(
     "EMD",
     "exact, no regularizer",
     (),
-    _emd_steps,
+    lambda problem: in_one_step(lambda: solve_emd(problem)),
     lambda values: ("min ⟨C, P⟩", _EXACT_MARGINALS),
     maps_new_points=False,
 )

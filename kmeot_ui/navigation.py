@@ -7,5 +7,8 @@ from kmeot_ui import ROOT
 st.set_page_config(page_icon=str(ROOT / "assets" / "icon.svg"), layout="wide")
 st.logo(str(ROOT / "assets" / "logo.svg"), size="large")
 st.html(ROOT / "assets" / "app.css")
-pages = [st.Page(ROOT / "pages" / "transport.py", title="Transport", default=True)]
+pages = [
+    st.Page(ROOT / "pages" / "transport.py", title="Transport", default=True),
+    st.Page(ROOT / "pages" / "adaptation.py", title="Adaptation"),
+]
 st.navigation(pages, position="top").run()

@@ -28,7 +28,7 @@ class Plane:
         names = [*clouds.axis_names, ""] if clouds.axis_names else ["x", "y" * (dimension > 1)]
         if dimension > 2:
             centre = both.mean(axis=0)
-            axes, shares = _principal_axes(both - centre)
+            axes, shares = principal_axes(both - centre)
             names = [
                 f"PCA {i + 1} of {dimension}-D: {s:.0%} of variance" for i, s in enumerate(shares)
             ]
@@ -58,7 +58,7 @@ def extent_of(*clouds: Array) -> Extent:
     return left, right, bottom, top
 
 
-def _principal_axes(centred: Array) -> tuple[Array, Array]:
+def principal_axes(centred: Array) -> tuple[Array, Array]:
     _, singular, axes = np.linalg.svd(centred, full_matrices=False)
     axes = axes[:2].T
     # A fixed sign keeps the picture from flipping during a drag.

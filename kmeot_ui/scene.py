@@ -1,6 +1,7 @@
 """What a page shows, described once for every renderer.
 
-Colours are names from `palette`, or one class number for each element.
+Colours are names from `palette`, or one number for each element: a class, or a cluster after
+`palette.FIRST_CLUSTER`.
 """
 
 from dataclasses import dataclass, field
@@ -81,6 +82,30 @@ class Scene:
     layers: list[Layer]
     equal_aspect: bool = True
     axis_names: tuple[str, str] | None = None
+    # The finding, shown beside the title.
+    remark: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    """A Plotly figure as plain data. A colour is a name or number of `palette`, with an opacity
+    after a slash.
+    """
+
+    title: str
+    figure: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Sentence:
+    text: str
+    tone: Literal["plain", "warning"] = "plain"
+    progress: float | None = None
+
+
+@dataclass(frozen=True)
+class Absent:
+    """Takes up no room."""
 
 
 @dataclass(frozen=True)
@@ -121,4 +146,4 @@ class Legend:
     keys: tuple[Key, ...]
 
 
-Item = Scene | Refusal | Formula | Readout | Legend
+Item = Scene | Chart | Sentence | Absent | Refusal | Formula | Readout | Legend

@@ -1,5 +1,6 @@
 """The routes beside Streamlit's own: frames for the live panels, and their JavaScript."""
 
+import gzip
 import hashlib
 import json
 import logging
@@ -7,6 +8,8 @@ import mimetypes
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import cache
+from importlib.metadata import version
+from importlib.resources import files
 from pathlib import Path
 from threading import Thread
 from typing import Any
@@ -22,11 +25,12 @@ from threadpoolctl import threadpool_limits
 from kmeot_core import InputError
 
 from . import ROOT
+from .adaptation import ADAPTATION
 from .transport import TRANSPORT
 from .visitors import VISITORS
 
 SCRIPT = Path(__file__).with_name("navigation.py")
-PAGES = {page.name: page for page in (TRANSPORT,)}
+PAGES = {page.name: page for page in (TRANSPORT, ADAPTATION)}
 
 _MAX_REQUEST_BYTES = 20_000
 # Refining waits in a lane of its own, so that nobody's drag queues behind it.
@@ -45,10 +49,26 @@ def scripts_path() -> str:
     return f"{api_path()}/js-{digest.hexdigest()[:10]}"
 
 
+@cache
+def plotly_path() -> str:
+    return f"{api_path()}/plotly-{version('plotly')}.js"
+
+
+@cache
+def _packed_plotly() -> bytes:
+    return gzip.compress(files("plotly").joinpath("package_data/plotly.min.js").read_bytes(), 5)
+
+
+def _plotly(request: Request) -> Response:
+    headers = {"content-encoding": "gzip", "cache-control": "max-age=31536000, immutable"}
+    return Response(_packed_plotly(), media_type="text/javascript", headers=headers)
+
+
 def routes() -> list[BaseRoute]:
     mimetypes.add_type("text/javascript", ".js")  # Windows may say text/plain.
     return [
         Route(f"{api_path()}/frame", _frame, methods=["POST"]),
+        Route(plotly_path(), _plotly),
         Mount(scripts_path(), StaticFiles(directory=ROOT / "assets" / "js")),
     ]
 
@@ -56,9 +76,14 @@ def routes() -> list[BaseRoute]:
 @asynccontextmanager
 async def lifespan(app: st.App) -> AsyncIterator[None]:
     threadpool_limits(1)
-    # A first frame pays for the slow imports while the browser is still loading.
-    Thread(target=TRANSPORT.frame, args=({"size": 5},), daemon=True).start()
+    Thread(target=_warm_up, daemon=True).start()
     yield
+
+
+def _warm_up() -> None:
+    """A first frame pays for the slow imports while the browser is still loading."""
+    for page in PAGES.values():
+        page.frame({"size": 8, "curve": False})
 
 
 async def _read_json(request: Request) -> Any:
@@ -84,13 +109,14 @@ async def _frame(request: Request) -> Response:
     if visitor is None:
         return JSONResponse({"error": "This visit has ended. Reload the page."}, 410)
     visitor.newest_request = ticket = object()
+    at_rest = bool(asked.get("refine"))
 
     def answer() -> Response:
         try:
             with visitor.lock:
                 if visitor.newest_request is not ticket:
                     return JSONResponse({"error": "A newer request replaced this one."}, 409)
-                frame = visitor.answer(page, values, asked.get("revision"), held)
+                frame = visitor.answer(page, values, asked.get("revision"), held, at_rest)
             # Naming an encoding keeps gzip, which costs more than it saves here, away.
             return JSONResponse(frame, headers={"content-encoding": "identity"})
         except InputError as error:
@@ -99,4 +125,4 @@ async def _frame(request: Request) -> Response:
             logging.getLogger(__name__).exception("A frame failed for %r", values)
             return JSONResponse({"error": "These settings could not be solved. Try others."})
 
-    return await to_thread.run_sync(answer, limiter=_REFINEMENTS if asked.get("refine") else _MOVES)
+    return await to_thread.run_sync(answer, limiter=_REFINEMENTS if at_rest else _MOVES)

@@ -3,12 +3,17 @@
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from kmeot_core import InputError, Problem
+from kmeot_core import InputError
+from kmeot_core.clustering import default_neighbours
 from kmeot_core.datasets import MAX_DIMENSION
+from kmeot_core.hierarchical import default_hot_epsilon
 from kmeot_core.kme import default_penalty, default_sigma
 from kmeot_core.sinkhorn import default_epsilon
+
+if TYPE_CHECKING:
+    from .clouds import Clouds
 
 Values = Mapping[str, Any]
 
@@ -24,10 +29,11 @@ class Choice:
     label: str
     help: str
     options: Mapping[str, str]
+    preferred: str | None = None
 
     @property
     def default(self) -> str:
-        return next(iter(self.options))
+        return self.preferred or next(iter(self.options))
 
     def parse(self, given: object) -> str:
         if isinstance(given, str) and given.strip().lower() in self.options:
@@ -69,23 +75,29 @@ class Scaled:
     symbol: str
     label: str
     help: str
-    from_data: Callable[[Problem], float]
+    from_data: Callable[["Clouds"], float]
     low: float
     high: float
     or_zero: bool = False
+    whole: bool = False
     default = None
 
     def parse(self, given: object) -> float | None:
         if given is None or given == "auto":
             return None
         number = _number(given)
+        if self.whole:
+            if not 1 <= number <= MAX_POINTS or number % 1:
+                raise InputError(f"a whole number from 1 to {MAX_POINTS}")
+            return int(number)
         if not (0 < number < math.inf or (self.or_zero and number == 0)):
             raise InputError("0 or a positive number" if self.or_zero else "a positive number")
         return number
 
-    def automatic(self, problem: Problem) -> float:
+    def automatic(self, clouds: "Clouds") -> float:
         """Rounded, so that the number on screen is the number used."""
-        return float(f"{self.from_data(problem):.3g}")
+        value = self.from_data(clouds)
+        return value if self.whole else float(f"{value:.3g}")
 
     def check(self, value: float, automatic: float) -> None:
         low, high = automatic * 10**self.low / _REACH, automatic * 10**self.high * _REACH
@@ -93,7 +105,21 @@ class Scaled:
             raise InputError(f"a number from {low:.2g} to {high:.2g} for these points")
 
 
-Setting = Choice | Number | Scaled
+@dataclass(frozen=True)
+class Switch:
+    name: str
+    label: str
+    help: str
+    default: bool = False
+
+    def parse(self, given: object) -> bool:
+        word = str(given).strip().lower()
+        if word not in ("true", "1", "false", "0"):
+            raise InputError("true or false")
+        return word in ("true", "1")
+
+
+Setting = Choice | Number | Scaled | Switch
 
 
 def _number(given: object) -> float:
@@ -123,13 +149,13 @@ def parse_values(
 
 _DECLARED: list[Setting] = [
     Scaled("sigma", "σ", "kernel width", "How far a point's influence reaches.",
-           default_sigma, -1.3, 1.3),
+           lambda clouds: default_sigma(clouds.problem), -1.3, 1.3),
     Scaled("lam", "λ", "marginal penalty", "The price of missing the clouds' densities.",
-           default_penalty, -2.5, 4, or_zero=True),
+           lambda clouds: default_penalty(clouds.problem), -2.5, 4, or_zero=True),
     Scaled("nu", "ν", "covariance penalty", "The same price, under a narrower kernel.",
-           default_penalty, -2.5, 4, or_zero=True),
+           lambda clouds: default_penalty(clouds.problem), -2.5, 4, or_zero=True),
     Scaled("epsilon", "ε", "entropy", "How much Sinkhorn blurs its plan.",
-           default_epsilon, -2.7, 2.3),
+           lambda clouds: default_epsilon(clouds.problem), -2.7, 2.3),
     Choice("form", "KME form",
            "full is the paper's estimator (8); simplified (9) drops its smoothness constraints; "
            "separable is smooth and quick.",
@@ -148,5 +174,28 @@ _DECLARED: list[Setting] = [
     Number("stretch", "Stretch", "How much the target's first axis is stretched.", 2.0, 0.2, 5),
     Number("noise", "Noise", "Standard deviation of the jitter on each point.", 0.05, 0, 0.5, 0.01),
     Number("seed", "Seed", "Another seed draws other points.", 0, 0, 999, 1, whole=True),
+    Number("imbalance", "Imbalance", "The first class's size over the last's.", 1.0, 1, 8, 0.1),
+    Number("classes", "Classes", "How many blobs.", 3, 3, 6, 1, whole=True),
+    Number("digits", "Digits", "How many digits, from 0 up.", 5, 2, 10, 1, whole=True),
+    Number("blur", "Blur", "The width of the target's blur, in pixels.", 0.0, 0, 2, 0.05),
+    Scaled("epsilon_outer", "ε", "matching entropy", "How soft the class-to-cluster plan Γ is.",
+           lambda clouds: default_hot_epsilon(clouds.problem), -2, 2.5),
+    Scaled("epsilon_inner", "ε′", "inner entropy", "How much each class blurs as it moves.",
+           lambda clouds: default_hot_epsilon(clouds.problem), -2, 2.5),
+    Scaled("neighbours", "", "Neighbours", "Edges from each target in the graph.",
+           lambda clouds: default_neighbours(clouds.problem.target, len(clouds.classes.names)),
+           -0.8, 1, whole=True),
+    Choice("atom_weights", "Clusters", "Let the clusters take any size, as the paper does, or hold "
+           "them to the source's class shares.",
+           {"free": "any size", "source": "sized as classes"}),
+    Choice("class_weights", "Weights", "What each class and cluster weighs in the matching.",
+           {"size": "by size", "uniform": "uniform"}),
+    Choice("matching", "Matching", "With argmax, two classes can pick one cluster.",
+           {"argmax": "argmax", "one-to-one": "one-to-one"}),
+    Choice("classifier", "Classifier", "Fitted on the moved source points.",
+           {"svm": "RBF SVM", "1nn": "1-NN"}),
+    Switch("graph", "graph", "Draw the neighbour graph."),
+    Switch("embedding", "embedding", "Draw the points where the spectral methods see them."),
+    Switch("curve", "curve", "Score every method at every angle, over several seeds.", True),
 ]  # fmt: skip
 SETTINGS = {setting.name: setting for setting in _DECLARED}

@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from .clouds import DATA_SETS, data_choice
-from .frames import Frame, Page, solve
+from .clouds import DATA_SETS, data_choice, data_controls
+from .frames import Frame, Page, solve, too_large
 from .methods import EMD, KME, SINKHORN, Method
 from .plan_scenes import arrow_scene, plan_order, plan_scene, readout
 from .scene import Formula, Key, Legend, Refusal
@@ -33,15 +33,8 @@ def _draw_column(method: Method, frame: Frame, bench: Workbench) -> None:
     arrows, plan, numbers = (f"{name}-{part}" for part in ("arrows", "plan", "readout"))
     frame.items |= dict.fromkeys((arrows, plan, numbers))
     frame.items[f"{name}-formula"] = Formula(method.formula(frame.values))
-    largest = method.largest(frame.values)
-    if len(clouds.problem.source) > largest:
-        frame.items[arrows] = Refusal(
-            f"The full form takes at most {largest} points a side.",
-            {
-                f"Shrink to {largest} points": {"size": largest},
-                "Use separable": {"form": "separable"},
-            },
-        )
+    if refusal := too_large(method, frame):
+        frame.items[arrows] = refusal
         frame.items[plan] = frame.items[numbers] = Refusal("")
         return
     job = solve(method, frame, bench)
@@ -60,8 +53,8 @@ def _draw_column(method: Method, frame: Frame, bench: Workbench) -> None:
     )
 
 
-DATA_CONTROLS = ("data", "size", "rows", "dimension", "shift", "stretch", "angle", "noise", "seed")
-_NAMES = ("sigma", "lam", "nu", "epsilon", "form", "cost", *DATA_CONTROLS[1:])
+DATA_CONTROLS = data_controls(*DATA_SETS)
+_NAMES = ("sigma", "lam", "nu", "epsilon", "form", "cost", *DATA_CONTROLS)
 TRANSPORT = Page(
     "transport",
     {"data": data_choice(*DATA_SETS)} | {name: SETTINGS[name] for name in _NAMES},

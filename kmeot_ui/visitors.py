@@ -48,7 +48,9 @@ class Visitor:
         scaled = [name for name, setting in SETTINGS.items() if isinstance(setting, Scaled)]
         self.adopt({"data": OWN, **dict.fromkeys(scaled)}, [], own)
 
-    def answer(self, page: Page, given: Values, revision: object, held: Values) -> dict[str, Any]:
+    def answer(
+        self, page: Page, given: Values, revision: object, held: Values, at_rest: bool
+    ) -> dict[str, Any]:
         """A frame for the browser, without the items that it holds already."""
         values, notices = parse_values(given, page.settings)
         corrections = {
@@ -57,7 +59,7 @@ class Visitor:
             if name in given and name not in values
         }
         with self.lock:
-            self.bench.start_frame()
+            self.bench.start_frame(at_rest)
             self.frame = frame = page.frame(values, self.bench)
             if revision == self.revision:
                 before = self.values(page)
@@ -79,6 +81,7 @@ class Visitor:
                 "corrections": corrections | frame.corrections,
                 "notices": notices + frame.notices,
                 "notes": frame.notes,
+                "refusal": frame.refusal,
                 "dataSettings": data_settings(frame.values["data"]),
                 "live": max(frame.clouds.problem.cost_matrix.shape) <= LIVE_POINTS,
                 "hasFiles": self.bench.own is not None,

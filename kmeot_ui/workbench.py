@@ -7,13 +7,13 @@ from time import perf_counter
 from typing import Any, Generic, TypeVar
 
 from kmeot_core import Solution
-from kmeot_core.steps import Steps
+from kmeot_core.steps import Steps, in_one_step
 
 from .clouds import OwnData
 
 T = TypeVar("T")
 
-# A frame works this long on what is already on screen, and this long for a first picture.
+# A frame works this long at rest, where it may hold up a drag, and this long for a first picture.
 _SLICE_SECONDS = 0.04
 _PATIENCE_SECONDS = 0.4
 
@@ -38,11 +38,12 @@ class Workbench:
     def __init__(self, own: OwnData | None = None) -> None:
         self.own = own
         self._slots: dict[str, tuple[object, Any]] = {}
-        self._started = math.inf
+        self._at_rest, self._deadline = True, math.inf
         self._visited: list[Job[Any]] = []
 
-    def start_frame(self) -> None:
-        self._started, self._visited = perf_counter(), []
+    def start_frame(self, at_rest: bool) -> None:
+        self._at_rest, self._visited = at_rest, []
+        self._deadline = perf_counter() + (_SLICE_SECONDS if at_rest else _PATIENCE_SECONDS)
 
     @property
     def progress(self) -> float | None:
@@ -54,19 +55,29 @@ class Workbench:
             self._slots[slot] = key, compute()
         return self._slots[slot][1]
 
-    def run(self, slot: str, key: object, start: Callable[[], Steps[T]]) -> Job[T]:
-        """Advance a job as far as this frame's time allows."""
+    def last(self, slot: str) -> Any:
+        return self._slots.get(slot, (None, None))[1]
+
+    def run(
+        self, slot: str, key: object, start: Callable[[], Steps[T]], live: bool = True
+    ) -> Job[T]:
+        """Advance a job as far as this frame allows. During a drag, that is to its first draft,
+        or not at all unless it is `live`.
+        """
         job = self.remember(slot, key, lambda: Job(start()))
         if job.error:
             raise job.error.with_traceback(None)
+        is_next = self.progress is None  # It gets a step however late the frame is.
         self._visited.append(job)
-        had_draft = job.draft is not None
-        deadline = self._started + (_SLICE_SECONDS if had_draft else _PATIENCE_SECONDS)
-        while job.result is None and perf_counter() < deadline:
-            _step(job)
-            if job.draft is not None and not had_draft and deadline < math.inf:
+        while job.result is None and (is_next or perf_counter() < self._deadline):
+            if not self._at_rest and (job.draft is not None or not live):
                 break
+            _step(job)
+            is_next = False
         return job
+
+    def at_rest(self, slot: str, key: object, compute: Callable[[], T]) -> T | None:
+        return self.run(slot, key, lambda: in_one_step(compute), live=False).result
 
 
 def _step(job: Job[Any]) -> None:

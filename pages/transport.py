@@ -18,7 +18,7 @@ board(
     TRANSPORT,
     rail=[
         Controls(("sigma", "lam", "nu", "epsilon", "form", "cost")),
-        Controls(DATA_CONTROLS, of_data=True),
+        Controls(("data", *DATA_CONTROLS), of_data=True),
         ACTIONS,
     ],
     stage=[Box("methods", columns), Text("legend")],

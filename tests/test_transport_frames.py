@@ -24,10 +24,10 @@ def test_only_what_a_setting_affects_is_recomputed(change, redrawn):
 def test_sliced_work_ends_where_a_fresh_visit_does():
     bench = Workbench()
     for sigma in (0.2, 0.3, 0.4):
-        bench.start_frame()
+        bench.start_frame(at_rest=False)
         frame = TRANSPORT.frame({"size": 30, "sigma": sigma}, bench)
     while bench.progress is not None:
-        bench.start_frame()
+        bench.start_frame(at_rest=True)
         frame = TRANSPORT.frame({"size": 30, "sigma": 0.4}, bench)
     fresh = TRANSPORT.frame({"size": 30, "sigma": 0.4})
     np.testing.assert_array_equal(frame.solutions["kme"].plan, fresh.solutions["kme"].plan)

@@ -4,6 +4,7 @@ import { control } from "./controls.js";
 import { button, element } from "./dom.js";
 import { Messages } from "./messages.js";
 import { Panel } from "./panel.js";
+import { Plot } from "./plot.js";
 import { textPlace } from "./texts.js";
 import { Theme } from "./theme.js";
 
@@ -19,14 +20,15 @@ class Board {
     this.connection = new Connection(`${data.api}/frame`, this);
     this.messages = new Messages(this.connection);
     const rail = element("div", { class: "rail" }, ...data.rail.map((part) => this.build(part)));
-    const stage = element("div", { class: "stage" }, ...data.stage.map((part) => this.build(part)), this.messages.node);
+    this.refusal = element("p", { class: "page-refusal", role: "status" });
+    const stage = element("div", { class: "stage" }, this.refusal, ...data.stage.map((part) => this.build(part)), this.messages.node);
     this.root = element("div", { class: `kmeot ${data.page}`, "data-testid": "board" }, rail, stage);
     component.parentElement.append(this.root);
     this.theme = new Theme(this.root, data.palettes);
     // Streamlit tells a component neither of a new theme nor, reliably, of its removal.
     this.watch = setInterval(() => {
       if (!this.root.isConnected) this.close();
-      else if (this.theme.refresh()) this.redraw();
+      else if (this.theme.refresh()) this.places.forEach((place) => place.redraw?.());
     }, 250);
     document.fonts.ready.then(() => this.redraw());
     this.adopt(data.values);
@@ -36,6 +38,8 @@ class Board {
     switch (part.kind) {
       case "Box":
         return element("div", { class: part.style }, ...part.children.map((child) => this.build(child)));
+      case "Drawer":
+        return element("details", {}, element("summary", {}, part.title), ...part.children.map((child) => this.build(child)));
       case "Heading":
         return element("h2", {}, part.text, element("small", {}, part.aside));
       case "Button":
@@ -46,7 +50,7 @@ class Board {
         return element("div", { class: "controls" }, ...made.map(({ node }) => node));
       }
       default: {
-        const place = part.kind === "Panel" ? new Panel(part, this) : textPlace(part, this);
+        const place = part.kind === "Text" ? textPlace(part, this) : new { Panel, Plot }[part.kind](part, this);
         if (part.kind === "Panel") this.panels.push(place);
         this.places.set(part.name, place);
         return place.node;
@@ -150,6 +154,7 @@ class Board {
     this.root.dataset.state = settled ? "settled" : "solving";
     this.messages.notify(answer.notices);
     this.messages.showNotes(answer.notes);
+    this.refusal.textContent = answer.refusal ?? "";
     if (!asked.refine) this.messages.showProgress(null);
     this.messages.showProgress(settled ? null : (answer.progress ?? 0));
     this.showControls();

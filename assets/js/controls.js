@@ -71,13 +71,14 @@ function number(setting, board) {
 function scaled(setting, board) {
   const { name, symbol } = setting;
   const automatic = () => board.automatic[name] ?? NaN;
-  const { slider, box, show } = sliderAndBox(setting, board, `${symbol} ${setting.label}`, {
+  const round = setting.whole ? (value) => Math.max(1, Math.round(value)) : threeDigits;
+  const { slider, box, show } = sliderAndBox(setting, board, `${symbol} ${setting.label}`.trim(), {
     range: { min: setting.low, max: setting.high, step: 0.02 },
-    toValue: (position) => threeDigits(automatic() * 10 ** position) || null,
+    toValue: (position) => round(automatic() * 10 ** position) || null,
     toPosition: (value) => Math.max(Math.log10(value / automatic()), setting.low),
     refuses: (value) => !(value < Infinity && (value > 0 || (setting.or_zero && value === 0))) && "a positive number",
   });
-  const about = `Reset ${symbol} to its default`;
+  const about = `Reset ${symbol || setting.label} to its default`;
   const reset = button("↺", () => board.set({ [name]: null }), { class: "reset", title: about, "aria-label": about });
   const label = element("span", {}, element("b", {}, symbol), setting.label);
   const help = element("small", {}, setting.help);

@@ -137,6 +137,11 @@ function labels(context, layer, view, theme) {
     context.translate(...pixelOf(view, layer.xy, i));
     if (layer.upright) context.rotate(-Math.PI / 2);
     context.fillStyle = theme.colour(layer.colour, i);
+    if (layer.size > 14) {
+      // Large letters lie among the points, and need a halo.
+      Object.assign(context, { strokeStyle: theme.named.paper, lineWidth: 4, lineJoin: "round" });
+      context.strokeText(text, 0, 0);
+    }
     context.fillText(text, 0, 0);
     context.restore();
   });

@@ -7,6 +7,18 @@ export function refusal(item, board) {
   return element("div", { class: "refusal" }, element("p", {}, item.message), ...offers);
 }
 
+/** A title and a finding above a picture. */
+export function titled(picture) {
+  const [title, remark] = [element("span"), element("b")];
+  return {
+    node: element("figure", {}, element("figcaption", {}, title, remark), picture),
+    show(item) {
+      title.textContent = title.title = item.title ?? "";
+      remark.textContent = item.remark ?? "";
+    },
+  };
+}
+
 /** A canvas that shows one scene. */
 export class Panel {
   constructor(part, board) {
@@ -17,17 +29,22 @@ export class Panel {
     this.caption = element("output", { class: "caption" });
     this.cover = element("div");
     const attributes = { class: "panel", "data-testid": "live-panel", "data-name": part.name, "data-frame": 0 };
-    this.node = element("div", attributes, this.canvas, this.caption, this.cover);
+    this.area = element("div", attributes, this.canvas, this.caption, this.cover);
+    this.heading = part.titled ? titled(this.area) : null;
+    this.node = this.heading?.node ?? this.area;
     const point = ({ offsetX, offsetY }) => this.view && board.setHover(hoverAt(this.scene, this.view, offsetX, offsetY));
     if (this.group) {
       this.canvas.addEventListener("pointermove", point);
       this.canvas.addEventListener("pointerdown", point);
       this.canvas.addEventListener("pointerleave", ({ pointerType }) => pointerType === "touch" || board.setHover(null));
     }
-    new ResizeObserver(() => this.draw()).observe(this.node);
+    new ResizeObserver(() => this.draw()).observe(this.area);
   }
 
   show(item) {
+    this.node.hidden = item.kind === "Absent";
+    if (this.node.hidden) return;
+    this.heading?.show(item);
     this.scene = item.kind === "Scene" ? item : null;
     this.cover.replaceChildren(this.scene ? "" : refusal(item, this.board));
     this.canvas.setAttribute("aria-label", item.title ?? item.message);
@@ -44,7 +61,7 @@ export class Panel {
 
   draw() {
     const { canvas, scene, board } = this;
-    const [width, height] = [this.node.clientWidth, this.node.clientHeight];
+    const [width, height] = [this.area.clientWidth, this.area.clientHeight];
     const [across, down] = [width, height].map((length) => Math.round(length * devicePixelRatio));
     if (canvas.width !== across || canvas.height !== down) Object.assign(canvas, { width: across, height: down });
     const context = canvas.getContext("2d");
@@ -58,8 +75,8 @@ export class Panel {
     const caption = plan ? paintHover(context, scene, this.view, plan, board.hover, board.theme, board.data.planDecades) : "";
     context.restore();
     if (this.caption.textContent !== caption) this.caption.textContent = caption;
-    this.node.dataset.hover = plan ? `${board.hover.side} ${board.hover.index}` : "";
-    if (this.unpainted) this.node.dataset.frame = ++this.frames;
+    this.area.dataset.hover = plan ? `${board.hover.side} ${board.hover.index}` : "";
+    if (this.unpainted) this.area.dataset.frame = ++this.frames;
     this.unpainted = false;
   }
 }

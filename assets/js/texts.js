@@ -18,10 +18,16 @@ function key({ label, colour, marker }, theme) {
   return element("li", {}, element("i", { style: `color: ${theme.css(colour)}` }, MARKERS[marker]), label);
 }
 
+function sentence({ text, tone, progress }) {
+  const bar = progress === null ? "" : element("progress", { max: 1, value: progress, "aria-label": text });
+  return element("p", { class: `sentence ${tone}` }, bar, text);
+}
+
 const BUILDERS = {
   Formula: (item) => element("div", { class: "formula" }, ...item.lines.map(formulaLine)),
   Readout: (item) => element("dl", { class: "readout" }, ...item.entries.map(entry)),
   Legend: (item, board) => element("ul", { class: "legend" }, ...item.keys.map((each) => key(each, board.theme))),
+  Sentence: sentence,
   Refusal: refusal,
 };
 

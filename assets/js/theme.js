@@ -23,6 +23,12 @@ export class Theme {
     return this.named[colour] ?? this.classes[colour[index] % this.classes.length];
   }
 
+  /** For a chart: a name or a number, with an opacity after a slash. */
+  translucent(colour) {
+    const [name, opacity = 1] = String(colour).split("/");
+    return (this.named[name] ?? this.classes[name]) + Math.round(255 * opacity).toString(16).padStart(2, "0");
+  }
+
   css(colour) {
     return `var(--${colour in this.named ? colour : `class-${colour % this.classes.length}`})`;
   }

@@ -1,0 +1,53 @@
+import { element } from "./dom.js";
+import { titled } from "./panel.js";
+
+let loading;
+
+export function loadPlotly(path) {
+  loading ??= new Promise((resolve, reject) => {
+    const onerror = () => {
+      loading = null;
+      reject();
+    };
+    document.head.append(element("script", { src: path, onload: () => resolve(window.Plotly), onerror }));
+  });
+  return loading;
+}
+
+/** A copy of a figure with the theme's colours in place of their names. */
+export function themed(value, theme, key = "") {
+  if (Array.isArray(value)) return value.map((member) => themed(member, theme, key));
+  if (value?.constructor !== Object) return key.endsWith("color") ? theme.translucent(value) : value;
+  return Object.fromEntries(Object.entries(value).map(([name, member]) => [name, themed(member, theme, name)]));
+}
+
+/** The place of a Plotly chart. Plotly is slow to draw, so the server sends these only at rest. */
+export class Plot {
+  constructor(part, board) {
+    this.board = board;
+    this.chart = element("div");
+    this.area = element("div", { class: "plot", "data-name": part.name }, this.chart);
+    this.heading = titled(this.area);
+    this.node = this.heading.node;
+    new ResizeObserver(() => this.redraw()).observe(this.area);
+  }
+
+  show(item) {
+    this.node.hidden = item.kind === "Absent";
+    this.figure = item.figure;
+    this.heading.show(item);
+    this.redraw();
+  }
+
+  async redraw() {
+    if (!this.figure) return;
+    const plotly = await loadPlotly(this.board.data.plotly).catch(() => null);
+    const [width, height] = [this.area.clientWidth, this.area.clientHeight];
+    if (!plotly || !this.figure || width < 40 || height < 40) return;
+    const { theme } = this.board;
+    const { data, layout } = themed(this.figure, theme);
+    const font = { family: theme.font, size: 12, color: theme.named.ink };
+    const clear = { paper_bgcolor: "#00000000", plot_bgcolor: "#00000000" };
+    plotly.react(this.chart, data, { ...layout, ...clear, font, width, height }, { displayModeBar: false });
+  }
+}

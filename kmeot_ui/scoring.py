@@ -1,0 +1,118 @@
+"""Steps 3 and 4 of HOT-DA: where mass lands, and how a classifier then does.
+
+This is the only module that reads the target's labels.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kmeot_core import fit_classifier
+from kmeot_core.checks import Array, Indices
+
+from .clouds import Clouds
+from .cluster_scenes import class_colours
+from .plan_scenes import crowding
+from .plane import Plane, extent_of
+from .scene import Layer, Lines, Points, Raster, Scene
+
+_GRID = 64
+_POINTS_DRAWN = 250
+_UNLABELLED, _NEW_CLASS = -2, -1
+
+
+def _codes(labels: NDArray[Any], clouds: Clouds) -> Indices:
+    """Matched as text, since one file's 3 may be another's "3"."""
+    position = {str(name): code for code, name in enumerate(clouds.classes.names)}
+    position[""] = _UNLABELLED
+    return np.array([position.get(str(label), _NEW_CLASS) for label in labels.tolist()])
+
+
+def _test_set(clouds: Clouds) -> tuple[Array, Indices] | None:
+    """Fresh points where there are some, else the target's own. None if no label is comparable."""
+    points, labels = clouds.fresh or (clouds.problem.target, clouds.target_labels)
+    if labels is None or (codes := _codes(labels, clouds)).max() < 0:
+        return None
+    return points[codes != _UNLABELLED], codes[codes != _UNLABELLED]
+
+
+def what_is_scored(clouds: Clouds) -> str:
+    tested = _test_set(clouds)
+    if tested is None:
+        return "No score: the target has no labels that the source has too."
+    kind = "fresh target points" if clouds.fresh else "of the target's own points"
+    return f"Accuracy on {len(tested[0]):,} {kind}."
+
+
+@dataclass(frozen=True, eq=False)
+class Score:
+    predict: Callable[[Array], Indices]
+    accuracy: float | None
+    # Points to draw, the class given to each, and which of those are wrong.
+    points: Array
+    predicted: Indices
+    wrong: Indices
+
+
+def score(moved: Array, clouds: Clouds, classifier: str) -> Score:
+    predict = fit_classifier(moved, clouds.classes.codes, classifier)
+    points, codes = _test_set(clouds) or (clouds.problem.target, None)
+    predicted = predict(points)
+    if codes is None:
+        return Score(predict, None, points, predicted, np.empty(0, np.intp))
+    wrong = np.flatnonzero(predicted != codes)
+    return Score(predict, 1 - len(wrong) / len(codes), points, predicted, wrong)
+
+
+def region_scene(title: str, scored: Score, plane: Plane) -> Scene:
+    left, right, bottom, top = extent = extent_of(plane.target)
+    layers: list[Layer] = []
+    # Above two dimensions a flat slice would show regions that hardly a point lies in.
+    if len(plane.axes) <= 2:
+        reach = 0.7 * max(right - left, top - bottom)
+        x, y, steps = (
+            (left + right) / 2,
+            (bottom + top) / 2,
+            (np.arange(_GRID) + 0.5) * 2 / _GRID - 1,
+        )
+        grid = np.stack(np.meshgrid(x + reach * steps, y - reach * steps), axis=-1).reshape(-1, 2)
+        levels = class_colours(scored.predict(grid @ plane.axes.T)).reshape(_GRID, _GRID)
+        square = x - reach, x + reach, y - reach, y + reach
+        layers.append(Raster("decision regions", levels.astype(np.uint8), square, "classes", 0.25))
+    every, xy = 1 + len(scored.points) // _POINTS_DRAWN, plane.project(scored.points)
+    layers += [
+        Points("predicted", xy[::every], class_colours(scored.predicted[::every]), size=1.5),
+        Points("misclassified", xy[scored.wrong[scored.wrong % every == 0]], "ink", "cross", 1.6),
+    ]
+    remark = "" if scored.accuracy is None else f"{100 * scored.accuracy:.1f}%"
+    return Scene(title, extent, layers, remark=remark.replace("100.0", "100"))
+
+
+def landing_scene(title: str, plan: Array, moved: Array, clouds: Clouds, plane: Plane) -> Scene:
+    codes, thin = clouds.classes.codes, crowding(len(moved))
+    mapped = ~np.isnan(moved[:, 0])
+    colours, ends = class_colours(codes), plane.project(moved)
+    layers: list[Layer] = [
+        Points("target", plane.target, "muted", "ring", 2.4 * thin, 0.5),
+        Lines(
+            "barycentric map", plane.source[mapped], ends[mapped], colours[mapped], 0.8, 0.4, True
+        ),
+        Points("source", plane.source, colours, size=2.2 * thin),
+    ]
+    remark = ""
+    if (
+        clouds.target_labels is not None
+        and (truth := _codes(clouds.target_labels, clouds)).max() >= 0
+    ):
+        known = (plan * (truth != _UNLABELLED)).sum(axis=1)
+        astray = (plan * ((truth != codes[:, None]) & (truth != _UNLABELLED))).sum(axis=1)
+        layers.append(
+            Points("mostly in the wrong class", ends[astray > known / 2], "ink", "cross", 3 * thin)
+        )
+        remark = f"{astray.sum() / (known.sum() or 1):.0%} in the wrong class"
+    return Scene(
+        title, extent_of(plane.source, plane.target), layers, True, plane.axis_names, remark
+    )
