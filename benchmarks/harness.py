@@ -1,6 +1,8 @@
 """Start servers on loopback and drive them in Chromium. The browser tests use this too."""
 
+import json
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -11,6 +13,8 @@ from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
 from playwright.sync_api import sync_playwright
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from websockets.sync.client import connect
 
 ROOT = Path(__file__).resolve().parent.parent
 KMEOT = [sys.executable, "-c", "from kmeot_ui.cli import main; main()", "--port"]
@@ -96,3 +100,27 @@ def hold_and_sweep(page, label, seconds):
         place = 0.2 + 0.6 * abs((elapsed + 0.5) % 2 - 1)
         page.mouse.move(box["x"] + place * box["width"], y)
     return elapsed
+
+
+class Guest:
+    """A visitor without a browser: a real Streamlit session, and the page's requests."""
+
+    def __init__(self, address):
+        self.address, self.held = address, {}
+        self.socket = connect(
+            f"ws{address[4:]}/_stcore/stream", subprotocols=["streamlit"], proxy=None
+        ).__enter__()
+        self.socket.send(BackMsg(rerun_script={"query_string": ""}).SerializeToString())
+        while not (found := re.search(rb'"visitor": ?"([\w-]+)"', self.socket.recv(timeout=60))):
+            pass
+        self.token = found[1].decode()
+
+    def post(self, route, **asked):
+        body = json.dumps({"visitor": self.token} | asked).encode()
+        with http.open(f"{self.address}/api/{route}", body, timeout=120) as response:
+            return json.load(response)
+
+    def frame(self, values, page="transport", refine=False):
+        answer = self.post("frame", page=page, values=values, held=self.held, refine=refine)
+        self.held |= {name: item["version"] for name, item in answer["items"].items()}
+        return answer

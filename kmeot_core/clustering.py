@@ -41,6 +41,10 @@ class Graph:
     def of(cls, points: Array, weights: Array, count: int, neighbours: int) -> "Graph":
         check_pairs(len(points), len(points))
         nodes = distinct_rows(points[weights > 0])
+        distances = cdist(points, nodes, "sqeuclidean")
+        # Points so close that their distance underflows share a node too.
+        used, node_of = np.unique(distances.argmin(axis=1), return_inverse=True)
+        nodes = nodes[used]
         if len(nodes) < count:
             raise InputError(
                 f"The target has {len(nodes)} distinct points, too few for {count} clusters. "
@@ -51,11 +55,9 @@ class Graph:
             notes.append(
                 f"{len(nodes)} distinct points have only {len(nodes) - 1} neighbours each."
             )
-        distances = cdist(points, nodes, "sqeuclidean")
-        node_of = distances.argmin(axis=1)
         own_row = np.empty(len(nodes), np.intp)
         own_row[node_of[weights > 0]] = np.flatnonzero(weights)
-        distances = distances[own_row]
+        distances = distances[np.ix_(own_row, used)]
         # Rounded, so that a change of units cannot break a tie the other way. Each node is its
         # own first neighbour.
         ranks = np.round(np.log(distances + 1e-300), 9)

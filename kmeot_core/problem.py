@@ -7,7 +7,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
 
-from .checks import Array, InputError, as_choice, as_points, as_weights, check_pairs, frozen
+from .checks import (
+    MAX_MAGNITUDE,
+    Array,
+    InputError,
+    as_choice,
+    as_points,
+    as_weights,
+    check_pairs,
+    frozen,
+)
 
 COSTS = ("sqeuclidean", "euclidean", "cityblock")
 
@@ -36,6 +45,9 @@ class Problem:
                 f"The source has {source.shape[1]} coordinates and the target has "
                 f"{target.shape[1]}. Give both the same columns."
             )
+        extent = max(np.abs(cloud - source[0]).max() for cloud in (source, target))
+        if 0 < extent < 1 / MAX_MAGNITUDE:
+            raise InputError(f"All points lie within {extent:.1g} of one another. Scale them up.")
         vars(self).update(
             source=source,
             target=target,

@@ -228,4 +228,5 @@ ADAPTATION = Page(
     # A curve solves 78 problems, which `full` would take a minute for.
     | {"form": replace(_FORM, preferred="separable")},
     _draw,
+    extras=("curve",),
 )

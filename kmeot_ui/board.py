@@ -7,15 +7,14 @@ from typing import Literal
 import streamlit as st
 
 from .clouds import OWN
+from .export_dialog import export_dialog
 from .frames import Page
 from .palette import PALETTES, PLAN_DECADES
 from .server import api_path, plotly_path, scripts_path
-from .settings import parse_values
+from .sharing import LINK_VERSION, read_link
 from .upload_dialog import upload_dialog
 from .visitors import Visitor
 from .wire import encode
-
-LINK_VERSION = 1
 
 _LOADER = """
 export default function (component) {
@@ -84,13 +83,15 @@ class Box:
 
 Part = Box | Heading | Controls | Panel | Plot | Drawer | Text | Button
 
-ACTIONS = Box("actions", [Button("Your data", "upload"), Button("Reset", "reset")])
+ACTIONS = Box(
+    "actions", [Button("Your data", "upload"), Button("Export", "export"), Button("Reset", "reset")]
+)
 
 
 def _visitor(page: Page) -> Visitor:
     if "visitor" not in st.session_state:
         st.session_state.visitor = Visitor()
-        st.session_state.visitor.adopt(*parse_values(st.query_params.to_dict(), page.settings))
+        st.session_state.visitor.adopt(*read_link(st.query_params.to_dict(), page))
     visitor: Visitor = st.session_state.visitor
     if st.session_state.get("page") != page.name:
         st.session_state.page = page.name
@@ -128,3 +129,5 @@ def board(page: Page, rail: list[Part], stage: list[Part]) -> None:
     )
     if asked.action == "upload":
         upload_dialog(visitor)
+    elif asked.action == "export":
+        export_dialog(visitor, page)

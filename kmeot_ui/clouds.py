@@ -71,6 +71,8 @@ def data_settings(name: str) -> tuple[str, ...]:
 class OwnData:
     source: Table
     target: Table
+    # A Python expression that reads the two tables again.
+    recipe: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,8 +122,8 @@ def generated_clouds(values: Values) -> Clouds:
 def own_clouds(own: OwnData, most_rows: int, values: Values) -> Clouds:
     # The target's labels only ever score a result, so they do not steer its sample.
     rows = (
-        sample_rows(own.source, most_rows, values["seed"], own.source.labels),
-        sample_rows(own.target, most_rows, values["seed"], None),
+        own.source.sample_rows(most_rows, values["seed"]),
+        own.target.sample_rows(most_rows, values["seed"], by_class=False),
     )
     source, target = own.source.take(rows[0]), own.target.take(rows[1])
     sampled = [
@@ -132,30 +134,18 @@ def own_clouds(own: OwnData, most_rows: int, values: Values) -> Clouds:
     notes = [f"Solved on a seeded sample: {' and '.join(sampled)}."] if sampled else []
     notes += [f"{table.name}: {note}" for table in (source, target) for note in table.notes]
     problem = Problem(source.points, target.points, source.weights, target.weights, values["cost"])
-    labels, fresh = (source.labels, target.labels), _left_out(own.target, rows[1], values["seed"])
+    labels, fresh = (source.labels, target.labels), _left_out(own.target, rows[1])
     return Clouds(problem, *labels, None, source.columns, tuple(notes), own, rows, fresh)
 
 
-def _left_out(table: Table, used: Indices, seed: int) -> tuple[Array, NDArray[Any]] | None:
-    """Rows that the sample left out, if there are as many again to score on."""
-    others = np.setdiff1d(np.arange(len(table.points)), used)
-    if table.labels is None or len(others) < len(used):
+def left_out_step(total: int, used: int) -> int:
+    """Score on every so-manyth row that a sample left out; 0 if there are not as many again."""
+    return -((used - total) // datasets.FRESH_POINTS) if total >= 2 * used else 0
+
+
+def _left_out(table: Table, used: Indices) -> tuple[Array, NDArray[Any]] | None:
+    step = left_out_step(len(table.points), len(used))
+    if table.labels is None or not step:
         return None
-    others = np.random.default_rng(seed).permutation(others)[: datasets.FRESH_POINTS]
+    others = np.delete(np.arange(len(table.points)), used)[::step]
     return table.points[others], table.labels[others]
-
-
-def sample_rows(table: Table, count: int, seed: int, classes: NDArray[Any] | None) -> Indices:
-    """At most `count` rows in file order, each class in proportion and none left out if all fit."""
-    total = len(table.points)
-    if total <= count:
-        return np.arange(total)
-    usable = np.arange(total) if table.weights is None else np.flatnonzero(table.weights)
-    shuffled = np.random.default_rng(seed).permutation(usable)
-    if classes is None:
-        return np.sort(shuffled[:count])
-    codes = np.unique(classes, return_inverse=True)[1][shuffled]
-    order, sizes = np.argsort(codes, kind="stable"), np.bincount(codes)
-    share_before = np.empty(len(shuffled))
-    share_before[order] = np.concatenate([np.arange(size) / max(size, 1) for size in sizes])
-    return np.sort(shuffled[np.argsort(share_before, kind="stable")[:count]])

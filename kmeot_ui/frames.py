@@ -43,6 +43,8 @@ class Page:
     name: str
     settings: Mapping[str, Setting]
     draw: Callable[[Frame, Workbench], None]
+    # Switches for slow work that no export waits for.
+    extras: tuple[str, ...] = ()
 
     @property
     def defaults(self) -> dict[str, Any]:
@@ -61,8 +63,8 @@ class Page:
         if lacks_files:
             frame.corrections["data"] = values["data"]
             frame.notices.append(
-                "These settings were for someone's own files, which a link cannot carry. "
-                "This is generated data: open “Your data” to load the files."
+                "These settings are for uploaded files, which a link cannot carry and the server "
+                "keeps only during a visit. This is generated data: “Your data” loads the files."
             )
         try:
             for setting in self.settings.values():

@@ -31,7 +31,7 @@ def _codes(labels: NDArray[Any], clouds: Clouds) -> Indices:
     return np.array([position.get(str(label), _NEW_CLASS) for label in labels.tolist()])
 
 
-def _test_set(clouds: Clouds) -> tuple[Array, Indices] | None:
+def scored_points(clouds: Clouds) -> tuple[Array, Indices] | None:
     """Fresh points where there are some, else the target's own. None if no label is comparable."""
     points, labels = clouds.fresh or (clouds.problem.target, clouds.target_labels)
     if labels is None or (codes := _codes(labels, clouds)).max() < 0:
@@ -40,7 +40,7 @@ def _test_set(clouds: Clouds) -> tuple[Array, Indices] | None:
 
 
 def what_is_scored(clouds: Clouds) -> str:
-    tested = _test_set(clouds)
+    tested = scored_points(clouds)
     if tested is None:
         return "No score: the target has no labels that the source has too."
     kind = "fresh target points" if clouds.fresh else "of the target's own points"
@@ -59,7 +59,7 @@ class Score:
 
 def score(moved: Array, clouds: Clouds, classifier: str) -> Score:
     predict = fit_classifier(moved, clouds.classes.codes, classifier)
-    points, codes = _test_set(clouds) or (clouds.problem.target, None)
+    points, codes = scored_points(clouds) or (clouds.problem.target, None)
     predicted = predict(points)
     if codes is None:
         return Score(predict, None, points, predicted, np.empty(0, np.intp))

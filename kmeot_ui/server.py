@@ -5,7 +5,8 @@ import hashlib
 import json
 import logging
 import mimetypes
-from collections.abc import AsyncIterator
+import sys
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from functools import cache
 from importlib.metadata import version
@@ -26,8 +27,10 @@ from kmeot_core import InputError
 
 from . import ROOT
 from .adaptation import ADAPTATION
+from .figures import figure
+from .scene import Chart, Legend, Scene
 from .transport import TRANSPORT
-from .visitors import VISITORS
+from .visitors import VISITORS, Visitor
 
 SCRIPT = Path(__file__).with_name("navigation.py")
 PAGES = {page.name: page for page in (TRANSPORT, ADAPTATION)}
@@ -67,7 +70,8 @@ def _plotly(request: Request) -> Response:
 def routes() -> list[BaseRoute]:
     mimetypes.add_type("text/javascript", ".js")  # Windows may say text/plain.
     return [
-        Route(f"{api_path()}/frame", _frame, methods=["POST"]),
+        _route("frame", _frame),
+        _route("figure", _figure),
         Route(plotly_path(), _plotly),
         Mount(scripts_path(), StaticFiles(directory=ROOT / "assets" / "js")),
     ]
@@ -76,6 +80,9 @@ def routes() -> list[BaseRoute]:
 @asynccontextmanager
 async def lifespan(app: st.App) -> AsyncIterator[None]:
     threadpool_limits(1)
+    # A frame gives up the interpreter lock in thousands of NumPy calls. While another thread
+    # parses a large file, each would otherwise wait 5 ms to get it back.
+    sys.setswitchinterval(1e-4)
     Thread(target=_warm_up, daemon=True).start()
     yield
 
@@ -95,19 +102,23 @@ async def _read_json(request: Request) -> Any:
     return json.loads(body)
 
 
-async def _frame(request: Request) -> Response:
-    try:
-        asked = await _read_json(request)
-        page, values, held = (
-            PAGES[asked["page"]],
-            dict(asked["values"]),
-            dict(asked.get("held", {})),
-        )
-        visitor = VISITORS.get(asked["visitor"])
-    except (ValueError, TypeError, KeyError, RecursionError, ClientDisconnect):
-        return JSONResponse({"error": "That is not a request for a frame."}, 400)
-    if visitor is None:
-        return JSONResponse({"error": "This visit has ended. Reload the page."}, 410)
+def _route(name: str, respond: Callable[[Visitor, Any], Awaitable[Response]]) -> Route:
+    """Only a visitor's own unguessable token reaches their data."""
+
+    async def endpoint(request: Request) -> Response:
+        try:
+            asked = await _read_json(request)
+            if (visitor := VISITORS.get(asked["visitor"])) is None:
+                return JSONResponse({"error": "This visit has ended. Reload the page."}, 410)
+            return await respond(visitor, asked)
+        except (ValueError, TypeError, KeyError, RecursionError, ClientDisconnect):
+            return JSONResponse({"error": f"That is not a request for a {name}."}, 400)
+
+    return Route(f"{api_path()}/{name}", endpoint, methods=["POST"])
+
+
+async def _frame(visitor: Visitor, asked: Any) -> Response:
+    page, values, held = PAGES[asked["page"]], dict(asked["values"]), dict(asked.get("held", {}))
     visitor.newest_request = ticket = object()
     at_rest = bool(asked.get("refine"))
 
@@ -126,3 +137,10 @@ async def _frame(request: Request) -> Response:
             return JSONResponse({"error": "These settings could not be solved. Try others."})
 
     return await to_thread.run_sync(answer, limiter=_REFINEMENTS if at_rest else _MOVES)
+
+
+async def _figure(visitor: Visitor, asked: Any) -> Response:
+    item, legend = (visitor.shown.get(name, (None,))[0] for name in (asked["name"], "legend"))
+    if not isinstance(item, Scene | Chart) or not isinstance(legend, Legend):
+        return JSONResponse({"error": "This panel has no picture yet."})
+    return await to_thread.run_sync(lambda: JSONResponse(figure(item, legend)), limiter=_MOVES)

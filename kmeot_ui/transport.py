@@ -1,5 +1,6 @@
 """The Transport page's frame: EMD, KME and Sinkhorn on one pair of clouds."""
 
+from dataclasses import replace
 from functools import partial
 
 from .clouds import DATA_SETS, data_choice, data_controls
@@ -42,12 +43,14 @@ def _draw_column(method: Method, frame: Frame, bench: Workbench) -> None:
     if solution is None or exact is None:
         return
     order = bench.remember("order", exact, partial(plan_order, exact, plane))
+    # An exported figure has no readout under it to say so.
+    remark = "" if solution.converged else "not converged" if job.result else "still refining"
     frame.items |= bench.remember(
         f"{name} items",
         solution,
         lambda: {
-            arrows: arrow_scene(method.title, solution, clouds, plane),
-            plan: plan_scene(method.title, solution, order),
+            arrows: replace(arrow_scene(method.title, solution, clouds, plane), remark=remark),
+            plan: replace(plan_scene(method.title, solution, order), remark=remark),
             numbers: readout(solution, clouds, job.seconds, job.result is not None),
         },
     )

@@ -5,16 +5,18 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from kmeot_core import InputError, Problem, Table, datasets
+from kmeot_core import InputError, Problem, Table, datasets, read_pair
 from kmeot_core.reading.files import File
-from kmeot_core.reading.pair import match_pair, split_sides
 from kmeot_core.reading.table import Columns
 
 from .clouds import OwnData
 from .plain_text import say
+from .python_script import call
 from .visitors import Visitor
 
 T = TypeVar("T")
+# A table, and the Python that reads it again.
+Reading = tuple[Table, str]
 
 _PREVIEW_ROWS, _PREVIEW_COLUMNS = 5, 12
 _SCALINGS = {"none": "No scaling", "standardise": "Standardise", "unit": "Unit length"}
@@ -45,14 +47,8 @@ def upload_dialog(visitor: Visitor) -> None:
         source = _table(first, "source") if first else None
     with right:
         second = _file("target")
-        if (
-            second is None
-            and first
-            and source
-            and len(first.parts) > 1
-            and source.is_source is None
-        ):
-            second = first if first.part_for("target") else None
+        if second is None and first and source and first.holds_both_parts:
+            second = first
         target = _table(second, "target") if second else None
     messages = st.container()
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -94,21 +90,21 @@ def _file(role: str) -> File | None:
     return st.session_state[slot][1]
 
 
-def _table(file: File, role: str) -> Table | None:
+def _table(file: File, role: str) -> Reading | None:
     preview, choices = st.container(), st.expander("Columns and layout")
     try:
         with choices:
-            table = _read_as_chosen(file, role)
+            reading = _read_as_chosen(file, role)
     except InputError as error:
         with preview:
             say(str(error), "notice")
         return None
     with preview:
-        _preview(table)
-    return table
+        _preview(reading[0])
+    return reading
 
 
-def _read_as_chosen(file: File, role: str) -> Table:
+def _read_as_chosen(file: File, role: str) -> Reading:
     def remembered(name: str, *context: object) -> dict[str, Any]:
         return {"key": f"{role}-{name}-{hash((file, *context))}", "persist_state": "session"}
 
@@ -141,7 +137,11 @@ def _read_as_chosen(file: File, role: str) -> Table:
         **remembered("coordinates", layout),
     )  # fmt: skip
     roles: tuple[Any, ...] = coordinates or None, False if labels is None else labels, weights
-    return _kept(f"{role} table", (sheet, roles), lambda: columns.table(*roles))
+    table = _kept(f"{role} table", (sheet, roles), lambda: columns.table(*roles))
+    names = ("part", "header", "decimal", "transpose", "coordinates", "labels", "weights")
+    given = dict(zip(names, (part, header, decimal, transpose or None, *roles), strict=True))
+    options = {name: value for name, value in given.items() if value is not None}
+    return table, call("read_points", repr(file.name), **options)
 
 
 def _preview(table: Table) -> None:
@@ -166,17 +166,17 @@ def _preview(table: Table) -> None:
     )
 
 
-def _paired(source: Table, target: Table | None, scale: str) -> OwnData | None:
-    if target is None and source.is_source is None:
+def _paired(source: Reading, target: Reading | None, scale: str) -> OwnData | None:
+    if target is None and source[0].is_source is None:
         say("Now add the target's file.")
         return None
+    tables, recipes = zip(*filter(None, (source, target)), strict=True)
     try:
-        tables = (source, target) if target else split_sides(source)
-        source, target = match_pair(*tables, scale)
-        Problem(source.points[:, 0], target.points[:, 0], source.weights, target.weights)
+        first, second = read_pair(*tables, scale=scale)
+        Problem(first.points, second.points, first.weights, second.weights)
     except InputError as error:
         say(str(error), "notice")
         return None
-    for note in target.notes[len(tables[1].notes) :]:
+    for note in second.notes[len(tables[-1].notes) :]:
         say(note)
-    return OwnData(source, target)
+    return OwnData(first, second, call("read_pair", *recipes, scale=scale))

@@ -29,7 +29,6 @@ class Visitor:
         self.revision = 0
         self.notices: list[str] = []
         self.newest_request: object = None
-        self.frame: Frame | None = None
         self.shown: dict[str, tuple[Item, int]] = {}
         VISITORS[self.token] = self
 
@@ -48,6 +47,15 @@ class Visitor:
         scaled = [name for name, setting in SETTINGS.items() if isinstance(setting, Scaled)]
         self.adopt({"data": OWN, **dict.fromkeys(scaled)}, [], own)
 
+    def advance(self, page: Page) -> tuple[Frame, float | None]:
+        """One more slice of work on the page's results, and its progress (None when finished)."""
+        with self.lock:
+            values = self.values(page)
+            self.bench.start_frame(at_rest=True)
+            frame = page.frame(values | dict.fromkeys(page.extras, False), self.bench)
+            frame.values |= {name: values[name] for name in page.extras}
+            return frame, self.bench.progress
+
     def answer(
         self, page: Page, given: Values, revision: object, held: Values, at_rest: bool
     ) -> dict[str, Any]:
@@ -60,7 +68,7 @@ class Visitor:
         }
         with self.lock:
             self.bench.start_frame(at_rest)
-            self.frame = frame = page.frame(values, self.bench)
+            frame = page.frame(values, self.bench)
             if revision == self.revision:
                 before = self.values(page)
                 changes = (values | frame.corrections).items()

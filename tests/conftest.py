@@ -3,12 +3,14 @@ import os
 import numpy as np
 import pytest
 from hypothesis import settings
+from threadpoolctl import threadpool_limits
 
 from benchmarks import harness
 from kmeot_core import Problem
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("seeded")
+threadpool_limits(1)  # As in the server.
 
 
 @pytest.fixture
@@ -34,7 +36,7 @@ def browser():
 
 
 @pytest.fixture(scope="session")
-def address(browser):
+def address():
     with harness.serving() as (served, _):
         yield served
 

@@ -139,6 +139,7 @@ PAIR = Problem([0, 1], [2, 3])
         (lambda: Problem([0], [1, 2, np.inf]), "target has inf in row 2, column 0"),
         (lambda: Problem([], [1]), "one or more points"),
         (lambda: Problem([[0, 1], [2]], [1]), "equal length"),
+        (lambda: Problem([0], [1e-200]), "Scale them up"),
         (lambda: Problem([1j], [1]), "complex"),
         (lambda: Problem([[0, 1]], [1]), "2 coordinates"),
         (lambda: Problem([0, 1], [1], [1, -1]), "not negative"),

@@ -2,6 +2,7 @@
 import { Connection } from "./connection.js";
 import { control } from "./controls.js";
 import { button, element } from "./dom.js";
+import { inspectButton } from "./inspect.js";
 import { Messages } from "./messages.js";
 import { Panel } from "./panel.js";
 import { Plot } from "./plot.js";
@@ -52,6 +53,7 @@ class Board {
       default: {
         const place = part.kind === "Text" ? textPlace(part, this) : new { Panel, Plot }[part.kind](part, this);
         if (part.kind === "Panel") this.panels.push(place);
+        place.area?.append(inspectButton(part.name, this));
         this.places.set(part.name, place);
         return place.node;
       }
@@ -178,7 +180,7 @@ class Board {
     if (location.pathname !== this.path || !this.root.isConnected) return;
     const url = new URL(location);
     url.searchParams.set("v", this.data.linkVersion);
-    for (const name of this.settings.keys()) url.searchParams.set(name, this.resolved(name));
+    for (const name of this.settings.keys()) url.searchParams.set(name, this.resolved(name) ?? "auto");
     if (url.href === location.href) return;
     history.replaceState(history.state, "", url);
     this.urlIsBehind = false;

@@ -51,6 +51,8 @@ export class Connection {
       const options = { method: "POST", body: JSON.stringify(asked), signal: abort.signal };
       const response = await fetch(this.url, options);
       if (response.ok) answer = decode(await response.json());
+      // The server has lost this visit. Running the page's script again starts a new one.
+      if (response.status === 410) this.board.act("rejoin");
     } catch {
       // Aborted or offline: both are dealt with below.
     }

@@ -14,11 +14,17 @@ export function loadPlotly(path) {
   return loading;
 }
 
-/** A copy of a figure with the theme's colours in place of their names. */
-export function themed(value, theme, key = "") {
-  if (Array.isArray(value)) return value.map((member) => themed(member, theme, key));
+function coloured(value, theme, key = "") {
+  if (key === "colorscale") return theme.colourScale(value);
+  if (Array.isArray(value)) return value.map((member) => coloured(member, theme, key));
   if (value?.constructor !== Object) return key.endsWith("color") ? theme.translucent(value) : value;
-  return Object.fromEntries(Object.entries(value).map(([name, member]) => [name, themed(member, theme, name)]));
+  return Object.fromEntries(Object.entries(value).map(([name, member]) => [name, coloured(member, theme, name)]));
+}
+
+/** A copy of a figure in the theme's font and colours. */
+export function themed(figure, theme, size) {
+  const look = { paper_bgcolor: "paper", plot_bgcolor: "paper", font: { family: theme.font, size, color: "ink" } };
+  return coloured({ data: figure.data, layout: { ...figure.layout, ...look } }, theme);
 }
 
 /** The place of a Plotly chart. Plotly is slow to draw, so the server sends these only at rest. */
@@ -44,10 +50,7 @@ export class Plot {
     const plotly = await loadPlotly(this.board.data.plotly).catch(() => null);
     const [width, height] = [this.area.clientWidth, this.area.clientHeight];
     if (!plotly || !this.figure || width < 40 || height < 40) return;
-    const { theme } = this.board;
-    const { data, layout } = themed(this.figure, theme);
-    const font = { family: theme.font, size: 12, color: theme.named.ink };
-    const clear = { paper_bgcolor: "#00000000", plot_bgcolor: "#00000000" };
-    plotly.react(this.chart, data, { ...layout, ...clear, font, width, height }, { displayModeBar: false });
+    const { data, layout } = themed(this.figure, this.board.theme, 12);
+    plotly.react(this.chart, data, { ...layout, width, height }, { displayModeBar: false });
   }
 }

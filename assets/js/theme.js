@@ -20,13 +20,19 @@ export class Theme {
 
   /** `colour` is a name, or an array of class numbers. */
   colour(colour, index) {
-    return this.named[colour] ?? this.classes[colour[index] % this.classes.length];
+    return typeof colour === "string" ? this.named[colour] : this.classes[colour[index] % this.classes.length];
   }
 
   /** For a chart: a name or a number, with an opacity after a slash. */
   translucent(colour) {
     const [name, opacity = 1] = String(colour).split("/");
     return (this.named[name] ?? this.classes[name]) + Math.round(255 * opacity).toString(16).padStart(2, "0");
+  }
+
+  /** A raster's ramp for Plotly, over the levels 0 to 255. */
+  colourScale(ramp) {
+    const stops = this.ramps[ramp] ?? Array.from({ length: 256 }, (_, level) => this.colour([level], 0));
+    return stops.map((colour, index) => [index / (stops.length - 1), colour]);
   }
 
   css(colour) {

@@ -78,6 +78,10 @@ class File:
                 return names
             return text.sheet_names(self.data) if self.data.startswith(b"PK\x03\x04") else []
 
+    @property
+    def holds_both_parts(self) -> bool:
+        return all(map(self.part_for, ROLES))
+
     def part_for(self, role: str) -> str | None:
         """The one part whose name says "source", or "target"."""
         named = [part for part in self.parts if ROLES[role].search(part.lower())]

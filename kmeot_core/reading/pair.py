@@ -7,42 +7,63 @@ import numpy as np
 
 from ..checks import Array, InputError, as_choice
 from .files import File, Source
-from .table import Table, plain_name, read_points
+from .saved import Experiment
+from .table import Table, plain_name, read_points, typed_labels
 
 SCALINGS = ("none", "standardise", "unit")
 
 
 def read_pair(
-    source: Source | File,
-    target: Source | File | None = None,
+    source: Source | File | Table,
+    target: Source | File | Table | None = None,
     *,
     scale: str = "none",
     part: str | None = None,
     **options: Any,
 ) -> tuple[Table, Table]:
-    """Read two files, or one that says which rows are which. `options` go to `read_points`."""
-    first = File.open(source)
-    if target is None and (part or not (first.part_for("source") and first.part_for("target"))):
-        return match_pair(*split_sides(read_points(first, part=part, **options)), scale)
-    files = {"source": first, "target": first if target is None else File.open(target)}
-    tables = [
-        read_points(file, part=part or file.part_for(role), **options)
-        for role, file in files.items()
-    ]
-    return match_pair(tables[0], tables[1], scale)
+    """Read two files, one that holds both clouds, or a saved experiment, and line up the columns.
+
+    `options` go to `read_points`. To read the two differently, pass Tables in place of files.
+    """
+
+    def table(given: Source | File | Table, role: str) -> Table:
+        if isinstance(given, Table):
+            return given
+        file = File.open(given)
+        return read_points(file, part=part or file.part_for(role), **options)
+
+    if target is None and not isinstance(source, Table):
+        source = File.open(source)
+        if source.name.lower().endswith(".json"):
+            if (tables := Experiment.read(source).tables) is None:
+                raise InputError(f"{source.name}: it holds only settings. Open it in the app.")
+            return _matched(*tables, scale)
+        if part is None and source.holds_both_parts:
+            target = source
+    if target is None:
+        return _matched(*_split_sides(table(source, "source")), scale)
+    return _matched(table(source, "source"), table(target, "target"), scale)
 
 
-def split_sides(table: Table) -> tuple[Table, Table]:
+def _split_sides(table: Table) -> tuple[Table, Table]:
     sides = table.is_source
     if sides is None or sides.all() or not sides.any():
         raise InputError(
             f"{table.name}: it holds only one cloud. Add a second file, or a column that says "
             "“source” in some rows and “target” in the others."
         )
-    return table.take(sides), replace(table.take(~sides), notes=[])
+    halves = table.take(sides), replace(table.take(~sides), notes=[])
+    # An unlabelled target's blanks must not turn the source's numbers into text.
+    source, target = (
+        half
+        if half.labels is None
+        else replace(half, labels=typed_labels(list(map(str, half.labels))))
+        for half in halves
+    )
+    return source, target
 
 
-def match_pair(source: Table, target: Table, scale: str = "none") -> tuple[Table, Table]:
+def _matched(source: Table, target: Table, scale: str) -> tuple[Table, Table]:
     """Line up the columns: by name where the names agree, otherwise by position, with a note."""
     as_choice(scale, "scale", SCALINGS)
     ours, theirs = ([plain_name(name) for name in table.columns] for table in (source, target))
@@ -60,7 +81,7 @@ def match_pair(source: Table, target: Table, scale: str = "none") -> tuple[Table
             pairs = zip(source.columns[:4], target.columns, strict=False)
             listed = ", ".join(f"{left} with {right}" for left, right in pairs)
             note = f"The columns' names differ, so they were matched by position: {listed}."
-            target = replace(target, notes=[*target.notes, note])
+            target = replace(target, notes=list(dict.fromkeys([*target.notes, note])))
     scaled = _scaled(source.points, target.points, scale)
     return replace(source, points=scaled[0]), replace(target, points=scaled[1])
 

@@ -35,11 +35,27 @@ class Table:
     # Set where a column says which rows are the source.
     is_source: Mask | None = None
 
+    def sample_rows(self, count: int, seed: int = 0, by_class: bool = True) -> Indices:
+        """At most `count` rows in file order, for `take`. By class, each class gets its share, and
+        at least one row if all fit. A sample skips rows of zero weight.
+        """
+        if len(self.points) <= count:
+            return np.arange(len(self.points))
+        usable = (
+            np.arange(len(self.points)) if self.weights is None else np.flatnonzero(self.weights)
+        )
+        shuffled = np.random.default_rng(seed).permutation(usable)
+        if self.labels is None or not by_class:
+            return np.sort(shuffled[:count])
+        codes = np.unique(self.labels, return_inverse=True)[1][shuffled]
+        shares = [np.arange(size) / max(size, 1) for size in np.bincount(codes)]
+        share_before = np.empty(len(shuffled))
+        share_before[np.argsort(codes, kind="stable")] = np.concatenate(shares)
+        return np.sort(shuffled[np.argsort(share_before, kind="stable")[:count]])
+
     def take(self, rows: Mask | Indices) -> "Table":
         labels = None if self.labels is None else self.labels[rows]
         weights = None if self.weights is None else self.weights[rows]
-        if labels is not None and labels.dtype == object:
-            labels = _typed_labels(labels.tolist())
         return replace(
             self, points=self.points[rows], labels=labels, weights=weights, is_source=None
         )
@@ -73,7 +89,7 @@ def plain_name(name: str) -> str:
     return re.sub(r"[\s_.:-]+", " ", unicodedata.normalize("NFKC", name).casefold()).strip()
 
 
-def _typed_labels(cells: list[str]) -> NDArray[Any] | None:
+def typed_labels(cells: list[str]) -> NDArray[Any] | None:
     """Integers where all are written as integers. Otherwise text, as typed."""
     if not any(cells):
         return None
@@ -207,7 +223,7 @@ class Columns:
             notes.append("Some labels differ only in letter case. They count as different.")
         return Table(
             points,
-            _typed_labels(cells),
+            typed_labels(cells),
             [self.names[column] for column in chosen],
             notes,
             None if weight is None else self._numbers([weight], 0, "a weight of 0 or more")[:, 0],

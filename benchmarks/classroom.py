@@ -1,0 +1,108 @@
+"""A class on one server, on loopback: python -m benchmarks.classroom [VISITORS ...]
+
+Each visitor has data of their own on the Transport page and moves a slider every 2 to 5 seconds.
+"""
+
+import random
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import psutil
+
+from kmeot_core import Problem, datasets, solve_emd
+
+from .harness import Guest, serving
+
+SECONDS = 45
+CHANGES = 2000
+HEAVY = {"size": 600}
+
+
+def move(values, chance):
+    name, middle = chance.choice([("sigma", 0.25), ("lam", 100), ("nu", 100), ("epsilon", 0.5)])
+    values[name] = middle * 10 ** chance.uniform(-0.7, 0.7)
+
+
+def attend(guest, seed, expected_cost, until):
+    """For each move, the wait for a solved picture and for the final one (inf if overtaken)."""
+    chance, values, waits = random.Random(seed), {"seed": seed}, []
+    time.sleep(chance.uniform(0, 3))
+    while (start := time.perf_counter()) < until:
+        next_move = start + chance.uniform(2, 5)
+        move(values, chance)
+        guest.held.pop("emd-readout", None)
+        answer = guest.frame(values)
+        assert answer["items"]["emd-readout"]["entries"][0]["value"] == expected_cost
+        while answer["stale"]:
+            answer = guest.frame(values, refine=True)
+        first = time.perf_counter() - start
+        while answer["progress"] is not None and time.perf_counter() < next_move:
+            answer = guest.frame(values, refine=True)
+        waits.append((first, time.perf_counter() - start if answer["progress"] is None else np.inf))
+        time.sleep(max(0, next_move - time.perf_counter()))
+    return waits
+
+
+def hog(guest, until):
+    refine = False
+    while time.perf_counter() < until:
+        guest.frame(HEAVY, refine=refine)
+        refine = True
+
+
+def own_cost(seed):
+    sample = datasets.gaussians(seed=seed)
+    return f"{solve_emd(Problem(sample.source, sample.target)).transport_cost:.4g}"
+
+
+def lecture(address, visitors, heavy):
+    guests, costs = (
+        [Guest(address) for _ in range(visitors + 1)],
+        list(map(own_cost, range(visitors))),
+    )
+    for seed in range(visitors):
+        guests[seed].frame({"seed": seed})
+    until = time.perf_counter() + SECONDS
+    with ThreadPoolExecutor(visitors + 1) as pool:
+        hogging = pool.submit(hog, guests[-1], until if heavy else 0)
+        runs = [pool.submit(attend, guests[s], s, costs[s], until) for s in range(visitors)]
+        waits = np.vstack([run.result() for run in runs])
+        hogging.result()
+    first, final = 1000 * np.percentile(waits, [50, 95], axis=0, method="nearest").T
+    print(
+        f"{visitors} visitors{' and a 600-point solve' * heavy}, {len(waits)} moves. "
+        f"Median and 95th percentile in ms: picture {first[0]:.0f}, {first[1]:.0f}; "
+        f"final {final[0]:.0f}, "
+        f"{final[1]:.0f} ({np.isinf(waits[:, 1]).mean():.0%} overtaken by the next move)"
+    )
+    for guest in guests:
+        guest.socket.close()
+
+
+def endurance(address, server):
+    guest, chance, values, sizes = Guest(address), random.Random(0), {}, []
+    for change in range(CHANGES + 1):
+        move(values, chance)
+        guest.frame(values | {"seed": change // 10})
+        if change and change % 400 == 0:
+            sizes.append(f"{server.memory_info().rss / 2**20:.0f}")
+    print(f"Memory in MB after every 400 of {CHANGES} changes: {', '.join(sizes)}")
+    guest.frame(HEAVY)
+    server.cpu_percent()
+    time.sleep(2)
+    print(f"Processor use once a heavy solve is abandoned: {server.cpu_percent():.0f} %")
+    guest.socket.close()
+
+
+def main():
+    with serving() as (address, process):
+        endurance(address, psutil.Process(process.pid))
+        for visitors in map(int, sys.argv[1:] or [10, 30]):
+            lecture(address, visitors, heavy=False)
+        lecture(address, visitors, heavy=True)
+
+
+if __name__ == "__main__":
+    main()

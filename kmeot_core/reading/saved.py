@@ -1,0 +1,102 @@
+"""The JSON file of a saved experiment, and the tables in it."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..checks import InputError, as_points, as_weights
+from .files import File, naming
+from .sheet import MAX_BYTES, check_shape
+from .table import Table
+
+FORMAT, VERSION = "kmeot-experiment", 1
+_SIDES = ("source", "target")
+_BYTES_PER_NUMBER = 26
+
+
+@dataclass(frozen=True)
+class Experiment:
+    page: str
+    settings: Mapping[str, Any]
+    tables: tuple[Table, Table] | None = None
+
+    @property
+    def fits_a_file(self) -> bool:
+        """Whether it is sure to stay under the size that can be read back."""
+        size = sum(
+            _BYTES_PER_NUMBER * (table.points.size + len(table.points))
+            + len(json.dumps([_listed(table.labels), table.columns]))
+            for table in self.tables or ()
+        )
+        return size < 0.99 * MAX_BYTES
+
+    def to_json(self) -> str:
+        data = self.tables and dict(zip(_SIDES, map(_stored, self.tables), strict=True))
+        head = {"format": FORMAT, "version": VERSION, "page": self.page}
+        return json.dumps(head | {"settings": dict(self.settings), "data": data}) + "\n"
+
+    @classmethod
+    def read(cls, file: File) -> "Experiment":
+        with naming(file.name):
+            try:
+                stored = json.loads(file.data)
+                if stored["format"] != FORMAT:
+                    raise KeyError("format")
+                if stored["version"] != VERSION:
+                    raise InputError(
+                        f"it has format version {str(stored['version'])[:20]}, and this release "
+                        f"reads version {VERSION}. Upgrade kmeot."
+                    )
+                data = stored["data"]
+                tables = None if data is None else (_table(data["source"]), _table(data["target"]))
+                return cls(str(stored["page"]), dict(stored["settings"]), tables)
+            except InputError:
+                raise
+            except (ValueError, KeyError, TypeError, RecursionError):
+                raise InputError("it is not a whole experiment saved by kmeot.") from None
+
+
+def _listed(array: Any) -> list[Any] | None:
+    return None if array is None else array.tolist()
+
+
+def _stored(table: Table) -> dict[str, Any]:
+    return {
+        "name": table.name,
+        "columns": table.columns,
+        "notes": table.notes,
+        "label_column": table.label_column,
+        "points": table.points.tolist(),
+        "labels": _listed(table.labels),
+        "weights": _listed(table.weights),
+    }
+
+
+def _text(value: object) -> str:
+    """JSON can hold half a surrogate pair, which nothing can show."""
+    return str(value).encode(errors="replace").decode()
+
+
+def _table(stored: Mapping[str, Any]) -> Table:
+    points, labels, weights = (
+        as_points(stored["points"], "points"),
+        stored["labels"],
+        stored["weights"],
+    )
+    check_shape(*points.shape)
+    if labels is not None:
+        whole = all(type(label) is int and abs(label) < 2**62 for label in labels)
+        labels = np.array(labels) if whole else np.array(list(map(_text, labels)), dtype=object)
+    if len(stored["columns"]) != points.shape[1] or (
+        labels is not None and len(labels) != len(points)
+    ):
+        raise ValueError("lengths differ")
+    if weights is not None:
+        as_weights(weights, len(points), "weights")
+        weights = np.array(weights, dtype=np.float64)
+    columns, notes = (list(map(_text, stored[key])) for key in ("columns", "notes"))
+    label_column = None if labels is None else _text(stored["label_column"])
+    return Table(points, labels, columns, notes, weights, _text(stored["name"]), label_column)
