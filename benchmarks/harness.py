@@ -8,10 +8,11 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
+import psutil
 from playwright.sync_api import sync_playwright
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from websockets.sync.client import connect
@@ -47,7 +48,10 @@ def serving(command=KMEOT, port=None, cwd=ROOT):
                 time.sleep(0.05)
         yield address, process
     finally:
-        process.kill()
+        workers = psutil.Process(process.pid).children(recursive=True)
+        for each in (process, *workers):
+            with suppress(psutil.NoSuchProcess):
+                each.kill()
         process.wait()
 
 

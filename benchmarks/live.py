@@ -17,6 +17,9 @@ DRAGS = [
     *(("/adaptation", label, "hot-arrows") for label in ("Angle", "Noise", "Imbalance", "ε′")),
     ("/adaptation", "ε", "class-plan"),
     ("/adaptation", "Neighbours", "wasserstein"),
+    ("/regularizers", "σ", "fourth-arrows"),
+    ("/colour", "σ", "kme-photo"),
+    ("/colour", "ε", "sinkhorn-photo"),
 ]
 ALL_SHOW = """(step) => [...document.querySelectorAll(".gtitle")]
     .filter((title) => title.textContent === `step ${step}`).length === 4"""

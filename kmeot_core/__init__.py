@@ -7,6 +7,13 @@ from .hierarchical import Adaptation, hot_da
 from .kme import solve_kme
 from .problem import Problem
 from .reading import Table, read_pair, read_points
+from .regularized import (
+    solve_group_lasso,
+    solve_partial,
+    solve_quadratic,
+    solve_truncated,
+    solve_unbalanced,
+)
 from .sinkhorn import solve_sinkhorn
 from .solution import Solution
 
@@ -21,6 +28,11 @@ __all__ = [
     "read_pair",
     "read_points",
     "solve_emd",
+    "solve_group_lasso",
     "solve_kme",
+    "solve_partial",
+    "solve_quadratic",
     "solve_sinkhorn",
+    "solve_truncated",
+    "solve_unbalanced",
 ]

@@ -12,24 +12,25 @@ _NO_MAP = (
 )
 
 
-def exact_plan(a: Array, b: Array, cost: Array) -> tuple[Array, float]:
-    """The optimal plan between positive weights, and a proven bound on its excess cost."""
+def exact_plan(a: Array, b: Array, cost: Array) -> tuple[Array, float, Array]:
+    """The optimal plan between positive weights, a proven gap, and the target's potential."""
     import ot  # Two seconds to import, so only when needed.
 
     # POT's tolerances are absolute. Neither shifts of rows and columns nor a scale move the plan.
     reduced = cost - cost.min(axis=1, keepdims=True)
-    reduced -= reduced.min(axis=0)
+    least = reduced.min(axis=0)
+    reduced -= least
     scale = float(np.median(reduced)) or float(reduced.max()) or 1.0
     reduced /= scale
     plan, log = ot.emd(a, b, reduced, numItermax=2**40, log=True)
     lower = a @ (reduced - log["v"]).min(axis=1) + b @ log["v"]
-    return plan, scale * max(float(np.vdot(reduced, plan) - lower), 0.0)
+    return plan, scale * max(float(np.vdot(reduced, plan) - lower), 0.0), least + scale * log["v"]
 
 
 def solve_emd(problem: Problem) -> Solution:
     """Minimise <C, P> over plans with exactly the wanted marginals."""
     part = weighted_part(problem)
-    plan, gap = exact_plan(part.source_weights, part.target_weights, part.cost_matrix)
+    plan, gap, g = exact_plan(part.source_weights, part.target_weights, part.cost_matrix)
     cost = float(np.vdot(part.cost_matrix, plan))
     converged = gap <= 1e-6 * cost + 1e-9 * part.mean_cost
-    return Solution(problem, "emd", whole_plan(problem, plan), cost, converged, gap, {}, _NO_MAP)
+    return Solution(problem, "emd", whole_plan(problem, plan), cost, converged, gap, {}, _NO_MAP, g)

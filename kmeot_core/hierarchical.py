@@ -55,11 +55,16 @@ class Adaptation:
     notes: list[str]
     _inner: InnerTransport = field(repr=False)
 
+    def solution_of(self, label: object) -> Solution:
+        """The entropic solution from that class to its cluster."""
+        if label not in self.matching:
+            raise InputError(f"The label {label!r} is new. Use one of {self.classes}.")
+        return self._inner.solutions[self.classes.index(label)][self.matching[label]]
+
     def _matched(self) -> list[tuple[Indices, int, Solution]]:
-        codes, solutions = self._inner.classes.codes, self._inner.solutions
         return [
-            (np.flatnonzero(codes == code), cluster, solutions[code][cluster])
-            for code, cluster in enumerate(self.matching.values())
+            (np.flatnonzero(self._inner.classes.codes == code), cluster, self.solution_of(label))
+            for code, (label, cluster) in enumerate(self.matching.items())
         ]
 
     @cached_property
@@ -83,11 +88,9 @@ class Adaptation:
         """Where new labelled source points go, each by its own class's map."""
         points = as_points(points, "points")
         given, moved = Classes.of(labels, len(points)), np.empty_like(points)
-        maps = dict(zip(self.classes, self._matched(), strict=True))
         for code, label in enumerate(given.names):
-            if label not in maps:
-                raise InputError(f"The label {label!r} is new. Use one of {self.classes}.")
-            moved[given.codes == code] = maps[label][2].transform(points[given.codes == code])
+            rows = given.codes == code
+            moved[rows] = self.solution_of(label).transform(points[rows])
         return moved
 
 

@@ -37,7 +37,7 @@ def sinkhorn_steps(problem: Problem, epsilon: float | None = None) -> Steps[Solu
     plan, potential, converged = yield from entropic_plan(a, b, cost, epsilon)
     entropy = rel_entr(plan / a[:, None], b).sum(axis=1) @ a
     objective = float(np.vdot(cost, plan) + epsilon * entropy)
-    lower = float(a @ _soft_minima(cost - potential, b, epsilon)[0] + b @ potential)
+    lower = float(a @ soft_minima(cost - potential, b, epsilon)[0] + b @ potential)
     return Solution(
         problem,
         "sinkhorn",
@@ -46,13 +46,14 @@ def sinkhorn_steps(problem: Problem, epsilon: float | None = None) -> Steps[Solu
         converged,
         max(objective - lower, 0.0),
         {"epsilon": epsilon},
-        partial(_weigh_targets, part, potential, epsilon),
+        partial(weigh_targets, part, potential, epsilon),
+        potential,
     )
 
 
-def _weigh_targets(part: Problem, potential: Array, epsilon: float, points: Array) -> Array:
+def weigh_targets(part: Problem, potential: Array, epsilon: float, points: Array) -> Array:
     cost = cdist(points, part.target, part.cost)
-    return _soft_minima(cost - potential, part.target_weights, epsilon)[1]
+    return soft_minima(cost - potential, part.target_weights, epsilon)[1]
 
 
 def entropic_plan(
@@ -61,7 +62,7 @@ def entropic_plan(
     """The plan between positive weights, the target's potential, and whether it converged."""
     if len(b) > len(a):  # Newton's system has one unknown a column.
         plan, potential, converged = yield from entropic_plan(b, a, cost.T, epsilon)
-        return plan.T, _soft_minima(cost.T - potential, a, epsilon)[0], converged
+        return plan.T, soft_minima(cost.T - potential, a, epsilon)[0], converged
     reduced = cost - cost.min(axis=1, keepdims=True)
     potential = reduced.min(axis=0)
     reduced -= potential
@@ -70,7 +71,7 @@ def entropic_plan(
         level = epsilon * _STAGE_FACTOR**stage
         tolerance = _STAGE_TOLERANCE if stage else _TOLERANCE
         for attempt in range(100):
-            minima, rows = _soft_minima(reduced, b, level)
+            minima, rows = soft_minima(reduced, b, level)
             reduced -= minima[:, None]
             error = np.abs(a @ rows - b).sum()
             if error <= tolerance:
@@ -85,7 +86,7 @@ def entropic_plan(
     return a[:, None] * rows, potential, bool(error <= _TOLERANCE)
 
 
-def _soft_minima(cost: Array, weights: Array, epsilon: float) -> tuple[Array, Array]:
+def soft_minima(cost: Array, weights: Array, epsilon: float) -> tuple[Array, Array]:
     """Each row's -epsilon log sum_j w_j exp(-c_j / epsilon), and those terms scaled to sum to 1."""
     least = cost.min(axis=1)
     # The floor keeps products clear of subnormal numbers, which are very slow.

@@ -1,8 +1,10 @@
 """The one result type of every transport solver."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -30,9 +32,10 @@ class Solution:
     objective: float
     converged: bool
     gap: float | None
-    parameters: Mapping[str, object]
+    parameters: Mapping[str, Any]
     # New points -> their weights over the targets of positive weight; or why there are none.
     _weigh: Callable[[Array], Array] | str = field(repr=False)
+    _target_potential: Array | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
         frozen(self.plan)
@@ -52,6 +55,8 @@ class Solution:
     def spread(self) -> float:
         """How many targets a mapped point spreads over: the mean perplexity of its row."""
         rows = self.plan[~self.unmapped]
+        if not len(rows):
+            return 0.0
         return float(np.exp(entr(rows / rows.sum(axis=1, keepdims=True)).sum(axis=1)).mean())
 
     @cached_property
@@ -70,23 +75,29 @@ class Solution:
         moved[mapped] = barycentres(self.plan[mapped], self.problem.target, self.problem.cost)
         return frozen(moved)
 
-    def transform(self, points: ArrayLike) -> Array:
-        """Where new points go: the out-of-sample map."""
+    def weights_for(self, points: ArrayLike) -> Array:
+        """Each new point's weights over the targets, in a row that sums to 1."""
         if isinstance(self._weigh, str):
             raise InputError(self._weigh)
-        problem = self.problem
-        points = as_points(points, "points")
+        problem, points = self.problem, as_points(points, "points")
         if points.shape[1] != problem.source.shape[1]:
             raise InputError(
-                f"points has shape {points.shape}. Give one point a row, with "
+                f"points has {points.shape[1]} columns. Give one point a row, with "
                 f"{problem.source.shape[1]} coordinates like the source."
             )
-        targets = problem.target[problem.target_weights > 0]
+        weights = np.zeros((len(points), len(problem.target)))
+        weights[:, problem.target_weights > 0] = self._weigh(points)
+        return weights / weights.sum(axis=1, keepdims=True)
+
+    def transform(self, points: ArrayLike) -> Array:
+        """Where new points go: the out-of-sample map."""
+        points, target, cost = as_points(points, "points"), self.problem.target, self.problem.cost
         size = max(1, _PAIRS_PER_BATCH // max(self.plan.shape))
         batches = (points[start : start + size] for start in range(0, len(points), size))
-        return np.vstack([barycentres(self._weigh(x), targets, problem.cost) for x in batches])
+        return np.vstack([barycentres(self.weights_for(batch), target, cost) for batch in batches])
 
 
 def map_error(moved: Array, truth: Array) -> float:
     """Mean squared distance to the true images, over the points that are mapped."""
-    return float(np.nanmean(((moved - truth) ** 2).sum(axis=1)))
+    errors = ((moved - truth) ** 2).sum(axis=1)
+    return math.nan if np.isnan(errors).all() else float(np.nanmean(errors))

@@ -14,12 +14,13 @@ from . import cluster_scenes as scenes
 from .angle_curve import ADAPTERS, SEEDS, Curve, curve_settings, explanation
 from .charts import accuracy_curve, sankey
 from .clouds import OWN, data_choice, data_controls
-from .frames import Frame, Page, solve, too_large
+from .frames import Frame, Page, refusal_of, solve
 from .methods import EMD, KME, SINKHORN
 from .palette import FIRST_CLUSTER
 from .scene import Absent, Item, Key, Legend, Sentence
 from .scoring import landing_scene, region_scene, score, what_is_scored
 from .settings import LIVE_POINTS, SETTINGS, Choice
+from .touch import TOUCH_SETTINGS, draw_touchable
 from .workbench import Workbench
 
 _AFTER_CLUSTERING = (
@@ -143,9 +144,9 @@ def _draw_landings(result: Adaptation, frame: Frame, bench: Workbench) -> None:
         if moved is not None:
             arguments = ADAPTERS[name], moved.plan, moved.transported, frame.clouds, frame.plane
             key = frame.clouds, moved.plan.tobytes()
-            frame.items[f"{name}-arrows"] = bench.remember(
-                f"{name} landings", key, partial(landing_scene, *arguments)
-            )
+            scene = bench.remember(f"{name} landings", key, partial(landing_scene, *arguments))
+            colours = scenes.class_colours(frame.clouds.classes.codes)
+            draw_touchable(f"{name}-arrows", scene, moved, colours, frame, bench)
 
 
 def _draw_regions(result: Adaptation, frame: Frame, bench: Workbench) -> None:
@@ -174,7 +175,7 @@ def _draw_regions(result: Adaptation, frame: Frame, bench: Workbench) -> None:
     draw("hot", result.transported)
     draw("none", clouds.problem.source)
     for method in (EMD, SINKHORN, KME):
-        if refusal := too_large(method, frame):
+        if refusal := refusal_of(method, clouds, frame.values):
             frame.items[f"{method.name}-regions"] = refusal
         elif solution := solve(method, frame, bench, live=False).result:
             draw(method.name, solution.transported)
@@ -188,8 +189,8 @@ def _draw_curve(frame: Frame, bench: Workbench) -> None:
         lambda: Sentence(f"{what_is_scored(clouds)} KME is {values['form']}."),
     )
     reason = None
-    if values["data"] == OWN:
-        reason = "Your own files have no angle to turn, so there is no curve."
+    if values["data"] == OWN or clouds.unedited:
+        reason = "Uploaded or edited points have no angle to turn, so there is no curve."
     elif len(clouds.problem.source) > LIVE_POINTS:
         reason = f"The curve against angle takes at most {LIVE_POINTS} points a side."
     if reason or not values["curve"]:
@@ -225,8 +226,9 @@ ADAPTATION = Page(
     "adaptation",
     {"data": data_choice(*_DATA_SETS)}
     | {name: SETTINGS[name] for name in _NAMES}
+    | TOUCH_SETTINGS
     # A curve solves 78 problems, which `full` would take a minute for.
     | {"form": replace(_FORM, preferred="separable")},
     _draw,
-    extras=("curve",),
+    extras={"curve": False},
 )

@@ -10,10 +10,10 @@ from kmeot_core.hierarchical import hot_da_steps
 from kmeot_core.steps import Steps
 
 from .clouds import data_settings, generated_clouds
-from .frames import Frame
+from .frames import Frame, at_defaults, resolved
 from .methods import EMD, KME, SINKHORN
 from .scoring import score
-from .settings import SETTINGS, Scaled, Values
+from .settings import Values
 
 ANGLES = tuple(range(0, 181, 15))
 SEEDS = 6
@@ -40,10 +40,7 @@ def curve_settings(frame: Frame) -> dict[str, object]:
     values = frame.values
     names = {"data", "cost", "classifier", *data_settings(values["data"]), *_HOT_SETTINGS}
     names = (names | {*KME.settings, *SINKHORN.settings}) - {"angle", "seed"}
-    return {
-        name: None if values[name] == frame.automatic.get(name) else values[name]
-        for name in sorted(names)
-    }
+    return {name: at_defaults(frame)[name] for name in sorted(names)}
 
 
 @dataclass(eq=False)
@@ -76,14 +73,12 @@ def _cell(given: Values) -> Steps[list[float]]:
     key = repr(given)
     if (known := _cells.get(key)) is not None:
         return known
-    clouds, values = generated_clouds(given), dict(given)
-    for name, setting in SETTINGS.items():
-        if isinstance(setting, Scaled) and values[name] is None:
-            values[name] = setting.automatic(clouds)
+    clouds = generated_clouds(given)
+    values = resolved(given, clouds, given)
     problem = clouds.problem
     moved = [problem.source]
     for method in (EMD, SINKHORN, KME):
-        moved.append((yield from method.steps(problem, **method.arguments(values))).transported)
+        moved.append((yield from method.start(clouds, values)).transported)
     hot = yield from hot_da_steps(
         problem, clouds.classes, *(values[name] for name in _HOT_SETTINGS)
     )

@@ -6,13 +6,13 @@ from typing import Literal
 
 import streamlit as st
 
-from .clouds import OWN
 from .export_dialog import export_dialog
 from .frames import Page
 from .palette import PALETTES, PLAN_DECADES
 from .server import api_path, plotly_path, scripts_path
+from .settings import Values
 from .sharing import LINK_VERSION, read_link
-from .upload_dialog import upload_dialog
+from .upload_dialog import photos_dialog, upload_dialog
 from .visitors import Visitor
 from .wire import encode
 
@@ -32,10 +32,10 @@ class Heading:
 
 @dataclass(frozen=True)
 class Controls:
-    """With `of_data`, a control shows only while the chosen data set has that setting."""
+    """With `when_active`, a control shows only while its setting bears on the picture."""
 
     names: tuple[str, ...]
-    of_data: bool = False
+    when_active: bool = False
 
 
 @dataclass(frozen=True)
@@ -45,6 +45,7 @@ class Panel:
     name: str
     group: str = ""
     titled: bool = False
+    touchable: bool = False
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,18 @@ class Plot:
     """The place of a Plotly chart."""
 
     name: str
+
+
+@dataclass(frozen=True)
+class Tools:
+    """The pointer's tool, undo, play and pin, for the touchable panels."""
+
+
+@dataclass(frozen=True)
+class Link:
+    """To the whole page, with the current settings."""
+
+    label: str
 
 
 @dataclass(frozen=True)
@@ -70,7 +83,7 @@ class Text:
 @dataclass(frozen=True)
 class Button:
     label: str
-    action: Literal["upload", "export", "reset"]
+    action: Literal["upload", "photos", "export", "reset"]
 
 
 @dataclass(frozen=True)
@@ -81,44 +94,47 @@ class Box:
     children: Sequence["Part"]
 
 
-Part = Box | Heading | Controls | Panel | Plot | Drawer | Text | Button
+Part = Box | Heading | Controls | Panel | Plot | Drawer | Link | Tools | Text | Button
 
+TOOLBAR = Box("toolbar", [Tools(), Controls(("grid", "background"))])
 ACTIONS = Box(
     "actions", [Button("Your data", "upload"), Button("Export", "export"), Button("Reset", "reset")]
 )
 
 
-def _visitor(page: Page) -> Visitor:
+def _visitor(page: Page, is_preset: bool) -> Visitor:
     if "visitor" not in st.session_state:
         st.session_state.visitor = Visitor()
-        st.session_state.visitor.adopt(*read_link(st.query_params.to_dict(), page))
+        if not is_preset:
+            st.session_state.visitor.adopt(*read_link(st.query_params.to_dict(), page))
     visitor: Visitor = st.session_state.visitor
-    if st.session_state.get("page") != page.name:
-        st.session_state.page = page.name
-        if visitor.chosen.get("data", OWN) not in (OWN, visitor.values(page)["data"]):
-            visitor.notices.append(
-                "The data that you chose has no classes, so this page shows other data."
-            )
+    arrived, st.session_state.page = st.session_state.get("page") != page.name, page.name
+    data = visitor.chosen.get("data")
+    if arrived and not is_preset and data and data != visitor.values(page).get("data", data):
+        visitor.notices.append("The data that you chose has no classes, so this is other data.")
     return visitor
 
 
-def board(page: Page, rail: list[Part], stage: list[Part]) -> None:
-    visitor = _visitor(page)
+def board(
+    page: Page, rail: list[Part], stage: list[Part], preset: tuple[str, Values] | None = None
+) -> None:
+    """With a named `preset`, the board starts from those values and leaves the visitor's alone."""
+    visitor = _visitor(page, preset is not None)
     notices, visitor.notices = visitor.notices, []
     component = st.components.v2.component("kmeot_board", js=_LOADER, isolate_styles=False)
     asked = component(
-        key=f"board-{page.name}",
+        key=f"lesson-board-{preset[0]}" if preset else f"board-{page.name}",
         data={
             "api": api_path(),
             "scripts": scripts_path(),
             "plotly": plotly_path(),
             "page": page.name,
             "visitor": visitor.token,
-            "revision": visitor.revision,
+            "revision": None if preset else visitor.revision,
             "linkVersion": LINK_VERSION,
             "settings": encode(list(page.settings.values())),
             "defaults": page.defaults,
-            "values": visitor.values(page),
+            "values": dict(preset[1]) if preset else visitor.values(page),
             "notices": notices,
             "rail": encode(rail),
             "stage": encode(stage),
@@ -131,3 +147,5 @@ def board(page: Page, rail: list[Part], stage: list[Part]) -> None:
         upload_dialog(visitor)
     elif asked.action == "export":
         export_dialog(visitor, page)
+    elif asked.action == "photos":
+        photos_dialog(visitor)

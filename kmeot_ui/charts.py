@@ -1,5 +1,7 @@
-"""The Adaptation page's Plotly charts."""
+"""Plotly charts: flows and curves."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from html import escape
 from typing import Any
 
@@ -11,14 +13,25 @@ from .angle_curve import ADAPTERS, ANGLES
 from .cluster_scenes import class_colours, cluster_colours, letters
 from .scene import Chart
 
-# Class colours are taken, so methods differ by dash and marker as well.
-_STYLES = {
-    "none": ("muted", "dot", "x-thin-open"),
-    "emd": ("ink", "solid", "square"),
-    "sinkhorn": ("truth", "dash", "diamond"),
-    "kme": ("source", "dashdot", "triangle-up"),
-    "hot": ("accent", "solid", "circle"),
-}
+# Curves differ by dash and marker as well as by colour.
+_STYLES = (
+    ("ink", "solid", "square"),
+    ("truth", "dash", "diamond"),
+    ("source", "solid", "triangle-up"),
+    ("muted", "dot", "x-thin-open"),
+    ("target", "dashdot", "cross-thin-open"),
+    ("accent", "solid", "circle"),
+)
+
+
+@dataclass(frozen=True)
+class Series:
+    """For each x, the y of every run: drawn as their mean, in a band of their range."""
+
+    name: str
+    x: Sequence[float]
+    runs: Sequence[Sequence[float]]
+    remarks: Sequence[str] = ()
 
 
 def literal(text: object) -> str:
@@ -58,22 +71,74 @@ def sankey(title: str, flow: Array, classes: list[Any]) -> Chart:
     return Chart(title, {"data": [trace], "layout": {"margin": dict.fromkeys("lrtb", 6)}})
 
 
+def _traces(series: Series, style: tuple[str, str, str]) -> list[dict[str, Any]]:
+    """A band and a line, through the points that have a value."""
+    kept = [index for index, ys in enumerate(series.runs) if np.isfinite(ys).all()]
+    if not kept:
+        return []
+    colour, dash, symbol = style
+    x, runs = [series.x[i] for i in kept], np.array([series.runs[i] for i in kept])
+    band = {
+        "x": x + x[::-1],
+        "y": np.concatenate([runs.min(axis=1), runs.max(axis=1)[::-1]]).tolist(),
+        "fill": "toself",
+        "fillcolor": f"{colour}/0.13",
+        "mode": "none",
+        "hoverinfo": "skip",
+        "showlegend": False,
+    }
+    line = {
+        "x": x,
+        "y": runs.mean(axis=1).tolist(),
+        "text": [series.remarks[i] for i in kept if series.remarks],
+        "name": series.name,
+        "mode": "lines+markers",
+        "marker": {"symbol": symbol, "size": 6, "line": {"width": 1, "color": colour}},
+        "line": {"color": colour, "dash": dash, "width": 1.8},
+    }
+    return [trace | {"legendgroup": series.name} for trace in (band, line)[runs.shape[1] == 1 :]]
+
+
+def _log_ticks(values: Sequence[float]) -> dict[str, Any]:
+    """Plotly's own crowd a short logarithmic axis, and label 0.2 as a bare 2."""
+    logs = np.log10([value for value in values if 0 < value < np.inf] or [1])
+    low, high = int(np.floor(logs.min())), int(np.ceil(logs.max()))
+    powers = range(low, high + 1, 1 + (high - low) // 7)
+    ticks = [
+        digit * 10.0**power for power in powers for digit in ((1, 2, 5) if high - low < 4 else (1,))
+    ]
+    return {"tickvals": ticks, "ticktext": [f"{tick:g}" for tick in ticks]}
+
+
+def line_chart(
+    title: str, series: list[Series], x_name: str, y_name: str, log_x: bool, legend: bool = True
+) -> Chart:
+    axis = {"gridcolor": "grid", "zeroline": False, "automargin": True}
+    xs = [x for each in series for x in each.x]
+    ticks = {} if not log_x else _log_ticks(xs) if y_name else {"tickvals": sorted(set(xs))}
+    y_ticks = _log_ticks([y for each in series for ys in each.runs for y in ys])
+    layout = {
+        "margin": {"l": 10, "r": 8, "t": 4, "b": 10},
+        "xaxis": axis
+        | ticks
+        | {"type": "log" if log_x else "linear", "title": {"text": x_name, "standoff": 4}},
+        "yaxis": axis | y_ticks | {"type": "log", "title": {"text": y_name, "standoff": 4}},
+        "showlegend": legend,
+        "legend": {"tracegroupgap": 0, "font": {"size": 11}},
+    }
+    traces = [t for each, style in zip(series, _STYLES, strict=False) for t in _traces(each, style)]
+    return Chart(title, {"data": traces, "layout": layout})
+
+
 def accuracy_curve(seeds: list[Array], angle: float) -> Chart:
-    accuracies, lines, bands = np.reshape(seeds, (-1, len(ANGLES), len(ADAPTERS))), [], []
-    for index, (name, title) in enumerate(ADAPTERS.items() if seeds else ()):
-        colour, dash, symbol = _STYLES[name]
-        runs = accuracies[:, :, index]
-        outline = np.concatenate([runs.min(axis=0), runs.max(axis=0)[::-1]])
-        bands.append({
-            "x": [*ANGLES, *ANGLES[::-1]], "y": outline.tolist(),
-            "fill": "toself", "fillcolor": f"{colour}/0.14", "mode": "none", "hoverinfo": "skip",
-            "showlegend": False, "legendgroup": name,
-        })  # fmt: skip
-        lines.append({
-            "x": ANGLES, "y": runs.mean(axis=0).tolist(), "name": title, "legendgroup": name,
-            "mode": "lines+markers", "marker": {"symbol": symbol, "size": 5},
-            "line": {"color": colour, "dash": dash, "width": 2.6 if name == "hot" else 1.4},
-        })  # fmt: skip
+    styles = [_STYLES[index] for index in (3, 0, 1, 2, 5)]
+    traces = [
+        trace
+        for index, name in enumerate(ADAPTERS.values() if seeds else ())
+        for trace in _traces(
+            Series(name, ANGLES, np.array(seeds)[:, :, index].T.tolist()), styles[index]
+        )
+    ]
     axis = {"gridcolor": "grid", "zeroline": False, "fixedrange": True}
     now = {"type": "line", "x0": angle, "x1": angle, "yref": "paper", "y0": 0, "y1": 1}
     layout = {
@@ -84,4 +149,4 @@ def accuracy_curve(seeds: list[Array], angle: float) -> Chart:
         "shapes": [now | {"line": {"color": "muted", "width": 1}}],
     }
     title = f"accuracy against angle: mean and range of {len(seeds)} seeds"
-    return Chart(title, {"data": bands + lines, "layout": layout})
+    return Chart(title, {"data": traces, "layout": layout})

@@ -10,16 +10,16 @@ from kmeot_core import InputError, Problem, read_pair
 from kmeot_core.kme import FORMS
 from kmeot_core.problem import COSTS
 from kmeot_core.reading.pair import SCALINGS
-from kmeot_core.steps import finish
 
 from . import ROOT
 from .methods import METHODS
-from .settings import SETTINGS, Scaled
+from .settings import SETTINGS, Number, Scaled
 
-_SCALED = [
+_NUMBERS = [
     setting
     for setting in SETTINGS.values()
-    if isinstance(setting, Scaled) and any(setting.name in m.settings for m in METHODS.values())
+    if isinstance(setting, Scaled | Number)
+    and any(setting.name in m.settings for m in METHODS.values())
 ]
 
 
@@ -40,9 +40,9 @@ def _parser() -> _Parser:
     solve.add_argument("--method", choices=METHODS, default="kme")
     solve.add_argument("--cost", choices=COSTS, default=COSTS[0])
     solve.add_argument("--form", choices=FORMS, help="KME's form; default: full")
-    for setting in _SCALED:
+    for setting in _NUMBERS:
         solve.add_argument(
-            f"--{setting.name}", type=float, help=f"{setting.label}; default: from the data"
+            f"--{setting.name}", type=int if setting.whole else float, help=setting.help
         )
     reading = solve.add_argument_group("reading the files")
     reading.add_argument("--coordinates", nargs="+", metavar="COLUMN")
@@ -58,7 +58,7 @@ def _parser() -> _Parser:
 
 def _solve(given: argparse.Namespace) -> dict[str, object]:
     method, values = METHODS[given.method], vars(given)
-    names = ["form", *(setting.name for setting in _SCALED)]
+    names = ["form", *(setting.name for setting in _NUMBERS)]
     arguments = {name: values[name] for name in names if values[name] is not None}
     for name in arguments.keys() - set(method.settings):
         raise InputError(f"--{name} does not apply to {method.name}. Drop it, or change --method.")
@@ -76,7 +76,8 @@ def _solve(given: argparse.Namespace) -> dict[str, object]:
         given.source, given.target, **{name: values[name] for name in reading}
     )
     problem = Problem(source.points, target.points, source.weights, target.weights, given.cost)
-    solution = finish(method.steps(problem, **arguments))
+    labels = [source.labels] * method.needs_labels
+    solution = method.solve(problem, *labels, **arguments, **method.fixed)
     return {
         "method": method.name,
         "transport_cost": solution.transport_cost,

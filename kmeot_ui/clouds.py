@@ -89,6 +89,7 @@ class Clouds:
     rows: tuple[Indices, Indices] | None = None
     # Labelled points like the target's that are not among them.
     fresh: tuple[Array, NDArray[Any]] | None = None
+    unedited: "Clouds | None" = None
 
     @cached_property
     def classes(self) -> Classes:

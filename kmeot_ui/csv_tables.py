@@ -56,7 +56,7 @@ def _side(frame: Frame, index: int) -> tuple[Table, Indices]:
         return (clouds.own.source, clouds.own.target)[index], clouds.rows[index]
     points = (clouds.problem.source, clouds.problem.target)[index]
     labels = (clouds.source_labels, clouds.target_labels)[index]
-    columns = [f"x{axis + 1}" for axis in range(points.shape[1])]
+    columns = clouds.axis_names or [f"x{axis + 1}" for axis in range(points.shape[1])]
     return Table(points, labels, columns, [], label_column="label"), np.arange(len(points))
 
 

@@ -1,5 +1,6 @@
 """The dialog in which a visitor takes results away, or opens a saved experiment."""
 
+import time
 from collections.abc import Callable
 from functools import partial
 
@@ -9,6 +10,7 @@ from kmeot_core import InputError
 from kmeot_core.reading.files import File
 
 from . import ROOT
+from .clouds import OWN
 from .csv_tables import Rows, csv_tables, to_csv
 from .frames import Frame, Page
 from .plain_text import say
@@ -30,6 +32,7 @@ def export_dialog(visitor: Visitor, page: Page) -> None:
     while progress is not None:
         for place in waiting:
             place.progress(progress, "Finishing the solve")
+        time.sleep(0.2 if visitor.bench.only_waits else 0)
         frame, progress = visitor.advance(page)
     for place, show in zip(waiting, (_tables, _python), strict=True):
         with place.container():
@@ -43,13 +46,15 @@ def _share(frame: Frame, page: Page) -> None:
     st.code(share_link(st.context.url or "", frame.values), language=None, wrap_lines=True)
     experiment = experiment_of(page, frame)
     fits = experiment.fits_a_file
-    if frame.clouds.own:
+    if experiment.tables:
         advice = (
             "A saved experiment holds both."
             if fits
             else "They are too large to save too: pass them on with the link."
         )
         say(f"A link carries the settings but cannot carry your files. {advice}", "notice")
+    if frame.values.get("photos") == OWN:
+        say("Links and saved experiments carry the settings, but not your photographs.", "notice")
     st.download_button(
         "Save the experiment", experiment.to_json, "kmeot-experiment.json", "application/json",
         on_click="ignore", disabled=not fits, type="primary",
@@ -74,16 +79,18 @@ def _csv(rows: Callable[[], Rows]) -> bytes:
 
 
 def _tables(frame: Frame) -> None:
-    tables = csv_tables(frame)
-    for title, kind in (("Results", ""), ("Plans", "plan"), ("Moved points", "moved")):
+    tables = csv_tables(frame) if frame.solutions else {}
+    files = frame.downloads | {f"{name}.csv": partial(_csv, rows) for name, rows in tables.items()}
+    groups: dict[str, list[str]] = {}
+    for name in files:
+        kind = name.rpartition("-")[2]
+        title = {"plan.csv": "Plans", "moved.csv": "Moved points"}.get(kind, "Results")
+        groups.setdefault(title, []).append(name)
+    for title, names in groups.items():
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(f"**{title}**", width=110)
-            for name, rows in tables.items():
-                if name.partition("-")[2] == kind:
-                    file_name = f"{name}.csv"
-                    st.download_button(
-                        file_name, partial(_csv, rows), file_name, "text/csv", on_click="ignore"
-                    )
+            for name in names:
+                st.download_button(name, files[name], name, on_click="ignore")
     st.caption(
         "Rows that a sample left out are moved by the out-of-sample map, which EMD lacks. "
         "For a picture, use the ⤢ in the corner of its panel."

@@ -10,7 +10,7 @@ from kmeot_core.checks import Array, Indices
 from .charts import literal
 from .cluster_scenes import letters
 from .palette import FIRST_CLUSTER, PLAN_DECADES
-from .scene import Bars, Chart, Colour, Labels, Legend, Lines, Points, Raster, Scene
+from .scene import Bars, Chart, Colour, Labels, Legend, Lines, Photo, Points, Raster, Scene
 from .settings import LIVE_POINTS
 
 Trace = dict[str, Any]
@@ -18,6 +18,7 @@ Trace = dict[str, Any]
 Names = Mapping[int, str]
 
 _SYMBOLS = {"dot": "circle", "ring": "circle-open", "cross": "x-thin-open"}
+_HIDDEN = {"visible": False}
 _MAGNIFIED = 1.6  # The figure is larger than the panel.
 
 
@@ -50,6 +51,9 @@ def figure(item: Scene | Chart, legend: Legend) -> dict[str, Any]:
                 traces += _bars(layer)
             case Raster():
                 traces.append(_raster(layer))
+            case Photo():
+                traces.append({"type": "image", "name": "photo", "source": layer.data_url})
+                return {"data": traces, "layout": frame | {"xaxis": _HIDDEN, "yaxis": _HIDDEN}}
             case Labels():
                 annotations += _labels(layer)
     listed: set[str] = set()

@@ -1,17 +1,18 @@
 """What every live page does to turn settings into a frame."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
 from kmeot_core import InputError, Solution
 
-from .clouds import OWN, Clouds, data_settings, generated_clouds, own_clouds
-from .methods import METHODS, Method
+from .clouds import OWN, Clouds, OwnData, data_settings, generated_clouds, own_clouds
+from .edits import edited
+from .methods import KME, METHODS, Method
 from .plane import Plane
 from .scene import Item, Refusal
-from .settings import Scaled, Setting, Values, complaint
+from .settings import SETTINGS, Scaled, Setting, Values, complaint
 from .workbench import Job, Workbench
 
 
@@ -25,6 +26,8 @@ class Frame:
     values: dict[str, Any]
     clouds: Clouds
     plane: Plane
+    # The settings that bear on this frame, of those whose controls come and go.
+    active: list[str] = field(default_factory=list)
     automatic: dict[str, float] = field(default_factory=dict)
     # Settings that had to be replaced, and why.
     corrections: dict[str, Any] = field(default_factory=dict)
@@ -36,6 +39,49 @@ class Frame:
     solutions: dict[str, Solution] = field(default_factory=dict)
     # Whatever else the page worked out, for its exports.
     results: dict[str, Any] = field(default_factory=dict)
+    # Files for the Export dialog, by name.
+    downloads: dict[str, Callable[[], bytes]] = field(default_factory=dict)
+    # For a page whose numbers are not those of `solutions`.
+    script: str | None = None
+
+
+def data_frame(values: dict[str, Any], bench: Workbench) -> Frame:
+    """An empty frame on the generated or uploaded clouds that the settings name."""
+    lacks_files = values["data"] == OWN and bench.own is None
+    if lacks_files:
+        values["data"] = "moons"
+    active = ["data", *data_settings(values["data"])]
+    key = (
+        [values[name] for name in ("cost", *active)],
+        values["data"] == OWN and (bench.own, _most_rows(values)),
+    )
+    base = bench.remember("clouds", key, partial(clouds_for, values, bench.own))
+    edits = values.get("edits", "")
+    clouds = bench.remember("edited", (base, edits), partial(edited, base, edits))
+    frame = Frame(
+        values, clouds, bench.remember("plane", clouds, partial(Plane.of, clouds)), active
+    )
+    if lacks_files:
+        frame.corrections["data"] = values["data"]
+        frame.notices.append(
+            "These settings are for uploaded files, which a link cannot carry and the server "
+            "keeps only during a visit. This is generated data: “Your data” loads the files."
+        )
+    return frame
+
+
+def _most_rows(values: Values) -> int:
+    """A file is sampled down to what the methods on screen take."""
+    chosen = [
+        METHODS[value] for value in values.values() if isinstance(value, str) and value in METHODS
+    ]
+    return min(values["rows"], *(method.largest(values) for method in chosen or [KME]))
+
+
+def clouds_for(values: Values, own: OwnData | None) -> Clouds:
+    if values["data"] != OWN or own is None:
+        return generated_clouds(values)
+    return own_clouds(own, _most_rows(values), values)
 
 
 @dataclass(frozen=True)
@@ -43,8 +89,9 @@ class Page:
     name: str
     settings: Mapping[str, Setting]
     draw: Callable[[Frame, Workbench], None]
-    # Switches for slow work that no export waits for.
-    extras: tuple[str, ...] = ()
+    # The values that switch off slow work which no export waits for.
+    extras: Values = field(default_factory=dict)
+    start: Callable[[dict[str, Any], Workbench], Frame] = data_frame
 
     @property
     def defaults(self) -> dict[str, Any]:
@@ -53,19 +100,11 @@ class Page:
     def frame(self, given: Values, bench: Workbench | None = None) -> Frame:
         """`given` has been through `parse_values`. Without a bench, the frame is complete."""
         bench = bench or Workbench()
-        values = self.defaults | dict(given)
-        lacks_files = values["data"] == OWN and bench.own is None
-        if lacks_files:
-            values["data"] = self.defaults["data"]
-        clouds = _clouds(values, bench)
-        frame = Frame(values, clouds, bench.remember("plane", clouds, lambda: Plane.of(clouds)))
-        frame.notes += clouds.notes
-        if lacks_files:
-            frame.corrections["data"] = values["data"]
-            frame.notices.append(
-                "These settings are for uploaded files, which a link cannot carry and the server "
-                "keeps only during a visit. This is generated data: “Your data” loads the files."
-            )
+        return bench.draw(partial(self._frame, given, bench))
+
+    def _frame(self, given: Values, bench: Workbench) -> Frame:
+        frame = self.start(self.defaults | dict(given), bench)
+        frame.notes += frame.clouds.notes
         try:
             for setting in self.settings.values():
                 if isinstance(setting, Scaled):
@@ -74,16 +113,6 @@ class Page:
         except InputError as error:
             frame.refusal = str(error)
         return frame
-
-
-def _clouds(values: Values, bench: Workbench) -> Clouds:
-    key = [values[name] for name in ("data", "cost", *data_settings(values["data"]))]
-    if values["data"] != OWN or bench.own is None:
-        return bench.remember("clouds", key, partial(generated_clouds, values))
-    rows = min(values["rows"], *(method.largest(values) for method in METHODS.values()))
-    return bench.remember(
-        "clouds", [key, bench.own, rows], partial(own_clouds, bench.own, rows, values)
-    )
 
 
 def _resolve(setting: Scaled, frame: Frame, bench: Workbench) -> None:
@@ -101,19 +130,37 @@ def _resolve(setting: Scaled, frame: Frame, bench: Workbench) -> None:
 
 
 def solve(method: Method, frame: Frame, bench: Workbench, live: bool = True) -> Job[Solution]:
-    problem, arguments = frame.clouds.problem, method.arguments(frame.values)
-    start = partial(method.steps, problem, **arguments)
-    job = bench.run(method.name, (problem, arguments), start, live)
+    key = frame.clouds, method.arguments(frame.values)
+    job = bench.run(method.name, key, partial(method.start, frame.clouds, frame.values), live)
     if job.result is not None:
         frame.solutions[method.name] = job.result
     return job
 
 
-def too_large(method: Method, frame: Frame) -> Refusal | None:
-    largest = method.largest(frame.values)
-    if len(frame.clouds.problem.source) <= largest:
+def refusal_of(method: Method, clouds: Clouds, values: Values) -> Refusal | None:
+    largest = method.largest(values)
+    if method.needs_labels and (
+        clouds.source_labels is None or "" in clouds.source_labels.tolist()
+    ):
+        return Refusal(
+            f"{method.title} needs the source's labels.", {"Use moons": {"data": "moons"}}
+        )
+    if max(len(clouds.problem.source), len(clouds.problem.target)) <= largest:
         return None
-    return Refusal(
-        f"The full form takes at most {largest} points a side.",
-        {f"Shrink to {largest} points": {"size": largest}, "Use separable": {"form": "separable"}},
-    )
+    offers: dict[str, dict[str, Any]] = {
+        f"Shrink to {largest} points": {"rows" if clouds.own else "size": largest}
+    }
+    if "form" in method.settings:
+        offers["Use separable"] = {"form": "separable"}
+    return Refusal(f"{method.title}, as set, takes at most {largest} points a side.", offers)
+
+
+def at_defaults(frame: Frame) -> dict[str, Any]:
+    """The frame's values, with None for each that follows the data."""
+    return frame.values | {k: None for k, v in frame.automatic.items() if frame.values[k] == v}
+
+
+def resolved(values: Values, clouds: Clouds, names: Iterable[str]) -> dict[str, Any]:
+    """The values, with these clouds' default for each named one that is None."""
+    unset = (SETTINGS[name] for name in names if values[name] is None)
+    return {**values, **{s.name: s.automatic(clouds) for s in unset if isinstance(s, Scaled)}}

@@ -7,8 +7,9 @@ from kmeot_ui import ROOT
 st.set_page_config(page_icon=str(ROOT / "assets" / "icon.svg"), layout="wide")
 st.logo(str(ROOT / "assets" / "logo.svg"), size="large")
 st.html(ROOT / "assets" / "app.css")
+names = ("transport", "adaptation", "regularizers", "dimension", "colour", "lessons")
 pages = [
-    st.Page(ROOT / "pages" / "transport.py", title="Transport", default=True),
-    st.Page(ROOT / "pages" / "adaptation.py", title="Adaptation"),
+    st.Page(ROOT / "pages" / f"{name}.py", title=name.capitalize(), default=name == names[0])
+    for name in names
 ]
 st.navigation(pages, position="top").run()

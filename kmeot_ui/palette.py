@@ -21,6 +21,7 @@ PALETTES: dict[str, dict[str, Any]] = {
         ],
         "ramps": {
             "plan": ["#f6f5fa", "#f7dfa9", "#ee9a63", "#c4497a", "#66207f", "#140b34"],
+            "signed": ["#762a83", "#c2a5cf", "#ffffff", "#a6dba0", "#1b7837"],
             "grey": ["#ffffff", "#1d2030"],
         },
     },
@@ -37,6 +38,7 @@ PALETTES: dict[str, dict[str, Any]] = {
         ],
         "ramps": {
             "plan": ["#191b27", "#40236e", "#962f80", "#e65c62", "#fdb072", "#fffbd0"],
+            "signed": ["#b069d1", "#4d2d63", "#12141c", "#1f5436", "#4fbf6f"],
             "grey": ["#12141c", "#f1f2f8"],
         },
     },

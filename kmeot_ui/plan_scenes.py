@@ -1,5 +1,7 @@
 """The two pictures of a solution, its arrows and its plan, and the numbers under them."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from kmeot_core import Solution
@@ -70,7 +72,7 @@ def _seriation(exact: Solution) -> Indices:
     return min(orders, key=lambda order: np.vdot(affinity[np.ix_(order, order)], apart))
 
 
-def plan_scene(title: str, solution: Solution, order: Order) -> Scene:
+def plan_scene(title: str, solution: Solution, order: Order, compact: bool) -> Scene:
     rows, columns = order
     plan = solution.plan[np.ix_(rows, columns)]
     a, b = solution.problem.source_weights[rows], solution.problem.target_weights[columns]
@@ -99,6 +101,8 @@ def plan_scene(title: str, solution: Solution, order: Order) -> Scene:
         Labels(np.array([[-0.05, 0.5]]), ["source points"], "source", upright=True),
         Labels(np.array([[0.5, -0.05]]), ["target points"], "target"),
     ]
+    if compact:  # Without the scale and the axes' names.
+        return Scene(f"{title}: plan", (0, 1.17, 0, 1.17), layers[:7], equal_aspect=False)
     return Scene(f"{title}: plan", (-0.1, 1.5, -0.1, 1.17), layers, equal_aspect=False)
 
 
@@ -122,7 +126,7 @@ def _marginal(name: str, got: Array, wanted: Array, side: str) -> list[Layer]:
 def readout(solution: Solution, clouds: Clouds, seconds: float, finished: bool) -> Readout:
     unmapped = int(solution.unmapped.sum())
     error, about_error = "unknown", "Only Gaussians under squared Euclidean cost have a known map."
-    if clouds.truth is not None:
+    if clouds.truth is not None and not solution.unmapped.all():
         error = f"{map_error(solution.transported, clouds.truth):.3g}"
         still = map_error(clouds.problem.source, clouds.truth)
         about_error = (
@@ -145,12 +149,23 @@ def readout(solution: Solution, clouds: Clouds, seconds: float, finished: bool) 
     )  # fmt: skip
 
 
+def narrow(numbers: Readout) -> Readout:
+    """The same numbers under shorter names, with a cross for the count of unmapped points."""
+    names = "cost", "map error", "marginals", "spread", "time", "status"
+    entries = []
+    for name, entry in zip(names, numbers.entries, strict=True):
+        unmapped = "".join(f" ✕{word}" for word in entry.label.split() if word.isdigit())
+        about = f"{entry.label}: {entry.help}"
+        entries.append(replace(entry, label=name, value=entry.value + unmapped, help=about))
+    return Readout(tuple(entries))
+
+
 def _status(solution: Solution, finished: bool) -> Entry:
     if not finished:
         return Entry(
             "status", "refining…", "An early iterate. It finishes when you let go.", "busy"
         )
-    bound = f"The objective is at most {solution.gap:.2g} above the optimum."
+    bound = "" if solution.gap is None else f"It is at most {solution.gap:.2g} above the optimum."
     if solution.converged:
         return Entry("status", "converged", bound, "good")
     return Entry("status", "not converged", f"The solver stopped at its limit. {bound}", "warning")

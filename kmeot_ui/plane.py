@@ -43,6 +43,10 @@ class Plane:
     def project(self, points: Array) -> Array:
         return (points - self.centre) @ self.axes
 
+    def lift(self, xy: Array) -> Array:
+        """The points of the plane that these places on screen stand for."""
+        return self.centre + xy @ self.axes.T
+
     def scene(self, title: str, layers: list[Layer], *also: Array) -> Scene:
         extent = extent_of(self.source, self.target, *also)
         if self.is_line:
@@ -56,6 +60,15 @@ def extent_of(*clouds: Array) -> Extent:
     margin = 0.05 * np.where(high > low, high - low, (high - low).max() or np.abs(high).max() or 1)
     (left, bottom), (right, top) = (low - margin).tolist(), (high + margin).tolist()
     return left, right, bottom, top
+
+
+def square_grid(extent: Extent, size: int) -> tuple[Extent, Array]:
+    """A square that fills a panel of this extent, and its pixels' centres in reading order."""
+    left, right, bottom, top = extent
+    reach, x, y = 0.7 * max(right - left, top - bottom), (left + right) / 2, (bottom + top) / 2
+    steps = reach * ((np.arange(size) + 0.5) * 2 / size - 1)
+    centres = np.stack(np.meshgrid(x + steps, y - steps), axis=-1).reshape(-1, 2)
+    return (x - reach, x + reach, y - reach, y + reach), centres
 
 
 def principal_axes(centred: Array) -> tuple[Array, Array]:

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
+
 from .clouds import DATA_SETS, left_out_step
 from .frames import Frame
 from .methods import METHODS
@@ -10,7 +12,7 @@ from .scoring import scored_points
 
 _CORE_NAMES = (
     "Problem", "datasets", "fit_classifier", "hot_da", "read_pair", "read_points",
-    *(f"solve_{name}" for name in METHODS),
+    *dict.fromkeys(method.solve.__name__ for method in METHODS.values()),
 )  # fmt: skip
 
 
@@ -22,10 +24,17 @@ def call(function: str, *positional: str, **named: Any) -> str:
 
 
 def python_script(frame: Frame) -> str:
-    lines = [*_data(frame), "", "solutions = {"]
+    if frame.script:
+        return frame.script
+    lines, clouds = _data(frame), frame.clouds
+    if "hot" in frame.results or any(METHODS[name].needs_labels for name in frame.solutions):
+        named = "source.labels" if clouds.own else "data.source_labels"
+        lines.append(f"labels = {_literal(clouds.source_labels) if clouds.unedited else named}")
+    lines += ["", "solutions = {"]
     for name, method in METHODS.items():
         if name in frame.solutions:
-            solve = call(f"solve_{name}", "problem", **method.arguments(frame.values))
+            given = ("problem", "labels")[: 1 + method.needs_labels]
+            solve = call(method.solve.__name__, *given, **method.arguments(frame.values))
             lines.append(f'    "{method.title}": {solve},'.replace("\n", "\n    "))
     lines += ["}", *(_adaptation(frame) if "hot" in frame.results else _transport(frame))]
     body = "\n".join(lines)
@@ -34,14 +43,28 @@ def python_script(frame: Frame) -> str:
     return f"{numpy}from kmeot_core import {', '.join(used)}\n\n{body}\n"
 
 
+def _literal(array: Any) -> str:
+    return f"np.array({array.tolist()!r})"
+
+
 def _data(frame: Frame) -> list[str]:
     values, clouds = frame.values, frame.clouds
+    if clouds.unedited or "data" not in values:
+        names = "source", "target", "source_weights", "target_weights"
+        arrays = {name: getattr(clouds.problem, name) for name in names}
+        given = {name: array for name, array in arrays.items() if array.ndim > 1 or np.ptp(array)}
+        return [
+            "# The points on screen.",
+            *(f"{name} = {_literal(array)}" for name, array in given.items()),
+            "problem = "
+            + call("Problem", *(f"{name}={name}" for name in given), cost=clouds.problem.cost),
+        ]
     if clouds.own is None or clouds.rows is None:
         data_set = DATA_SETS[values["data"]]
         settings = {name: values[name] for name in data_set.settings}
         return [
             "data = " + call(f"datasets.{data_set.generate.__name__}", **settings),
-            "problem = " + call("Problem", "data.source", "data.target", cost=values["cost"]),
+            "problem = " + call("Problem", "data.source", "data.target", cost=clouds.problem.cost),
         ]
     lines = [f"all_source, all_target = {clouds.own.recipe}"]
     for side, rows in zip(("source", "target"), clouds.rows, strict=True):
@@ -51,7 +74,7 @@ def _data(frame: Frame) -> list[str]:
     return [
         *lines,
         "source, target = all_source.take(source_rows), all_target.take(target_rows)",
-        "problem = " + call("Problem", *clouds_and_weights, cost=values["cost"]),
+        "problem = " + call("Problem", *clouds_and_weights, cost=clouds.problem.cost),
     ]
 
 
@@ -76,7 +99,6 @@ def _adaptation(frame: Frame) -> list[str]:
     options = {"epsilon": values["epsilon_outer"], "n_neighbors": values["neighbours"]}
     same = ("epsilon_inner", "seed", "atom_weights", "class_weights", "matching")
     lines = [
-        f"labels = {'source.labels' if clouds.own else 'data.source_labels'}",
         "hot = "
         + call("hot_da", "problem", "labels", **options, **{name: values[name] for name in same}),
         'print("matching", hot.matching, "W", hot.distances, "Gamma", hot.class_plan, sep="\\n")',
@@ -84,7 +106,13 @@ def _adaptation(frame: Frame) -> list[str]:
     ]
     if scored_points(clouds) is None:
         return lines
-    if clouds.own is None:
+    if clouds.unedited:
+        lines += [
+            "",
+            f"truth = {_literal(clouds.target_labels)}",
+            'test_points, truth = target[truth.astype(str) != ""], truth[truth.astype(str) != ""]',
+        ]
+    elif clouds.own is None:
         lines += ["", "test_points, truth = data.fresh"]
     else:
         rows, step = (

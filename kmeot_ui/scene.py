@@ -72,7 +72,31 @@ class Labels:
     size: float = 11.5
 
 
-Layer = Points | Lines | Bars | Raster | Labels
+@dataclass(frozen=True, eq=False)
+class Flow:
+    """Parcels of mass that the browser moves from start to end."""
+
+    start: Array
+    end: Array
+    colour: Colour
+    size: Array
+
+
+@dataclass(frozen=True, eq=False)
+class Photo:
+    data_url: str
+    extent: Extent
+
+
+@dataclass(frozen=True)
+class Hotspot:
+    """A click here applies these settings."""
+
+    extent: Extent
+    values: dict[str, Any]
+
+
+Layer = Flow | Photo | Hotspot | Points | Lines | Bars | Raster | Labels
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,6 +108,8 @@ class Scene:
     axis_names: tuple[str, str] | None = None
     # The finding, shown beside the title.
     remark: str = ""
+    # Shown over the picture.
+    caption: str = ""
 
 
 @dataclass(frozen=True, eq=False)

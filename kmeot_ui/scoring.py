@@ -16,7 +16,7 @@ from kmeot_core.checks import Array, Indices
 from .clouds import Clouds
 from .cluster_scenes import class_colours
 from .plan_scenes import crowding
-from .plane import Plane, extent_of
+from .plane import Plane, extent_of, square_grid
 from .scene import Layer, Lines, Points, Raster, Scene
 
 _GRID = 64
@@ -68,19 +68,12 @@ def score(moved: Array, clouds: Clouds, classifier: str) -> Score:
 
 
 def region_scene(title: str, scored: Score, plane: Plane) -> Scene:
-    left, right, bottom, top = extent = extent_of(plane.target)
+    extent = extent_of(plane.target)
     layers: list[Layer] = []
     # Above two dimensions a flat slice would show regions that hardly a point lies in.
     if len(plane.axes) <= 2:
-        reach = 0.7 * max(right - left, top - bottom)
-        x, y, steps = (
-            (left + right) / 2,
-            (bottom + top) / 2,
-            (np.arange(_GRID) + 0.5) * 2 / _GRID - 1,
-        )
-        grid = np.stack(np.meshgrid(x + reach * steps, y - reach * steps), axis=-1).reshape(-1, 2)
-        levels = class_colours(scored.predict(grid @ plane.axes.T)).reshape(_GRID, _GRID)
-        square = x - reach, x + reach, y - reach, y + reach
+        square, grid = square_grid(extent, _GRID)
+        levels = class_colours(scored.predict(plane.lift(grid))).reshape(_GRID, _GRID)
         layers.append(Raster("decision regions", levels.astype(np.uint8), square, "classes", 0.25))
     every, xy = 1 + len(scored.points) // _POINTS_DRAWN, plane.project(scored.points)
     layers += [
@@ -96,11 +89,11 @@ def landing_scene(title: str, plan: Array, moved: Array, clouds: Clouds, plane: 
     mapped = ~np.isnan(moved[:, 0])
     colours, ends = class_colours(codes), plane.project(moved)
     layers: list[Layer] = [
-        Points("target", plane.target, "muted", "ring", 2.4 * thin, 0.5),
+        Points("target", plane.target, "muted", "ring", 2.4 * thin, 0.5, "target"),
         Lines(
             "barycentric map", plane.source[mapped], ends[mapped], colours[mapped], 0.8, 0.4, True
         ),
-        Points("source", plane.source, colours, size=2.2 * thin),
+        Points("source", plane.source, colours, size=2.2 * thin, side="source"),
     ]
     remark = ""
     if (

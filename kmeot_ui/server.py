@@ -24,16 +24,23 @@ from starlette.staticfiles import StaticFiles
 from threadpoolctl import threadpool_limits
 
 from kmeot_core import InputError
+from kmeot_core.checks import as_points
 
 from . import ROOT
 from .adaptation import ADAPTATION
+from .colour import COLOUR
+from .dimension import DIMENSION
 from .figures import figure
+from .regularizers import REGULARIZERS
 from .scene import Chart, Legend, Scene
+from .sweep_cells import warm_up
+from .sweeps import start_workers
 from .transport import TRANSPORT
 from .visitors import VISITORS, Visitor
+from .workbench import Pointer
 
 SCRIPT = Path(__file__).with_name("navigation.py")
-PAGES = {page.name: page for page in (TRANSPORT, ADAPTATION)}
+PAGES = {page.name: page for page in (TRANSPORT, ADAPTATION, REGULARIZERS, DIMENSION, COLOUR)}
 
 _MAX_REQUEST_BYTES = 20_000
 # Refining waits in a lane of its own, so that nobody's drag queues behind it.
@@ -89,8 +96,9 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
 
 def _warm_up() -> None:
     """A first frame pays for the slow imports while the browser is still loading."""
-    for page in PAGES.values():
-        page.frame({"size": 8, "curve": False})
+    for page in (TRANSPORT, ADAPTATION):
+        page.frame({"size": 8, **page.extras})
+    start_workers(warm_up)
 
 
 async def _read_json(request: Request) -> Any:
@@ -117,16 +125,23 @@ def _route(name: str, respond: Callable[[Visitor, Any], Awaitable[Response]]) ->
     return Route(f"{api_path()}/{name}", endpoint, methods=["POST"])
 
 
+def _pointer(given: dict[str, Any]) -> Pointer:
+    probe = given.get("probe")
+    x, y = as_points([probe or (0, 0)], "probe")[0].tolist()
+    return Pointer((x, y) if probe else None, bool(given.get("flow")))
+
+
 async def _frame(visitor: Visitor, asked: Any) -> Response:
     page, values, held = PAGES[asked["page"]], dict(asked["values"]), dict(asked.get("held", {}))
     visitor.newest_request = ticket = object()
-    at_rest = bool(asked.get("refine"))
+    at_rest, pointer = bool(asked.get("refine")), _pointer(dict(asked.get("pointer", {})))
 
     def answer() -> Response:
         try:
             with visitor.lock:
                 if visitor.newest_request is not ticket:
                     return JSONResponse({"error": "A newer request replaced this one."}, 409)
+                visitor.bench.pointer = pointer
                 frame = visitor.answer(page, values, asked.get("revision"), held, at_rest)
             # Naming an encoding keeps gzip, which costs more than it saves here, away.
             return JSONResponse(frame, headers={"content-encoding": "identity"})

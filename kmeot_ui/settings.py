@@ -3,13 +3,14 @@
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol
 
 from kmeot_core import InputError
 from kmeot_core.clustering import default_neighbours
 from kmeot_core.datasets import MAX_DIMENSION
 from kmeot_core.hierarchical import default_hot_epsilon
 from kmeot_core.kme import default_penalty, default_sigma
+from kmeot_core.regularized import default_eta, default_gamma, default_tau
 from kmeot_core.sinkhorn import default_epsilon
 
 if TYPE_CHECKING:
@@ -119,7 +120,15 @@ class Switch:
         return word in ("true", "1")
 
 
-Setting = Choice | Number | Scaled | Switch
+class Setting(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def default(self) -> object: ...
+
+    def parse(self, given: object) -> object:
+        """Raises an InputError that says what is wanted."""
 
 
 def _number(given: object) -> float:
@@ -197,5 +206,19 @@ _DECLARED: list[Setting] = [
     Switch("graph", "graph", "Draw the neighbour graph."),
     Switch("embedding", "embedding", "Draw the points where the spectral methods see them."),
     Switch("curve", "curve", "Score every method at every angle, over several seeds.", True),
+    Switch("grid", "warped grid", "Show where the out-of-sample map takes a square grid."),
+    Choice("background", "Behind", "Mass moves where c(x, y) − f(x) − g(y) is least. A witness "
+           "shows where KME's plan has too much mass or too little.",
+           {"none": "nothing", "f": "source potential f", "g": "target potential g",
+            "source-witness": "source's MMD witness", "target-witness": "target's MMD witness"}),
+    Scaled("gamma", "γ", "quadratic weight", "How much the plan spreads.",
+           lambda clouds: default_gamma(clouds.problem), -2.5, 2),
+    Scaled("tau", "τ", "marginal price", "The price of creating or destroying mass.",
+           lambda clouds: default_tau(clouds.problem), -2, 1),
+    Scaled("eta", "η", "class penalty", "The price of mixing classes at a target.",
+           lambda clouds: default_eta(clouds.problem), -2, 1.5, or_zero=True),
+    Number("mass", "Mass", "The share of the mass that moves.", 0.8, 0.05, 1, 0.01),
+    Number("steps", "Steps", "Odd steps fit the rows, even ones the columns.",
+           1, 1, 60, 1, whole=True),
 ]  # fmt: skip
 SETTINGS = {setting.name: setting for setting in _DECLARED}

@@ -33,7 +33,7 @@ def read_link(query: Values, page: Page) -> tuple[dict[str, Any], list[str]]:
 
 
 def experiment_of(page: Page, frame: Frame) -> Experiment:
-    own = frame.clouds.own
+    own = (frame.clouds.unedited or frame.clouds).own
     return Experiment(page.name, frame.values, (own.source, own.target) if own else None)
 
 

@@ -1,6 +1,7 @@
-"""The dialog that reads a visitor's files and shows how they were read."""
+"""The dialogs that read a visitor's files."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -9,7 +10,8 @@ from kmeot_core import InputError, Problem, Table, datasets, read_pair
 from kmeot_core.reading.files import File
 from kmeot_core.reading.table import Columns
 
-from .clouds import OwnData
+from .clouds import OWN, OwnData
+from .photos import Photograph
 from .plain_text import say
 from .python_script import call
 from .visitors import Visitor
@@ -62,6 +64,25 @@ def upload_dialog(visitor: Visitor) -> None:
             visitor.use_files(own)
             st.rerun()
         st.download_button("Example file", example_file, "moons.csv", "text/csv", on_click="ignore")
+
+
+@st.dialog("Your photos")
+def photos_dialog(visitor: Visitor) -> None:
+    photos = []
+    for role, label in (
+        ("source", "The photograph to recolour"),
+        ("target", "The colours to take"),
+    ):
+        if upload := st.file_uploader(label, key=f"{role}-photo"):
+            try:
+                read = partial(Photograph.read, upload.name, upload.getvalue())
+                photos.append(_kept(f"{role} photograph", upload.file_id, read))
+            except InputError as error:
+                say(str(error), "notice")
+    if st.button("Use these photos", type="primary", disabled=len(photos) < 2):
+        visitor.bench.photos = photos[0], photos[1]
+        visitor.adopt({"photos": OWN}, [])
+        st.rerun()
 
 
 def _kept(slot: str, key: object, compute: Callable[[], T]) -> T:

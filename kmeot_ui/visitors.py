@@ -6,7 +6,8 @@ from threading import RLock
 from typing import Any
 from weakref import WeakValueDictionary
 
-from .clouds import OWN, OwnData, data_settings
+from .clouds import OWN, OwnData
+from .edits import can_edit
 from .frames import Frame, Page
 from .scene import Item
 from .settings import LIVE_POINTS, SETTINGS, Scaled, Values, parse_values
@@ -45,14 +46,14 @@ class Visitor:
     def use_files(self, own: OwnData) -> None:
         """New data has its own units, so whatever has units goes back to its default."""
         scaled = [name for name, setting in SETTINGS.items() if isinstance(setting, Scaled)]
-        self.adopt({"data": OWN, **dict.fromkeys(scaled)}, [], own)
+        self.adopt({"data": OWN, "edits": "", **dict.fromkeys(scaled)}, [], own)
 
     def advance(self, page: Page) -> tuple[Frame, float | None]:
         """One more slice of work on the page's results, and its progress (None when finished)."""
         with self.lock:
             values = self.values(page)
             self.bench.start_frame(at_rest=True)
-            frame = page.frame(values | dict.fromkeys(page.extras, False), self.bench)
+            frame = page.frame(values | dict(page.extras), self.bench)
             frame.values |= {name: values[name] for name in page.extras}
             return frame, self.bench.progress
 
@@ -85,12 +86,14 @@ class Visitor:
                 "items": items,
                 "stale": [name for name, item in frame.items.items() if item is None],
                 "progress": self.bench.progress,
+                "onlyWaits": self.bench.only_waits,
                 "automatic": frame.automatic,
                 "corrections": corrections | frame.corrections,
                 "notices": notices + frame.notices,
                 "notes": frame.notes,
                 "refusal": frame.refusal,
-                "dataSettings": data_settings(frame.values["data"]),
+                "active": frame.active,
+                "editable": can_edit(frame.clouds),
                 "live": max(frame.clouds.problem.cost_matrix.shape) <= LIVE_POINTS,
                 "hasFiles": self.bench.own is not None,
             }

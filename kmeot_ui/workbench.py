@@ -10,6 +10,8 @@ from kmeot_core import Solution
 from kmeot_core.steps import Steps, in_one_step
 
 from .clouds import OwnData
+from .photos import Photograph
+from .sweeps import Sweep
 
 T = TypeVar("T")
 
@@ -28,6 +30,14 @@ class Job(Generic[T]):
     error: Exception | None = None
 
 
+@dataclass(frozen=True)
+class Pointer:
+    """What the visitor is doing just now, which is no setting."""
+
+    probe: tuple[float, float] | None = None
+    flow: bool = False
+
+
 class Workbench:
     """Holds one result for each slot, so its memory is bounded.
 
@@ -37,6 +47,9 @@ class Workbench:
 
     def __init__(self, own: OwnData | None = None) -> None:
         self.own = own
+        self.photos: tuple[Photograph, Photograph] | None = None
+        self.sweep = Sweep()
+        self.pointer = Pointer()
         self._slots: dict[str, tuple[object, Any]] = {}
         self._at_rest, self._deadline = True, math.inf
         self._visited: list[Job[Any]] = []
@@ -48,7 +61,29 @@ class Workbench:
     @property
     def progress(self) -> float | None:
         """That of the first job in this frame that is unfinished, or None if there is none."""
-        return next((job.progress for job in self._visited if job.result is None), None)
+        unfinished = (job.progress for job in self._visited if job.result is None)
+        return next(unfinished, self.sweep_progress)
+
+    @property
+    def sweep_progress(self) -> float | None:
+        found, missing = len(self.sweep.found), len(self.sweep.missing)
+        return round(found / (found + missing), 2) if missing else None
+
+    @property
+    def only_waits(self) -> bool:
+        """Whether all that is left runs in other processes."""
+        return all(job.result is not None for job in self._visited) and bool(self.sweep.missing)
+
+    def draw(self, draw: Callable[[], T]) -> T:
+        """Draw a frame, and hand out the solves that it lacked. With no deadline, wait for them."""
+        while True:
+            self.sweep.start_frame()
+            frame = draw()
+            if self._at_rest:
+                self.sweep.dispatch()
+            if self._deadline < math.inf or not self.sweep.missing:
+                return frame
+            self.sweep.wait()
 
     def remember(self, slot: str, key: object, compute: Callable[[], T]) -> T:
         if slot not in self._slots or self._slots[slot][0] != key:

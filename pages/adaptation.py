@@ -1,6 +1,18 @@
 from kmeot_ui.adaptation import ADAPTATION, DATA_CONTROLS, HOT_CONTROLS, OTHER_CONTROLS
 from kmeot_ui.angle_curve import ADAPTERS
-from kmeot_ui.board import ACTIONS, Box, Controls, Drawer, Heading, Panel, Part, Plot, Text, board
+from kmeot_ui.board import (
+    ACTIONS,
+    TOOLBAR,
+    Box,
+    Controls,
+    Drawer,
+    Heading,
+    Panel,
+    Part,
+    Plot,
+    Text,
+    board,
+)
 
 
 def panels(style: str, *names: str) -> Box:
@@ -19,7 +31,7 @@ match: list[Part] = [
 ]
 move: list[Part] = [
     Heading("3 · Move each class"),
-    panels("row", "hot-arrows", "emd-arrows"),
+    Box("row", [Panel(f"{name}-arrows", titled=True, touchable=True) for name in ("hot", "emd")]),
     Text("legend"),
 ]
 classify: list[Part] = [
@@ -37,10 +49,10 @@ steps = [
 board(
     ADAPTATION,
     rail=[
-        Controls(("data", *DATA_CONTROLS), of_data=True),
+        Controls(("data", *DATA_CONTROLS), when_active=True),
         Controls(HOT_CONTROLS),
         Drawer("KME, Sinkhorn and the cost", [Controls(OTHER_CONTROLS)]),
         ACTIONS,
     ],
-    stage=[Box("steps", steps)],
+    stage=[TOOLBAR, Box("steps", steps)],
 )

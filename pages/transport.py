@@ -1,4 +1,4 @@
-from kmeot_ui.board import ACTIONS, Box, Controls, Heading, Panel, Part, Text, board
+from kmeot_ui.board import ACTIONS, TOOLBAR, Box, Controls, Heading, Panel, Part, Text, board
 from kmeot_ui.transport import COLUMNS, DATA_CONTROLS, TRANSPORT
 
 columns: list[Part] = [
@@ -7,7 +7,7 @@ columns: list[Part] = [
         [
             Heading(method.title, method.summary),
             Text(f"{method.name}-formula"),
-            Panel(f"{method.name}-arrows", group=method.name),
+            Panel(f"{method.name}-arrows", group=method.name, touchable=True),
             Panel(f"{method.name}-plan", group=method.name),
             Text(f"{method.name}-readout"),
         ],
@@ -18,8 +18,8 @@ board(
     TRANSPORT,
     rail=[
         Controls(("sigma", "lam", "nu", "epsilon", "form", "cost")),
-        Controls(("data", *DATA_CONTROLS), of_data=True),
+        Controls(("data", *DATA_CONTROLS), when_active=True),
         ACTIONS,
     ],
-    stage=[Box("methods", columns), Text("legend")],
+    stage=[TOOLBAR, Box("methods", columns), Text("legend")],
 )

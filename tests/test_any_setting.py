@@ -10,9 +10,12 @@ from hypothesis import strategies as st
 
 from kmeot_core import Table
 from kmeot_ui.clouds import OwnData
-from kmeot_ui.server import PAGES
+from kmeot_ui.server import PAGES as ALL_PAGES
 from kmeot_ui.settings import Choice, Number, Scaled
 from kmeot_ui.visitors import Visitor
+
+# The pages that solve a pair of clouds. The others have tests of their own.
+PAGES = {name: page for name, page in ALL_PAGES.items() if "data" in page.settings}
 
 
 def coordinates(value):
@@ -27,7 +30,7 @@ def check(page, values, visitor=None):
     visitor, items = visitor or Visitor(), {}
     for _ in range(5000):
         held = {name: item["version"] for name, item in items.items()}
-        answer = visitor.answer(page, values | dict.fromkeys(page.extras, False), 0, held, True)
+        answer = visitor.answer(page, values | dict(page.extras), 0, held, True)
         json.dumps(answer, allow_nan=False)
         items |= answer["items"]
         if answer["progress"] is None:
@@ -51,7 +54,11 @@ def corners(setting):
     if isinstance(setting, Scaled):  # As multiples of the default: the slider's ends and the box's.
         ends = [10**setting.low, 10**setting.high]
         return st.sampled_from([1, *ends, ends[0] / 99, ends[1] * 99, 0])
-    return st.booleans()
+    return (
+        st.sampled_from(["", "rs_0*ct_-9_1e3*as_0_0*mt_9999_0_0"])
+        if setting.name == "edits"
+        else st.booleans()
+    )
 
 
 @pytest.mark.parametrize("page", PAGES.values(), ids=PAGES)

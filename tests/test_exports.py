@@ -15,14 +15,16 @@ from kmeot_core.reading.files import File
 from kmeot_ui.clouds import OwnData
 from kmeot_ui.csv_tables import csv_tables, to_csv
 from kmeot_ui.figures import figure
+from kmeot_ui.methods import METHODS
 from kmeot_ui.python_script import python_script
 from kmeot_ui.scene import Chart, Scene
-from kmeot_ui.server import PAGES
+from kmeot_ui.server import PAGES as ALL_PAGES
 from kmeot_ui.sharing import experiment_of, open_experiment, read_link, share_link
 from kmeot_ui.visitors import Visitor
 from kmeot_ui.wire import encode
 from kmeot_ui.workbench import Workbench
 
+PAGES = {name: page for name, page in ALL_PAGES.items() if "data" in page.settings}
 STORED = Path(__file__).parent / "stored"
 NAMES = ["=1+1", '"); import os\n<img src=x> $a$']
 
@@ -40,7 +42,7 @@ def own_data(size):
 
 def frame_of(page, own=None, **values):
     return PAGES[page].frame(
-        values | ({"data": "own"} if own else {}) | dict.fromkeys(PAGES[page].extras, False),
+        values | ({"data": "own"} if own else {}) | dict(PAGES[page].extras),
         Workbench(own),
     )
 
@@ -66,7 +68,10 @@ def reopened(file):
 def check_script(frame, capsys):
     exec(python_script(frame), {})
     printed = capsys.readouterr().out
-    titles = {"hot": "HOT-DA", "none": "No adaptation"}
+    titles = {name: method.title for name, method in METHODS.items()} | {
+        "hot": "HOT-DA",
+        "none": "No adaptation",
+    }
     columns = (
         ["accuracy"]
         if "hot" in frame.results
@@ -87,6 +92,12 @@ def check_script(frame, capsys):
         (
             "transport",
             {"data": "ring", "size": 20, "cost": "euclidean", "lam": 3.0, "form": "simplified"},
+        ),
+        ("transport", {"size": 20, "edits": "ms_0_1_1*rt_3*at_0_0*cs_0.5_0"}),
+        ("adaptation", {"size": 30, "edits": "ct_0.2_0*as_0_0"}),
+        (
+            "regularizers",
+            {"data": "moons", "size": 20, "first": "group-lasso", "second": "partial"},
         ),
         ("adaptation", {"angle": 85.0, "noise": 0.2, "imbalance": 2.0, "atom_weights": "source"}),
         ("adaptation", {"data": "digits", "size": 40, "classifier": "1nn", "blur": 0.5}),

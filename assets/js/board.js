@@ -7,10 +7,12 @@ import { Messages } from "./messages.js";
 import { Panel } from "./panel.js";
 import { Plot } from "./plot.js";
 import { textPlace } from "./texts.js";
+import { Tools } from "./tools.js";
 import { Theme } from "./theme.js";
 
 // Browsers refuse more than about three address changes a second.
 const URL_DELAY_MS = 350;
+const OTHER_CLOUDS = ["data", "size", "rows", "dimension", "seed"];
 
 class Board {
   constructor(component) {
@@ -20,11 +22,13 @@ class Board {
     this.path = location.pathname;
     this.connection = new Connection(`${data.api}/frame`, this);
     this.messages = new Messages(this.connection);
+    this.tools = new Tools(this);
     const rail = element("div", { class: "rail" }, ...data.rail.map((part) => this.build(part)));
     this.refusal = element("p", { class: "page-refusal", role: "status" });
     const stage = element("div", { class: "stage" }, this.refusal, ...data.stage.map((part) => this.build(part)), this.messages.node);
-    this.root = element("div", { class: `kmeot ${data.page}`, "data-testid": "board" }, rail, stage);
+    this.root = element("div", { class: `kmeot ${data.revision === null ? "lesson" : data.page}`, "data-testid": "board" }, rail, stage);
     component.parentElement.append(this.root);
+    this.present(new URLSearchParams(location.search));
     this.theme = new Theme(this.root, data.palettes);
     // Streamlit tells a component neither of a new theme nor, reliably, of its removal.
     this.watch = setInterval(() => {
@@ -35,18 +39,35 @@ class Board {
     this.adopt(data.values);
   }
 
+  /** ?present=1 gives large type and no chrome; &controls=a,b keeps only those controls. */
+  present(query) {
+    if (!["1", "true"].includes(query.get("present"))) return;
+    this.root.classList.add("presenting");
+    const chosen = query.get("controls")?.split(",");
+    this.presented = chosen?.map((name) => name.trim().toLowerCase());
+    if (!chosen) return;
+    this.tools.node.hidden = !this.presented.includes("tools");
+    for (const drawer of this.root.querySelectorAll("details")) drawer.replaceWith(drawer.lastChild);
+    const unknown = this.presented.filter((name) => name && name !== "tools" && !this.settings.has(name));
+    this.messages.notify(unknown.map((name) => `controls: this page has no “${name.slice(0, 30)}”.`));
+  }
+
   build(part) {
     switch (part.kind) {
       case "Box":
         return element("div", { class: part.style }, ...part.children.map((child) => this.build(child)));
       case "Drawer":
         return element("details", {}, element("summary", {}, part.title), ...part.children.map((child) => this.build(child)));
+      case "Link":
+        return (this.link = element("a", { class: "whole-page", target: "_top" }, part.label));
+      case "Tools":
+        return this.tools.node;
       case "Heading":
         return element("h2", {}, part.text, element("small", {}, part.aside));
       case "Button":
         return button(part.label, () => this.act(part.action));
       case "Controls": {
-        const made = part.names.map((name) => ({ name, ofData: part.of_data, ...control(this.settings.get(name), this) }));
+        const made = part.names.map((name) => ({ name, whenActive: part.when_active, ...control(this.settings.get(name), this) }));
         this.controls.push(...made);
         return element("div", { class: "controls" }, ...made.map(({ node }) => node));
       }
@@ -55,6 +76,7 @@ class Board {
         if (part.kind === "Panel") this.panels.push(place);
         place.area?.append(inspectButton(part.name, this));
         this.places.set(part.name, place);
+        if (part.touchable) this.places.set(`${part.name}-probe`, { show: (item) => place.showProbe(item) });
         return place.node;
       }
     }
@@ -103,6 +125,8 @@ class Board {
       this.act("upload");
       return this.showControls();
     }
+    // Edits name points by their rows, which mean nothing in other clouds.
+    if (this.values.edits && !("edits" in changes) && OTHER_CLOUDS.some((name) => name in changes)) this.values.edits = "";
     Object.assign(this.values, changes);
     this.messages.clearNotices();
     this.showControls();
@@ -131,7 +155,7 @@ class Board {
 
   request() {
     const { page, visitor, revision } = this.data;
-    return { page, visitor, revision, values: { ...this.values } };
+    return { page, visitor, revision, values: { ...this.values }, pointer: this.tools.pointer };
   }
 
   show(answer, asked, superseded) {
@@ -141,9 +165,9 @@ class Board {
       return this.messages.notify([answer.error]);
     }
     for (const [name, item] of Object.entries(answer.items)) this.places.get(name)?.show(item);
-    for (const [name, { node }] of this.places) node.classList.toggle("stale", answer.stale.includes(name));
-    const { automatic, live, hasFiles, dataSettings } = answer;
-    Object.assign(this, { automatic, live, hasFiles, dataSettings });
+    for (const [name, { node }] of this.places) node?.classList.toggle("stale", answer.stale.includes(name));
+    const { automatic, live, hasFiles, active, editable } = answer;
+    Object.assign(this, { automatic, live, hasFiles, active, editable });
     for (const [name, value] of Object.entries(answer.corrections)) {
       if (this.values[name] === asked.values[name]) this.values[name] = value;
     }
@@ -169,18 +193,20 @@ class Board {
   }
 
   showControls() {
-    for (const { name, ofData, node, show } of this.controls) {
-      node.hidden = ofData && name !== "data" && !this.dataSettings?.includes(name);
+    for (const { name, whenActive, node, show } of this.controls) {
+      node.hidden = (whenActive && !this.active?.includes(name)) || this.presented?.includes(name) === false;
       show();
     }
+    this.tools.show();
   }
 
   writeUrl() {
-    if (this.urlTimer) return void (this.urlIsBehind = true);
-    if (location.pathname !== this.path || !this.root.isConnected) return;
-    const url = new URL(location);
+    const url = new URL(this.link ? `${this.data.api}/../${this.data.page.replace("transport", "")}` : "", location);
     url.searchParams.set("v", this.data.linkVersion);
     for (const name of this.settings.keys()) url.searchParams.set(name, this.resolved(name) ?? "auto");
+    if (this.link) return void (this.link.href = url);
+    if (this.urlTimer) return void (this.urlIsBehind = true);
+    if (location.pathname !== this.path || !this.root.isConnected) return;
     if (url.href === location.href) return;
     history.replaceState(history.state, "", url);
     this.urlIsBehind = false;

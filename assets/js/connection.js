@@ -1,5 +1,6 @@
 const TYPES = { u1: Uint8Array, i4: Int32Array, f8: Float64Array };
 const REST_BEFORE_REFINING_MS = 70;
+const POLL_MS = 150;
 const RETRY_MS = 800;
 
 function decode(value) {
@@ -68,7 +69,8 @@ export class Connection {
       this.board.showOffline();
       this.timer = setTimeout(() => this.send(false), RETRY_MS);
     } else if (answer.progress != null) {
-      this.timer = setTimeout(() => this.send(true), refine ? 0 : REST_BEFORE_REFINING_MS);
+      const pause = refine ? 0 : REST_BEFORE_REFINING_MS;
+      this.timer = setTimeout(() => this.send(true), refine && answer.onlyWaits ? POLL_MS : pause);
     }
   }
 }

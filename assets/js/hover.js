@@ -1,5 +1,5 @@
 // Hovering a point lights its mass in every panel. A hover is { side, index, other? }.
-import { pixelOf } from "./paint.js";
+import { pixelOf, veil } from "./paint.js";
 
 const REACH_PIXELS = 12;
 const opposite = (side) => (side === "source" ? "target" : "source");
@@ -62,8 +62,7 @@ function lightPoints(context, scene, view, hover, found, theme) {
     context.stroke();
   };
   const from = pixelOf(view, own.xy, hover.index);
-  Object.assign(context, { globalAlpha: 0.68, fillStyle: theme.named.paper });
-  context.fillRect(0, 0, view.width, view.height);
+  veil(context, view, theme);
   for (const { index, share } of found.toReversed()) {
     const [to, strength] = [pixelOf(view, others.xy, index), Math.sqrt(share)];
     Object.assign(context, { globalAlpha: 0.15 + 0.85 * strength, strokeStyle: theme.named.ink, lineWidth: 0.4 + 2.2 * strength });

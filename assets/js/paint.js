@@ -9,6 +9,8 @@ export function viewOf(scene, width, height) {
   return {
     width,
     height,
+    // Where there are axes, marks are sized for a panel 300 pixels wide.
+    marks: scene.axis_names ? Math.min(Math.max(width / 300, 0.55), 1.25) : 1,
     x: (value) => width / 2 + (value - middleX) * scaleX,
     y: (value) => height / 2 - (value - middleY) * scaleY,
     fromX: (pixel) => middleX + (pixel - width / 2) / scaleX,
@@ -34,7 +36,7 @@ function axes(context, scene, view, theme) {
   context.fillStyle = theme.named.grid;
   for (const x of xs) context.fillRect(Math.round(view.x(x)), 0, 1, view.height);
   for (const y of ys) context.fillRect(0, Math.round(view.y(y)), view.width, 1);
-  Object.assign(context, { fillStyle: theme.named.muted, font: `11px ${theme.font}`, textAlign: "left" });
+  Object.assign(context, { fillStyle: theme.named.muted, font: `${11 * theme.scale}px ${theme.font}`, textAlign: "left" });
   const [xName, yName] = scene.axis_names;
   for (const x of xs) {
     if (view.x(x) > 14 && view.x(x) < view.width - 18) context.fillText(label(x), view.x(x) + 3, view.height - 7, 50);
@@ -48,7 +50,7 @@ function axes(context, scene, view, theme) {
 }
 
 function points(context, layer, view, theme) {
-  const { size, marker } = layer;
+  const [size, marker] = [layer.size * view.marks, layer.marker];
   context.lineWidth = marker === "ring" ? 1.1 : 1.4;
   for (let i = 0; i < layer.xy.shape[0]; i++) {
     const [x, y] = pixelOf(view, layer.xy, i);
@@ -66,11 +68,11 @@ function points(context, layer, view, theme) {
 }
 
 function lines(context, layer, view, theme) {
-  const heads = [];
+  const [heads, head] = [[], 5.5 * view.marks];
   for (let i = 0; i < layer.start.shape[0]; i++) {
     const [from, to] = [pixelOf(view, layer.start, i), pixelOf(view, layer.end, i)];
     context.strokeStyle = theme.colour(layer.colour, i);
-    context.lineWidth = Math.max(layer.width[i] ?? layer.width, 0.01);
+    context.lineWidth = Math.max(view.marks * (layer.width[i] ?? layer.width), 0.01);
     context.beginPath();
     context.moveTo(...from);
     context.lineTo(...to);
@@ -83,7 +85,7 @@ function lines(context, layer, view, theme) {
     context.fillStyle = theme.colour(layer.colour, i);
     context.beginPath();
     context.moveTo(x, y);
-    for (const turn of [-0.38, 0.38]) context.lineTo(x - 5.5 * Math.cos(angle + turn), y - 5.5 * Math.sin(angle + turn));
+    for (const turn of [-0.38, 0.38]) context.lineTo(x - head * Math.cos(angle + turn), y - head * Math.sin(angle + turn));
     context.fill();
   });
 }
@@ -126,12 +128,12 @@ function raster(context, layer, view, theme) {
   for (let at = 0; at < pooled.length; at++) pixels[at] = table[pooled[at]];
   Object.assign(scratch, { width: across, height: down });
   scratch.getContext("2d").putImageData(image, 0, 0);
-  context.imageSmoothingEnabled = layer.ramp === "classes";
+  context.imageSmoothingEnabled = ["classes", "signed"].includes(layer.ramp);
   context.drawImage(scratch, x, y, width, height);
 }
 
 function labels(context, layer, view, theme) {
-  Object.assign(context, { font: `${layer.size}px ${theme.font}`, textAlign: layer.align });
+  Object.assign(context, { font: `${layer.size * theme.scale}px ${theme.font}`, textAlign: layer.align });
   layer.texts.forEach((text, i) => {
     context.save();
     context.translate(...pixelOf(view, layer.xy, i));
@@ -147,14 +149,37 @@ function labels(context, layer, view, theme) {
   });
 }
 
-const PAINTERS = { Points: points, Lines: lines, Bars: bars, Raster: raster, Labels: labels };
+function photo(context, { image, extent: [left, right, bottom, top] }, view) {
+  context.imageSmoothingEnabled = true;
+  context.drawImage(image, view.x(left), view.y(top), view.x(right) - view.x(left), view.y(bottom) - view.y(top));
+}
+
+/** Fades what is drawn, to set off what comes next. */
+export function veil(context, view, theme) {
+  Object.assign(context, { globalAlpha: 0.62, fillStyle: theme.named.paper });
+  context.fillRect(0, 0, view.width, view.height);
+}
+
+export function paintFlow(context, scene, view, theme, time) {
+  const flow = scene.layers.find(({ kind }) => kind === "Flow");
+  context.globalAlpha = 0.8;
+  flow?.size.forEach((size, i) => {
+    const [[x0, y0], [x1, y1]] = [pixelOf(view, flow.start, i), pixelOf(view, flow.end, i)];
+    context.fillStyle = theme.colour(flow.colour, i);
+    context.beginPath();
+    context.arc(x0 + time * (x1 - x0), y0 + time * (y1 - y0), size, 0, 2 * Math.PI);
+    context.fill();
+  });
+}
+
+const PAINTERS = { Photo: photo, Points: points, Lines: lines, Bars: bars, Raster: raster, Labels: labels };
 
 export function paint(context, scene, view, theme) {
   context.textBaseline = "middle";
   if (scene.axis_names) axes(context, scene, view, theme);
   for (const layer of scene.layers) {
     context.globalAlpha = layer.opacity ?? 1;
-    PAINTERS[layer.kind](context, layer, view, theme);
+    PAINTERS[layer.kind]?.(context, layer, view, theme);
   }
   context.globalAlpha = 1;
 }

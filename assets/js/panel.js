@@ -1,6 +1,6 @@
 import { button, element } from "./dom.js";
 import { hoverAt, paintHover, planOf } from "./hover.js";
-import { paint, viewOf } from "./paint.js";
+import { paint, paintFlow, veil, viewOf } from "./paint.js";
 
 export function refusal(item, board) {
   const offers = Object.entries(item.offers).map(([label, values]) => button(label, () => board.set(values)));
@@ -24,6 +24,8 @@ export class Panel {
   constructor(part, board) {
     this.board = board;
     this.group = part.group;
+    this.touchable = part.touchable;
+    this.ghost = [];
     this.frames = 0;
     this.canvas = element("canvas", { role: "img" });
     this.caption = element("output", { class: "caption" });
@@ -32,18 +34,41 @@ export class Panel {
     this.area = element("div", attributes, this.canvas, this.caption, this.cover);
     this.heading = part.titled ? titled(this.area) : null;
     this.node = this.heading?.node ?? this.area;
-    const point = ({ offsetX, offsetY }) => this.view && board.setHover(hoverAt(this.scene, this.view, offsetX, offsetY));
+    const point = ({ offsetX, offsetY }) =>
+      this.view && board.setHover(board.tools.busy ? null : hoverAt(this.scene, this.view, offsetX, offsetY));
     if (this.group) {
       this.canvas.addEventListener("pointermove", point);
       this.canvas.addEventListener("pointerdown", point);
       this.canvas.addEventListener("pointerleave", ({ pointerType }) => pointerType === "touch" || board.setHover(null));
     }
+    if (this.touchable) board.tools.attach(this);
+    this.canvas.addEventListener("click", (event) => this.hotspotAt(event) && board.set(this.hotspotAt(event).values));
+    this.canvas.addEventListener("pointermove", (event) => (this.canvas.style.cursor = this.hotspotAt(event) ? "pointer" : ""));
     new ResizeObserver(() => this.draw()).observe(this.area);
   }
 
-  show(item) {
+  hotspotAt({ offsetX, offsetY }) {
+    if (!this.view) return null;
+    const [x, y] = [this.view.fromX(offsetX), this.view.fromY(offsetY)];
+    const holds = ([left, right, bottom, top]) => x >= left && x < right && y >= bottom && y < top;
+    return this.scene.layers.find((layer) => layer.kind === "Hotspot" && holds(layer.extent));
+  }
+
+  showProbe(item) {
+    this.probe = item.kind === "Scene" ? item : null;
+    this.redraw();
+  }
+
+  async show(item) {
+    this.newest = item;
+    // The last photograph stays up until the next is decoded.
+    for (const layer of item.layers?.filter(({ kind }) => kind === "Photo") ?? []) {
+      layer.image = Object.assign(new Image(), { src: layer.data_url });
+      await layer.image.decode();
+    }
+    if (this.newest !== item) return;
     this.node.hidden = item.kind === "Absent";
-    if (this.node.hidden) return;
+    if (this.node.hidden) return void (this.scene = null);
     this.heading?.show(item);
     this.scene = item.kind === "Scene" ? item : null;
     this.cover.replaceChildren(this.scene ? "" : refusal(item, this.board));
@@ -67,12 +92,16 @@ export class Panel {
     const context = canvas.getContext("2d");
     context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
     context.clearRect(0, 0, width, height);
-    this.view = scene && width && height ? viewOf(scene, width, height) : null;
+    this.view = scene && width && height ? (this.heldView ?? viewOf(scene, width, height)) : null;
     if (!this.view) return;
     context.save();
-    paint(context, scene, this.view, board.theme);
-    const plan = board.hover && board.panels.map((other) => other.group === this.group && planOf(other.scene || null)).find(Boolean);
-    const caption = plan ? paintHover(context, scene, this.view, plan, board.hover, board.theme, board.data.planDecades) : "";
+    const { theme, tools } = board;
+    paint(context, { ...scene, layers: [...scene.layers, ...this.ghost] }, this.view, theme);
+    if (this.touchable && (this.probe || tools.time)) veil(context, this.view, theme);
+    if (this.touchable && tools.time) paintFlow(context, scene, this.view, theme, tools.time);
+    if (this.probe) paint(context, this.probe, this.view, theme);
+    const plan = this.group && board.hover && board.panels.map((other) => other.group === this.group && planOf(other.scene || null)).find(Boolean);
+    const caption = plan ? paintHover(context, scene, this.view, plan, board.hover, theme, board.data.planDecades) : (this.probe ?? scene).caption;
     context.restore();
     if (this.caption.textContent !== caption) this.caption.textContent = caption;
     this.area.dataset.hover = plan ? `${board.hover.side} ${board.hover.index}` : "";

@@ -50,7 +50,7 @@ export class Plot {
     const plotly = await loadPlotly(this.board.data.plotly).catch(() => null);
     const [width, height] = [this.area.clientWidth, this.area.clientHeight];
     if (!plotly || !this.figure || width < 40 || height < 40) return;
-    const { data, layout } = themed(this.figure, this.board.theme, 12);
+    const { data, layout } = themed(this.figure, this.board.theme, 12 * this.board.theme.scale);
     plotly.react(this.chart, data, { ...layout, width, height }, { displayModeBar: false });
   }
 }

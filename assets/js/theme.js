@@ -3,6 +3,7 @@ export class Theme {
   constructor(root, palettes) {
     this.root = root;
     this.palettes = palettes;
+    this.scale = root.classList.contains("presenting") ? 1.2 : 1;
     this.refresh();
   }
 

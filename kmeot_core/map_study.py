@@ -1,0 +1,143 @@
+"""The KME paper's main experiment: how well each estimator finds the map between two Gaussians.
+
+Every estimator with a parameter gets the same six tries, on a draw that is never scored.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from . import datasets
+from .checks import Array, as_choice
+from .emd import solve_emd
+from .kernels import gram
+from .kme import default_penalty, default_sigma, solve_kme
+from .problem import Problem
+from .sinkhorn import default_epsilon, solve_sinkhorn
+from .solution import Solution, map_error
+
+PAIRS: dict[str, Callable[..., datasets.Sample]] = {
+    "paper": datasets.paper_gaussians,
+    "shifted": datasets.gaussians,
+}
+ESTIMATORS = {
+    "emd": "EMD",
+    "sinkhorn": "Sinkhorn",
+    "kme": "KME",
+    "still": "not moving",
+    "mean": "the target's mean",
+    "gaussian": "fitted Gaussians",
+}
+SEEDS, TUNING_SEED, NEW_POINTS = range(5), 1000, 200
+# Multiples of each default, which comes first.
+_EPSILONS = _RIDGES = (1, 0.03, 0.1, 0.3, 3, 10)
+_SIGMAS_AND_PENALTIES = ((1, 1), (0.5, 1), (2, 1), (0.5, 100), (1, 100), (2, 100))
+TRIES = len(_EPSILONS)
+TUNED = ("sinkhorn", "kme", "gaussian")
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """Map errors, NaN where there is no map. `variance` is the moved cloud's over the target's."""
+
+    in_sample: float
+    out_of_sample: float
+    variance: float
+    unmapped: int = 0
+    converged: bool = True
+    condition: float = np.nan
+
+
+Trial = dict[str, Outcome]
+
+
+def fitted_gaussian_map(source: Array, target: Array, ridge: float) -> Callable[[Array], Array]:
+    """The optimal map between Gaussians with the clouds' means and covariances.
+
+    Each covariance gains `ridge` times its mean eigenvalue, so that it has full rank.
+    """
+    means = source.mean(axis=0), target.mean(axis=0)
+    centred = source - means[0], target - means[1]
+    # Outside the points' span both covariances are multiples of the identity.
+    basis = np.linalg.qr(np.vstack(centred).T)[0]
+    floors = [ridge * cloud.var(axis=0).mean() for cloud in centred]
+    factors = (
+        np.linalg.cholesky(local.T @ local / len(local) + floor * np.eye(basis.shape[1]))
+        for local, floor in zip((cloud @ basis for cloud in centred), floors, strict=True)
+    )
+    outside = np.sqrt(floors[1] / floors[0])
+    inside = datasets.gaussian_map(*factors) - outside * np.eye(basis.shape[1])
+    return lambda x: means[1] + outside * (x - means[0]) + (x - means[0]) @ basis @ inside @ basis.T
+
+
+def trial(
+    pair: str, size: int, dimension: int, form: str, seed: int, tries: Mapping[str, int]
+) -> Trial:
+    """One draw. `tries` says which of its six settings each of TUNED uses."""
+    sample = PAIRS[as_choice(pair, "pair", PAIRS)](NEW_POINTS + size, dimension, seed=seed)
+    assert sample.true_map is not None
+    new, source, target = (
+        sample.source[:NEW_POINTS],
+        sample.source[NEW_POINTS:],
+        sample.target[:size],
+    )
+    problem, truth, new_truth = (
+        Problem(source, target),
+        sample.true_map(source),
+        sample.true_map(new),
+    )
+
+    def variance(moved: Array) -> float:
+        return float(np.nanvar(moved, axis=0).sum() / target.var(axis=0).sum())
+
+    def of_map(move: Callable[[Array], Array]) -> Outcome:
+        moved = move(source)
+        return Outcome(map_error(moved, truth), map_error(move(new), new_truth), variance(moved))
+
+    def of_solution(solution: Solution, condition: float = np.nan) -> Outcome:
+        moved, unmapped = solution.transported, int(solution.unmapped.sum())
+        beyond = (
+            np.nan if solution.method == "emd" else map_error(solution.transform(new), new_truth)
+        )
+        return Outcome(
+            map_error(moved, truth),
+            beyond,
+            variance(moved),
+            unmapped,
+            solution.converged,
+            condition,
+        )
+
+    wider, stiffer = _SIGMAS_AND_PENALTIES[tries["kme"]]
+    sigma, penalty = wider * default_sigma(problem), stiffer * default_penalty(problem)
+    condition = float(np.linalg.cond(gram(source, "gaussian", sigma / wider)))
+    epsilon = _EPSILONS[tries["sinkhorn"]] * default_epsilon(problem)
+    ridge = _RIDGES[tries["gaussian"]] * dimension / size
+    return {
+        "emd": of_solution(solve_emd(problem)),
+        "sinkhorn": of_solution(solve_sinkhorn(problem, epsilon)),
+        "kme": of_solution(solve_kme(problem, sigma, penalty, penalty, form), condition),
+        "still": of_map(lambda points: points),
+        "mean": of_map(lambda points: np.broadcast_to(target.mean(axis=0), points.shape)),
+        "gaussian": of_map(fitted_gaussian_map(source, target, ridge)),
+    }
+
+
+def every_one(index: int) -> dict[str, int]:
+    return dict.fromkeys(TUNED, index)
+
+
+def best_tries(tuning: list[Trial]) -> dict[str, int]:
+    """By the error on new points, which no estimator can lower by leaving points unmapped."""
+    return {name: int(np.argmin([each[name].out_of_sample for each in tuning])) for name in TUNED}
+
+
+def study(
+    pair: str, size: int, dimension: int, form: str = "full", tuned: bool = True
+) -> list[Trial]:
+    """A trial for each of SEEDS."""
+    point, tries = (pair, size, dimension, form), every_one(0)
+    if tuned:
+        tries = best_tries([trial(*point, TUNING_SEED, every_one(i)) for i in range(TRIES)])
+    return [trial(*point, seed, tries) for seed in SEEDS]

@@ -1,0 +1,132 @@
+"""Sweeps as pictures: a strip of values, and a map over two settings."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from kmeot_core.checks import Array
+
+from .plane import extent_of
+from .scene import Hotspot, Labels, Layer, Lines, Points, Raster, Scene
+from .sweep_cells import METRICS, Cell, symbol
+
+Axis = tuple[str, list[float]]
+
+_CORNERS = np.array([[0.0, 0.0], [1, 0], [1, 1], [0, 1]])
+_THUMBNAIL_ARROWS = 60
+
+
+def _outlines(name: str, corners: Array, size: Sequence[float], colour: str, width: float) -> Lines:
+    start, end = (
+        (corners[:, None] + np.roll(_CORNERS, turn, 0) * size).reshape(-1, 2) for turn in (0, 1)
+    )
+    return Lines(name, start, end, colour, width)
+
+
+def _place(axis: Axis, value: float) -> float:
+    """Where a value lies along an axis, in cells."""
+    values = np.array(axis[1], dtype=float)
+    if values[0] > 0 and np.ptp(np.diff(values)) > 0.2 * np.diff(values).max():
+        values, value = np.log(values), np.log(max(value, values[0]))
+    return float(np.interp(value, values, np.arange(len(values)))) + 0.5
+
+
+def strip_scene(
+    title: str, axis: Axis, cells: Sequence[Cell | None], now: float, rows: int
+) -> Scene:
+    """A thumbnail for each value. The fewer rows share the room, the squarer each thumbnail."""
+    name, values = axis
+    width, layers = 0.6 * max(rows, 2), list[Layer]()
+    for index, (value, cell) in enumerate(zip(values, cells, strict=True)):
+        left, mark = index * width, "…" if cell is None else "" if cell.converged else " ⚠"
+        layers.append(Hotspot((left, left + width, -0.2, 1), {name: value}))
+        layers.append(
+            Labels(np.array([[left + width / 2, -0.11]]), [f"{symbol(name)} = {value:g}{mark}"])
+        )
+        if cell and cell.xy:
+            x0, x1, y0, y1 = extent_of(*cell.xy[:2])
+            scale = min(0.94 * width / (x1 - x0), 1 / (y1 - y0))
+            offset = np.array([left + width / 2, 0.5]) - scale * np.array([x0 + x1, y0 + y1]) / 2
+            source, target, moved = (scale * xy + offset for xy in cell.xy)
+            mapped = np.flatnonzero(~np.isnan(moved[:, 0]))
+            drawn = mapped[:: 1 + len(mapped) // _THUMBNAIL_ARROWS]
+            layers += [
+                Lines("barycentric map", source[drawn], moved[drawn], "ink", 0.5, 0.25),
+                Points("source", source[mapped], "source", size=1, opacity=0.7),
+                Points("target", target, "target", size=1, opacity=0.7),
+                Points("moved", moved[mapped], "ink", size=1.1),
+            ]
+    corners = np.column_stack([(np.arange(len(values)) + 0.02) * width, np.zeros(len(values))])
+    layers += [
+        _outlines("values", corners, (0.96 * width, 1), "grid", 1),
+        _outlines(
+            "nearest to now", corners[[int(_place(axis, now))]], (0.96 * width, 1), "accent", 2
+        ),
+        Labels(np.array([[-0.04 * width, 0.5]]), [title], "ink", "right", size=13),
+    ]
+    return Scene(f"{title} along {symbol(name)}", (-0.9 * width, 7 * width, -0.23, 1.04), layers)
+
+
+def _numbers(cells: Sequence[Cell | None], metric: str, shape: tuple[int, int]) -> Array:
+    return np.reshape([cell.metrics[metric] if cell else np.nan for cell in cells], shape)
+
+
+def map_scene(
+    title: str,
+    axes: tuple[Axis, Axis],
+    metric: str,
+    cells: Sequence[Cell | None],
+    exact: Sequence[Cell | None],
+    now: tuple[float, float],
+) -> Scene:
+    """`cells` and EMD's `exact` run along the first axis, from the bottom row up."""
+    (x_name, xs), (y_name, ys) = axes
+    shape = len(ys), len(xs)
+    numbers, unmapped = _numbers(cells, metric, shape), _numbers(cells, "unmapped", shape)
+    known, corners = ~np.isnan(numbers), np.indices(shape)[::-1].transpose(1, 2, 0).astype(float)
+    sure = np.reshape([bool(cell and cell.converged) for cell in cells], shape)
+    layers: list[Layer] = [
+        Hotspot((x, x + 1, y, y + 1), {x_name: xs[x], y_name: ys[y]}) for y, x in np.ndindex(shape)
+    ]
+    if known.any():
+        logs = np.log(np.where(known, numbers, 0) + (1e-3 * numbers[known].max() or 1))
+        shade = np.where(known, (logs - logs[known].min()) / (np.ptp(logs[known]) or 1), 0)
+        layers.append(
+            Raster(
+                METRICS[metric],
+                (20 * known + 235 * shade)[::-1].astype(np.uint8),
+                (0, len(xs), 0, len(ys)),
+                "plan",
+                0.5,
+            )
+        )
+        texts = [
+            f"{round(number, 6):.3g}"
+            + (f" ✕{count:.0f}" if count and metric != "unmapped" else "")
+            + " ⚠" * (not ok)
+            for number, count, ok in zip(
+                numbers[known], unmapped[known], sure[known].tolist(), strict=True
+            )
+        ]
+        wins = numbers < _numbers(exact, metric, shape) * (1 - 1e-6) - 1e-12
+        # Leaving hard points unmapped must not win the title.
+        whole = known & (unmapped == 0)
+        best = np.where(whole if whole.any() else known, numbers, np.inf).argmin()
+        layers += [
+            Labels(corners[known] + 0.5, texts, "ink"),
+            _outlines("beats EMD", corners[wins] + 0.05, (0.9, 0.9), "truth", 2),
+            Labels(corners.reshape(-1, 2)[[best]] + np.array([0.12, 0.5]), ["★"], "ink", size=15),
+        ]
+    here = np.array([[_place(axis, value) for axis, value in zip(axes, now, strict=True)]])
+    layers += [
+        _outlines("now", here - 0.5, (1, 1), "accent", 3),
+        Labels(corners[0] + np.array([0.5, -0.4]), [f"{symbol(x_name)} = {x:g}" for x in xs]),
+        Labels(
+            corners[:, 0] + np.array([-0.08, 0.5]),
+            [f"{symbol(y_name)} = {y:g}" for y in ys],
+            align="right",
+        ),
+    ]
+    return Scene(
+        f"{title}: {METRICS[metric]}", (-1.1, len(xs) + 0.1, -0.8, len(ys) + 0.1), layers, False
+    )
