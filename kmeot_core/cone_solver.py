@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from .checks import Array
 from .penalty import Penalty, cholesky, solve_factored
 from .solution import Solution
-from .steps import Steps
+from .steps import Steps, Watch
 
 Floats = NDArray[Any]  # float32 or float64
 
@@ -82,7 +82,7 @@ class ConeSolver:
         }
         self.has_free_modes = free.any()
 
-    def solve(self, present: Present) -> Steps[Solution]:
+    def solve(self, present: Present, watch: Watch) -> Steps[Solution]:
         self._set_rho(0.02 * self.cost.size)
         state: Floats = np.full((2, *self.cost.shape), 1 / self.cost.size, np.float32)
         lower, iterations, progress = 0.0, 0, 0.0
@@ -106,6 +106,7 @@ class ConeSolver:
             lower = max(lower, bound)
             plan, mismatch = self._plan_and_mismatch(state)
             value = float(np.vdot(self.cost, plan)) + self.penalty.value(plan)
+            watch(max(value - lower, violation) / (value or 1))
             allowed = _RELATIVE_GAP * value + _ABSOLUTE_GAP
             # Each is 1 or less when it is good enough.
             primal = max(mismatch / _MISMATCH, 3 * undercut / allowed, 1e-9)

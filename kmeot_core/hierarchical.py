@@ -1,4 +1,4 @@
-"""HOT-DA (El Hamri, Bennani and Falih): match classes to clusters, then move each class whole."""
+"""HOT-DA (El Hamri and others): match classes to clusters, then move each class whole."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -138,6 +138,7 @@ def hot_da_steps(
 
 
 def target_graph(problem: Problem, classes: Classes, n_neighbors: int | None) -> Graph:
+    problem.need_coordinates("Clustering")
     count = len(classes.shares(problem.source_weights))
     if n_neighbors is None:
         n_neighbors = default_neighbours(problem.target, count)

@@ -1,9 +1,10 @@
 """Gram matrices, and the kernel width that suits a pair of clouds."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist, pdist
 
-from .checks import Array
+from .checks import Array, InputError, as_points
 
 KERNELS = ("gaussian", "delta")
 _NEIGHBOURS_IN_REACH = 4
@@ -20,6 +21,22 @@ def gram(points: Array, kernel: str, sigma: float) -> Array:
     exponents = log_kernel(points, points, kernel, sigma)
     # Entries under 1e-20 are far below rounding, and their products would be slow subnormals.
     return np.where(exponents > -46, np.exp(np.maximum(exponents, -46)), 0.0)
+
+
+def as_gram(matrix: ArrayLike, count: int) -> Array:
+    given = as_points(matrix, "A Gram matrix")
+    if given.shape != (count, count):
+        raise InputError(f"A Gram matrix has shape {given.shape}. Give {count} x {count}.")
+    scale = np.diag(given).min()
+    if scale <= 0 or given.min() < 0 or not np.allclose(given, given.T, atol=1e-9 * scale):
+        raise InputError(
+            "A Gram matrix must be symmetric and not negative, with a positive diagonal."
+        )
+    if (least := np.linalg.eigvalsh(given)[0]) < -1e-9 * count * given.max():
+        raise InputError(
+            f"A Gram matrix has the eigenvalue {least:.2g}. Use a positive definite kernel."
+        )
+    return given
 
 
 def kernel_width(*clouds: Array) -> float:

@@ -5,20 +5,23 @@ from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from .checks import Array, InputError, as_choice, as_positive, check_pairs
+from .checks import Array, InputError, as_choice, as_positive, check_pairs, frozen
 from .cone_solver import Cone, ConeSolver
-from .kernels import KERNELS, gram, kernel_width, log_kernel
+from .kernels import KERNELS, as_gram, gram, kernel_width, log_kernel
 from .penalty import Penalty
-from .problem import Problem, weighted_part, whole_plan
+from .problem import PRECOMPUTED, Problem, weighted_part, whole_plan
 from .simplex_solver import minimise_on_simplex
 from .solution import Solution
-from .steps import Steps, finish
+from .steps import Steps, Watch, finish, ignore
 
 FORMS = ("full", "separable", "simplified")
 MAX_FULL_POINTS = 600
 
 PerSide = float | tuple[float | None, float | None] | None
+# A name, or for each side a name or a Gram matrix.
+Kernels = str | tuple[str | ArrayLike, str | ArrayLike]
 
 
 def default_sigma(problem: Problem) -> float:
@@ -37,19 +40,20 @@ def solve_kme(
     lam: PerSide = None,
     nu: PerSide = None,
     form: str = "full",
-    kernel: str | tuple[str, str] = "gaussian",
+    kernel: Kernels = "gaussian",
 ) -> Solution:
     """Minimise <C, P> + r' Q1 r + c' Q2 c over P >= 0 of mass 1.
 
     Here r = P1 - a, c = P'1 - b and Q = lam G + nu G*G for each side's Gram matrix G. With
     K1 = diag(a) G1 and K2 = G2 diag(b), `full` also asks P = K1 B = Gamma K2 with B, Gamma >= 0,
     `separable` asks P = K1 W K2 with W >= 0, and `simplified` asks nothing more.
-    `sigma`, `lam`, `nu` and `kernel` also take a (source, target) pair.
+    `sigma`, `lam`, `nu` and `kernel` also take a (source, target) pair, and in `kernel`'s pair
+    a Gram matrix can stand for a name.
     """
     return finish(kme_steps(problem, sigma, lam, nu, form, kernel))
 
 
-def _both_sides(value: object, name: str) -> tuple[Any, Any]:
+def both_sides(value: object, name: str) -> tuple[Any, Any]:
     if isinstance(value, np.ndarray):
         value = value.tolist()
     if not isinstance(value, tuple | list):
@@ -60,17 +64,14 @@ def _both_sides(value: object, name: str) -> tuple[Any, Any]:
 
 
 @dataclass(frozen=True)
-class _Side:
+class Side:
     points: Array
     weights: Array
     kernel: str
     sigma: float
     lam: float
     nu: float
-
-    @cached_property
-    def gram(self) -> Array:
-        return gram(self.points, self.kernel, self.sigma)
+    gram: Array
 
     @cached_property
     def quadratic(self) -> Array:
@@ -79,7 +80,9 @@ class _Side:
     @property
     def acts_as_delta(self) -> bool:
         """True also of a Gaussian too narrow to reach from any point to another."""
-        return bool(np.minimum(self.gram, 1 - self.gram).max() < 1e-14)
+        return bool(
+            self.kernel != PRECOMPUTED and np.minimum(self.gram, 1 - self.gram).max() < 1e-14
+        )
 
     @property
     def smoother(self) -> Array:
@@ -97,7 +100,8 @@ def kme_steps(
     lam: PerSide = None,
     nu: PerSide = None,
     form: str = "full",
-    kernel: str | tuple[str, str] = "gaussian",
+    kernel: Kernels = "gaussian",
+    watch: Watch = ignore,
 ) -> Steps[Solution]:
     part = weighted_part(problem)
     largest = max(len(part.source), len(part.target))
@@ -106,57 +110,71 @@ def kme_steps(
             f"The form 'full' takes at most {MAX_FULL_POINTS} points a side, not {largest:,}. "
             "Use the form 'separable', or fewer points."
         )
-    check_pairs(largest, largest)
-    source, target = _sides(part, sigma, lam, nu, kernel)
-    present = partial(_solution, problem, form, source, target)
+    source, target = kernel_sides(problem, sigma, lam, nu, kernel)
+    present = partial(kme_solution, problem, form, source, target)
     # In units of the mean cost, so that the solvers see no units.
     unit = part.mean_cost
     cost = part.cost_matrix / unit
     forms = source.quadratic / unit, target.quadratic / unit
     penalty = Penalty.of(*forms, source.weights, target.weights)
     if form == "simplified":
-        plan, lower = yield from minimise_on_simplex(cost, penalty)
+        plan, lower = yield from minimise_on_simplex(cost, penalty, watch)
         return present(plan, plan, lower, None)
     # With a delta kernel on either side, `full` and `separable` allow the same plans.
     if form == "full" and not (source.acts_as_delta or target.acts_as_delta):
         cones = (Cone.of(side.gram, side.weights) for side in (source, target))
-        return (yield from ConeSolver(cost, penalty, *cones).solve(present))
+        return (yield from ConeSolver(cost, penalty, *cones).solve(present, watch))
     left, right = source.smoother, target.smoother
     inner, lower = yield from minimise_on_simplex(
-        left.T @ cost @ right, penalty.through(left, right)
+        left.T @ cost @ right, penalty.through(left, right), watch
     )
     mixed = inner @ right.T
     return present(left @ mixed, mixed / (source.weights @ source.gram)[:, None], lower, None)
 
 
-def _sides(part: Problem, sigma: PerSide, lam: PerSide, nu: PerSide, kernel: object) -> list[_Side]:
-    sigmas, kernels = _both_sides(sigma, "sigma"), _both_sides(kernel, "kernel")
-    lams, nus = _both_sides(lam, "lam"), _both_sides(nu, "nu")
+def kernel_sides(
+    problem: Problem, sigma: PerSide, lam: PerSide, nu: PerSide, kernel: Kernels
+) -> list[Side]:
+    """The source's and the target's kernel and penalty, on the points that have weight."""
+    part = weighted_part(problem)
+    check_pairs(*[max(len(part.source), len(part.target))] * 2)
+    if not isinstance(kernel, str | tuple | list):
+        raise InputError(
+            "kernel must be a name, or a (source, target) pair of names or Gram matrices."
+        )
+    sigmas, kernels = both_sides(sigma, "sigma"), both_sides(kernel, "kernel")
+    lams, nus = both_sides(lam, "lam"), both_sides(nu, "nu")
     width = default_sigma(part) if any(value is None for value in sigmas) else None
-    weight = default_penalty(part)
+    weight, sides = default_penalty(part), []
     clouds = (part.source, part.source_weights), (part.target, part.target_weights)
-    return [
-        _Side(
-            points,
-            weights,
-            as_choice(kernels[i], "kernel", KERNELS),
+    for i, (points, weights) in enumerate(clouds):
+        numbers = (
             as_positive(width if sigmas[i] is None else sigmas[i], "sigma"),
             as_positive(weight if lams[i] is None else lams[i], "lam", or_zero=True),
             as_positive(weight if nus[i] is None else nus[i], "nu", or_zero=True),
         )
-        for i, (points, weights) in enumerate(clouds)
-    ]
+        if isinstance(kernels[i], str):
+            name = as_choice(kernels[i], "kernel", KERNELS)
+            if name == "gaussian":
+                problem.need_coordinates("A Gaussian kernel, in place of Gram matrices,")
+            matrix = gram(points, name, numbers[0])
+        else:
+            kept = (problem.source_weights, problem.target_weights)[i] > 0
+            name, matrix = PRECOMPUTED, as_gram(kernels[i], len(kept))[np.ix_(kept, kept)]
+        sides.append(Side(points, weights, name, *numbers, matrix))
+    return sides
 
 
-def _solution(
+def kme_solution(
     problem: Problem,
     form: str,
-    source: _Side,
-    target: _Side,
+    source: Side,
+    target: Side,
     plan: Array,
     coefficients: Array,
     lower: float | None,
     converged: bool | None,
+    radii: dict[str, Any] | None = None,
 ) -> Solution:
     """`lower` is in units of the mean cost. Where `converged` is None, the gap decides."""
     penalties = source.penalty(plan.sum(axis=1)) + target.penalty(plan.sum(axis=0))
@@ -165,18 +183,32 @@ def _solution(
     gap = None if lower is None else max(objective - lower * unit, 0.0)
     if converged is None:
         converged = gap is not None and gap <= 1e-6 * objective + 1e-10 * unit
-    parameters: dict[str, object] = {"form": form}
+    parameters: dict[str, object] = {"form": form, **(radii or {})}
     for name in ("sigma", "lam", "nu", "kernel"):
         pair = getattr(source, name), getattr(target, name)
         parameters[name] = pair[0] if pair[0] == pair[1] else pair
     weigh = partial(_weigh_targets, source.points, source.kernel, source.sigma, coefficients)
-    return Solution(problem, "kme", plan, objective, converged, gap, parameters, weigh)
+    return Solution(
+        problem,
+        "kme",
+        plan,
+        objective,
+        converged,
+        gap,
+        parameters,
+        weigh,
+        coefficients=frozen(whole_plan(problem, coefficients)),
+    )
 
 
 def _weigh_targets(
     source: Array, kernel: str, sigma: float, coefficients: Array, points: Array
 ) -> Array:
     """The paper's equation (7): w_j(x) = sum_i k(x, x_i) B_ij."""
+    if kernel == PRECOMPUTED:
+        raise InputError(
+            "The kernel is a matrix. Weigh new points by k(new, source) @ coefficients."
+        )
     mass = coefficients.sum(axis=1)
     # An empty row holds only the solver's noise, which would decide where distant points go.
     used = mass > (1e-8 * mass.max() if kernel == "gaussian" else 0)

@@ -39,7 +39,7 @@ def witness(solution: Solution, side: int, points: Array) -> Array | None:
 
 def potential(solution: Solution, side: int, points: Array) -> Array | None:
     """f (side 0) or g (side 1), up to a constant. Mass moves where c - f - g is least."""
-    if solution.method == "kme":
+    if solution.method == "kme" and solution.parameters["form"] != "constrained":
         excess, kernel = _excess_and_kernel(solution, side, points)
         lam, nu = (float(_setting(solution, name, side)) for name in ("lam", "nu"))
         return -2 * (kernel * (lam + nu * kernel)) @ excess

@@ -19,6 +19,7 @@ from .checks import (
 )
 
 COSTS = ("sqeuclidean", "euclidean", "cityblock")
+PRECOMPUTED = "precomputed"
 
 
 @dataclass(frozen=True, eq=False, init=False, repr=False)
@@ -56,6 +57,30 @@ class Problem:
             cost=as_choice(cost, "cost", COSTS),
         )
 
+    @classmethod
+    def from_cost(
+        cls,
+        cost_matrix: ArrayLike,
+        source_weights: ArrayLike | None = None,
+        target_weights: ArrayLike | None = None,
+    ) -> "Problem":
+        """For items without coordinates. Its solutions have plans, but no barycentres."""
+        costs = as_points(cost_matrix, "cost_matrix")
+        check_pairs(*costs.shape)
+        if costs.min() < 0:
+            raise InputError(
+                f"cost_matrix has {costs.min():g}. Add a constant to make it 0 or more."
+            )
+        problem = cls(
+            np.arange(len(costs)), np.arange(costs.shape[1]), source_weights, target_weights
+        )
+        vars(problem).update(cost=PRECOMPUTED, cost_matrix=costs)
+        return problem
+
+    def need_coordinates(self, what: str) -> None:
+        if self.cost == PRECOMPUTED:
+            raise InputError(f"{what} needs coordinates, and this problem has only a cost matrix.")
+
     def __repr__(self) -> str:
         return f"Problem({self.source.shape} to {self.target.shape}, cost={self.cost!r})"
 
@@ -77,6 +102,8 @@ def weighted_part(problem: Problem) -> Problem:
     check_pairs(len(a), len(b))
     if a.all() and b.all():
         return problem
+    if problem.cost == PRECOMPUTED:
+        return Problem.from_cost(problem.cost_matrix[np.ix_(a > 0, b > 0)], a[a > 0], b[b > 0])
     return Problem(problem.source[a > 0], problem.target[b > 0], a[a > 0], b[b > 0], problem.cost)
 
 

@@ -42,7 +42,7 @@ def default_eta(problem: Problem) -> float:
 
 
 @contextmanager
-def _quietly() -> Iterator[None]:
+def quietly() -> Iterator[None]:
     with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
         yield
 
@@ -63,7 +63,7 @@ def solve_quadratic(problem: Problem, gamma: float | None = None) -> Solution:
     part = weighted_part(problem)
     gamma = as_positive(default_gamma(part) if gamma is None else gamma, "gamma")
     a, b, cost, unit = part.source_weights, part.target_weights, part.cost_matrix, part.mean_cost
-    with _quietly():
+    with quietly():
         plan = ot.smooth.smooth_ot_semi_dual(
             a, b, cost / unit, gamma / unit, stopThr=1e-13, numItermax=2000
         )
@@ -92,7 +92,7 @@ def solve_unbalanced(
     epsilon = as_positive(default_epsilon(part) if epsilon is None else epsilon, "epsilon")
     tau = as_positive(default_tau(part) if tau is None else tau, "tau")
     a, b, cost = part.source_weights, part.target_weights, part.cost_matrix
-    with _quietly():
+    with quietly():
         capped = np.minimum(cost / epsilon, _LARGEST_EXPONENT)
         plan = ot.unbalanced.sinkhorn_unbalanced(
             a, b, capped, 1.0, tau / epsilon, numItermax=3000, stopThr=1e-7
@@ -104,7 +104,7 @@ def solve_unbalanced(
     )
     g = -tau * np.log(received / b)
     least = soft_minima(cost - g, b, epsilon)[0]
-    with _quietly():  # The dual's value at g, with the best f for it.
+    with quietly():  # The dual's value at g, with the best f for it.
         lower = -(tau + epsilon) * a @ np.expm1(-least / (tau + epsilon)) - tau * (
             received.sum() - 1
         )
@@ -163,14 +163,14 @@ def solve_group_lasso(
         return float(np.vdot(linear, plan) + epsilon * rel_entr(plan, np.outer(a, b)).sum())
 
     # POT's generalised conditional gradient, with our Sinkhorn for its own, which underflows.
-    def direction(a: Array, b: Array, linear: Array, **unused: object) -> Array:
+    def best_for(linear: Array) -> Array:
         return finish(entropic_plan(a, b, linear, epsilon / unit))[0]
 
     def slope(plan: Array) -> Array:
         return plan / np.maximum(norms(plan), 1e-300)[codes]
 
     def step(
-        value: object,
+        total: object,
         plan: Array,
         change: Array,
         gradient: Array,
@@ -178,17 +178,28 @@ def solve_group_lasso(
         *_: object,
         **__: object,
     ) -> object:
-        return ot.optim.line_search_armijo(value, plan, change, gradient, now, alpha_max=1.0)
+        return ot.optim.line_search_armijo(total, plan, change, gradient, now, alpha_max=1.0)
 
-    with _quietly():
+    with quietly():
         plan = ot.optim.generic_conditional_gradient(
             a, b, cost / unit, lambda plan: norms(plan).sum(), slope, eta / unit, epsilon / unit,
-            direction, step, direction(a, b, cost / unit), numItermax=40, stopThr=1e-6,
+            lambda a, b, linear: (best_for(linear), None), step, best_for(cost / unit),
+            numItermax=10, stopThr=1e-6,
         )  # fmt: skip
-    objective = entropic(plan, cost) + eta * float(norms(plan).sum())
-    # The penalty lies above its tangent, so one more entropic solve bounds the optimum.
-    tangent = cost + eta * slope(plan)
-    gap = max(objective - entropic(direction(a, b, tangent / unit), tangent), 0.0)
+
+    def value(plan: Array) -> float:
+        return entropic(plan, cost) + eta * float(norms(plan).sum())
+
+    # The penalty lies above every tangent, so an entropic solve bounds the optimum. POT's method
+    # stalls where a group is nearly empty; turning the tangent towards its own plan does not.
+    tangent, lower = slope(plan), 0.0
+    for _ in range(100):
+        other = best_for((cost + eta * tangent) / unit)
+        plan, lower = min(plan, other, key=value), max(lower, entropic(other, cost + eta * tangent))
+        if value(plan) - lower <= 1e-3 * lower:
+            break
+        tangent = slope(eta * tangent + epsilon * slope(other))
+    objective, gap = value(plan), max(value(plan) - lower, 0.0)
     return Solution(
         problem,
         "group-lasso",

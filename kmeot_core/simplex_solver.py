@@ -8,18 +8,19 @@ import numpy as np
 
 from .checks import Array
 from .penalty import Penalty, cholesky, solve_factored
-from .steps import Steps
+from .steps import Steps, Watch
 
 _RELATIVE_GAP = 1e-9
 _ABSOLUTE_GAP = 1e-13
 
 
-def minimise_on_simplex(cost: Array, penalty: Penalty) -> Steps[tuple[Array, float]]:
+def minimise_on_simplex(cost: Array, penalty: Penalty, watch: Watch) -> Steps[tuple[Array, float]]:
     """The best W found, and a proven lower bound on the optimum."""
     plan = np.full(cost.shape, 1 / cost.size)
     multipliers = np.zeros(len(penalty.wanted))
-    multipliers[0] = 1.0
-    slack = cost + 1.0
+    # The slack must start no smaller than it will end, which a huge penalty can make huge.
+    multipliers[0] = max(1.0, penalty.value(plan))
+    slack = cost + multipliers[0]
     best, upper, lower, stalled = plan, np.inf, 0.0, 0
     for _ in range(100):
         reduced = cost + np.add.outer(*penalty.potentials(multipliers))
@@ -30,6 +31,7 @@ def minimise_on_simplex(cost: Array, penalty: Penalty) -> Steps[tuple[Array, flo
         if value < upper:
             best, upper = feasible, value
         gap = upper - lower
+        watch(gap / (upper or 1))
         at_rounding = np.vdot(plan, slack) < 1e-3 * gap and gap > 0.9 * gap_before
         stalled = stalled + 1 if at_rounding else 0
         if gap <= _RELATIVE_GAP * upper + _ABSOLUTE_GAP or stalled == 3:

@@ -15,7 +15,7 @@ from .checks import Array, InputError, Mask, as_points, frozen
 from .problem import Problem
 
 UNMAPPED_SHARE = 1e-3
-_PAIRS_PER_BATCH = 2_000_000
+_PAIRS_PER_BATCH = 100_000  # Small enough to stay in the processor's cache.
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +36,10 @@ class Solution:
     # New points -> their weights over the targets of positive weight; or why there are none.
     _weigh: Callable[[Array], Array] | str = field(repr=False)
     _target_potential: Array | None = field(default=None, repr=False)
+    # For a method that fits its map outright.
+    _move: Callable[[Array], Array] | None = field(default=None, repr=False)
+    # For KME: a new point x has weights sum_i k(x, x_i) coefficients[i], up to a factor.
+    coefficients: Array | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
         frozen(self.plan)
@@ -70,29 +74,38 @@ class Solution:
     @cached_property
     def transported(self) -> Array:
         """Where each source point goes. NaN in the rows of `unmapped`, and only there."""
+        self.problem.need_coordinates("A barycentre")
         moved = np.full(self.problem.source.shape, np.nan)
         mapped = ~self.unmapped
         moved[mapped] = barycentres(self.plan[mapped], self.problem.target, self.problem.cost)
         return frozen(moved)
 
+    def _like_the_source(self, points: ArrayLike) -> Array:
+        self.problem.need_coordinates("Mapping a new point")
+        points, dimension = as_points(points, "points"), self.problem.source.shape[1]
+        if points.shape[1] != dimension:
+            raise InputError(
+                f"points has shape {points.shape}. Give one point a row, with {dimension} "
+                "coordinates like the source."
+            )
+        return points
+
     def weights_for(self, points: ArrayLike) -> Array:
         """Each new point's weights over the targets, in a row that sums to 1."""
         if isinstance(self._weigh, str):
             raise InputError(self._weigh)
-        problem, points = self.problem, as_points(points, "points")
-        if points.shape[1] != problem.source.shape[1]:
-            raise InputError(
-                f"points has {points.shape[1]} columns. Give one point a row, with "
-                f"{problem.source.shape[1]} coordinates like the source."
-            )
-        weights = np.zeros((len(points), len(problem.target)))
-        weights[:, problem.target_weights > 0] = self._weigh(points)
+        problem, points = self.problem, self._like_the_source(points)
+        weights, weighted = self._weigh(points), problem.target_weights > 0
+        if not weighted.all():
+            weights = np.where(weighted, weights[:, np.cumsum(weighted) - 1], 0)
         return weights / weights.sum(axis=1, keepdims=True)
 
     def transform(self, points: ArrayLike) -> Array:
         """Where new points go: the out-of-sample map."""
-        points, target, cost = as_points(points, "points"), self.problem.target, self.problem.cost
-        size = max(1, _PAIRS_PER_BATCH // max(self.plan.shape))
+        points, target, cost = self._like_the_source(points), self.problem.target, self.problem.cost
+        if self._move:
+            return self._move(points)
+        size = max(200, _PAIRS_PER_BATCH // max(self.plan.shape))
         batches = (points[start : start + size] for start in range(0, len(points), size))
         return np.vstack([barycentres(self.weights_for(batch), target, cost) for batch in batches])
 

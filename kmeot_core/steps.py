@@ -11,6 +11,12 @@ from .solution import Solution
 Result = TypeVar("Result")
 # Yields a rough share of the work done (0 to 1) or a draft worth showing, and returns the result.
 Steps = Generator[float | Solution, None, Result]
+# Sees the proven gap, over the objective, whenever a solver has a new one.
+Watch = Callable[[float], object]
+
+
+def ignore(gap: float) -> None:
+    pass
 
 
 @cache

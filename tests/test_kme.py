@@ -111,3 +111,8 @@ def test_the_draft_shown_during_a_drag_is_close(generate, wider, stiffer):
     apart = np.linalg.norm(draft.transported - solve_kme(*arguments).transported, axis=1)
     assert not draft.converged
     assert np.nanmedian(apart) < 0.05 * np.sqrt(sample.target.var(axis=0).sum())
+
+
+@pytest.mark.parametrize("form", ["separable", "simplified"])
+def test_huge_penalties_converge(random_problem, form):
+    assert solve_kme(random_problem(0, 30, 25), lam=1e10, form=form).converged

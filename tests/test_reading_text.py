@@ -67,6 +67,7 @@ def test_files_as_people_save_them(content):
         ("0,1\n0.5,1.5\n2.5,3.5\n", [[0.5, 1.5], [2.5, 3.5]]),
         ("x\n1.5\n2\n", [[1.5], [2]]),
         ("7\n", [[7]]),
+        ("# made by hand\n1,2\n3,4\n", [[1, 2], [3, 4]]),
         ("x;y\n1.234,5;2\n1.000;0,5\n", [[1234.5, 2], [1000, 0.5]]),
         ('x,y\n"1,234",2.5\n', [[1234, 2.5]]),
         ("x,y\n0,5\n1,6\n2,7\n", [[0, 5], [1, 6], [2, 7]]),
@@ -90,6 +91,7 @@ def test_numbers_without_labels(content, points):
         ("x,y\n1.5 cm,2\n2.5 cm,3\n", "line 2, column 1"),
         ('x,y\n"1,234",2\n', "line 2, column 1 holds 1,234, which may have decimals or thousands"),
         ("x\n1,5\n2,5\n", "one number or two"),
+        ("x y town\n1 2 New York\n3 4 Paris\n", "line 2 has 4 cells"),
         ("", "empty"),
         ("x,y\n", "no numbers"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\x81", "not text"),
@@ -145,3 +147,8 @@ def test_any_text_gives_points_or_a_deliberate_message(content, transpose):
         assert np.isfinite(read(content, transpose=transpose).points).all()
     except InputError as error:
         assert error.__cause__ is None
+
+
+def test_a_title_is_not_a_header_and_na_can_be_a_label():
+    assert read("Sizes of some leaves\n1.5 2\n3 4\n").columns == ["column 1", "column 2"]
+    assert read("x,region\n1,NA\n3,EU\n").labels.tolist() == ["NA", "EU"]

@@ -26,10 +26,12 @@ def sheet_from_rows(
     sample = _sample(rows)
     width = _usual_width(sample)
     names, start = _find_header(sample, width, header)
+    if names and separator == " " and len(names) > width + 1:
+        names = None  # The words of a title: spaces leave no column empty.
     skipped = [line for line, cells in sample[:start] if cells is not names]
     if names is not None:
         names = _tidy_names(names, width, sample[start:])
-        width = max(width, len(names))
+        width = len(names)
     if separator == "," and _may_be_one_column(sample, start, names, decimal):
         joined = ((line, [",".join(cells)]) for line, cells in chain(sample, rows))
         return sheet_from_rows(joined, ";", header, decimal, False)
@@ -148,6 +150,8 @@ def _tidy_names(names: list[str], width: int, data: list[Row]) -> list[str]:
     firsts = [cells[0] for _, cells in data]
     if len(names) == width - 1 and firsts == [str(i + 1) for i in range(len(firsts))]:
         return ["", *names]  # R writes no name above its row numbers.
+    if any(len(cells) == len(names) for _, cells in data):
+        return names  # Any wider row is the fault.
     return names + [""] * (width - len(names))
 
 
@@ -155,7 +159,8 @@ def _may_be_one_column(
     sample: list[Row], start: int, names: list[str] | None, decimal: str | None
 ) -> bool:
     """One name above rows like 2,5 is a column of decimals, or a title above two columns."""
-    if names or decimal == "." or not (start or decimal):
+    titled = any(not cells[0].startswith("#") for _, cells in sample[:start])
+    if names or decimal == "." or not (titled or decimal):
         return False
     if not all(re.fullmatch(r"-?\d+(,\d+)?", ",".join(cells)) for _, cells in sample[start:]):
         return False

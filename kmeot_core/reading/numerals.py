@@ -49,9 +49,13 @@ def is_number(cell: str) -> bool:
     return not math.isnan(to_number(cell))
 
 
+def is_missing(cell: str) -> bool:
+    return bool(_MISSING.fullmatch(cell))
+
+
 def stands_for_number(cell: str) -> bool:
     """A number, or what takes its place in a column of numbers: NA, #DIV/0!, 2.5 cm."""
-    return is_number(cell) or bool(_MISSING.fullmatch(cell) or _WITH_UNIT.fullmatch(cell))
+    return is_number(cell) or is_missing(cell) or bool(_WITH_UNIT.fullmatch(cell))
 
 
 def decimal_marks(cells: Iterable[str]) -> tuple[set[str], str | None]:

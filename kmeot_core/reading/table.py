@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ..checks import MAX_MAGNITUDE, Array, Indices, InputError, Mask, as_choice
 from .files import File, Source, naming
-from .numerals import stands_for_number
+from .numerals import is_missing, stands_for_number
 from .sheet import Sheet
 
 Column = str | int  # A name in any letter case, or a position counted from 0.
@@ -111,13 +111,11 @@ class Columns:
         self.numeric: list[int] = []
         self.wordy: list[int] = []
         for index, gaps in enumerate(np.isnan(sheet.numbers).mean(axis=0)):
-            filled = [cell for cell in self._cells(index, 200) if cell] if gaps > 0.5 else None
-            if filled is None or (
-                filled and 2 * sum(map(stands_for_number, filled)) >= len(filled)
-            ):
-                self.numeric.append(index)
-            elif filled:
-                self.wordy.append(index)
+            filled = [cell for cell in self._cells(index, 200) if cell] if gaps > 0.5 else ["0"]
+            # "NA" may be a missing number or North America, so it has no vote.
+            votes = [stands_for_number(cell) for cell in filled if not is_missing(cell)]
+            if filled:
+                (self.numeric if 2 * sum(votes) >= len(votes) else self.wordy).append(index)
 
     def _cells(self, column: int, at_most: int | None = None) -> list[str]:
         step = max(1, self.rows // at_most) if at_most else 1

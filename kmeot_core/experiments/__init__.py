@@ -1,0 +1,1 @@
+"""The papers' experiments. Each lists jobs, whose scores `summarise` pools."""

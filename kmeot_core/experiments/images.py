@@ -1,0 +1,181 @@
+"""The experiments on image features, which the user supplies."""
+
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+from itertools import permutations
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..checks import Array, InputError
+from ..classes import fit_classifier
+from ..emd import solve_emd
+from ..hierarchical import hot_da
+from ..kme import solve_kme
+from ..mapping import solve_otker, solve_otlin
+from ..problem import Problem
+from ..reading import Table, read_pair, read_points
+from ..sinkhorn import solve_sinkhorn
+from .scores import DEFAULT, Job, Score
+
+OFFICE_SEEDS = range(5)
+DOMAINS = ("amazon", "caltech", "dslr", "webcam")
+IN_SAMPLE, OUT_OF_SAMPLE = "in sample", "out of sample"
+
+# KME's sigmas are the paper's. For OTLin and OTKer this is a corner of the paper's grid.
+_GRIDS: dict[str, tuple[Callable[..., Any], list[dict[str, float]]]] = {
+    "EMD": (solve_emd, []),
+    "Sinkhorn": (solve_sinkhorn, [{"epsilon": value} for value in (0.01, 0.03, 0.1)]),
+    "OTLin": (
+        solve_otlin,
+        [{"mu": mu, "ridge": ridge} for mu, ridge in ((0.01, 1), (1, 1), (0.01, 0.01))],
+    ),
+    "OTKer": (
+        solve_otker,
+        [{"mu": mu, "ridge": 0.1, "width": width} for mu, width in ((0.01, 1), (1, 1), (0.01, 5))],
+    ),
+    "KME": (solve_kme, [{"sigma": sigma, "lam": 10, "nu": 10} for sigma in (0.1, 0.5, 1)]),
+}
+
+
+def _accuracy(moved: Array, labels: Any, test: Table) -> float:
+    return 100 * float((fit_classifier(moved, labels, "1nn")(test.points) == test.labels).mean())
+
+
+@cache
+def _domains(source: Path, target: Path | None = None) -> tuple[Table, Table]:
+    pair = read_pair(source, target, scale="unit")
+    for table in pair:
+        if table.labels is None:
+            raise InputError(f"{table.name}: it has no labels. Give it a vector named labels.")
+    return pair
+
+
+def office_files(folder: Path | None) -> dict[str, Path]:
+    paths = sorted(folder.glob("*.mat")) if folder else []
+    found = {name: path for name in DOMAINS for path in paths if path.name.lower().startswith(name)}
+    if len(found) < 2:
+        raise InputError(
+            f"{folder or '--data'} must be a folder with two or more of amazon.mat, caltech.mat, "
+            "dslr.mat and webcam.mat, each with a matrix of features and a vector named labels. "
+            "Download Office-Caltech10's DeCAF6 features from "
+            "github.com/jindongwang/transferlearning."
+        )
+    return found
+
+
+def office_features(folder: Path | None) -> int:
+    return read_points(next(iter(office_files(folder).values()))).points.shape[1]
+
+
+def office(folder: Path | None, quick: bool) -> list[Job]:
+    """Tables 1 and 2 of the KME paper, by the protocol of its section 5.2."""
+    files = office_files(folder)
+    tasks = list(permutations(files, 2))
+    return [
+        partial(
+            _office_split,
+            f"{source[0]}→{target[0]}".upper(),
+            files[source],
+            files[target],
+            seed,
+            quick,
+        )
+        for source, target in tasks[-1 if quick else 0 :]
+        for seed in OFFICE_SEEDS[: 1 if quick else None]
+    ]
+
+
+def _office_split(
+    task: str, source_file: Path, target_file: Path, seed: int, quick: bool
+) -> list[Score]:
+    source, target = _domains(source_file, target_file)
+    assert source.labels is not None
+    random, per_class = np.random.default_rng(seed), 8 if task.startswith("D") else 10
+    members = (np.flatnonzero(source.labels == label) for label in np.unique(source.labels))
+    chosen = np.concatenate([random.permutation(rows)[:per_class] for rows in members])
+    train, others = (
+        source.take(chosen),
+        source.take(np.delete(np.arange(len(source.points)), chosen)),
+    )
+    seen, test = map(target.take, np.array_split(random.permutation(len(target.points)), 2))
+    problem = Problem(train.points, seen.points)
+
+    def scores(
+        method: str, setting: str, moved: Array, move: Callable[[], Array] | None, converged: bool
+    ) -> Iterator[Score]:
+        unmapped = int(np.isnan(moved[:, 0]).sum())
+        yield Score(
+            IN_SAMPLE,
+            task,
+            method,
+            setting,
+            _accuracy(moved, train.labels, test),
+            converged,
+            unmapped,
+        )
+        if move and len(others.points):
+            yield Score(
+                OUT_OF_SAMPLE,
+                task,
+                method,
+                setting,
+                _accuracy(move(), others.labels, test),
+                converged,
+            )
+
+    found = list(scores("No adaptation", DEFAULT, train.points, lambda: others.points, True))
+    for method, (solve, grid) in _GRIDS.items():
+        for parameters in [{}, *grid[1:2]] if quick else [{}, *grid]:
+            solution = solve(problem, **parameters)
+            setting = (
+                ", ".join(f"{name} {value:g}" for name, value in parameters.items()) or DEFAULT
+            )
+            move = None if method == "EMD" else partial(solution.transform, others.points)
+            found += scores(method, setting, solution.transported, move, solution.converged)
+    assert train.labels is not None and others.labels is not None
+    hot = hot_da(problem, train.labels)
+    move = partial(hot.transform, others.points, others.labels)
+    return [*found, *scores("HOT-DA", DEFAULT, hot.transported, move, hot.converged)]
+
+
+def digits(folder: Path | None, quick: bool) -> list[Job]:
+    """MNIST to USPS and back, as in the HOT-DA paper."""
+    path = next(folder.glob("**/MNIST_vs_USPS.mat"), None) if folder else None
+    if path is None:
+        raise InputError(
+            f"{folder or '--data'} must be a folder that holds MNIST_vs_USPS.mat, with X_src, "
+            "Y_src, X_tar and Y_tar. Download it from github.com/MouradElHamri/HOT-DA."
+        )
+    return [
+        partial(_digits_task, path, backwards, 300 if quick else 2000)
+        for backwards in (False, True)
+    ]
+
+
+def _digits_task(path: Path, backwards: bool, most: int) -> list[Score]:
+    pair = (table.take(table.sample_rows(most, by_class=False)) for table in _domains(path))
+    source, target = list(pair)[:: -1 if backwards else 1]
+    problem, task = (
+        Problem(source.points, target.points),
+        "USPS→MNIST" if backwards else "MNIST→USPS",
+    )
+    assert source.labels is not None
+    results = {
+        "No adaptation": None,
+        "EMD": solve_emd(problem),
+        "Sinkhorn": solve_sinkhorn(problem),
+        "HOT-DA": hot_da(problem, source.labels),
+    }
+    return [
+        Score(
+            "accuracy in %",
+            task,
+            method,
+            DEFAULT,
+            _accuracy(getattr(result, "transported", source.points), source.labels, target),
+            getattr(result, "converged", True),
+        )
+        for method, result in results.items()
+    ]

@@ -1,0 +1,61 @@
+"""Single scores, and their means as the papers report them."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+UNTUNED, TUNED, PAPERS = "untuned", "tuned on test", "the paper's values"
+DEFAULT = "default"
+
+
+class Score(NamedTuple):
+    table: str
+    task: str
+    method: str
+    # DEFAULT, PAPERS, or the point of a grid.
+    setting: str
+    value: float
+    converged: bool = True
+    unmapped: int = 0
+
+
+class Row(NamedTuple):
+    table: str
+    task: str
+    method: str
+    tuning: str
+    mean: float
+    deviation: float
+    runs: int
+    setting: str
+    not_converged: int
+    mean_unmapped: float
+
+
+Job = Callable[[], list[Score]]
+
+
+def summarise(scores: Iterable[Score], best: Callable[..., str]) -> list[Row]:
+    """For each task and method, the default's mean, and that of the `best` (min or max) setting."""
+    groups: dict[tuple[str, str, str], dict[str, list[Score]]] = defaultdict(
+        lambda: defaultdict(list)
+    )
+    for score in scores:
+        groups[score.table, score.task, score.method][score.setting].append(score)
+    rows = []
+    for key, by_setting in groups.items():
+        means = {name: float(np.mean([s.value for s in runs])) for name, runs in by_setting.items()}
+        chosen = {UNTUNED: DEFAULT, PAPERS: PAPERS}
+        if means.keys() - {DEFAULT, PAPERS}:
+            chosen[TUNED] = best(means, key=means.__getitem__)
+        for tuning, setting in chosen.items():
+            if runs := by_setting.get(setting):
+                spread = float(np.std([score.value for score in runs]))
+                stopped = sum(not score.converged for score in runs)
+                unmapped = float(np.mean([score.unmapped for score in runs]))
+                rows.append(
+                    Row(*key, tuning, means[setting], spread, len(runs), setting, stopped, unmapped)
+                )
+    return rows
