@@ -1,6 +1,5 @@
 """The Adaptation page's frame: HOT-DA in four steps, beside the other methods."""
 
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -14,12 +13,13 @@ from . import cluster_scenes as scenes
 from .angle_curve import ADAPTERS, SEEDS, Curve, curve_settings, explanation
 from .charts import accuracy_curve, sankey
 from .clouds import OWN, data_choice, data_controls
-from .frames import Frame, Page, refusal_of, solve
+from .frames import Frame, Page
 from .methods import EMD, KME, SINKHORN
 from .palette import FIRST_CLUSTER
 from .scene import Absent, Item, Key, Legend, Sentence
 from .scoring import landing_scene, region_scene, score, what_is_scored
-from .settings import LIVE_POINTS, SETTINGS, Choice
+from .settings import LIVE_POINTS, QUICK_FORM, SETTINGS
+from .solving import refusal_of, solve
 from .touch import TOUCH_SETTINGS, draw_touchable
 from .workbench import Workbench
 
@@ -218,17 +218,14 @@ HOT_CONTROLS = (
     "epsilon_outer", "epsilon_inner", "neighbours", "atom_weights", "class_weights", "matching",
     "classifier",
 )  # fmt: skip
-OTHER_CONTROLS = ("sigma", "lam", "nu", "epsilon", "form", "cost")
+OTHER_CONTROLS = ("sigma", "lam", "nu", "epsilon", "form", "kernel", "cost")
 _NAMES = (*DATA_CONTROLS, *HOT_CONTROLS, *OTHER_CONTROLS, "graph", "embedding", "curve")
-_FORM = SETTINGS["form"]
-assert isinstance(_FORM, Choice)
 ADAPTATION = Page(
     "adaptation",
     {"data": data_choice(*_DATA_SETS)}
     | {name: SETTINGS[name] for name in _NAMES}
     | TOUCH_SETTINGS
-    # A curve solves 78 problems, which `full` would take a minute for.
-    | {"form": replace(_FORM, preferred="separable")},
+    | {"form": QUICK_FORM},
     _draw,
     extras={"curve": False},
 )

@@ -1,7 +1,6 @@
 """Every method's accuracy against the angle, over several seeds."""
 
 from dataclasses import dataclass, field
-from threading import Lock
 
 import numpy as np
 
@@ -14,6 +13,7 @@ from .frames import Frame, at_defaults, resolved
 from .methods import EMD, KME, SINKHORN
 from .scoring import score
 from .settings import Values
+from .shared_results import SHARED
 
 ANGLES = tuple(range(0, 181, 15))
 SEEDS = 6
@@ -28,11 +28,6 @@ _HOT_SETTINGS = (
     "epsilon_outer", "epsilon_inner", "neighbours", "seed",
     "atom_weights", "class_weights", "matching",
 )  # fmt: skip
-
-# A class mostly looks at the same few curves. Only generated data has one, so they can be shared.
-_KEPT_CELLS = 4000
-_cells: dict[str, list[float]] = {}
-_cells_lock = Lock()
 
 
 def curve_settings(frame: Frame) -> dict[str, object]:
@@ -71,7 +66,7 @@ def _reporting(steps: Steps[list[float]], progress: float) -> Steps[list[float]]
 
 def _cell(given: Values) -> Steps[list[float]]:
     key = repr(given)
-    if (known := _cells.get(key)) is not None:
+    if (known := SHARED.get(key)) is not None:
         return known
     clouds = generated_clouds(given)
     values = resolved(given, clouds, given)
@@ -86,10 +81,7 @@ def _cell(given: Values) -> Steps[list[float]]:
     for points in (*moved, hot.transported):
         yield 0.0
         accuracies.append(score(points, clouds, values["classifier"]).accuracy or 0.0)
-    with _cells_lock:
-        _cells[key] = accuracies
-        if len(_cells) > _KEPT_CELLS:
-            del _cells[next(iter(_cells))]
+    SHARED.put(key, accuracies)
     return accuracies
 
 

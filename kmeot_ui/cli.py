@@ -2,8 +2,8 @@
 
 import argparse
 import json
-import sys
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NoReturn
 
 from kmeot_core import InputError, Problem, read_pair
@@ -13,6 +13,7 @@ from kmeot_core.reading.pair import SCALINGS
 
 from . import ROOT
 from .methods import METHODS
+from .reproduce import EXPERIMENTS, reproduce
 from .settings import SETTINGS, Number, Scaled
 
 _NUMBERS = [
@@ -32,14 +33,19 @@ def _parser() -> _Parser:
     parser = _Parser(prog="kmeot", description="Serve the app, or solve for files of points.")
     parser.add_argument("--port", type=int, help="default: the first free one from 8501")
     parser.add_argument("--host", default="127.0.0.1", help="default: %(default)s")
-    solve = parser.add_subparsers(dest="command").add_parser(
-        "solve", help="print one JSON object for a source and a target"
-    )
+    commands = parser.add_subparsers(dest="command")
+    rerun = commands.add_parser("reproduce", help="run one of the papers' experiments")
+    rerun.add_argument("name", choices=EXPERIMENTS)
+    rerun.add_argument("--data", type=Path, metavar="DIR", help="for office and digits")
+    rerun.add_argument("--quick", action="store_true", help="a small run, to check the setup")
+    rerun.add_argument("--out", type=Path, metavar="DIR", default=Path("results"))
+    solve = commands.add_parser("solve", help="print one JSON object for a source and a target")
     solve.add_argument("source")
     solve.add_argument("target", nargs="?", help="leave out if the first file holds both clouds")
     solve.add_argument("--method", choices=METHODS, default="kme")
     solve.add_argument("--cost", choices=COSTS, default=COSTS[0])
     solve.add_argument("--form", choices=FORMS, help="KME's form; default: full")
+    solve.add_argument("--kernel", choices=("gaussian", "semi-discrete", "delta"))
     for setting in _NUMBERS:
         solve.add_argument(
             f"--{setting.name}", type=int if setting.whole else float, help=setting.help
@@ -58,7 +64,7 @@ def _parser() -> _Parser:
 
 def _solve(given: argparse.Namespace) -> dict[str, object]:
     method, values = METHODS[given.method], vars(given)
-    names = ["form", *(setting.name for setting in _NUMBERS)]
+    names = ["form", "kernel", *(setting.name for setting in _NUMBERS)]
     arguments = {name: values[name] for name in names if values[name] is not None}
     for name in arguments.keys() - set(method.settings):
         raise InputError(f"--{name} does not apply to {method.name}. Drop it, or change --method.")
@@ -77,7 +83,7 @@ def _solve(given: argparse.Namespace) -> dict[str, object]:
     )
     problem = Problem(source.points, target.points, source.weights, target.weights, given.cost)
     labels = [source.labels] * method.needs_labels
-    solution = method.solve(problem, *labels, **arguments, **method.fixed)
+    solution = method.solve(problem, *labels, **method.arguments(arguments))
     return {
         "method": method.name,
         "transport_cost": solution.transport_cost,
@@ -111,6 +117,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
     if given.command is None:
         return _serve(given.host, given.port)
     try:
-        sys.stdout.write(json.dumps(_solve(given)) + "\n")
+        if given.command == "solve":
+            print(json.dumps(_solve(given)))
+        else:
+            print(*reproduce(given.name, given.data, given.quick, given.out), sep="\n")
     except InputError as error:
         parser.error(str(error))

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
+from hashlib import sha256
 from typing import Any
 
 import numpy as np
@@ -90,6 +91,24 @@ class Clouds:
     # Labelled points like the target's that are not among them.
     fresh: tuple[Array, NDArray[Any]] | None = None
     unedited: "Clouds | None" = None
+
+    @cached_property
+    def digest(self) -> str:
+        """Of all that a solve on these clouds, or its map error, depends on."""
+        problem, labels = self.problem, self.source_labels
+        arrays = (
+            problem.source,
+            problem.target,
+            problem.source_weights,
+            problem.target_weights,
+            self.truth,
+        )
+        head = repr(
+            (problem.cost, problem.source.shape, None if labels is None else labels.tolist())
+        )
+        return sha256(
+            b"".join([head.encode(), *(a.tobytes() for a in arrays if a is not None)])
+        ).hexdigest()
 
     @cached_property
     def classes(self) -> Classes:

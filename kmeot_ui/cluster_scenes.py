@@ -78,10 +78,15 @@ def cluster_scene(
     layers.append(Points("target", xy, cluster_colours(clusters), size=size))
     left, right, bottom, top = extent_of(xy)
     if axis_names:
-        members = (xy[clusters == cluster] for cluster in range(clusters.max() + 1))
-        medoids = np.array([own[cdist(own, own).sum(axis=1).argmin()] for own in members])
+        # Each letter stands by a point that is central in its cluster and clear of the others.
+        distances, together = cdist(xy, xy), clusters[:, None] == clusters
+        clear = np.where(together, distances.max(), distances).min(axis=1)
+        merit = clear - distances.mean(axis=1, where=together)
+        spots = xy[
+            [np.where(clusters == c, merit, -np.inf).argmax() for c in range(clusters.max() + 1)]
+        ]
         room = 0.07 * max(right - left, top - bottom)
-        layers.append(Labels(medoids + room * np.eye(2)[1], letters(len(medoids)), "ink", size=16))
+        layers.append(Labels(spots + room * np.eye(2)[1], letters(len(spots)), "ink", size=16))
         left, right, bottom, top = left - room / 2, right + room / 2, bottom - room, top + room
     return Scene(title, (left, right, bottom, top), layers, axis_names=axis_names)
 

@@ -1,7 +1,6 @@
 """The Colour page's frame: one photograph in another's colours."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,13 +10,14 @@ from kmeot_core import Problem, Solution
 from kmeot_core.checks import Array
 
 from .clouds import OWN, Clouds
-from .frames import Frame, Page, solve
+from .frames import Frame, Page
 from .methods import EMD, KME, SINKHORN, Method
 from .photos import CREDIT, Photograph, sample_photograph
 from .plan_scenes import readout
 from .plane import Plane
 from .scene import Item, Legend, Sentence
-from .settings import LIVE_POINTS, SETTINGS, Choice, Number
+from .settings import LIVE_POINTS, QUICK_FORM, SETTINGS, Choice, Number
+from .solving import solve
 from .workbench import Workbench
 
 _SAMPLES = {"temple": ("china", "flower"), "flower": ("flower", "china")}
@@ -92,13 +92,11 @@ def _draw_result(method: Method, source: Photograph, frame: Frame, bench: Workbe
     frame.downloads[f"{method.name}.png"] = lambda: source.recoloured(move).encoded("PNG")
 
 
-_FORM = SETTINGS["form"]
-assert isinstance(_FORM, Choice)
 COLOUR = Page(
     "colour",
     {name: SETTINGS[name] for name in ("sigma", "lam", "nu", "epsilon", "seed")}
     | {
-        "form": replace(_FORM, preferred="separable"),
+        "form": QUICK_FORM,
         "photos": Choice(
             "photos",
             "Photos",

@@ -4,10 +4,13 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 
-from .frames import Frame, refusal_of, solve
+from kmeot_core import InputError
+
+from .frames import Frame
 from .methods import EMD, Method
 from .plan_scenes import arrow_scene, narrow, plan_order, plan_scene, readout
 from .scene import Formula, Key, Legend, Readout, Refusal, Scene
+from .solving import refusal_of, solve
 from .touch import draw_touchable
 from .workbench import Workbench
 
@@ -34,11 +37,15 @@ def _draw_column(name: str, method: Method, frame: Frame, bench: Workbench, comp
     arrows, plan, numbers = (f"{name}-{part}" for part in ("arrows", "plan", "readout"))
     frame.items |= dict.fromkeys((arrows, plan, numbers))
     frame.items[f"{name}-formula"] = Formula(method.formula(frame.values))
+    refused = dict.fromkeys((plan, numbers), Refusal(""))
     if refusal := refusal_of(method, clouds, frame.values):
-        frame.items[arrows] = refusal
-        frame.items[plan] = frame.items[numbers] = Refusal("")
+        frame.items |= refused | {arrows: refusal}
         return
-    job = solve(method, frame, bench)
+    try:
+        job = solve(method, frame, bench)
+    except InputError as error:
+        frame.items |= refused | {arrows: Refusal(str(error))}
+        return
     solution, exact = job.result or job.draft, frame.solutions.get(EMD.name)
     if solution is None or exact is None:
         return

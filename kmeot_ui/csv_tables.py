@@ -4,12 +4,13 @@ import csv
 import io
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from kmeot_core import Adaptation, Table
+from kmeot_core import Adaptation, InputError, Table
 from kmeot_core.checks import Array, Indices
 from kmeot_core.solution import map_error
 
@@ -106,7 +107,8 @@ def _moved(frame: Frame, name: str) -> Rows:
         if len(others):
             moved[others] = result.transform(table.points[others], table.labels[others])
     elif len(others) and METHODS[name].maps_new_points:
-        moved[others] = frame.solutions[name].transform(table.points[others])
+        with suppress(InputError):  # With delta kernels, KME has no map either.
+            moved[others] = frame.solutions[name].transform(table.points[others])
     how[~np.isnan(moved[:, 0])] = "out of sample"
     moved[solved] = result.transported
     how[solved] = np.where(np.isnan(result.transported[:, 0]), "sends no mass", "plan")

@@ -83,7 +83,7 @@ def _draw(frame: Frame, bench: Workbench) -> None:
     frame.items["legend"] = Legend(
         (
             Key(
-                "Lines: mean of five seeds. Bands: their range. The Gram matrix is at the default σ.",
+                "Lines: mean of five seeds. Bands: their range. Gram: at the default σ.",
                 "ink",
                 "none",
             ),

@@ -9,11 +9,11 @@ from kmeot_core import InputError, Solution
 
 from .clouds import OWN, Clouds, OwnData, data_settings, generated_clouds, own_clouds
 from .edits import edited
-from .methods import KME, METHODS, Method
+from .methods import KME, METHODS
 from .plane import Plane
-from .scene import Item, Refusal
+from .scene import Item
 from .settings import SETTINGS, Scaled, Setting, Values, complaint
-from .workbench import Job, Workbench
+from .workbench import Workbench
 
 
 @dataclass
@@ -127,32 +127,6 @@ def _resolve(setting: Scaled, frame: Frame, bench: Workbench) -> None:
             frame.notices.append(complaint(setting, frame.values[name], wanted))
             frame.corrections[name] = None
     frame.values[name] = automatic
-
-
-def solve(method: Method, frame: Frame, bench: Workbench, live: bool = True) -> Job[Solution]:
-    key = frame.clouds, method.arguments(frame.values)
-    job = bench.run(method.name, key, partial(method.start, frame.clouds, frame.values), live)
-    if job.result is not None:
-        frame.solutions[method.name] = job.result
-    return job
-
-
-def refusal_of(method: Method, clouds: Clouds, values: Values) -> Refusal | None:
-    largest = method.largest(values)
-    if method.needs_labels and (
-        clouds.source_labels is None or "" in clouds.source_labels.tolist()
-    ):
-        return Refusal(
-            f"{method.title} needs the source's labels.", {"Use moons": {"data": "moons"}}
-        )
-    if max(len(clouds.problem.source), len(clouds.problem.target)) <= largest:
-        return None
-    offers: dict[str, dict[str, Any]] = {
-        f"Shrink to {largest} points": {"rows" if clouds.own else "size": largest}
-    }
-    if "form" in method.settings:
-        offers["Use separable"] = {"form": "separable"}
-    return Refusal(f"{method.title}, as set, takes at most {largest} points a side.", offers)
 
 
 def at_defaults(frame: Frame) -> dict[str, Any]:

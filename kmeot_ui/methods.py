@@ -34,10 +34,15 @@ class Method:
     fixed: Values = field(default_factory=dict)
     needs_labels: bool = False
     maps_new_points: bool = True
+    # Too slow, and too hard to pause, to run in the server's own process.
+    in_worker: bool = False
     largest: Callable[[Values], int] = lambda values: MAX_POINTS
 
     def arguments(self, values: Values) -> dict[str, object]:
-        return {name: values[name] for name in self.settings} | dict(self.fixed)
+        given = {name: values[name] for name in self.settings if values.get(name) is not None}
+        if given.get("kernel") == "semi-discrete":
+            given["kernel"] = "gaussian", "delta"
+        return given | dict(self.fixed)
 
     def start(self, clouds: Clouds, values: Values) -> Steps[Solution]:
         given = (clouds.problem, clouds.source_labels)[: 1 + self.needs_labels]
@@ -59,8 +64,10 @@ def _kme_formula(values: Values) -> tuple[str, ...]:
         "separable": "P = K₁WK₂ with W ≥ 0",
         "simplified": "any P ≥ 0 of mass 1",
     }[values["form"]]
+    grams = {"delta": "G = I", "semi-discrete": "G₁: σ = [sigma], G₂ = I"}
+    gram = grams.get(values.get("kernel", ""), "G: σ = [sigma]")
     first = "min ⟨C, P⟩ + [lam] ‖e‖²_{G} + [nu] ‖e‖²_{G⊙G}"
-    return _written(first, f"e: marginal errors · G: σ = [sigma] · {allowed}")(values)
+    return _written(first, f"e: marginal errors · {gram} · {allowed}")(values)
 
 
 def _kme_form(form: str, effect: str) -> Method:
@@ -69,7 +76,7 @@ def _kme_form(form: str, effect: str) -> Method:
         name=f"kme-{form}",
         title=f"KME {form}",
         effect=effect,
-        settings=("sigma", "lam", "nu"),
+        settings=("sigma", "lam", "nu", "kernel"),
         fixed={"form": form},
         formula=lambda values: _kme_formula({**values, "form": form}),
         largest=lambda values: KME.largest({"form": form}),
@@ -77,6 +84,7 @@ def _kme_form(form: str, effect: str) -> Method:
 
 
 _EXACT = "over P ≥ 0 with marginals exactly a and b"
+_JOINT = "min ‖T(X) − mPY‖² + [mu] m⟨C, P⟩"
 _ENTROPIC = "min ⟨C, P⟩ + [epsilon] KL(P ‖ abᵀ)"
 EMD = Method(
     "emd",
@@ -93,7 +101,7 @@ KME = Method(
     "KME",
     "kernel mean embedding",
     "Asks only for marginals that look right through a kernel.",
-    ("sigma", "lam", "nu", "form"),
+    ("sigma", "lam", "nu", "form", "kernel"),
     core.solve_kme,
     _kme_formula,
     kme_steps,
@@ -155,6 +163,39 @@ _OTHERS = (
     _kme_form("full", "Neighbours share their targets, and the marginals may give."),
     _kme_form("separable", "Smooths an inner plan on both sides; the marginals may give."),
     _kme_form("simplified", "Stays sparse, and drops points that a neighbour can stand for."),
+    Method(
+        "kme-constrained",
+        "KME problem (6)",
+        "six radii",
+        "Bounds each error outright, instead of pricing it.",
+        ("delta", "zeta", "theta", "sigma", "kernel"),
+        core.solve_kme_constrained,
+        _written("min ⟨C, P⟩", "errors within Δ = [delta], ζ = [zeta], ϑ = [theta]; B, Γ ≥ 0"),
+        in_worker=True,
+        largest=lambda values: 25,
+    ),
+    Method(
+        "otlin",
+        "OTLin",
+        "linear map",
+        "Bends the plan towards one that a linear map can follow.",
+        ("mu", "ridge"),
+        core.solve_otlin,
+        _written(_JOINT, "+ [ridge] ‖L − I‖², T affine with matrix L"),
+        in_worker=True,
+        largest=lambda values: LIVE_POINTS,
+    ),
+    Method(
+        "otker",
+        "OTKer",
+        "kernel map",
+        "Bends the plan towards one that a smooth map can follow.",
+        ("mu", "ridge", "width"),
+        core.solve_otker,
+        _written(_JOINT, "+ [ridge] ‖T‖², T of kernel width [width]"),
+        in_worker=True,
+        largest=lambda values: LIVE_POINTS,
+    ),
     Method(
         "truncated",
         "Sinkhorn, stopped",

@@ -7,7 +7,7 @@ from kmeot_ui import ROOT
 st.set_page_config(page_icon=str(ROOT / "assets" / "icon.svg"), layout="wide")
 st.logo(str(ROOT / "assets" / "logo.svg"), size="large")
 st.html(ROOT / "assets" / "app.css")
-names = ("transport", "adaptation", "regularizers", "dimension", "colour", "lessons")
+names = ("transport", "adaptation", "regularizers", "dimension", "colour", "lessons", "papers")
 pages = [
     st.Page(ROOT / "pages" / f"{name}.py", title=name.capitalize(), default=name == names[0])
     for name in names

@@ -86,6 +86,10 @@ def plan_scene(title: str, solution: Solution, order: Order, compact: bool) -> S
         Raster("plan", levels.round().astype(np.uint8), (0, 1, 0, 1), "plan", 1, rows, columns),
         *_marginal("sent", plan.sum(axis=1), a, "source"),
         *_marginal("received", plan.sum(axis=0), b, "target"),
+    ]
+    if compact:
+        return Scene(f"{title}: plan", (0, 1.17, 0, 1.17), layers, equal_aspect=False)
+    layers += [
         Raster(
             "scale",
             np.arange(255, -1, -1, dtype=np.uint8)[:, None],
@@ -101,8 +105,6 @@ def plan_scene(title: str, solution: Solution, order: Order, compact: bool) -> S
         Labels(np.array([[-0.05, 0.5]]), ["source points"], "source", upright=True),
         Labels(np.array([[0.5, -0.05]]), ["target points"], "target"),
     ]
-    if compact:  # Without the scale and the axes' names.
-        return Scene(f"{title}: plan", (0, 1.17, 0, 1.17), layers[:7], equal_aspect=False)
     return Scene(f"{title}: plan", (-0.1, 1.5, -0.1, 1.17), layers, equal_aspect=False)
 
 

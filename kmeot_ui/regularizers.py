@@ -5,10 +5,11 @@ from functools import partial
 from .charts import Series, line_chart
 from .clouds import DATA_SETS, data_choice, data_controls
 from .columns import draw_columns
-from .frames import Frame, Page, refusal_of
+from .frames import Frame, Page
 from .methods import EMD, KME, METHODS, Method
 from .scene import Absent, Chart, Sentence
 from .settings import LIVE_POINTS, SETTINGS, Choice
+from .solving import refusal_of
 from .sweep_cells import METRICS, Cell, Cells, axis_values, symbol
 from .sweep_scenes import map_scene, strip_scene
 from .touch import TOUCH_SETTINGS
@@ -16,7 +17,23 @@ from .workbench import Workbench
 
 COLUMNS = ("first", "second", "third", "fourth")
 CURVES = ("spread", "marginal_error")
-METHOD_CONTROLS = ("sigma", "lam", "nu", "epsilon", "gamma", "tau", "eta", "mass", "steps")
+METHOD_CONTROLS = (
+    "sigma",
+    "lam",
+    "nu",
+    "epsilon",
+    "gamma",
+    "tau",
+    "eta",
+    "mass",
+    "steps",
+    "delta",
+    "zeta",
+    "theta",
+    "mu",
+    "ridge",
+    "width",
+)
 _VIEW_CONTROLS = {
     "strip": ["along"],
     "map": ["mapped", "across", "up", "metric"],
@@ -83,13 +100,14 @@ def _map(columns: dict[str, Method], cells: Cells, frame: Frame, bench: Workbenc
         return "These points have no known true map. Choose another metric, or Gaussians."
     xs, ys = (axis_values(name, frame, 9) for name in names)
     grid = [dict(zip(names, (x, y), strict=True)) for y in ys for x in xs]
-    exact = [cells.want(EMD, changes) for changes in grid]
     # From the middle outwards: the corners are the slowest.
     order = sorted(
         range(len(grid)),
         key=lambda i: abs(i % len(xs) - len(xs) // 2) + abs(i // len(xs) - len(ys) // 2),
     )
-    found = {index: cells.want(method, grid[index]) for index in order}
+    found = {index: cells.want(method, grid[index]) for index in order[:3]}
+    exact = [cells.want(EMD, changes) for changes in grid]  # Not first: POT is slow to import.
+    found |= {index: cells.want(method, grid[index]) for index in order[3:]}
     drawn = (
         method.title,
         ((names[0], xs), (names[1], ys)),
@@ -185,7 +203,7 @@ _CHOICES = [
 REGULARIZERS = Page(
     "regularizers",
     {"data": data_choice(*DATA_SETS)}
-    | {name: SETTINGS[name] for name in (*METHOD_CONTROLS, "cost", *DATA_CONTROLS)}
+    | {name: SETTINGS[name] for name in (*METHOD_CONTROLS, "kernel", "cost", *DATA_CONTROLS)}
     | {choice.name: choice for choice in _CHOICES}
     | TOUCH_SETTINGS,
     _draw,

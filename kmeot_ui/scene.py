@@ -130,6 +130,12 @@ class Sentence:
 
 
 @dataclass(frozen=True)
+class Grid:
+    header: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+
+
+@dataclass(frozen=True)
 class Absent:
     """Takes up no room."""
 
@@ -172,4 +178,4 @@ class Legend:
     keys: tuple[Key, ...]
 
 
-Item = Scene | Chart | Sentence | Absent | Refusal | Formula | Readout | Legend
+Item = Scene | Chart | Sentence | Grid | Absent | Refusal | Formula | Readout | Legend

@@ -31,16 +31,17 @@ from .adaptation import ADAPTATION
 from .colour import COLOUR
 from .dimension import DIMENSION
 from .figures import figure
+from .papers import PAPERS
 from .regularizers import REGULARIZERS
 from .scene import Chart, Legend, Scene
-from .sweep_cells import warm_up
-from .sweeps import start_workers
 from .transport import TRANSPORT
 from .visitors import VISITORS, Visitor
 from .workbench import Pointer
 
 SCRIPT = Path(__file__).with_name("navigation.py")
-PAGES = {page.name: page for page in (TRANSPORT, ADAPTATION, REGULARIZERS, DIMENSION, COLOUR)}
+PAGES = {
+    page.name: page for page in (TRANSPORT, ADAPTATION, REGULARIZERS, DIMENSION, COLOUR, PAPERS)
+}
 
 _MAX_REQUEST_BYTES = 20_000
 # Refining waits in a lane of its own, so that nobody's drag queues behind it.
@@ -98,7 +99,6 @@ def _warm_up() -> None:
     """A first frame pays for the slow imports while the browser is still loading."""
     for page in (TRANSPORT, ADAPTATION):
         page.frame({"size": 8, **page.extras})
-    start_workers(warm_up)
 
 
 async def _read_json(request: Request) -> Any:

@@ -2,14 +2,15 @@
 
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Protocol
 
 from kmeot_core import InputError
 from kmeot_core.clustering import default_neighbours
 from kmeot_core.datasets import MAX_DIMENSION
 from kmeot_core.hierarchical import default_hot_epsilon
-from kmeot_core.kme import default_penalty, default_sigma
+from kmeot_core.kme import FORMS, default_penalty, default_sigma
+from kmeot_core.mapping import default_map_width
 from kmeot_core.regularized import default_eta, default_gamma, default_tau
 from kmeot_core.sinkhorn import default_epsilon
 
@@ -156,6 +157,15 @@ def parse_values(
     return values, notices
 
 
+_FORM = Choice(
+    "form",
+    "KME form",
+    "full is the paper's estimator (8); simplified (9) drops its smoothness constraints; "
+    "separable is smooth and quick.",
+    {form: form for form in FORMS},
+)
+# For pages that solve too much, or too large, for `full`.
+QUICK_FORM = replace(_FORM, preferred="separable")
 _DECLARED: list[Setting] = [
     Scaled("sigma", "σ", "kernel width", "How far a point's influence reaches.",
            lambda clouds: default_sigma(clouds.problem), -1.3, 1.3),
@@ -165,10 +175,7 @@ _DECLARED: list[Setting] = [
            lambda clouds: default_penalty(clouds.problem), -2.5, 4, or_zero=True),
     Scaled("epsilon", "ε", "entropy", "How much Sinkhorn blurs its plan.",
            lambda clouds: default_epsilon(clouds.problem), -2.7, 2.3),
-    Choice("form", "KME form",
-           "full is the paper's estimator (8); simplified (9) drops its smoothness constraints; "
-           "separable is smooth and quick.",
-           {"full": "full", "separable": "separable", "simplified": "simplified"}),
+    _FORM,
     Choice("cost", "Cost", "The price of moving a unit of mass between two points.",
            {"sqeuclidean": "squared Euclidean", "euclidean": "Euclidean",
             "cityblock": "cityblock"}),
@@ -220,5 +227,16 @@ _DECLARED: list[Setting] = [
     Number("mass", "Mass", "The share of the mass that moves.", 0.8, 0.05, 1, 0.01),
     Number("steps", "Steps", "Odd steps fit the rows, even ones the columns.",
            1, 1, 60, 1, whole=True),
+    Choice("kernel", "Kernels", "Gaussian on both sides, on the source alone, or on neither.",
+           {"gaussian": "continuous", "semi-discrete": "semi-discrete", "delta": "discrete"}),
+    Number("delta", "Radius Δ", "How far the conditional maps' marginals may stray.",
+           0.05, 0, 0.5, 0.005),
+    Number("theta", "Radius ϑ", "How far the plan may stray from the conditional maps.",
+           0.0, 0, 0.2, 0.002),
+    Number("zeta", "Radius ζ", "How far the plan's marginals may stray.", 0.05, 0, 0.5, 0.005),
+    Number("mu", "Weight μ", "Of the transport cost, against the map's fit.", 1.0, 0.001, 10),
+    Number("ridge", "Ridge", "How simple the fitted map must be.", 0.01, 0.001, 10),
+    Scaled("width", "w", "map's kernel width", "How smooth OTKer's map is.",
+           lambda clouds: default_map_width(clouds.problem), -1, 1),
 ]  # fmt: skip
 SETTINGS = {setting.name: setting for setting in _DECLARED}

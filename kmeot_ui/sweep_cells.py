@@ -1,7 +1,6 @@
 """One solve of a sweep over settings, and the values that a sweep takes."""
 
 from dataclasses import dataclass
-from hashlib import sha256
 
 import numpy as np
 
@@ -49,10 +48,9 @@ def solve_cell(name: str, values: Values, clouds: Clouds | None) -> Cell:
     return Cell(metrics, solution.converged, xy)
 
 
-def warm_up() -> Cell:
-    return solve_cell(
-        "emd", {"data": "ring", "size": 5, "noise": 0, "seed": 0, "cost": "sqeuclidean"}, None
-    )
+def warm_up() -> bool:
+    """Being sent to a worker has it import this module, and with it the solvers."""
+    return True
 
 
 def axis_values(name: str, frame: Frame, count: int) -> list[float]:
@@ -82,7 +80,7 @@ class Cells:
         self.data_settings = data_settings(self.values["data"]) if generated else ()
         # Workers get the solved points alone, not a visitor's whole files.
         self.clouds = Clouds(clouds.problem, clouds.source_labels, None, clouds.truth)
-        self.digest = bench.remember("digest", clouds, lambda: _digest(clouds))
+        self.digest = clouds.digest
 
     def bears_on(self, method: Method, name: str) -> bool:
         return name in method.settings or name in self.data_settings
@@ -95,19 +93,3 @@ class Cells:
         return self.sweep.want(
             key, solve_cell, method.name, values, None if redraws else self.clouds
         )
-
-
-def _digest(clouds: Clouds) -> str:
-    problem = clouds.problem
-    arrays = (
-        problem.source,
-        problem.target,
-        problem.source_weights,
-        problem.target_weights,
-        clouds.truth,
-    )
-    labels = None if clouds.source_labels is None else clouds.source_labels.tolist()
-    head = repr((problem.cost, problem.source.shape, labels)).encode()
-    return sha256(
-        head + b"".join(array.tobytes() for array in arrays if array is not None)
-    ).hexdigest()

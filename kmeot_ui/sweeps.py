@@ -5,29 +5,38 @@ handed out at a time, and only by a frame, so a sweep stops soon after nobody as
 """
 
 import os
+import time
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from threading import Lock
+from threading import Thread
 from typing import Any, TypeVar
 
 from joblib import Parallel, cpu_count, delayed
+
+from .shared_results import SHARED
 
 T = TypeVar("T")
 Task = tuple[Callable[..., Any], tuple[Any, ...]]
 
 _WORKERS = min(max(cpu_count(), 2), 8)
 _BATCH = 3 * _WORKERS
-_KEPT_RESULTS = 3000
 
-# One batch at a time, so that visitors take turns.
-_dispatcher = ThreadPoolExecutor(1)
-_results: dict[Hashable, Any] = {}
-_results_lock = Lock()
+# Visitors take turns by the batch. With two under way, one slow task holds nobody up.
+_dispatcher = ThreadPoolExecutor(2)
+
+
+def _prepare_worker(server: int) -> None:
+    def leave_with_the_server() -> None:
+        while os.getppid() == server:
+            time.sleep(1)
+        os._exit(0)
+
+    if os.name == "posix":
+        os.nice(2)  # Drags come first.
+        Thread(target=leave_with_the_server, daemon=True).start()
 
 
 def _in_worker(key: Hashable, task: Task) -> tuple[Hashable, Any]:
-    if hasattr(os, "nice") and os.nice(0) < 10:
-        os.nice(10)  # Drags come first.
     return key, task[0](*task[1])
 
 
@@ -35,13 +44,13 @@ def _run(batch: dict[Hashable, Task]) -> None:
     parallel = Parallel(
         _WORKERS, "loky", return_as="generator_unordered", batch_size=1, max_nbytes=None,
         inner_max_num_threads=1, idle_worker_timeout=3600,
+        initializer=_prepare_worker, initargs=(os.getpid(),),
     )  # fmt: skip
-    missing = [delayed(_in_worker)(key, task) for key, task in batch.items() if key not in _results]
+    missing = [
+        delayed(_in_worker)(key, task) for key, task in batch.items() if SHARED.get(key) is None
+    ]
     for key, result in parallel(missing):
-        with _results_lock:
-            _results[key] = result
-            if len(_results) > _KEPT_RESULTS:
-                del _results[next(iter(_results))]
+        SHARED.put(key, result)
 
 
 def start_workers(function: Callable[[], object]) -> None:
@@ -62,7 +71,7 @@ class Sweep:
         self._before, self.found, self.missing = self.found, {}, {}
 
     def want(self, key: Hashable, function: Callable[..., T], *arguments: Any) -> T | None:
-        result = self._before.get(key) or _results.get(key)
+        result = self._before.get(key) or SHARED.get(key)
         if result is None:
             self.missing[key] = function, arguments
         else:

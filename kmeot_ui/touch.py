@@ -1,6 +1,7 @@
 """What lies over and under a panel of arrows: potentials, the warped grid, flow and the probe."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -76,6 +77,10 @@ def _sent(result: Result, frame: Frame, xy: Array) -> tuple[Array, Array] | None
         for solution, rows, columns in _pieces(result, frame, 0, points):
             weights[np.ix_(rows, columns)] = solution.weights_for(points[rows])
     except InputError:
+        # A method may still have a map of its own, which weighs no targets.
+        with suppress(InputError):
+            if isinstance(result, Solution):
+                return frame.plane.project(result.transform(points)), weights
         return None
     return frame.plane.project(barycentres(weights, problem.target, problem.cost)), weights
 
@@ -190,6 +195,7 @@ def _probe(xy: Array, result: Result, frame: Frame) -> Item:
         Points("lands", moved, "ink", "ring", 5, 1),
     ]
     caption = f"{np.exp(-weights[weights > 0] @ np.log(weights[weights > 0])):.1f} targets"
+    caption = caption if weights.any() else "by its fitted map"
     if width := _kernel_width(_pieces(result, frame, 0, plane.lift(xy))[0][0]):
         turn = np.linspace(0, 2 * np.pi, 41)
         ring = xy + width * np.column_stack([np.cos(turn), np.sin(turn) * (not plane.is_line)])
@@ -201,5 +207,5 @@ def _probe(xy: Array, result: Result, frame: Frame) -> Item:
 def _kernel_width(solution: Solution) -> float | None:
     """sigma, or for an entropic method the same width of exp(-c / epsilon)."""
     if (epsilon := solution.parameters.get("epsilon")) is None:
-        return solution.parameters.get("sigma")
+        return solution.parameters.get("sigma", solution.parameters.get("width"))
     return (epsilon / 2) ** 0.5 if solution.problem.cost == "sqeuclidean" else epsilon

@@ -17,7 +17,7 @@ def _draw(frame: Frame, bench: Workbench) -> None:
 
 
 DATA_CONTROLS = data_controls(*DATA_SETS)
-_NAMES = ("sigma", "lam", "nu", "epsilon", "form", "cost", *DATA_CONTROLS)
+_NAMES = ("sigma", "lam", "nu", "epsilon", "form", "kernel", "cost", *DATA_CONTROLS)
 TRANSPORT = Page(
     "transport",
     {"data": data_choice(*DATA_SETS)} | {name: SETTINGS[name] for name in _NAMES} | TOUCH_SETTINGS,

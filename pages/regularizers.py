@@ -1,5 +1,7 @@
 from kmeot_ui.board import ACTIONS, TOOLBAR, Box, Controls, Panel, Part, Plot, Text, board
 from kmeot_ui.regularizers import COLUMNS, CURVES, DATA_CONTROLS, METHOD_CONTROLS, REGULARIZERS
+from kmeot_ui.sweep_cells import warm_up
+from kmeot_ui.sweeps import start_workers
 
 
 def column(name: str) -> Box:
@@ -11,6 +13,7 @@ def column(name: str) -> Box:
     )
 
 
+start_workers(warm_up)
 sweep_controls = Controls(("along", "mapped", "across", "up", "metric"), when_active=True)
 sweeps: list[Part] = [
     *(Panel(f"{name}-strip") for name in COLUMNS),
@@ -20,7 +23,7 @@ sweeps: list[Part] = [
 board(
     REGULARIZERS,
     rail=[
-        Controls(METHOD_CONTROLS, when_active=True),
+        Controls((*METHOD_CONTROLS, "kernel"), when_active=True),
         Controls(("data", *DATA_CONTROLS), when_active=True),
         Controls(("cost",)),
         ACTIONS,

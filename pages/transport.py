@@ -17,7 +17,7 @@ columns: list[Part] = [
 board(
     TRANSPORT,
     rail=[
-        Controls(("sigma", "lam", "nu", "epsilon", "form", "cost")),
+        Controls(("sigma", "lam", "nu", "epsilon", "form", "kernel", "cost")),
         Controls(("data", *DATA_CONTROLS), when_active=True),
         ACTIONS,
     ],

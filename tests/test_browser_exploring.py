@@ -124,3 +124,24 @@ def test_phones_need_no_sideways_scrolling(visit, url):
     before = first.input_value()
     first.tap(position={"x": 45, "y": 12})
     expect(first).not_to_have_value(before)
+
+
+@pytest.mark.parametrize(
+    ("url", "charts", "file"),
+    [
+        ("/papers", 2, "office-decaf6.csv"),
+        (
+            "/dimension?form=separable&tuning=defaults&at_size=10&at_dimension=2",
+            6,
+            "map-errors.csv",
+        ),
+    ],
+)
+def test_pages_of_charts_draw_and_export(visit, url, charts, file):
+    page = visit(url)
+    expect(page.locator(".plot .cartesianlayer:has(.trace)")).to_have_count(charts)
+    page.get_by_role("button", name="Export").click()
+    page.get_by_role("tab", name="Tables").click()
+    with page.expect_download() as started:
+        page.get_by_role("button", name=file).click()
+    assert "kme" in started.value.path().read_text(encoding="utf-8").lower()

@@ -128,7 +128,7 @@ def test_an_experiment_loads_to_the_same_picture_and_script(
 @pytest.mark.parametrize("page", PAGES)
 def test_a_link_spells_out_every_setting(page):
     frame = frame_of(page, size=20, angle=12.5)
-    query = dict(parse_qsl(urlsplit(share_link("http://host/", frame.values)).query))
+    query = dict(parse_qsl(urlsplit(share_link("http://host/", frame.values)).query, True))
     assert query.keys() == {"v", *PAGES[page].settings}
     assert read_link(query, PAGES[page]) == (frame.values, [])
     assert "another release" in read_link(query | {"v": "2"}, PAGES[page])[1][0]
@@ -137,7 +137,7 @@ def test_a_link_spells_out_every_setting(page):
 @pytest.mark.parametrize("stored", json.loads((STORED / "links-v1.json").read_text()))
 def test_version_1_links_still_open(stored):
     address = urlsplit(stored["link"])
-    page, query = PAGES[address.path.strip("/") or "transport"], dict(parse_qsl(address.query))
+    page, query = ALL_PAGES[address.path.strip("/") or "transport"], dict(parse_qsl(address.query))
     values, notices = read_link(query, page)
     frame = page.frame(values)
     assert (notices, frame.notices, len(values)) == ([], [], len(query) - 1)

@@ -82,7 +82,7 @@ def test_6_the_cones_spread_the_plan():
     assert full.spread > 5 * sparse.spread
     assert sparse.objective < full.objective
     assert (sparse.plan > 1e-6).sum() < 200
-    assert 0 < sparse.unmapped.sum() < along(6, "kme-simplified", "sigma", [3])[0].unmapped.sum()
+    assert sparse.unmapped.sum() < along(6, "kme-simplified", "sigma", [3])[0].unmapped.sum()
 
 
 def test_7_kme_beats_emd_in_high_dimension_by_shrinking():

@@ -3,6 +3,7 @@ from urllib.error import HTTPError
 import pytest
 
 from benchmarks.harness import Guest, http
+from kmeot_ui.shared_results import BoundedCache
 from kmeot_ui.transport import TRANSPORT
 from kmeot_ui.visitors import VISITORS, Visitor
 
@@ -62,3 +63,10 @@ def test_a_visitor_holds_one_result_a_slot_and_goes_with_their_session():
     token = visitor.token
     del visitor
     assert token not in VISITORS
+
+
+def test_the_shared_cache_is_bounded_by_size():
+    cache = BoundedCache(10_000)
+    for key in range(50):
+        cache.put(key, bytes(1000))
+    assert [key for key in range(50) if cache.get(key)] == list(range(41, 50))

@@ -1,7 +1,7 @@
 // A live page: holds the settings, keeps the URL in step, and shows the frames that come back.
 import { Connection } from "./connection.js";
 import { control } from "./controls.js";
-import { button, element } from "./dom.js";
+import { button, element, setData } from "./dom.js";
 import { inspectButton } from "./inspect.js";
 import { Messages } from "./messages.js";
 import { Panel } from "./panel.js";
@@ -43,6 +43,7 @@ class Board {
   present(query) {
     if (!["1", "true"].includes(query.get("present"))) return;
     this.root.classList.add("presenting");
+    document.documentElement.classList.add("kmeot-presenting");
     const chosen = query.get("controls")?.split(",");
     this.presented = chosen?.map((name) => name.trim().toLowerCase());
     if (!chosen) return;
@@ -123,7 +124,7 @@ class Board {
   set(changes, dragging = false) {
     if (changes.data === "own" && !this.hasFiles) {
       this.act("upload");
-      return this.showControls();
+      return this.showControls(true);
     }
     // Edits name points by their rows, which mean nothing in other clouds.
     if (this.values.edits && !("edits" in changes) && OTHER_CLOUDS.some((name) => name in changes)) this.values.edits = "";
@@ -134,7 +135,7 @@ class Board {
     this.awaitsRelease = dragging && (!this.live || Object.entries(changes).some(tooLarge));
     if (!this.awaitsRelease) return this.ask();
     this.connection.stop();
-    this.root.dataset.state = "waiting";
+    setData(this.root, "state", "waiting");
     this.messages.showWork("This many points are solved when you let go.");
   }
 
@@ -144,11 +145,11 @@ class Board {
 
   refuse(notice) {
     this.messages.notify([notice]);
-    this.showControls();
+    this.showControls(true);
   }
 
   ask() {
-    this.root.dataset.state = "solving";
+    setData(this.root, "state", "solving");
     this.messages.showProgress(0);
     this.connection.ask();
   }
@@ -160,7 +161,7 @@ class Board {
 
   show(answer, asked, superseded) {
     if (answer.error) {
-      this.root.dataset.state = "failed";
+      setData(this.root, "state", "failed");
       this.messages.showProgress(null);
       return this.messages.notify([answer.error]);
     }
@@ -177,7 +178,7 @@ class Board {
       this.justAdopted = false;
     }
     const settled = answer.progress == null && !superseded;
-    this.root.dataset.state = settled ? "settled" : "solving";
+    setData(this.root, "state", settled ? "settled" : "solving");
     this.messages.notify(answer.notices);
     this.messages.showNotes(answer.notes);
     this.refusal.textContent = answer.refusal ?? "";
@@ -188,15 +189,22 @@ class Board {
   }
 
   showOffline() {
-    this.root.dataset.state = "offline";
+    setData(this.root, "state", "offline");
     this.messages.showWork("No answer from the server. Trying again…");
   }
 
-  showControls() {
-    for (const { name, whenActive, node, show } of this.controls) {
-      node.hidden = (whenActive && !this.active?.includes(name)) || this.presented?.includes(name) === false;
-      show();
+  showControls(all = false) {
+    for (const control of this.controls) {
+      const { name, whenActive } = control;
+      const hidden = (whenActive && !this.active?.includes(name)) || this.presented?.includes(name) === false;
+      // Touching a control makes the browser lay it out again, so only those that changed are.
+      const state = [hidden, this.values[name], this.automatic[name]].join();
+      if (state === control.state && !all) continue;
+      control.state = state;
+      control.node.hidden = hidden;
+      control.show();
     }
+    setData(this.root, "view", this.values.view ?? "");
     this.tools.show();
   }
 

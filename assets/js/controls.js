@@ -41,6 +41,7 @@ function sliderAndBox(setting, board, label, scale) {
     const wanted = scale.refuses(typed);
     if (wanted) board.refuse(`${label}: “${box.value}” is not ${wanted}.`);
     else board.set({ [name]: typed });
+    show();
   });
   const show = () => {
     const value = board.resolved(name);

@@ -11,3 +11,8 @@ export function element(tag, attributes = {}, ...children) {
 
 export const button = (label, onclick, attributes = {}) =>
   element("button", { type: "button", onclick, ...attributes }, label);
+
+/** Setting an attribute restyles the subtree even if its value stays the same. */
+export function setData(node, name, value) {
+  if (node.dataset[name] !== value) node.dataset[name] = value;
+}

@@ -1,4 +1,4 @@
-import { button, element } from "./dom.js";
+import { button, element, setData } from "./dom.js";
 import { hoverAt, paintHover, planOf } from "./hover.js";
 import { paint, paintFlow, veil, viewOf } from "./paint.js";
 
@@ -44,7 +44,12 @@ export class Panel {
     if (this.touchable) board.tools.attach(this);
     this.canvas.addEventListener("click", (event) => this.hotspotAt(event) && board.set(this.hotspotAt(event).values));
     this.canvas.addEventListener("pointermove", (event) => (this.canvas.style.cursor = this.hotspotAt(event) ? "pointer" : ""));
-    new ResizeObserver(() => this.draw()).observe(this.area);
+    // Asking for the size while drawing would force a layout for every panel of every frame.
+    this.size = { width: 0, height: 0 };
+    new ResizeObserver(([{ contentRect }]) => {
+      this.size = contentRect;
+      this.draw();
+    }).observe(this.area);
   }
 
   hotspotAt({ offsetX, offsetY }) {
@@ -67,11 +72,11 @@ export class Panel {
       await layer.image.decode();
     }
     if (this.newest !== item) return;
-    this.node.hidden = item.kind === "Absent";
+    this.node.toggleAttribute("hidden", item.kind === "Absent");
     if (this.node.hidden) return void (this.scene = null);
     this.heading?.show(item);
     this.scene = item.kind === "Scene" ? item : null;
-    this.cover.replaceChildren(this.scene ? "" : refusal(item, this.board));
+    this.cover.replaceChildren(...(this.scene ? [] : [refusal(item, this.board)]));
     this.canvas.setAttribute("aria-label", item.title ?? item.message);
     this.unpainted = Boolean(this.scene);
     this.redraw();
@@ -86,7 +91,7 @@ export class Panel {
 
   draw() {
     const { canvas, scene, board } = this;
-    const [width, height] = [this.area.clientWidth, this.area.clientHeight];
+    const { width, height } = this.size;
     const [across, down] = [width, height].map((length) => Math.round(length * devicePixelRatio));
     if (canvas.width !== across || canvas.height !== down) Object.assign(canvas, { width: across, height: down });
     const context = canvas.getContext("2d");
@@ -104,7 +109,7 @@ export class Panel {
     const caption = plan ? paintHover(context, scene, this.view, plan, board.hover, theme, board.data.planDecades) : (this.probe ?? scene).caption;
     context.restore();
     if (this.caption.textContent !== caption) this.caption.textContent = caption;
-    this.area.dataset.hover = plan ? `${board.hover.side} ${board.hover.index}` : "";
+    setData(this.area, "hover", plan ? `${board.hover.side} ${board.hover.index}` : "");
     if (this.unpainted) this.area.dataset.frame = ++this.frames;
     this.unpainted = false;
   }

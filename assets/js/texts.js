@@ -23,7 +23,14 @@ function sentence({ text, tone, progress }) {
   return element("p", { class: `sentence ${tone}` }, bar, text);
 }
 
+function grid({ header, rows }) {
+  const line = (tag, cells) => element("tr", { class: cells[2] }, ...cells.map((cell) => element(tag, {}, cell)));
+  return element("table", {}, line("th", header), ...rows.map((cells) => line("td", cells)));
+}
+
 const BUILDERS = {
+  Grid: grid,
+  Absent: () => "",
   Formula: (item) => element("div", { class: "formula" }, ...item.lines.map(formulaLine)),
   Readout: (item) => element("dl", { class: "readout" }, ...item.entries.map(entry)),
   Legend: (item, board) => element("ul", { class: "legend" }, ...item.keys.map((each) => key(each, board.theme))),

@@ -1,0 +1,147 @@
+"""An experiment's rows as charts, and the figures that the papers published."""
+
+import csv
+from pathlib import Path
+from typing import Any
+
+from kmeot_core.experiments.scores import TUNED, UNTUNED, Row
+
+from . import ROOT
+from .charts import Series, line_chart
+from .palette import PALETTES
+from .scene import Chart
+
+RESULTS = ROOT / "assets" / "results"
+PUBLISHED = "published"
+_COLOURS = {
+    "No adaptation": 9,
+    "EMD": 1,
+    "Sinkhorn": 2,
+    "OTLin": 3,
+    "OTKer": 5,
+    "OT-GL": 7,
+    "KME": 4,
+    "KME separable": 4,
+    "HOT-DA": 6,
+}
+
+
+def read_rows(path: Path) -> list[Row]:
+    with path.open(encoding="utf-8-sig", newline="") as stream:
+        _, *rows = csv.reader(stream, quoting=csv.QUOTE_NONNUMERIC)
+    return [Row._make(row) for row in rows]
+
+
+def published(stem: str) -> list[Row]:
+    with (RESULTS / "published.csv").open(encoding="utf-8", newline="") as stream:
+        return [
+            Row(
+                row["table"],
+                row["task"],
+                row["method"],
+                PUBLISHED,
+                float(row["accuracy"]),
+                0,
+                0,
+                row["source"],
+                0,
+                0,
+            )
+            for row in csv.DictReader(stream)
+            if stem.removesuffix("-quick") == row["experiment"]
+        ]
+
+
+def beside_published(stem: str, rows: list[Row]) -> list[Row]:
+    ran = {(row.table, row.task) for row in rows}
+    return rows + [row for row in published(stem) if (row.table, row.task) in ran]
+
+
+def result_charts(stem: str, rows: list[Row]) -> list[Chart]:
+    rows = beside_published(stem, rows)
+    tables = {row.table: [each for each in rows if each.table == row.table] for row in rows}
+    if stem.startswith("gaussians"):
+        return [
+            _curves(name, table, tuning)
+            for name, table in tables.items()
+            for tuning in (UNTUNED, TUNED)
+        ]
+    return [
+        _bars(
+            f"{name}. Plain: untuned; striped: tuned or the paper's values; crossed: published",
+            table,
+        )
+        for name, table in tables.items()
+    ]
+
+
+def _curves(name: str, rows: list[Row], tuning: str) -> Chart:
+    """A method with nothing to tune shows its one result in both charts."""
+    series = []
+    for method in dict.fromkeys(["EMD", *(row.method for row in rows)]):
+        own = [row for row in rows if row.method == method]
+        own = [row for row in own if row.tuning == tuning] or own
+        remarks = [f"± {row.deviation:.2g} · {row.mean_unmapped:g} unmapped" for row in own]
+        series.append(
+            Series(method, [int(row.task) for row in own], [[row.mean] for row in own], remarks)
+        )
+    return line_chart(f"map error, {name}, {tuning}", series, "points a side", "", log_x=True)
+
+
+def _bars(title: str, rows: list[Row]) -> Chart:
+    traces = []
+    for method in dict.fromkeys(row.method for row in rows):
+        tunings = dict.fromkeys(row.tuning for row in rows if row.method == method)
+        for index, tuning in enumerate(tunings):
+            own = [row for row in rows if (row.method, row.tuning) == (method, tuning)]
+            pattern = {UNTUNED: "", PUBLISHED: "x"}.get(tuning, "/")
+            traces.append(
+                {
+                    "type": "bar",
+                    "name": method,
+                    "legendgroup": method,
+                    "showlegend": index == 0,
+                    "hovertext": tuning,
+                    "x": [row.task for row in own],
+                    "y": [row.mean for row in own],
+                    "error_y": {
+                        "array": [row.deviation for row in own],
+                        "thickness": 1,
+                        "width": 0,
+                        "color": "muted",
+                    },
+                    "marker": {
+                        "color": _COLOURS[method],
+                        "pattern": {"shape": pattern, "solidity": 0.5, "size": 5},
+                    },
+                }
+            )
+    layout = {
+        "margin": {"l": 40, "r": 8, "t": 4, "b": 24},
+        "yaxis": {"range": [0, 102], "gridcolor": "grid", "ticksuffix": "%"},
+        "legend": {"font": {"size": 11}, "tracegroupgap": 0},
+    }
+    return Chart(title, {"data": traces, "layout": layout})
+
+
+def _light(value: Any, key: str = "") -> Any:
+    """What the browser does for the app's charts, in the light theme."""
+    if isinstance(value, dict):
+        return {name: _light(member, name) for name, member in value.items()}
+    if isinstance(value, list):
+        return [_light(member, key) for member in value]
+    if not key.endswith("color"):
+        return value
+    palette = PALETTES["light"]
+    return palette["classes"][value] if isinstance(value, int) else palette["named"][value]
+
+
+def standalone_html(charts: list[Chart]) -> str:
+    from plotly.io import to_html
+
+    parts = []
+    for index, chart in enumerate(charts):
+        figure = _light(chart.figure)
+        figure["layout"] |= {"title": {"text": chart.title}, "margin": {"t": 50}, "height": 420}
+        parts.append(to_html(figure, include_plotlyjs=index == 0, full_html=False, validate=False))
+    return '<!doctype html><meta charset="utf-8"><title>kmeot</title>' + "".join(parts)

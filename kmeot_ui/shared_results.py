@@ -1,0 +1,29 @@
+"""Results that visitors share, since a class mostly asks for the same ones."""
+
+import pickle
+from collections.abc import Hashable
+from threading import Lock
+from typing import Any
+
+
+class BoundedCache:
+    """Drops its oldest entries past a total size. A key must say all that its result depends on."""
+
+    def __init__(self, most_bytes: int) -> None:
+        self._room = most_bytes
+        self._entries: dict[Hashable, tuple[Any, int]] = {}
+        self._lock = Lock()
+
+    def get(self, key: Hashable) -> Any:
+        return self._entries.get(key, (None,))[0]
+
+    def put(self, key: Hashable, result: object) -> None:
+        size = len(pickle.dumps((key, result)))
+        with self._lock:
+            self._room += self._entries.pop(key, (None, 0))[1] - size
+            self._entries[key] = result, size
+            while self._room < 0 and len(self._entries) > 1:
+                self._room += self._entries.pop(next(iter(self._entries)))[1]
+
+
+SHARED = BoundedCache(64 * 2**20)
