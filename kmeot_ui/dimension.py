@@ -142,7 +142,7 @@ def _findings(trials: list[Trial], point: Point) -> str:
 
     errors = {name: mean(name, "in_sample") for name in ESTIMATORS}
     rivals = sorted(
-        (n for n in errors if n not in ("kme", "emd") and errors[n] <= 1.05 * errors["kme"]),
+        (n for n in errors if n != "kme" and errors[n] <= 1.05 * errors["kme"]),
         key=errors.__getitem__,
     )
     listed = ", ".join(f"{ESTIMATORS[name]} ({errors[name]:.2g})" for name in rivals)

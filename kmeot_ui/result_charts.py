@@ -2,6 +2,7 @@
 
 import csv
 from pathlib import Path
+from statistics import fmean, pstdev
 from typing import Any
 
 from kmeot_core.experiments.scores import TUNED, UNTUNED, Row
@@ -13,6 +14,7 @@ from .scene import Chart
 
 RESULTS = ROOT / "assets" / "results"
 PUBLISHED = "published"
+_PATTERNS = {UNTUNED: ("", "plain"), PUBLISHED: ("x", "crossed")}
 _COLOURS = {
     "No adaptation": 9,
     "EMD": 1,
@@ -66,12 +68,24 @@ def result_charts(stem: str, rows: list[Row]) -> list[Chart]:
             for name, table in tables.items()
             for tuning in (UNTUNED, TUNED)
         ]
+    return [_bars(name, _pooled(table)) for name, table in tables.items()]
+
+
+def _pooled(rows: list[Row]) -> list[Row]:
+    """Twelve tasks are too many for bars, so those show the mean and deviation over tasks."""
+    count = len({row.task for row in rows})
+    if count < 10:
+        return rows
+    groups: dict[tuple[str, str], list[Row]] = {}
+    for row in rows:
+        groups.setdefault((row.method, row.tuning), []).append(row)
     return [
-        _bars(
-            f"{name}. Plain: untuned; striped: tuned or the paper's values; crossed: published",
-            table,
+        own[0]._replace(
+            task=f"mean of {count} tasks",
+            mean=fmean(row.mean for row in own),
+            deviation=pstdev(row.mean for row in own),
         )
-        for name, table in tables.items()
+        for own in groups.values()
     ]
 
 
@@ -89,12 +103,12 @@ def _curves(name: str, rows: list[Row], tuning: str) -> Chart:
 
 
 def _bars(title: str, rows: list[Row]) -> Chart:
-    traces = []
+    traces, looks = [], dict[str, str]()
     for method in dict.fromkeys(row.method for row in rows):
         tunings = dict.fromkeys(row.tuning for row in rows if row.method == method)
         for index, tuning in enumerate(tunings):
             own = [row for row in rows if (row.method, row.tuning) == (method, tuning)]
-            pattern = {UNTUNED: "", PUBLISHED: "x"}.get(tuning, "/")
+            pattern, looks[tuning] = _PATTERNS.get(tuning, ("/", "striped"))
             traces.append(
                 {
                     "type": "bar",
@@ -121,7 +135,8 @@ def _bars(title: str, rows: list[Row]) -> Chart:
         "yaxis": {"range": [0, 102], "gridcolor": "grid", "ticksuffix": "%"},
         "legend": {"font": {"size": 11}, "tracegroupgap": 0},
     }
-    return Chart(title, {"data": traces, "layout": layout})
+    key = "; ".join(f"{look}: {tuning}" for tuning, look in looks.items())
+    return Chart(f"{title} ({key})", {"data": traces, "layout": layout})
 
 
 def _light(value: Any, key: str = "") -> Any:

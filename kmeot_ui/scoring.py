@@ -89,11 +89,11 @@ def landing_scene(title: str, plan: Array, moved: Array, clouds: Clouds, plane: 
     mapped = ~np.isnan(moved[:, 0])
     colours, ends = class_colours(codes), plane.project(moved)
     layers: list[Layer] = [
-        Points("target", plane.target, "muted", "ring", 2.4 * thin, 0.5, "target"),
+        Points("target", plane.target, "muted", "ring", 3.2 * thin, 0.6, "target"),
         Lines(
-            "barycentric map", plane.source[mapped], ends[mapped], colours[mapped], 0.8, 0.4, True
+            "barycentric map", plane.source[mapped], ends[mapped], colours[mapped], 1.2, 0.5, True
         ),
-        Points("source", plane.source, colours, size=2.2 * thin, side="source"),
+        Points("source", plane.source, colours, size=3 * thin, side="source"),
     ]
     remark = ""
     if (
@@ -103,7 +103,9 @@ def landing_scene(title: str, plan: Array, moved: Array, clouds: Clouds, plane: 
         known = (plan * (truth != _UNLABELLED)).sum(axis=1)
         astray = (plan * ((truth != codes[:, None]) & (truth != _UNLABELLED))).sum(axis=1)
         layers.append(
-            Points("mostly in the wrong class", ends[astray > known / 2], "ink", "cross", 3 * thin)
+            Points(
+                "mostly in the wrong class", ends[astray > known / 2], "ink", "cross", 4.2 * thin
+            )
         )
         remark = f"{astray.sum() / (known.sum() or 1):.0%} in the wrong class"
     return Scene(

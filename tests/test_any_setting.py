@@ -35,6 +35,7 @@ def check(page, values, visitor=None):
         items |= answer["items"]
         if answer["progress"] is None:
             break
+        visitor.bench.sweep.wait()
     else:
         pytest.fail("It never finished")
     assert answer["refusal"] or (items and not answer["stale"])
