@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-UNTUNED, TUNED, PAPERS = "untuned", "tuned on test", "the paper's values"
+UNTUNED, TUNED, PAPERS = "untuned", "tuned on test", "at the paper's ε"
 DEFAULT = "default"
 
 
