@@ -96,6 +96,13 @@ class Problem:
         return float(self.source_weights @ self.cost_matrix @ self.target_weights) or 1.0
 
 
+def marginal_error(problem: Problem, plan: Array) -> float:
+    """|P1 - a|_1 + |P'1 - b|_1."""
+    rows = plan.sum(axis=1) - problem.source_weights
+    columns = plan.sum(axis=0) - problem.target_weights
+    return float(np.abs(rows).sum() + np.abs(columns).sum())
+
+
 def weighted_part(problem: Problem) -> Problem:
     """The problem without its points of zero weight, which take no part in any plan."""
     a, b = problem.source_weights, problem.target_weights

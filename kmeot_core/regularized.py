@@ -14,7 +14,7 @@ from scipy.special import kl_div, rel_entr
 
 from .checks import Array, InputError, as_count, as_positive
 from .classes import Classes
-from .problem import Problem, weighted_part, whole_plan
+from .problem import Problem, marginal_error, weighted_part, whole_plan
 from .sinkhorn import default_epsilon, entropic_plan, soft_minima, weigh_targets
 from .solution import Solution
 from .steps import finish
@@ -51,11 +51,6 @@ def _no_map(name: str) -> str:
     return f"{name} transport only weighs the points that it was given. Use Sinkhorn or KME."
 
 
-def _misfit(plan: Array, part: Problem) -> float:
-    rows, columns = plan.sum(axis=1) - part.source_weights, plan.sum(axis=0) - part.target_weights
-    return float(np.abs(rows).sum() + np.abs(columns).sum())
-
-
 def solve_quadratic(problem: Problem, gamma: float | None = None) -> Solution:
     """Minimise <C, P> + gamma |P|^2 / 2 over plans with the wanted marginals."""
     import ot
@@ -69,7 +64,7 @@ def solve_quadratic(problem: Problem, gamma: float | None = None) -> Solution:
         )
     objective = float(np.vdot(cost, plan) + gamma * np.vdot(plan, plan) / 2)
     # The plan is optimal for its own marginals, so those tell how near it is.
-    converged, whole = _misfit(plan, part) < 1e-4, whole_plan(problem, plan)
+    converged, whole = marginal_error(part, plan) < 1e-4, whole_plan(problem, plan)
     return Solution(
         problem,
         "quadratic",
@@ -231,7 +226,7 @@ def solve_truncated(problem: Problem, epsilon: float | None = None, steps: int =
         "truncated",
         whole_plan(problem, plan),
         objective,
-        _misfit(plan, part) < 1e-4,
+        marginal_error(part, plan) < 1e-4,
         None,
         {"epsilon": epsilon, "steps": steps},
         partial(weigh_targets, part, g, epsilon),

@@ -12,7 +12,7 @@ from scipy.special import entr
 
 from .barycentres import barycentres
 from .checks import Array, InputError, Mask, as_points, frozen
-from .problem import Problem
+from .problem import Problem, marginal_error
 
 UNMAPPED_SHARE = 1e-3
 _PAIRS_PER_BATCH = 100_000  # Small enough to stay in the processor's cache.
@@ -51,9 +51,7 @@ class Solution:
     @cached_property
     def marginal_error(self) -> float:
         """|P1 - a|_1 + |P'1 - b|_1."""
-        rows = self.plan.sum(axis=1) - self.problem.source_weights
-        columns = self.plan.sum(axis=0) - self.problem.target_weights
-        return float(np.abs(rows).sum() + np.abs(columns).sum())
+        return marginal_error(self.problem, self.plan)
 
     @cached_property
     def spread(self) -> float:

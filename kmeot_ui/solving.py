@@ -16,10 +16,10 @@ from .workbench import Job, Workbench
 
 
 def solve(method: Method, frame: Frame, bench: Workbench, live: bool = True) -> Job[Solution]:
-    key = frame.clouds, method.arguments(frame.values)
     if method.in_worker:
         job = _in_worker(method, frame, bench)
     else:
+        key = frame.clouds, method.arguments(frame.values)
         job = bench.run(method.name, key, partial(method.start, frame.clouds, frame.values), live)
     if job.result is not None:
         frame.solutions[method.name] = job.result
@@ -37,10 +37,8 @@ def _timed(name: str, problem: Problem, arguments: Values) -> tuple[Solution | I
 def _in_worker(method: Method, frame: Frame, bench: Workbench) -> Job[Solution]:
     clouds, arguments = frame.clouds, method.arguments(frame.values)
     key = "whole", method.name, clouds.digest, *arguments.items()
-    result, seconds = bench.sweep.want(key, _timed, method.name, clouds.problem, arguments) or (
-        None,
-        0.0,
-    )
+    found = bench.sweep.want(key, _timed, method.name, clouds.problem, arguments)
+    result, seconds = found or (None, 0.0)
     if isinstance(result, InputError):
         raise InputError(str(result))
     return Job(in_one_step(lambda: cast(Solution, result)), result, seconds=seconds)
