@@ -82,7 +82,7 @@ class ConeSolver:
         }
         self.has_free_modes = free.any()
 
-    def solve(self, present: Present, watch: Watch) -> Steps[Solution]:
+    def solve(self, present: Present, watch: Watch, drafts_from: int) -> Steps[Solution]:
         self._set_rho(0.02 * self.cost.size)
         state: Floats = np.full((2, *self.cost.shape), 1 / self.cost.size, np.float32)
         lower, iterations, progress = 0.0, 0, 0.0
@@ -93,7 +93,7 @@ class ConeSolver:
         while True:
             state = self._advance(state, 10)
             iterations += 10
-            if iterations in _DRAFTS_AT:
+            if iterations in _DRAFTS_AT and iterations >= drafts_from:
                 yield present(
                     self._plan_and_mismatch(state)[0], self._coefficients(state), None, False
                 )

@@ -12,17 +12,24 @@ _NO_MAP = (
 )
 
 
-def exact_plan(a: Array, b: Array, cost: Array) -> tuple[Array, float, Array]:
-    """The optimal plan between positive weights, a proven gap, and the target's potential."""
+def exact_plan(
+    a: Array, b: Array, cost: Array, guess: tuple[Array, Array] | None = None
+) -> tuple[Array, float, Array]:
+    """The optimal plan between positive weights, a proven gap, and the target's potential.
+
+    A good `guess` at both potentials saves most of the work.
+    """
     import ot  # Two seconds to import, so only when needed.
 
     # POT's tolerances are absolute. Neither shifts of rows and columns nor a scale move the plan.
-    reduced = cost - cost.min(axis=1, keepdims=True)
+    row_least = cost.min(axis=1)
+    reduced = cost - row_least[:, None]
     least = reduced.min(axis=0)
     reduced -= least
     scale = float(np.median(reduced)) or float(reduced.max()) or 1.0
     reduced /= scale
-    plan, log = ot.emd(a, b, reduced, numItermax=2**40, log=True)
+    start = guess and ((guess[0] - row_least) / scale, (guess[1] - least) / scale)
+    plan, log = ot.emd(a, b, reduced, numItermax=2**40, log=True, potentials_init=start)
     lower = a @ (reduced - log["v"]).min(axis=1) + b @ log["v"]
     return plan, scale * max(float(np.vdot(reduced, plan) - lower), 0.0), least + scale * log["v"]
 

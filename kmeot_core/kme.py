@@ -1,7 +1,6 @@
 """Kernel mean embedding OT: Nath and Jawanpuria's problems (8) and (9), and a form between them."""
 
-from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,12 +11,16 @@ from .cone_solver import Cone, ConeSolver
 from .kernels import KERNELS, as_gram, gram, kernel_width, log_kernel
 from .penalty import Penalty
 from .problem import PRECOMPUTED, Problem, weighted_part, whole_plan
-from .simplex_solver import minimise_on_simplex
+from .side import Side
 from .solution import Solution
+from .sparse_forms import HeadStart, SparseForm
 from .steps import Steps, Watch, finish, ignore
 
 FORMS = ("full", "separable", "simplified")
 MAX_FULL_POINTS = 600
+# While a kernel reaches under this share of its cloud, the plan of `separable`, which `full`
+# allows too, is a closer draft than ADMM's first few hundred iterates.
+_NARROW = 0.15
 
 PerSide = float | tuple[float | None, float | None] | None
 # A name, or for each side a name or a Gram matrix.
@@ -63,37 +66,6 @@ def both_sides(value: object, name: str) -> tuple[Any, Any]:
     return value[0], value[1]
 
 
-@dataclass(frozen=True)
-class Side:
-    points: Array
-    weights: Array
-    kernel: str
-    sigma: float
-    lam: float
-    nu: float
-    gram: Array
-
-    @cached_property
-    def quadratic(self) -> Array:
-        return self.gram * (self.lam + self.nu * self.gram)
-
-    @property
-    def acts_as_delta(self) -> bool:
-        """True also of a Gaussian too narrow to reach from any point to another."""
-        return bool(
-            self.kernel != PRECOMPUTED and np.minimum(self.gram, 1 - self.gram).max() < 1e-14
-        )
-
-    @property
-    def smoother(self) -> Array:
-        """diag(weights) G with columns that sum to 1."""
-        return self.weights[:, None] * self.gram / (self.weights @ self.gram)
-
-    def penalty(self, marginal: Array) -> float:
-        excess = marginal - self.weights
-        return max(float(excess @ self.quadratic @ excess), 0.0)
-
-
 def kme_steps(
     problem: Problem,
     sigma: PerSide = None,
@@ -102,7 +74,9 @@ def kme_steps(
     form: str = "full",
     kernel: Kernels = "gaussian",
     watch: Watch = ignore,
+    head_start: HeadStart | None = None,
 ) -> Steps[Solution]:
+    """A `head_start` brings a draft or the result sooner, and does not change the result."""
     part = weighted_part(problem)
     largest = max(len(part.source), len(part.target))
     if as_choice(form, "form", FORMS) == "full" and largest > MAX_FULL_POINTS:
@@ -112,24 +86,26 @@ def kme_steps(
         )
     source, target = kernel_sides(problem, sigma, lam, nu, kernel)
     present = partial(kme_solution, problem, form, source, target)
-    # In units of the mean cost, so that the solvers see no units.
+    # With a delta kernel on either side, `full` and `separable` allow the same plans.
+    if form != "full" or source.acts_as_delta or target.acts_as_delta:
+        sparse = SparseForm(part, source, target, form != "simplified", head_start or HeadStart())
+        found = yield from sparse.solve(watch)
+        if sparse.was_warm and found.is_tied:  # Where it started would decide between the optima.
+            yield present(*sparse.plan_and_coefficients(found), None, False)
+            found = yield from sparse.solve(watch, afresh=True)
+        return present(*sparse.plan_and_coefficients(found), found.lower, None)
+    drafts_from = 0
+    if head_start and max(source.gram.mean(), target.gram.mean()) < _NARROW:
+        sparse = SparseForm(part, source, target, True, head_start)
+        found = yield from sparse.solve(ignore)
+        yield present(*sparse.plan_and_coefficients(found), None, False)
+        drafts_from = 500
     unit = part.mean_cost
-    cost = part.cost_matrix / unit
     forms = source.quadratic / unit, target.quadratic / unit
     penalty = Penalty.of(*forms, source.weights, target.weights)
-    if form == "simplified":
-        plan, lower = yield from minimise_on_simplex(cost, penalty, watch)
-        return present(plan, plan, lower, None)
-    # With a delta kernel on either side, `full` and `separable` allow the same plans.
-    if form == "full" and not (source.acts_as_delta or target.acts_as_delta):
-        cones = (Cone.of(side.gram, side.weights) for side in (source, target))
-        return (yield from ConeSolver(cost, penalty, *cones).solve(present, watch))
-    left, right = source.smoother, target.smoother
-    inner, lower = yield from minimise_on_simplex(
-        left.T @ cost @ right, penalty.through(left, right), watch
-    )
-    mixed = inner @ right.T
-    return present(left @ mixed, mixed / (source.weights @ source.gram)[:, None], lower, None)
+    cones = (Cone.of(side.gram, side.weights) for side in (source, target))
+    solver = ConeSolver(part.cost_matrix / unit, penalty, *cones)
+    return (yield from solver.solve(present, watch, drafts_from))
 
 
 def kernel_sides(

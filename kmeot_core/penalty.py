@@ -1,4 +1,4 @@
-"""KME's marginal penalty in factored form, and the small linear system that both solvers share."""
+"""KME's marginal penalty in factored form, and the small linear system of an ADMM step."""
 
 from dataclasses import dataclass
 from functools import cached_property

@@ -1,71 +1,190 @@
-"""Minimise <C, W> + penalty(W) over the simplex: Mehrotra's interior-point method.
+"""Minimise <C, W> + r' H1 r / 2 + c' H2 c / 2 over the simplex, for W's marginals r and c.
 
-The penalty sees only W's marginals, so each Newton system shrinks from mn unknowns to at most
-m + n + 1. The cost should have a mean of about 1.
+An active-set method. The optimum uses a forest of at most m + n - 1 pairs. Each round solves
+exactly on the pairs in use, prices all the others, and pivots among the most promising. The cost
+should have a mean of about 1.
 """
 
-import numpy as np
+from dataclasses import dataclass
 
-from .checks import Array
-from .penalty import Penalty, cholesky, solve_factored
+import numpy as np
+from scipy.linalg import lapack
+
+from .checks import Array, Indices
+from .emd import exact_plan
 from .steps import Steps, Watch
+from .tableau import descend
 
 _RELATIVE_GAP = 1e-9
 _ABSOLUTE_GAP = 1e-13
+_IDLE_ROUNDS = 4
+# Past this curvature for each point the marginals hardly give, and EMD's plan is a good start.
+_STIFF = 0.25
+# Past this many pairs a run of the network simplex is cheaper than the pivots that it saves.
+_MANY_PAIRS = 250
+# Rerouting can climb, which pivots never do. After this many climbs it is given up.
+_CLIMBS = 3
 
 
-def minimise_on_simplex(cost: Array, penalty: Penalty, watch: Watch) -> Steps[tuple[Array, float]]:
-    """The best W found, and a proven lower bound on the optimum."""
-    plan = np.full(cost.shape, 1 / cost.size)
-    multipliers = np.zeros(len(penalty.wanted))
-    # The slack must start no smaller than it will end, which a huge penalty can make huge.
-    multipliers[0] = max(1.0, penalty.value(plan))
-    slack = cost + multipliers[0]
-    best, upper, lower, stalled = plan, np.inf, 0.0, 0
-    for _ in range(100):
-        reduced = cost + np.add.outer(*penalty.potentials(multipliers))
-        feasible = plan / plan.sum()
-        value = float(np.vdot(cost, feasible)) + penalty.value(feasible)
-        gap_before = upper - lower
-        lower = max(lower, penalty.dual_value(multipliers) + float(reduced.min()))
-        if value < upper:
-            best, upper = feasible, value
-        gap = upper - lower
-        watch(gap / (upper or 1))
-        at_rounding = np.vdot(plan, slack) < 1e-3 * gap and gap > 0.9 * gap_before
-        stalled = stalled + 1 if at_rounding else 0
-        if gap <= _RELATIVE_GAP * upper + _ABSOLUTE_GAP or stalled == 3:
-            break
-        yield float(np.clip(np.log(gap / upper) / np.log(_RELATIVE_GAP), 0, 1))
-        plan, slack, multipliers = _predict_and_correct(penalty, plan, slack, multipliers, reduced)
-    return best, lower
+@dataclass(frozen=True)
+class Support:
+    """The positive entries of a plan, by their flat index."""
+
+    shape: tuple[int, ...]
+    pairs: Indices
+    masses: Array
+
+    @classmethod
+    def of(cls, plan: Array) -> "Support":
+        pairs = np.flatnonzero(plan > 1e-14)
+        return cls(plan.shape, pairs, plan.take(pairs))
+
+    def ends(self) -> tuple[Indices, Indices]:
+        return np.divmod(self.pairs, self.shape[1])
+
+    def only(self, kept: Indices) -> "Support":
+        return Support(self.shape, self.pairs[kept], self.masses[kept] / self.masses[kept].sum())
+
+    def dense(self) -> Array:
+        plan = np.zeros(self.shape)
+        plan.flat[self.pairs] = self.masses
+        return plan
 
 
-def _predict_and_correct(
-    penalty: Penalty, plan: Array, slack: Array, multipliers: Array, reduced: Array
-) -> tuple[Array, Array, Array]:
-    ratio = plan / slack
-    factor = cholesky(penalty.system(ratio.sum(axis=1), ratio, ratio.sum(axis=0)))
-    offset = penalty.wanted + penalty.softness * multipliers
-    infeasible = reduced - slack
+@dataclass(frozen=True)
+class Face:
+    """The best plan on a set of pairs, and the penalty's gradient f_i + g_j there."""
 
-    def direction(aim: Array | float) -> tuple[Array, Array, Array]:
-        """Newton's step towards plan * slack = aim."""
-        free = aim / slack - ratio * infeasible
-        d_multipliers = solve_factored(
-            factor, penalty.measure(free.sum(axis=1), free.sum(axis=0)) - offset
+    support: Support
+    factor: Array
+    f: Array
+    g: Array
+
+
+@dataclass(frozen=True)
+class Optimum:
+    """`lower` is a proven bound. If it `is_tied`, other plans may be as good."""
+
+    support: Support
+    lower: float
+    is_tied: bool
+
+
+class SimplexSolver:
+    def __init__(self, cost: Array, source_hessian: Array, target_hessian: Array) -> None:
+        self.cost, self.hessians = cost, (source_hessian, target_hessian)
+        self.curvature = float(sum(h.trace() / len(h) for h in self.hessians))
+        self.scale = max(self.curvature, 1e-9)
+
+    def first_support(self, a: Array, b: Array) -> Support:
+        if self.curvature > _STIFF * sum(self.cost.shape):
+            return Support.of(exact_plan(a, b, self.cost)[0])
+        alone = self.cost + np.add.outer(*(h.diagonal() / 2 for h in self.hessians))
+        return Support(self.cost.shape, np.array([alone.argmin()]), np.ones(1))
+
+    def solve(self, support: Support, watch: Watch) -> Steps[Optimum]:
+        best, upper, lower, idle, climbs = support, np.inf, 0.0, 0, 0
+        while True:
+            face = self._settle(support)
+            support, (rows, columns) = face.support, face.support.ends()
+            penalty = float((face.f[rows] + face.g[columns]) @ support.masses) / 2
+            value = float(self.cost.take(support.pairs) @ support.masses) + penalty
+            slopes = self.cost + face.g
+            slopes += (face.f - (value + penalty))[:, None]
+            gap = max(-float(slopes.min()), 0.0)
+            lower = max(lower, value - gap)
+            tolerance = _RELATIVE_GAP * abs(value) + _ABSOLUTE_GAP
+            if value < upper or gap <= tolerance:
+                best, upper, idle = support, value, 0
+            elif climbs < _CLIMBS:
+                best, upper, climbs = support, value, climbs + 1
+            else:
+                idle += 1
+            watch(max(upper - lower, 0) / (upper or 1))
+            if gap <= tolerance or idle == _IDLE_ROUNDS or len(rows) == self.cost.size:
+                return Optimum(best, lower, np.count_nonzero(slopes <= tolerance) != len(rows))
+            yield float(np.clip(np.log(gap / max(upper, gap)) / np.log(1e-4), 0, 0.95))
+            support, pivots = self._widen(face, slopes, tolerance)
+            if climbs < _CLIMBS and len(support.pairs) > _MANY_PAIRS and pivots > 0.15 * len(rows):
+                support = self._rerouted(support)
+
+    def _hessian(self, some: Indices, others: Indices, basic: int) -> Array:
+        """Between two lists of pairs. The constant that is added makes it definite, and changes
+        no step that keeps the mass.
+        """
+        (i, j), (k, n) = (np.divmod(pairs, self.cost.shape[1]) for pairs in (some, others))
+        block = self.hessians[0].take(i, axis=0).take(k, axis=1)
+        block += self.hessians[1].take(j, axis=0).take(n, axis=1)
+        block += self.scale / basic
+        return block
+
+    def _gradient(self, rows: Indices, columns: Indices, masses: Array) -> tuple[Array, Array]:
+        source, target = self.hessians
+        return (
+            source @ np.bincount(rows, masses, len(source)),
+            target @ np.bincount(columns, masses, len(target)),
         )
-        shift = np.add.outer(*penalty.potentials(d_multipliers))
-        return free - ratio * shift - plan, infeasible + shift, d_multipliers
 
-    def longest_step(d_plan: Array, d_slack: Array) -> float:
-        return 1 / max(-(d_plan / plan).min(), -(d_slack / slack).min(), 1e-9)
+    def _settle(self, support: Support) -> Face:
+        """Newton's step on these pairs, less any that it would take below zero."""
+        while True:
+            pairs, masses, (rows, columns) = support.pairs, support.masses, support.ends()
+            hessian = self._hessian(pairs, pairs, len(pairs))
+            factor, is_singular = lapack.dpotrf(hessian.T, lower=1, overwrite_a=1)
+            if is_singular:
+                hessian = self._hessian(pairs, pairs, len(pairs))
+                _, order, rank, _ = lapack.dpstrf(hessian, tol=1e-12 * self.scale)
+                support = support.only(order[: np.clip(rank, 1, len(pairs) - 1)] - 1)
+                continue
+            f, g = self._gradient(rows, columns, masses)
+            slopes = self.cost.take(pairs) + f[rows] + g[columns]
+            sides = np.array([slopes @ masses - slopes, np.ones(len(pairs))])
+            step, spread = lapack.dpotrs(factor, sides.T, lower=1)[0].T
+            step -= spread * (step.sum() / spread.sum())
+            if (masses + step).min() > 0:
+                # Adding the change, not starting afresh, cancels a huge penalty's rounding.
+                df, dg = self._gradient(rows, columns, step)
+                return Face(Support(support.shape, pairs, masses + step), factor, f + df, g + dg)
+            support = support.only(np.flatnonzero(masses + step > 0))
 
-    d_plan, d_slack, _ = direction(0.0)
-    step = min(1, longest_step(d_plan, d_slack))
-    now = np.vdot(plan, slack)
-    predicted = np.vdot(plan + step * d_plan, slack + step * d_slack)
-    centre = (predicted / now) ** 2 * now / plan.size
-    d_plan, d_slack, d_multipliers = direction(centre - step * d_plan * d_slack)
-    step = min(1, 0.99 * longest_step(d_plan, d_slack))
-    return plan + step * d_plan, slack + step * d_slack, multipliers + step * d_multipliers
+    def _widen(self, face: Face, slopes: Array, tolerance: float) -> tuple[Support, int]:
+        used, basic = face.support, len(face.support.pairs)
+        slopes.flat[used.pairs] = np.inf
+        newcomers = _promising(slopes, most=min(max(60, 2 * basic // 3), 600))
+        pairs = np.concatenate([used.pairs, newcomers])
+        masses, pivots = descend(
+            face.factor,
+            self._hessian(newcomers, pairs, basic),
+            used.masses,
+            slopes.take(newcomers),
+            tolerance,
+            flat=1e-13 * self.scale,
+        )
+        return Support(used.shape, pairs, masses).only(np.flatnonzero(masses > 0)), pivots
+
+    def _rerouted(self, support: Support) -> Support:
+        """The cheapest plan with the same marginals."""
+        plan = support.dense()
+        sent, received = plan.sum(axis=1), plan.sum(axis=0)
+        used = np.ix_(sent > 0, received > 0)
+        f, g = self._gradient(*support.ends(), support.masses)
+        level = np.vdot(self.cost, plan) + f @ sent + g @ received
+        guess = level - f[sent > 0], -g[received > 0]
+        plan[used] = exact_plan(sent[sent > 0], received[received > 0], self.cost[used], guess)[0]
+        return Support.of(plan)
+
+
+def _promising(slopes: Array, most: int) -> Indices:
+    """Of each row's and each column's best pair, those that descend and some that nearly do."""
+    m, n = slopes.shape
+    # Without the discount every row would pick the one column that is furthest short of mass.
+    by_row = (slopes - 0.9 * np.minimum(slopes.min(axis=0), 0)).argmin(axis=1)
+    by_column = (slopes - 0.9 * np.minimum(slopes.min(axis=1), 0)[:, None]).argmin(axis=0)
+    is_new = by_row[by_column] != np.arange(n)
+    pairs = np.concatenate([np.arange(m) * n + by_row, (by_column * n + np.arange(n))[is_new]])
+    values = slopes.take(pairs)
+    descending = int(np.count_nonzero(values < 0))
+    count = min(most, 2 * descending + 20, int(np.count_nonzero(values < np.inf)))
+    # The steepest are neighbours, and much alike, so a surplus is thinned and not cut off.
+    skipped = np.linspace(0, 1, count) ** 2 * max(descending - count, 0)
+    return pairs[np.argsort(values)[np.arange(count) + skipped.astype(int)]]

@@ -9,6 +9,7 @@ import kmeot_core as core
 from kmeot_core import Solution
 from kmeot_core.kme import MAX_FULL_POINTS, kme_steps
 from kmeot_core.sinkhorn import sinkhorn_steps
+from kmeot_core.sparse_forms import HeadStart
 from kmeot_core.steps import Steps, in_one_step
 
 from .clouds import Clouds
@@ -44,8 +45,12 @@ class Method:
             given["kernel"] = "gaussian", "delta"
         return given | dict(self.fixed)
 
-    def start(self, clouds: Clouds, values: Values) -> Steps[Solution]:
+    def start(
+        self, clouds: Clouds, values: Values, head_start: HeadStart | None = None
+    ) -> Steps[Solution]:
         given = (clouds.problem, clouds.source_labels)[: 1 + self.needs_labels]
+        if self.steps is kme_steps:
+            return self.steps(*given, **self.arguments(values), head_start=head_start)
         if self.steps:
             return self.steps(*given, **self.arguments(values))
         return in_one_step(partial(self.solve, *given, **self.arguments(values)))

@@ -5,6 +5,7 @@ from time import perf_counter
 from typing import Any, cast
 
 from kmeot_core import InputError, Problem, Solution
+from kmeot_core.sparse_forms import HeadStart
 from kmeot_core.steps import in_one_step
 
 from .clouds import Clouds
@@ -20,7 +21,9 @@ def solve(method: Method, frame: Frame, bench: Workbench, live: bool = True) -> 
         job = _in_worker(method, frame, bench)
     else:
         key = frame.clouds, method.arguments(frame.values)
-        job = bench.run(method.name, key, partial(method.start, frame.clouds, frame.values), live)
+        head_start = bench.remember(f"{method.name} head start", None, HeadStart)
+        start = partial(method.start, frame.clouds, frame.values, head_start)
+        job = bench.run(method.name, key, start, live)
     if job.result is not None:
         frame.solutions[method.name] = job.result
     return job
