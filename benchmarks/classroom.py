@@ -78,7 +78,7 @@ def lecture(address, visitors, heavy):
         f"{final[1]:.0f} ({np.isinf(waits[:, 1]).mean():.0%} overtaken by the next move)"
     )
     for guest in guests:
-        guest.socket.close()
+        guest.leave()
 
 
 def endurance(address, server):
@@ -93,7 +93,7 @@ def endurance(address, server):
     server.cpu_percent()
     time.sleep(2)
     print(f"Processor use once a heavy solve is abandoned: {server.cpu_percent():.0f} %")
-    guest.socket.close()
+    guest.leave()
 
 
 def main():

@@ -8,7 +8,7 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
@@ -110,21 +110,30 @@ class Guest:
     """A visitor without a browser: a real Streamlit session, and the page's requests."""
 
     def __init__(self, address):
-        self.address, self.held = address, {}
-        self.socket = connect(
-            f"ws{address[4:]}/_stcore/stream", subprotocols=["streamlit"], proxy=None
-        ).__enter__()
-        self.socket.send(BackMsg(rerun_script={"query_string": ""}).SerializeToString())
-        while not (found := re.search(rb'"visitor": ?"([\w-]+)"', self.socket.recv(timeout=60))):
+        self.address, self.held, self.sockets = address, {}, ExitStack()
+        session = self._connect("_stcore/stream", subprotocols=["streamlit"])
+        session.send(BackMsg(rerun_script={"query_string": ""}).SerializeToString())
+        while not (found := re.search(rb'"visitor": ?"([\w-]+)"', session.recv(timeout=60))):
             pass
-        self.token = found[1].decode()
+        self.token, self.frames = found[1].decode(), self._connect("api/frames", max_size=None)
 
-    def post(self, route, **asked):
-        body = json.dumps({"visitor": self.token} | asked).encode()
-        with http.open(f"{self.address}/api/{route}", body, timeout=120) as response:
-            return json.load(response)
+    def _connect(self, path, **options):
+        url = f"ws{self.address[4:]}/{path}"
+        return self.sockets.enter_context(connect(url, proxy=None, **options))
+
+    def leave(self):
+        self.sockets.close()
+
+    def ask(self, **asked):
+        self.frames.send(json.dumps({"visitor": self.token} | asked))
+        return json.loads(self.frames.recv(timeout=120))
 
     def frame(self, values, page="transport", refine=False):
-        answer = self.post("frame", page=page, values=values, held=self.held, refine=refine)
+        answer = self.ask(page=page, values=values, held=self.held, refine=refine)
         self.held |= {name: item["version"] for name, item in answer["items"].items()}
         return answer
+
+    def figure(self, name):
+        body = json.dumps({"visitor": self.token, "name": name}).encode()
+        with http.open(f"{self.address}/api/figure", body, timeout=120) as response:
+            return json.load(response)

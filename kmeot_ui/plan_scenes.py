@@ -89,7 +89,8 @@ def plan_scene(title: str, solution: Solution, order: Order, compact: bool) -> S
     ]
     if compact:
         return Scene(f"{title}: plan", (0, 1.17, 0, 1.17), layers, equal_aspect=False)
-    layers += [
+    # What never changes comes first, where the browser keeps it as a bitmap.
+    fixed: list[Layer] = [
         Raster(
             "scale",
             np.arange(255, -1, -1, dtype=np.uint8)[:, None],
@@ -105,7 +106,7 @@ def plan_scene(title: str, solution: Solution, order: Order, compact: bool) -> S
         Labels(np.array([[-0.05, 0.5]]), ["source points"], "source", upright=True),
         Labels(np.array([[0.5, -0.05]]), ["target points"], "target"),
     ]
-    return Scene(f"{title}: plan", (-0.1, 1.5, -0.1, 1.17), layers, equal_aspect=False)
+    return Scene(f"{title}: plan", (-0.1, 1.5, -0.1, 1.17), fixed + layers, equal_aspect=False)
 
 
 def _marginal(name: str, got: Array, wanted: Array, side: str) -> list[Layer]:

@@ -7,8 +7,8 @@ import logging
 import mimetypes
 import sys
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
-from functools import cache
+from contextlib import asynccontextmanager, suppress
+from functools import cache, partial
 from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
@@ -16,11 +16,12 @@ from threading import Thread
 from typing import Any
 
 import streamlit as st
-from anyio import CapacityLimiter, to_thread
+from anyio import CapacityLimiter, create_task_group, to_thread
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import JSONResponse, Response
-from starlette.routing import BaseRoute, Mount, Route
+from starlette.responses import Response
+from starlette.routing import BaseRoute, Mount, Route, WebSocketRoute
 from starlette.staticfiles import StaticFiles
+from starlette.websockets import WebSocket, WebSocketDisconnect
 from threadpoolctl import threadpool_limits
 
 from kmeot_core import InputError
@@ -43,6 +44,9 @@ PAGES = {
     page.name: page for page in (TRANSPORT, ADAPTATION, REGULARIZERS, DIMENSION, COLOUR, PAPERS)
 }
 
+Answer = dict[str, Any]
+
+_json = partial(json.dumps, separators=(",", ":"), allow_nan=False)
 _MAX_REQUEST_BYTES = 20_000
 # Refining waits in a lane of its own, so that nobody's drag queues behind it.
 _MOVES, _REFINEMENTS = CapacityLimiter(4), CapacityLimiter(1)
@@ -78,8 +82,8 @@ def _plotly(request: Request) -> Response:
 def routes() -> list[BaseRoute]:
     mimetypes.add_type("text/javascript", ".js")  # Windows may say text/plain.
     return [
-        _route("frame", _frame),
-        _route("figure", _figure),
+        WebSocketRoute(f"{api_path()}/frames", _frames),
+        Route(f"{api_path()}/figure", _figure, methods=["POST"]),
         Route(plotly_path(), _plotly),
         Mount(scripts_path(), StaticFiles(directory=ROOT / "assets" / "js")),
     ]
@@ -101,28 +105,42 @@ def _warm_up() -> None:
         page.frame({"size": 8, **page.extras})
 
 
-async def _read_json(request: Request) -> Any:
+async def _frames(socket: WebSocket) -> None:
+    """Requests run side by side, so that a move can overtake a refinement that is still queued."""
+
+    async def reply(text: str) -> None:
+        answer = await _respond(text, _frame)
+        with suppress(WebSocketDisconnect, RuntimeError):  # The browser has left meanwhile.
+            await socket.send_text(answer)
+
+    await socket.accept()
+    async with create_task_group() as replies:
+        while (message := await socket.receive())["type"] == "websocket.receive":
+            replies.start_soon(reply, message.get("text") or "")
+
+
+async def _figure(request: Request) -> Response:
     body = b""
-    async for chunk in request.stream():
-        body += chunk
-        if len(body) > _MAX_REQUEST_BYTES:
-            raise ValueError("too long")
-    return json.loads(body)
+    with suppress(ClientDisconnect):
+        async for chunk in request.stream():
+            if len(body := body + chunk) > _MAX_REQUEST_BYTES:
+                break
+    return Response(await _respond(body, _enlarged), media_type="application/json")
 
 
-def _route(name: str, respond: Callable[[Visitor, Any], Awaitable[Response]]) -> Route:
+async def _respond(text: str | bytes, work: Callable[[Visitor, Any], Awaitable[Answer]]) -> str:
     """Only a visitor's own unguessable token reaches their data."""
-
-    async def endpoint(request: Request) -> Response:
-        try:
-            asked = await _read_json(request)
-            if (visitor := VISITORS.get(asked["visitor"])) is None:
-                return JSONResponse({"error": "This visit has ended. Reload the page."}, 410)
-            return await respond(visitor, asked)
-        except (ValueError, TypeError, KeyError, RecursionError, ClientDisconnect):
-            return JSONResponse({"error": f"That is not a request for a {name}."}, 400)
-
-    return Route(f"{api_path()}/{name}", endpoint, methods=["POST"])
+    answer: Answer = {}
+    try:
+        if len(text) > _MAX_REQUEST_BYTES:
+            raise ValueError("too long")
+        asked = dict(json.loads(text))
+        answer["id"] = int(asked.get("id", 0))
+        if (visitor := VISITORS.get(asked["visitor"])) is None:
+            return _json(answer | {"error": "This visit has ended. Reload it.", "ended": True})
+        return _json(answer | await work(visitor, asked))
+    except (ValueError, TypeError, KeyError, OverflowError, RecursionError):
+        return _json(answer | {"error": "That request could not be answered."})
 
 
 def _pointer(given: dict[str, Any]) -> Pointer:
@@ -131,31 +149,29 @@ def _pointer(given: dict[str, Any]) -> Pointer:
     return Pointer((x, y) if probe else None, bool(given.get("flow")))
 
 
-async def _frame(visitor: Visitor, asked: Any) -> Response:
+async def _frame(visitor: Visitor, asked: Any) -> Answer:
     page, values, held = PAGES[asked["page"]], dict(asked["values"]), dict(asked.get("held", {}))
     visitor.newest_request = ticket = object()
     at_rest, pointer = bool(asked.get("refine")), _pointer(dict(asked.get("pointer", {})))
 
-    def answer() -> Response:
+    def answer() -> Answer:
         try:
             with visitor.lock:
                 if visitor.newest_request is not ticket:
-                    return JSONResponse({"error": "A newer request replaced this one."}, 409)
+                    return {"error": "A newer request replaced this one.", "replaced": True}
                 visitor.bench.pointer = pointer
-                frame = visitor.answer(page, values, asked.get("revision"), held, at_rest)
-            # Naming an encoding keeps gzip, which costs more than it saves here, away.
-            return JSONResponse(frame, headers={"content-encoding": "identity"})
+                return visitor.answer(page, values, asked.get("revision"), held, at_rest)
         except InputError as error:
-            return JSONResponse({"error": str(error)})
+            return {"error": str(error)}
         except Exception:
             logging.getLogger(__name__).exception("A frame failed for %r", values)
-            return JSONResponse({"error": "These settings could not be solved. Try others."})
+            return {"error": "These settings could not be solved. Try others."}
 
     return await to_thread.run_sync(answer, limiter=_REFINEMENTS if at_rest else _MOVES)
 
 
-async def _figure(visitor: Visitor, asked: Any) -> Response:
+async def _enlarged(visitor: Visitor, asked: Any) -> Answer:
     item, legend = (visitor.shown.get(name, (None,))[0] for name in (asked["name"], "legend"))
     if not isinstance(item, Scene | Chart) or not isinstance(legend, Legend):
-        return JSONResponse({"error": "This panel has no picture yet."})
-    return await to_thread.run_sync(lambda: JSONResponse(figure(item, legend)), limiter=_MOVES)
+        return {"error": "This panel has no picture yet."}
+    return await to_thread.run_sync(figure, item, legend, limiter=_MOVES)

@@ -3,7 +3,7 @@
 import secrets
 from itertools import count
 from threading import RLock
-from typing import Any
+from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 
 from .clouds import OWN, OwnData
@@ -19,6 +19,11 @@ VISITORS: WeakValueDictionary[str, "Visitor"] = WeakValueDictionary()
 _versions = count(1)
 
 
+class Shown(NamedTuple):
+    item: Item
+    encoded: dict[str, Any]
+
+
 class Visitor:
     def __init__(self) -> None:
         self.token = secrets.token_urlsafe(24)
@@ -30,7 +35,7 @@ class Visitor:
         self.revision = 0
         self.notices: list[str] = []
         self.newest_request: object = None
-        self.shown: dict[str, tuple[Item, int]] = {}
+        self.shown: dict[str, Shown] = {}
         VISITORS[self.token] = self
 
     def values(self, page: Page) -> dict[str, Any]:
@@ -57,6 +62,20 @@ class Visitor:
             frame.values |= {name: values[name] for name in page.extras}
             return frame, self.bench.progress
 
+    def _news(self, name: str, item: Item, held: object) -> dict[str, Any] | None:
+        """What a browser that holds this version lacks. A layer that it has is sent as None."""
+        before = self.shown.get(name)
+        if before is None or before.item != item:
+            self.shown[name] = Shown(item, encode(item) | {"version": next(_versions)})
+        now = self.shown[name].encoded
+        if held == now["version"]:
+            return None
+        if before is None or held != before.encoded["version"] or "layers" not in now:
+            return now
+        had = dict(enumerate(before.encoded.get("layers", ())))
+        layers = [None if had.get(i) == layer else layer for i, layer in enumerate(now["layers"])]
+        return now | {"layers": layers}
+
     def answer(
         self, page: Page, given: Values, revision: object, held: Values, at_rest: bool
     ) -> dict[str, Any]:
@@ -74,14 +93,11 @@ class Visitor:
                 before = self.values(page)
                 changes = (values | frame.corrections).items()
                 self.chosen |= {name: value for name, value in changes if value != before[name]}
-            items = {}
-            for name, item in frame.items.items():
-                if item is None:
-                    continue
-                if name not in self.shown or self.shown[name][0] != item:
-                    self.shown[name] = item, next(_versions)
-                if held.get(name) != self.shown[name][1]:
-                    items[name] = encode(item) | {"version": self.shown[name][1]}
+            items = {
+                name: news
+                for name, item in frame.items.items()
+                if item is not None and (news := self._news(name, item, held.get(name)))
+            }
             return {
                 "items": items,
                 "stale": [name for name, item in frame.items.items() if item is None],

@@ -2,24 +2,25 @@
 
 from base64 import b64encode
 from collections.abc import Mapping
-from dataclasses import fields, is_dataclass
 from typing import Any
 
 import numpy as np
 
+_PLAIN = (str, int, float)
+
 
 def encode(value: Any) -> Any:
-    if value is None or isinstance(value, str | int | float):
+    if value is None or isinstance(value, _PLAIN):
         return value
     if isinstance(value, np.ndarray):
         # Coordinates keep double precision: a cloud may be small and far from the origin.
         kind = "u1" if value.dtype == np.uint8 else "f8" if value.dtype.kind == "f" else "i4"
         data = b64encode(value.astype(f"<{kind}").tobytes()).decode()
         return {"dtype": kind, "shape": value.shape, "base64": data}
-    if is_dataclass(value):
-        members = {member.name: getattr(value, member.name) for member in fields(value)}
-        plain = {name: encode(member) for name, member in members.items() if not callable(member)}
-        return {"kind": type(value).__name__, **plain}
+    if isinstance(value, list | tuple):
+        return [encode(member) for member in value]
     if isinstance(value, Mapping):
         return {name: encode(member) for name, member in value.items()}
-    return [encode(member) for member in value]
+    members = ((name, getattr(value, name)) for name in value.__dataclass_fields__)
+    plain = {name: encode(member) for name, member in members if not callable(member)}
+    return {"kind": type(value).__name__, **plain}

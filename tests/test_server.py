@@ -1,4 +1,4 @@
-from urllib.error import HTTPError
+import json
 
 import pytest
 
@@ -12,7 +12,7 @@ from kmeot_ui.visitors import VISITORS, Visitor
 def guest(address):
     made = Guest(address)
     yield made
-    made.socket.close()
+    made.leave()
 
 
 def test_the_server_enforces_the_limits(guest):
@@ -22,23 +22,36 @@ def test_the_server_enforces_the_limits(guest):
 
 
 @pytest.mark.parametrize(
-    ("asked", "status"),
+    ("asked", "says"),
     [
-        ({"visitor": "guessed", "page": "transport", "values": {}}, 410),
-        ({"page": "absent", "values": {}}, 400),
-        ({"page": "transport", "values": 7}, 400),
-        ({"page": "transport", "values": {"seed": "1" * 30_000}}, 400),
+        ({"visitor": "guessed", "page": "transport", "values": {}}, "has ended"),
+        ({"page": "absent", "values": {}}, "could not be answered"),
+        ({"page": "transport", "values": 7}, "could not be answered"),
+        ({"page": "transport", "values": {"seed": "1" * 30_000}}, "could not be answered"),
     ],
 )
-def test_malformed_requests_are_refused(guest, asked, status):
-    with pytest.raises(HTTPError) as refusal:
-        guest.post("frame", **asked)
-    assert refusal.value.code == status
+def test_malformed_requests_are_refused_and_the_next_is_served(guest, asked, says):
+    assert says in guest.ask(**asked)["error"]
+    assert guest.frame({"size": 5})["items"]
 
 
-def test_a_body_that_is_not_json_is_refused(address):
-    with pytest.raises(HTTPError, match="400"):
-        http.open(f"{address}/api/frame", b"[" * 10_000)
+@pytest.mark.parametrize("text", ["[" * 10_000, b"\xff", "7"])
+def test_a_request_that_is_no_json_object_is_refused(guest, address, text):
+    guest.frames.send(text)
+    assert "error" in json.loads(guest.frames.recv(timeout=10))
+    body = text.encode() if isinstance(text, str) else text
+    assert "error" in json.load(http.open(f"{address}/api/figure", body))
+
+
+def test_unchanged_layers_are_left_out_only_for_a_browser_that_holds_them(guest):
+    def sent(epsilon):
+        layers = guest.frame({"size": 10, "epsilon": epsilon})["items"]["sinkhorn-arrows"]["layers"]
+        return [layer["name"] for layer in layers if layer]
+
+    whole = sent(1)
+    assert sent(2) == ["barycentric map"] != whole
+    guest.held["sinkhorn-arrows"] -= 1
+    assert sent(3) == whole
 
 
 def test_only_changed_items_are_sent_and_only_to_their_visitor(guest, address):
@@ -47,10 +60,10 @@ def test_only_changed_items_are_sent_and_only_to_their_visitor(guest, address):
     assert {name.split("-")[0] for name in guest.frame(values | {"epsilon": 2})["items"]} == {
         "sinkhorn"
     }
-    assert guest.post("figure", name="kme-plan")["data"]
+    assert guest.figure("kme-plan")["data"]
     other = Guest(address)
-    assert "no picture" in other.post("figure", name="kme-plan")["error"]
-    other.socket.close()
+    assert "no picture" in other.figure("kme-plan")["error"]
+    other.leave()
 
 
 def test_a_visitor_holds_one_result_a_slot_and_goes_with_their_session():

@@ -1,7 +1,7 @@
 // A live page: holds the settings, keeps the URL in step, and shows the frames that come back.
 import { Connection } from "./connection.js";
 import { control } from "./controls.js";
-import { button, element, setData } from "./dom.js";
+import { button, element, setData, setText } from "./dom.js";
 import { inspectButton } from "./inspect.js";
 import { Messages } from "./messages.js";
 import { Panel } from "./panel.js";
@@ -10,7 +10,7 @@ import { textPlace } from "./texts.js";
 import { Tools } from "./tools.js";
 import { Theme } from "./theme.js";
 
-// Browsers refuse more than about three address changes a second.
+// Browsers refuse more than about three address changes a second, and each costs a drag a frame.
 const URL_DELAY_MS = 350;
 const OTHER_CLOUDS = ["data", "size", "rows", "dimension", "seed"];
 
@@ -20,7 +20,7 @@ class Board {
     Object.assign(this, { data, automatic: {}, places: new Map(), panels: [], controls: [], live: true });
     this.settings = new Map(data.settings.map((setting) => [setting.name, setting]));
     this.path = location.pathname;
-    this.connection = new Connection(`${data.api}/frame`, this);
+    this.connection = new Connection(`${data.api}/frames`, this);
     this.messages = new Messages(this.connection);
     this.tools = new Tools(this);
     const rail = element("div", { class: "rail" }, ...data.rail.map((part) => this.build(part)));
@@ -89,7 +89,7 @@ class Board {
     Object.assign(this, { data, trigger: setTriggerValue });
     if (data.visitor !== before.visitor) {
       // The server was restarted or the visit had lapsed: the settings on screen still hold.
-      this.connection.held = {};
+      this.connection.forget();
       this.connection.ask();
       return;
     }
@@ -102,7 +102,7 @@ class Board {
 
   close() {
     clearInterval(this.watch);
-    this.connection.stop();
+    this.connection.close();
   }
 
   act(action) {
@@ -129,6 +129,7 @@ class Board {
     // Edits name points by their rows, which mean nothing in other clouds.
     if (this.values.edits && !("edits" in changes) && OTHER_CLOUDS.some((name) => name in changes)) this.values.edits = "";
     Object.assign(this.values, changes);
+    if (dragging && this.urlTimer) this.holdUrl();
     this.messages.clearNotices();
     this.showControls();
     const tooLarge = ([name, value]) => value > (this.settings.get(name).live_up_to ?? Infinity);
@@ -181,7 +182,7 @@ class Board {
     setData(this.root, "state", settled ? "settled" : "solving");
     this.messages.notify(answer.notices);
     this.messages.showNotes(answer.notes);
-    this.refusal.textContent = answer.refusal ?? "";
+    setText(this.refusal, answer.refusal ?? "");
     if (!asked.refine) this.messages.showProgress(null);
     this.messages.showProgress(settled ? null : (answer.progress ?? 0));
     this.showControls();
@@ -209,15 +210,20 @@ class Board {
   }
 
   writeUrl() {
+    this.urlIsBehind = Boolean(this.urlTimer);
+    if (this.urlIsBehind) return;
     const url = new URL(this.link ? `${this.data.api}/../${this.data.page.replace("transport", "")}` : "", location);
     url.searchParams.set("v", this.data.linkVersion);
     for (const name of this.settings.keys()) url.searchParams.set(name, this.resolved(name) ?? "auto");
     if (this.link) return void (this.link.href = url);
-    if (this.urlTimer) return void (this.urlIsBehind = true);
     if (location.pathname !== this.path || !this.root.isConnected) return;
     if (url.href === location.href) return;
     history.replaceState(history.state, "", url);
-    this.urlIsBehind = false;
+    this.holdUrl();
+  }
+
+  holdUrl() {
+    clearTimeout(this.urlTimer);
     this.urlTimer = setTimeout(() => {
       this.urlTimer = null;
       if (this.urlIsBehind) this.writeUrl();

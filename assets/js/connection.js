@@ -16,61 +16,81 @@ function decode(value) {
 }
 
 /**
- * Asks the server for frames: one request in flight, always for the newest settings.
+ * Asks the server for frames over a WebSocket: one request in flight, always for the newest settings.
  * While a frame is unfinished it asks again, and the server works only when asked.
  */
 export class Connection {
-  constructor(url, board) {
-    this.url = url;
+  constructor(path, board) {
+    this.url = location.origin.replace(/^http/, "ws") + path;
     this.board = board;
-    this.held = {}; // The version of each item on screen, which the server need not send again.
+    this.count = 0;
+    this.forget();
   }
 
-  /** The settings have changed. */
+  forget() {
+    this.flight = null;
+    this.held = {}; // The version of each item on screen, which the server need not send again.
+    this.layers = {};
+  }
+
+  /** The settings have changed. A refinement in flight is dropped, and a move is waited for. */
   ask() {
     this.pending = true;
-    this.stopped = false;
-    clearTimeout(this.timer);
-    if (this.flight?.refine) this.flight.abort.abort();
-    else if (!this.flight) this.send(false);
+    if (!this.flight || this.flight.refine) this.send(false);
   }
 
   stop() {
-    this.stopped = true;
     this.pending = false;
+    this.flight = null;
     clearTimeout(this.timer);
-    this.flight?.abort.abort();
   }
 
-  async send(refine) {
-    const asked = { ...this.board.request(), held: this.held, refine };
-    const abort = new AbortController();
-    this.pending = false;
-    this.flight = { refine, abort };
-    let answer = null;
-    try {
-      const options = { method: "POST", body: JSON.stringify(asked), signal: abort.signal };
-      const response = await fetch(this.url, options);
-      if (response.ok) answer = decode(await response.json());
-      // The server has lost this visit. Running the page's script again starts a new one.
-      if (response.status === 410) this.board.act("rejoin");
-    } catch {
-      // Aborted or offline: both are dealt with below.
-    }
-    this.flight = null;
-    if (this.stopped) return;
-    for (const [name, item] of Object.entries(answer?.items ?? {})) this.held[name] = item.version;
+  close() {
+    this.stop();
+    this.socket?.close();
+  }
+
+  send(refine) {
+    this.stop();
+    this.flight = { ...this.board.request(), held: this.held, refine, id: ++this.count };
+    this.socket ??= this.open();
+    if (this.socket.readyState === WebSocket.OPEN) this.socket.send(JSON.stringify(this.flight));
+  }
+
+  open() {
+    const socket = new WebSocket(this.url);
+    socket.onopen = () => this.flight && this.send(this.flight.refine && !this.pending);
+    socket.onmessage = ({ data }) => this.receive(JSON.parse(data));
+    socket.onclose = () => {
+      this.socket = null;
+      if (this.flight) this.retry();
+    };
+    return socket;
+  }
+
+  retry() {
+    this.stop();
+    this.board.showOffline();
+    this.timer = setTimeout(() => this.send(false), RETRY_MS);
+  }
+
+  receive(answer) {
+    const [asked, superseded] = [this.flight, this.pending];
+    if (answer.id !== asked?.id) return;
+    this.stop();
+    // The server has lost this visit. Running the page's script again starts a new one.
+    if (answer.ended) this.board.act("rejoin");
+    if (answer.ended || answer.replaced) return this.retry();
+    for (const [name, item] of Object.entries(answer.items ?? {})) this.held[name] = item.version;
     // The next request leaves first, so that the server solves while the browser paints.
-    const superseded = this.pending;
     if (superseded) this.send(false);
-    if (answer) this.board.show(answer, asked, superseded);
-    if (this.flight) return;
-    if (!answer) {
-      this.board.showOffline();
-      this.timer = setTimeout(() => this.send(false), RETRY_MS);
-    } else if (answer.progress != null) {
-      const pause = refine ? 0 : REST_BEFORE_REFINING_MS;
-      this.timer = setTimeout(() => this.send(true), refine && answer.onlyWaits ? POLL_MS : pause);
+    for (const [name, item] of Object.entries(decode(answer.items ?? {}))) {
+      // A layer that has not changed comes as null.
+      if (item.layers) this.layers[name] = item.layers = item.layers.map((layer, index) => layer ?? this.layers[name][index]);
     }
+    this.board.show(answer, asked, superseded);
+    if (this.flight || answer.progress == null) return;
+    const pause = !asked.refine ? REST_BEFORE_REFINING_MS : answer.onlyWaits ? POLL_MS : 0;
+    this.timer = setTimeout(() => this.send(true), pause);
   }
 }

@@ -16,3 +16,21 @@ export const button = (label, onclick, attributes = {}) =>
 export function setData(node, name, value) {
   if (node.dataset[name] !== value) node.dataset[name] = value;
 }
+
+export function setText(node, text) {
+  if (node.textContent !== text) node.textContent = text;
+}
+
+/** Make `node` like `model` by changing only what differs, which spares most of a new layout. */
+export function morph(node, model) {
+  const [children, wanted] = [[...node.childNodes], [...model.childNodes]];
+  if (children.length !== wanted.length) return node.replaceChildren(...wanted);
+  children.forEach((child, index) => {
+    const other = wanted[index];
+    if (child.isEqualNode(other)) return;
+    if (child.nodeName !== other.nodeName || child.attributes?.length !== other.attributes?.length) return child.replaceWith(other);
+    if (child.nodeType === Node.TEXT_NODE) return void (child.data = other.data);
+    for (const { name, value } of other.attributes) if (child.getAttribute(name) !== value) child.setAttribute(name, value);
+    morph(child, other);
+  });
+}

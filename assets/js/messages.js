@@ -1,4 +1,4 @@
-import { button, element } from "./dom.js";
+import { button, element, setText } from "./dom.js";
 
 const SHOW_PROGRESS_AFTER_MS = 700;
 
@@ -40,9 +40,9 @@ export class Messages {
   showWork(words, ...parts) {
     clearTimeout(this.timer);
     this.timer = null;
-    this.words.textContent = words;
-    for (const part of [this.bar, this.cancel, this.resume]) part.hidden = !parts.includes(part);
-    this.work.hidden = !words;
+    setText(this.words, words);
+    for (const part of [this.bar, this.cancel, this.resume]) part.toggleAttribute("hidden", !parts.includes(part));
+    this.work.toggleAttribute("hidden", !words);
   }
 
   /** null when all is done. Quick solves finish before anything appears. */
@@ -50,7 +50,7 @@ export class Messages {
     if (progress == null) return this.showWork("");
     this.bar.value = progress;
     if (!this.work.hidden && !this.bar.hidden) return;
-    this.work.hidden = true;
+    this.work.toggleAttribute("hidden", true);
     this.timer ??= setTimeout(() => this.showWork("Solving", this.bar, this.cancel), SHOW_PROGRESS_AFTER_MS);
   }
 }

@@ -49,12 +49,22 @@ function axes(context, scene, view, theme) {
   context.fillText(`${xName} →`, view.width - 4, view.height - 20, view.width - 30);
 }
 
+/** Takes up the colour of a layer's element. Setting a style is slow, so only a new one is set. */
+function brush(context, style, layer, theme) {
+  let held;
+  return (index) => {
+    const colour = theme.colour(layer.colour, index);
+    if (colour !== held) context[style] = held = colour;
+  };
+}
+
 function points(context, layer, view, theme) {
   const [size, marker] = [layer.size * view.marks, layer.marker];
   context.lineWidth = marker === "ring" ? 1.1 : 1.4;
+  const dip = brush(context, marker === "dot" ? "fillStyle" : "strokeStyle", layer, theme);
   for (let i = 0; i < layer.xy.shape[0]; i++) {
     const [x, y] = pixelOf(view, layer.xy, i);
-    context.fillStyle = context.strokeStyle = theme.colour(layer.colour, i);
+    dip(i);
     context.beginPath();
     if (marker === "cross") {
       for (const slant of [size, -size]) {
@@ -69,9 +79,10 @@ function points(context, layer, view, theme) {
 
 function lines(context, layer, view, theme) {
   const [heads, head] = [[], 5.5 * view.marks];
+  const [dipLine, dipHead] = ["strokeStyle", "fillStyle"].map((style) => brush(context, style, layer, theme));
   for (let i = 0; i < layer.start.shape[0]; i++) {
     const [from, to] = [pixelOf(view, layer.start, i), pixelOf(view, layer.end, i)];
-    context.strokeStyle = theme.colour(layer.colour, i);
+    dipLine(i);
     context.lineWidth = Math.max(view.marks * (layer.width[i] ?? layer.width), 0.01);
     context.beginPath();
     context.moveTo(...from);
@@ -82,7 +93,7 @@ function lines(context, layer, view, theme) {
   // The heads show where the points land, so they are stronger than the shafts.
   context.globalAlpha = Math.min(1, 3 * layer.opacity);
   heads.forEach(([x, y, angle], i) => {
-    context.fillStyle = theme.colour(layer.colour, i);
+    dipHead(i);
     context.beginPath();
     context.moveTo(x, y);
     for (const turn of [-0.38, 0.38]) context.lineTo(x - head * Math.cos(angle + turn), y - head * Math.sin(angle + turn));
@@ -97,8 +108,8 @@ function bars(context, layer, view, theme) {
   for (let i = 0; i < count; i++) {
     const [[x0, y0], [x1, y1]] = [pixelOf(view, layer.start, i), pixelOf(view, layer.end, i)];
     context.rect(x0, y0, x1 - x0, y1 - y0);
-    context.fillStyle = theme.colour(layer.colour, i);
     if (i === count - 1 || typeof layer.colour !== "string") {
+      context.fillStyle = theme.colour(layer.colour, i);
       context.fill();
       context.beginPath();
     }
@@ -115,8 +126,8 @@ function raster(context, layer, view, theme) {
   // Where cells outnumber pixels each pixel shows its largest, or a sparse plan would vanish.
   const fit = (count, pixels) => Math.max(1, Math.min(count, Math.floor(pixels * devicePixelRatio)));
   const [across, down] = [fit(columns, width), fit(rows, height)];
-  const pooled = new Uint8Array(across * down);
-  for (let row = 0; row < rows; row++) {
+  const pooled = across * down < rows * columns ? new Uint8Array(across * down) : layer.levels;
+  for (let row = 0; row < rows && pooled !== layer.levels; row++) {
     const start = Math.floor((row * down) / rows) * across;
     for (let column = 0; column < columns; column++) {
       const at = start + Math.floor((column * across) / columns);
@@ -126,7 +137,7 @@ function raster(context, layer, view, theme) {
   const image = new ImageData(across, down);
   const [pixels, table] = [new Uint32Array(image.data.buffer), theme.table(layer.ramp)];
   for (let at = 0; at < pooled.length; at++) pixels[at] = table[pooled[at]];
-  Object.assign(scratch, { width: across, height: down });
+  if (scratch.width !== across || scratch.height !== down) Object.assign(scratch, { width: across, height: down });
   scratch.getContext("2d").putImageData(image, 0, 0);
   context.imageSmoothingEnabled = ["classes", "signed"].includes(layer.ramp);
   context.drawImage(scratch, x, y, width, height);
@@ -174,12 +185,27 @@ export function paintFlow(context, scene, view, theme, time) {
 
 const PAINTERS = { Photo: photo, Points: points, Lines: lines, Bars: bars, Raster: raster, Labels: labels };
 
-export function paint(context, scene, view, theme) {
+/** A blank canvas of this size in CSS pixels, at the screen's resolution. */
+export function clear(canvas, { width, height }) {
+  const [across, down] = [width, height].map((length) => Math.max(1, Math.round(length * devicePixelRatio)));
+  if (canvas.width !== across || canvas.height !== down) Object.assign(canvas, { width: across, height: down });
+  const context = canvas.getContext("2d");
+  context.resetTransform();
+  context.clearRect(0, 0, across, down);
+  context.scale(devicePixelRatio, devicePixelRatio);
   context.textBaseline = "middle";
-  if (scene.axis_names) axes(context, scene, view, theme);
-  for (const layer of scene.layers) {
+  return context;
+}
+
+export function paintLayers(context, layers, view, theme) {
+  for (const layer of layers) {
     context.globalAlpha = layer.opacity ?? 1;
     PAINTERS[layer.kind]?.(context, layer, view, theme);
   }
   context.globalAlpha = 1;
+}
+
+export function paint(context, scene, view, theme) {
+  if (scene.axis_names) axes(context, scene, view, theme);
+  paintLayers(context, scene.layers, view, theme);
 }

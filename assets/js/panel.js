@@ -1,6 +1,7 @@
-import { button, element, setData } from "./dom.js";
+import { Backdrop } from "./backdrop.js";
+import { button, element, setData, setText } from "./dom.js";
 import { hoverAt, paintHover, planOf } from "./hover.js";
-import { paint, paintFlow, veil, viewOf } from "./paint.js";
+import { clear, paint, paintFlow, veil, viewOf } from "./paint.js";
 
 export function refusal(item, board) {
   const offers = Object.entries(item.offers).map(([label, values]) => button(label, () => board.set(values)));
@@ -13,8 +14,8 @@ export function titled(picture) {
   return {
     node: element("figure", {}, element("figcaption", {}, title, remark), picture),
     show(item) {
-      title.textContent = title.title = item.title ?? "";
-      remark.textContent = item.remark ?? "";
+      setText(title, (title.title = item.title ?? ""));
+      setText(remark, item.remark ?? "");
     },
   };
 }
@@ -26,6 +27,7 @@ export class Panel {
     this.group = part.group;
     this.touchable = part.touchable;
     this.ghost = [];
+    this.backdrop = new Backdrop();
     this.frames = 0;
     this.canvas = element("canvas", { role: "img" });
     this.caption = element("output", { class: "caption" });
@@ -77,7 +79,7 @@ export class Panel {
     this.heading?.show(item);
     this.scene = item.kind === "Scene" ? item : null;
     this.cover.replaceChildren(...(this.scene ? [] : [refusal(item, this.board)]));
-    this.canvas.setAttribute("aria-label", item.title ?? item.message);
+    this.canvas.ariaLabel = item.title ?? item.message;
     this.unpainted = Boolean(this.scene);
     this.redraw();
   }
@@ -92,23 +94,19 @@ export class Panel {
   draw() {
     const { canvas, scene, board } = this;
     const { width, height } = this.size;
-    const [across, down] = [width, height].map((length) => Math.round(length * devicePixelRatio));
-    if (canvas.width !== across || canvas.height !== down) Object.assign(canvas, { width: across, height: down });
-    const context = canvas.getContext("2d");
-    context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
-    context.clearRect(0, 0, width, height);
+    const context = clear(canvas, this.size);
     this.view = scene && width && height ? (this.heldView ?? viewOf(scene, width, height)) : null;
     if (!this.view) return;
     context.save();
     const { theme, tools } = board;
-    paint(context, { ...scene, layers: [...scene.layers, ...this.ghost] }, this.view, theme);
+    this.backdrop.paint(context, { ...scene, layers: [...scene.layers, ...this.ghost] }, this.view, theme);
     if (this.touchable && (this.probe || tools.time)) veil(context, this.view, theme);
     if (this.touchable && tools.time) paintFlow(context, scene, this.view, theme, tools.time);
     if (this.probe) paint(context, this.probe, this.view, theme);
     const plan = this.group && board.hover && board.panels.map((other) => other.group === this.group && planOf(other.scene || null)).find(Boolean);
     const caption = plan ? paintHover(context, scene, this.view, plan, board.hover, theme, board.data.planDecades) : (this.probe ?? scene).caption;
     context.restore();
-    if (this.caption.textContent !== caption) this.caption.textContent = caption;
+    setText(this.caption, caption);
     setData(this.area, "hover", plan ? `${board.hover.side} ${board.hover.index}` : "");
     if (this.unpainted) this.area.dataset.frame = ++this.frames;
     this.unpainted = false;

@@ -1,5 +1,5 @@
 // The items of kmeot_ui/scene.py that are words and numbers.
-import { element } from "./dom.js";
+import { element, morph } from "./dom.js";
 import { refusal } from "./panel.js";
 
 const MARKERS = { dot: "●", ring: "○", cross: "✕", line: "―", arrow: "→", none: "" };
@@ -40,5 +40,12 @@ const BUILDERS = {
 
 export function textPlace(part, board) {
   const node = element("div", { class: "text", "data-name": part.name });
-  return { node, show: (item) => node.replaceChildren(BUILDERS[item.kind](item, board)) };
+  let kind;
+  const show = (item) => {
+    // A refusal's buttons have listeners, which morphing would not carry over.
+    if (item.kind !== kind || kind === "Refusal") node.replaceChildren();
+    kind = item.kind;
+    morph(node, element("div", {}, BUILDERS[kind](item, board)));
+  };
+  return { node, show };
 }
