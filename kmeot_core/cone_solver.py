@@ -13,7 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .checks import Array
-from .penalty import Penalty, cholesky, solve_factored
+from .factors import cholesky, solve_factored
+from .penalty import Penalty
 from .solution import Solution
 from .steps import Steps, Watch
 

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from .checks import Array, InputError, as_positive
+from .factors import square_root
 from .kme import Kernels, PerSide, both_sides, kernel_sides, kme_solution
-from .penalty import square_root
 from .problem import Problem, weighted_part
 from .regularized import quietly
 from .solution import Solution

@@ -155,15 +155,29 @@ def cluster_target(
 
 
 def inner_steps(
-    problem: Problem, classes: Classes, clusters: Indices, epsilon: float
+    problem: Problem,
+    classes: Classes,
+    clusters: Indices,
+    epsilon: float,
+    before: InnerTransport | None = None,
 ) -> Steps[InnerTransport]:
+    """The result from `before` gives a head start, if only epsilon has changed."""
+    if before and not (
+        before.problem is problem
+        and np.array_equal(before.classes.codes, classes.codes)
+        and np.array_equal(before.clusters, clusters)
+    ):
+        before = None
     count = len(classes.names)
     solutions: list[list[Solution]] = [[] for _ in range(count)]
     for code, cluster in np.ndindex(count, count):
-        rows, columns = classes.codes == code, clusters == cluster
-        weights = problem.source_weights[rows], problem.target_weights[columns]
-        pair = Problem(problem.source[rows], problem.target[columns], *weights, problem.cost)
-        solutions[code].append((yield from sinkhorn_steps(pair, epsilon)))
+        if last := before and before.solutions[code][cluster]:
+            pair = last.problem
+        else:
+            rows, columns = classes.codes == code, clusters == cluster
+            weights = problem.source_weights[rows], problem.target_weights[columns]
+            pair = Problem(problem.source[rows], problem.target[columns], *weights, problem.cost)
+        solutions[code].append((yield from sinkhorn_steps(pair, epsilon, last)))
     return InnerTransport(problem, classes, clusters, solutions)
 
 

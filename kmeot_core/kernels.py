@@ -23,6 +23,16 @@ def gram(points: Array, kernel: str, sigma: float) -> Array:
     return np.where(exponents > -46, np.exp(np.maximum(exponents, -46)), 0.0)
 
 
+def decay_from_least(costs: Array, scale: float) -> tuple[Array, Array]:
+    """Each row's least cost, and exp((least - cost) / scale), which overwrites `costs`."""
+    least = costs.min(axis=1)
+    np.subtract(least[:, None], costs, out=costs)
+    # The floor keeps products clear of subnormal numbers, which are very slow.
+    np.maximum(costs, -200 * scale, out=costs)
+    costs *= 1 / scale
+    return least, np.exp(costs, out=costs)
+
+
 def as_gram(matrix: ArrayLike, count: int) -> Array:
     given = as_points(matrix, "A Gram matrix")
     if given.shape != (count, count):

@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.spatial.distance import cdist
 
 from .checks import Array, InputError, as_choice, as_positive, check_pairs, frozen
 from .cone_solver import Cone, ConeSolver
-from .kernels import KERNELS, as_gram, gram, kernel_width, log_kernel
+from .kernels import KERNELS, as_gram, decay_from_least, gram, kernel_width, log_kernel
 from .penalty import Penalty
 from .problem import PRECOMPUTED, Problem, weighted_part, whole_plan
 from .side import Side
@@ -163,7 +164,10 @@ def kme_solution(
     for name in ("sigma", "lam", "nu", "kernel"):
         pair = getattr(source, name), getattr(target, name)
         parameters[name] = pair[0] if pair[0] == pair[1] else pair
-    weigh = partial(_weigh_targets, source.points, source.kernel, source.sigma, coefficients)
+    mass = coefficients.sum(axis=1)
+    # A row with next to no mass would otherwise decide where distant points go.
+    used = mass > (1e-8 * mass.max() if source.kernel == "gaussian" else 0)
+    weigh = partial(_weigh_sources, source.points[used], source.kernel, source.sigma)
     return Solution(
         problem,
         "kme",
@@ -174,25 +178,22 @@ def kme_solution(
         parameters,
         weigh,
         coefficients=frozen(whole_plan(problem, coefficients)),
+        _onwards=coefficients[used],
     )
 
 
-def _weigh_targets(
-    source: Array, kernel: str, sigma: float, coefficients: Array, points: Array
-) -> Array:
-    """The paper's equation (7): w_j(x) = sum_i k(x, x_i) B_ij."""
+def _weigh_sources(source: Array, kernel: str, sigma: float, points: Array) -> Array:
+    """k(x, x_i) in the paper's equation (7), w_j(x) = sum_i k(x, x_i) B_ij, up to a factor."""
     if kernel == PRECOMPUTED:
         raise InputError(
             "The kernel is a matrix. Weigh new points by k(new, source) @ coefficients."
         )
-    mass = coefficients.sum(axis=1)
-    # An empty row holds only the solver's noise, which would decide where distant points go.
-    used = mass > (1e-8 * mass.max() if kernel == "gaussian" else 0)
-    exponents = log_kernel(points, source[used], kernel, sigma)
-    nearest = exponents.max(axis=1, keepdims=True)
-    if np.isinf(nearest).any():
+    if kernel == "gaussian":
+        return decay_from_least(cdist(points, source, "sqeuclidean"), 2 * sigma**2)[1]
+    equal = np.exp(log_kernel(points, source, kernel, sigma))
+    if not equal.any(axis=1).all():
         raise InputError(
             "With a delta kernel on the source, only the source's own points can be mapped. "
             "Use kernel='gaussian' or ('gaussian', 'delta') for new ones."
         )
-    return np.exp(np.maximum(exponents - nearest, -200)) @ coefficients[used]
+    return equal

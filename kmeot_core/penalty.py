@@ -4,17 +4,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.linalg import lapack
 
 from .checks import Array
-
-
-def square_root(matrix: Array) -> Array:
-    """L with L L' = matrix, with only as many columns as the matrix has rank."""
-    if not matrix.any():
-        return np.zeros((len(matrix), 0))
-    factor, pivots, rank, _ = lapack.dpstrf(matrix, lower=1, tol=1e-14 * matrix.max())
-    return np.tril(factor[:, :rank])[np.argsort(pivots)]
+from .factors import square_root
 
 
 @dataclass(frozen=True)
@@ -72,16 +64,3 @@ class Penalty:
         matrix[split:, :split] = matrix[:split, split:].T
         matrix[np.diag_indices_from(matrix)] += self.softness
         return matrix
-
-
-def cholesky(matrix: Array) -> Array:
-    """The factor for `solve_factored`, with a diagonal raised just enough to beat rounding."""
-    for jitter in (0, 1e-15, 1e-13, 1e-11, 1e-8, 1e-4):
-        factor, failed = lapack.dpotrf(matrix + np.diag(jitter * np.diag(matrix)), lower=1)
-        if not failed:
-            break
-    return factor
-
-
-def solve_factored(factor: Array, right_side: Array) -> Array:
-    return lapack.dpotrs(factor, right_side, lower=1)[0]

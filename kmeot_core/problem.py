@@ -116,6 +116,8 @@ def weighted_part(problem: Problem) -> Problem:
 
 def whole_plan(problem: Problem, plan: Array) -> Array:
     """Put a plan of `weighted_part(problem)` back among the points of zero weight."""
+    if plan.shape == (len(problem.source), len(problem.target)):
+        return plan
     whole = np.zeros((len(problem.source), len(problem.target)))
     whole[np.ix_(problem.source_weights > 0, problem.target_weights > 0)] = plan
     return whole

@@ -12,6 +12,7 @@ from scipy.linalg import lapack
 
 from .checks import Array, Indices
 from .emd import exact_plan
+from .factors import solve_factored
 from .steps import Steps, Watch
 from .tableau import descend
 
@@ -138,8 +139,8 @@ class SimplexSolver:
                 continue
             f, g = self._gradient(rows, columns, masses)
             slopes = self.cost.take(pairs) + f[rows] + g[columns]
-            sides = np.array([slopes @ masses - slopes, np.ones(len(pairs))])
-            step, spread = lapack.dpotrs(factor, sides.T, lower=1)[0].T
+            step = solve_factored(factor, slopes @ masses - slopes)
+            spread = solve_factored(factor, np.ones(len(pairs)))
             step -= spread * (step.sum() / spread.sum())
             if (masses + step).min() > 0:
                 # Adding the change, not starting afresh, cancels a huge penalty's rounding.

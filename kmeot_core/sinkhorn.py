@@ -8,10 +8,12 @@ underflows and no digits cancel.
 from functools import partial
 
 import numpy as np
+from scipy.linalg import blas
 from scipy.spatial.distance import cdist
-from scipy.special import rel_entr
 
 from .checks import Array, as_positive
+from .factors import cholesky, solve_factored
+from .kernels import decay_from_least
 from .problem import Problem, weighted_part, whole_plan
 from .solution import Solution
 from .steps import Steps, finish
@@ -19,6 +21,7 @@ from .steps import Steps, finish
 _TOLERANCE = 1e-9  # On the marginals' L1 error.
 _STAGE_TOLERANCE = 1e-3
 _STAGE_FACTOR = 4.0
+_WORST_GUESS = 0.5  # From a larger error, the stages are quicker.
 
 
 def default_epsilon(problem: Problem) -> float:
@@ -30,91 +33,127 @@ def solve_sinkhorn(problem: Problem, epsilon: float | None = None) -> Solution:
     return finish(sinkhorn_steps(problem, epsilon))
 
 
-def sinkhorn_steps(problem: Problem, epsilon: float | None = None) -> Steps[Solution]:
+def sinkhorn_steps(
+    problem: Problem, epsilon: float | None = None, before: Solution | None = None
+) -> Steps[Solution]:
+    """The same problem's solution from `before`, at a nearby epsilon, gives a head start."""
     part = weighted_part(problem)
     epsilon = default_epsilon(part) if epsilon is None else as_positive(epsilon, "epsilon")
     a, b, cost = part.source_weights, part.target_weights, part.cost_matrix
-    plan, potential, converged = yield from entropic_plan(a, b, cost, epsilon)
-    entropy = rel_entr(plan / a[:, None], b).sum(axis=1) @ a
-    objective = float(np.vdot(cost, plan) + epsilon * entropy)
-    lower = float(a @ soft_minima(cost - potential, b, epsilon)[0] + b @ potential)
+    guess = before._target_potential if before else None
+    plan, f, g, converged = yield from _plan_and_potentials(a, b, cost, epsilon, guess)
+    # The plan is a_i b_j exp((f_i + g_j - C_ij) / epsilon), of mass 1. So the objective is the
+    # potentials' sum over its marginals, and their sum over the wanted ones is a lower bound.
+    lower = float(a @ f + b @ g)
+    excess = float((plan.sum(axis=1) - a) @ f + (plan.sum(axis=0) - b) @ g)
     return Solution(
         problem,
         "sinkhorn",
         whole_plan(problem, plan),
-        objective,
+        lower + excess,
         converged,
-        max(objective - lower, 0.0),
+        max(excess, 0.0),
         {"epsilon": epsilon},
-        partial(weigh_targets, part, potential, epsilon),
-        potential,
+        partial(weigh_targets, part, g, epsilon),
+        g,
     )
 
 
 def weigh_targets(part: Problem, potential: Array, epsilon: float, points: Array) -> Array:
     cost = cdist(points, part.target, part.cost)
-    return soft_minima(cost - potential, part.target_weights, epsilon)[1]
+    cost -= potential + epsilon * np.log(part.target_weights)
+    return decay_from_least(cost, epsilon)[1]
 
 
 def entropic_plan(
     a: Array, b: Array, cost: Array, epsilon: float
 ) -> Steps[tuple[Array, Array, bool]]:
     """The plan between positive weights, the target's potential, and whether it converged."""
+    plan, _, g, converged = yield from _plan_and_potentials(a, b, cost, epsilon, None)
+    return plan, g, converged
+
+
+def _plan_and_potentials(
+    a: Array, b: Array, cost: Array, epsilon: float, guess: Array | None
+) -> Steps[tuple[Array, Array, Array, bool]]:
     if len(b) > len(a):  # Newton's system has one unknown a column.
-        plan, potential, converged = yield from entropic_plan(b, a, cost.T, epsilon)
-        return plan.T, soft_minima(cost.T - potential, a, epsilon)[0], converged
-    reduced = cost - cost.min(axis=1, keepdims=True)
-    potential = reduced.min(axis=0)
-    reduced -= potential
-    stages = int(np.log(max(reduced.max() / (30 * epsilon), 1)) / np.log(_STAGE_FACTOR))
+        guess = None if guess is None else soft_minima(cost - guess, b, epsilon)[0]
+        plan, g, f, converged = yield from _plan_and_potentials(b, a, cost.T, epsilon, guess)
+        return plan.T, f, g, converged
+    if guess is None:
+        f = cost.min(axis=1)
+        reduced = cost - f[:, None]
+        g = reduced.min(axis=0)
+        reduced -= g
+        stages = int(np.log(max(reduced.max() / (30 * epsilon), 1)) / np.log(_STAGE_FACTOR))
+        scalings, attempts = 1 + len(b) // 300, 100
+    else:
+        f, g, reduced = np.zeros(len(a)), guess.copy(), cost - guess
+        stages, scalings, attempts = 0, len(b) // 300, 12
     for stage in range(stages, -1, -1):
         level = epsilon * _STAGE_FACTOR**stage
         tolerance = _STAGE_TOLERANCE if stage else _TOLERANCE
-        for attempt in range(100):
+        for attempt in range(attempts):
             minima, rows = soft_minima(reduced, b, level)
             reduced -= minima[:, None]
+            f += minima
             error = np.abs(a @ rows - b).sum()
-            if error <= tolerance:
+            is_astray = guess is not None and error > _WORST_GUESS
+            if error <= tolerance or is_astray or attempt == attempts - 1:
                 break
             yield 1 - (stage + 1) / (stages + 1)
-            if attempt < 1 + len(b) // 300:
-                shift = level * _scale_columns(a, b, rows, tolerance)
-            else:
-                shift = level * _newton_step(a, b, rows, error)
+            improve = _scale_columns if attempt < scalings else _newton_steps
+            shift = level * improve(a, b, rows, tolerance)
             reduced -= shift
-            potential += shift
-    return a[:, None] * rows, potential, bool(error <= _TOLERANCE)
+            g += shift
+    if guess is not None and error > _TOLERANCE:
+        return (yield from _plan_and_potentials(a, b, cost, epsilon, None))
+    return a[:, None] * rows, f, g, bool(error <= _TOLERANCE)
 
 
 def soft_minima(cost: Array, weights: Array, epsilon: float) -> tuple[Array, Array]:
     """Each row's -epsilon log sum_j w_j exp(-c_j / epsilon), and those terms scaled to sum to 1."""
-    least = cost.min(axis=1)
-    # The floor keeps products clear of subnormal numbers, which are very slow.
-    terms = weights * np.exp(np.maximum((least[:, None] - cost) / epsilon, -200))
-    totals = terms.sum(axis=1)
-    return least - epsilon * np.log(totals), terms / totals[:, None]
+    least, terms = decay_from_least(cost.copy(), epsilon)
+    totals = terms @ weights
+    terms *= weights
+    terms *= 1 / totals[:, None]
+    return least - epsilon * np.log(totals), terms
 
 
 def _scale_columns(a: Array, b: Array, rows: Array, tolerance: float) -> Array:
-    scaling = np.ones(len(b))
-    for _ in range(60):
+    """Until it is done, or so slow that Newton's method is the cheaper."""
+    scaling, error = np.ones(len(b)), np.inf
+    for iteration in range(60):
         received = (a / (rows @ scaling)) @ rows
-        if np.abs(received * scaling - b).sum() <= tolerance / 2:
-            break
-        scaling = np.clip(b / (received + 1e-300), 1e-30, 1e30)
+        if iteration % 4 == 0:
+            error, before = np.abs(received * scaling - b).sum(), error
+            if error <= tolerance / 2 or (len(b) < 20 and before / 10 < error < 0.1):
+                break
+        scaling = np.minimum(np.maximum(b / (received + 1e-300), 1e-30), 1e30)
     return np.log(scaling)
 
 
-def _newton_step(a: Array, b: Array, rows: Array, error: float) -> Array:
+def _newton_steps(a: Array, b: Array, rows: Array, tolerance: float) -> Array:
+    """One step with a line search, and more on the same factor for as long as they pay."""
     received = a @ rows
-    weighted = np.sqrt(a)[:, None] * rows
+    weighted, error = np.sqrt(a)[:, None] * rows, np.abs(b - received).sum()
+    hessian = blas.dsyrk(-1.0, weighted.T, lower=1).T
     # The damping bounds the step between blocks of the plan that hardly exchange mass.
-    hessian = np.diag(received + (0.01 * error + 1e-13) * b) - weighted.T @ weighted
-    step = np.linalg.solve(hessian, b - received).astype(np.float64)
+    hessian.flat[:: len(b) + 1] += received + (0.01 * error + 1e-13) * b
+    factor = cholesky(hessian)
+    step = solve_factored(factor, b - received)
     step *= min(1, 20 / np.abs(step).max())
     for _ in range(30):
         gain = b @ step - a @ np.log1p(rows @ np.expm1(step))
         if gain >= 0.1 * (b - received) @ step:
             break
         step /= 2
+    trial, error = step, np.inf
+    while error > tolerance / 2 and np.abs(trial).max() <= 20:
+        scaling = np.exp(trial)
+        shortfall = b - (a / (rows @ scaling)) @ rows * scaling
+        if not (now := np.abs(shortfall).sum()) < error / 2:
+            break
+        step, error = trial, now
+        trial = step + solve_factored(factor, shortfall)
     return step

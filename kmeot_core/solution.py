@@ -40,6 +40,8 @@ class Solution:
     _move: Callable[[Array], Array] | None = field(default=None, repr=False)
     # For KME: a new point x has weights sum_i k(x, x_i) coefficients[i], up to a factor.
     coefficients: Array | None = field(default=None, repr=False)
+    # If set, `_weigh` weighs its rows instead, and each row passes that weight on to the targets.
+    _onwards: Array | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
         frozen(self.plan)
@@ -94,6 +96,8 @@ class Solution:
             raise InputError(self._weigh)
         problem, points = self.problem, self._like_the_source(points)
         weights, weighted = self._weigh(points), problem.target_weights > 0
+        if self._onwards is not None:
+            weights = weights @ self._onwards
         if not weighted.all():
             weights = np.where(weighted, weights[:, np.cumsum(weighted) - 1], 0)
         return weights / weights.sum(axis=1, keepdims=True)
@@ -105,7 +109,14 @@ class Solution:
             return self._move(points)
         size = max(200, _PAIRS_PER_BATCH // max(self.plan.shape))
         batches = (points[start : start + size] for start in range(0, len(points), size))
-        return np.vstack([barycentres(self.weights_for(batch), target, cost) for batch in batches])
+        if cost != "sqeuclidean" or isinstance(self._weigh, str):
+            return np.vstack([barycentres(self.weights_for(x), target, cost) for x in batches])
+        # A mean is linear in the weights, so it needs no row of them for every point.
+        sums = np.column_stack([target, np.ones(len(target))])[self.problem.target_weights > 0]
+        if self._onwards is not None:
+            sums = self._onwards @ sums
+        sums = np.vstack([self._weigh(batch) @ sums for batch in batches])
+        return np.clip(sums[:, :-1] / sums[:, -1:], target.min(axis=0), target.max(axis=0))
 
 
 def map_error(moved: Array, truth: Array) -> float:

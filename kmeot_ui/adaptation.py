@@ -98,10 +98,13 @@ def _draw_clusters(graph: Graph, frame: Frame, bench: Workbench) -> Indices:
 
 def _adapt(clusters: Indices, frame: Frame, bench: Workbench) -> Adaptation | None:
     clouds, values = frame.clouds, frame.values
+    before = getattr(bench.last("inner"), "result", None)
     inner = bench.run(
         "inner",
         (clouds, clusters.tobytes(), values["epsilon_inner"]),
-        partial(inner_steps, clouds.problem, clouds.classes, clusters, values["epsilon_inner"]),
+        partial(
+            inner_steps, clouds.problem, clouds.classes, clusters, values["epsilon_inner"], before
+        ),
     ).result
     if inner is None:
         return None

@@ -33,6 +33,7 @@ class Method:
     formula: Callable[[Values], tuple[str, ...]]
     steps: Callable[..., Steps[Solution]] | None = None
     fixed: Values = field(default_factory=dict)
+    takes_head_start: bool = False
     needs_labels: bool = False
     maps_new_points: bool = True
     # Too slow, and too hard to pause, to run in the server's own process.
@@ -49,10 +50,9 @@ class Method:
         self, clouds: Clouds, values: Values, head_start: HeadStart | None = None
     ) -> Steps[Solution]:
         given = (clouds.problem, clouds.source_labels)[: 1 + self.needs_labels]
-        if self.steps is kme_steps:
-            return self.steps(*given, **self.arguments(values), head_start=head_start)
         if self.steps:
-            return self.steps(*given, **self.arguments(values))
+            warmth = {"head_start": head_start} if self.takes_head_start else {}
+            return self.steps(*given, **self.arguments(values), **warmth)
         return in_one_step(partial(self.solve, *given, **self.arguments(values)))
 
 
@@ -110,6 +110,7 @@ KME = Method(
     core.solve_kme,
     _kme_formula,
     kme_steps,
+    takes_head_start=True,
     largest=lambda values: MAX_FULL_POINTS if values["form"] == "full" else MAX_POINTS,
 )
 SINKHORN = Method(

@@ -26,7 +26,8 @@ def kme_optimum(problem, sigma, lam, nu, form, kernel="gaussian"):
         "separable": [plan == left @ first, first == second @ right],
     }[form]
     objective = cp.sum(cp.multiply(problem.cost_matrix, plan))
-    for i, excess in enumerate([cp.sum(plan, axis=1) - a, cp.sum(plan, axis=0) - b]):
-        values, vectors = np.linalg.eigh(lam[i] * grams[i] + nu[i] * grams[i] ** 2)
-        objective += cp.sum_squares((vectors * np.sqrt(values.clip(0))).T @ excess)
+    for i, (axis, wanted) in enumerate([(1, a), (0, b)]):
+        excess = cp.Variable(len(wanted))  # Named, or cvxpy would build a dense mn x m matrix.
+        constraints.append(excess == cp.sum(plan, axis=axis) - wanted)
+        objective += cp.quad_form(excess, cp.psd_wrap(lam[i] * grams[i] + nu[i] * grams[i] ** 2))
     return cp.Problem(cp.Minimize(objective), [cp.sum(plan) == 1, *constraints]).solve(cp.CLARABEL)

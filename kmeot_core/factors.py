@@ -1,0 +1,29 @@
+"""Cholesky factors, straight from LAPACK: SciPy's checks cost more than these small solves."""
+
+import numpy as np
+from scipy.linalg import blas, lapack
+
+from .checks import Array
+
+
+def square_root(matrix: Array) -> Array:
+    """L with L L' = matrix, with only as many columns as the matrix has rank."""
+    if not matrix.any():
+        return np.zeros((len(matrix), 0))
+    factor, pivots, rank, _ = lapack.dpstrf(matrix, lower=1, tol=1e-14 * matrix.max())
+    return np.tril(factor[:, :rank])[np.argsort(pivots)]
+
+
+def cholesky(matrix: Array) -> Array:
+    """From the upper triangle, with a diagonal raised just enough to beat rounding."""
+    for jitter in (0, 1e-15, 1e-13, 1e-11, 1e-8, 1e-4):
+        raised = matrix + np.diag(jitter * np.diag(matrix)) if jitter else matrix
+        factor, failed = lapack.dpotrf(raised.T, lower=1, clean=0)
+        if not failed:
+            break
+    return factor
+
+
+def solve_factored(factor: Array, right_side: Array) -> Array:
+    half = blas.dtrsv(factor, right_side, lower=1)
+    return blas.dtrsv(factor, half, lower=1, trans=1, overwrite_x=1)
