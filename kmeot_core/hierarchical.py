@@ -171,7 +171,7 @@ def inner_steps(
     count = len(classes.names)
     solutions: list[list[Solution]] = [[] for _ in range(count)]
     for code, cluster in np.ndindex(count, count):
-        if last := before and before.solutions[code][cluster]:
+        if last := before.solutions[code][cluster] if before else None:
             pair = last.problem
         else:
             rows, columns = classes.codes == code, clusters == cluster
