@@ -83,9 +83,28 @@ class ConeSolver:
         }
         self.has_free_modes = free.any()
 
-    def solve(self, present: Present, watch: Watch, drafts_from: int) -> Steps[Solution]:
+    def flat_state(self) -> Floats:
         self._set_rho(0.02 * self.cost.size)
-        state: Floats = np.full((2, *self.cost.shape), 1 / self.cost.size, np.float32)
+        return np.full((2, *self.cost.shape), 1 / self.cost.size, np.float32)
+
+    def state_from(self, inner: Array) -> Floats:
+        """The state of `separable`'s optimum, with duals that are right if the kernels are I."""
+        source, target, penalty = self.source, self.target, self.penalty
+        inner = inner / np.outer(source.scale @ source.kernel, target.scale @ target.kernel)
+        primal = np.stack([inner @ target.kernel, source.kernel @ inner])
+        scale = np.outer(source.scale, target.scale)
+        plan = scale * (source.kernel @ primal[0])
+        excess = penalty.measure(plan.sum(axis=1), plan.sum(axis=0)) - penalty.wanted
+        slopes = self.cost + np.add.outer(*penalty.potentials(excess))
+        slopes = scale * (slopes - np.vdot(slopes, plan))
+        duals = np.maximum(np.stack([source.kernel @ slopes, slopes @ target.kernel]) / 2, 0)
+        rho = float(np.linalg.norm(duals) / (_DUAL_TO_PRIMAL * np.linalg.norm(primal)))
+        self._set_rho(float(np.clip(rho, 1e-4 * self.cost.size, 100 * self.cost.size)))
+        return (primal - duals / self.rho).astype(np.float32)
+
+    def solve(
+        self, state: Floats, present: Present, watch: Watch, drafts_from: int
+    ) -> Steps[Solution]:
         lower, iterations, progress = 0.0, 0, 0.0
         # A shift between the clouds inflates the objective without bearing on the plan's shape.
         centred = self.cost - self.cost.mean(axis=0)

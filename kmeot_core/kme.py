@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
 
 from .checks import Array, InputError, as_choice, as_positive, check_pairs, frozen
-from .cone_solver import Cone, ConeSolver
+from .cone_solver import Cone, ConeSolver, Present
 from .kernels import KERNELS, as_gram, decay_from_least, gram, kernel_width, log_kernel
 from .penalty import Penalty
 from .problem import PRECOMPUTED, Problem, weighted_part, whole_plan
@@ -19,9 +19,10 @@ from .steps import Steps, Watch, finish, ignore
 
 FORMS = ("full", "separable", "simplified")
 MAX_FULL_POINTS = 600
-# While a kernel reaches under this share of its cloud, the plan of `separable`, which `full`
-# allows too, is a closer draft than ADMM's first few hundred iterates.
-_NARROW = 0.15
+# `separable` is a closer draft than ADMM's early iterates while a kernel reaches under this share
+# of its cloud, and a better start for ADMM while it reaches under this many points.
+_DRAFT_REACH = 0.15
+_START_REACH = 2.5
 
 PerSide = float | tuple[float | None, float | None] | None
 # A name, or for each side a name or a Gram matrix.
@@ -95,18 +96,36 @@ def kme_steps(
             yield present(*sparse.plan_and_coefficients(found), None, False)
             found = yield from sparse.solve(watch, afresh=True)
         return present(*sparse.plan_and_coefficients(found), found.lower, None)
+    return (yield from _full_steps(part, source, target, present, watch, head_start))
+
+
+def _full_steps(
+    part: Problem,
+    source: Side,
+    target: Side,
+    present: Present,
+    watch: Watch,
+    head_start: HeadStart | None,
+) -> Steps[Solution]:
+    """`full` allows every plan of `separable`, whose optimum is close while kernels are narrow."""
     drafts_from = 0
-    if head_start and max(source.gram.mean(), target.gram.mean()) < _NARROW:
-        sparse = SparseForm(part, source, target, True, head_start)
-        found = yield from sparse.solve(ignore)
-        yield present(*sparse.plan_and_coefficients(found), None, False)
+    if head_start and max(source.gram.mean(), target.gram.mean()) < _DRAFT_REACH:
+        separable = SparseForm(part, source, target, True, head_start)
+        found = yield from separable.solve(ignore)
+        yield present(*separable.plan_and_coefficients(found), None, False)
         drafts_from = 500
     unit = part.mean_cost
     forms = source.quadratic / unit, target.quadratic / unit
     penalty = Penalty.of(*forms, source.weights, target.weights)
     cones = (Cone.of(side.gram, side.weights) for side in (source, target))
     solver = ConeSolver(part.cost_matrix / unit, penalty, *cones)
-    return (yield from solver.solve(present, watch, drafts_from))
+    if max(side.gram.sum(axis=1).mean() for side in (source, target)) < _START_REACH:
+        # Solved afresh: ADMM would magnify a head start's rounding.
+        found = yield from SparseForm(part, source, target, True, HeadStart()).solve(ignore)
+        state = solver.state_from(found.support.dense())
+    else:
+        state = solver.flat_state()
+    return (yield from solver.solve(state, present, watch, drafts_from))
 
 
 def kernel_sides(

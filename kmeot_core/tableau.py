@@ -54,7 +54,7 @@ class Tableau:
     def pivot(self, variable: int, enters: bool) -> None:
         """On the variable whose column was asked for last."""
         term = self.terms[self.count]
-        weight = self.weights[self.count] = 1 / term.item(variable)
+        weight = self.weights[self.count] = 1 / term[variable]
         # Clearing the old row, rather than subtracting it, loses no digits to a large pivot.
         self.base[variable] = self.base[:, variable] = self.diagonal[variable] = 0
         self.terms[self.first : self.count, variable] = 0
@@ -75,18 +75,17 @@ def descend(
     # Infinity marks the mass of a variable that is out, and the slope of one that is in.
     mass = np.concatenate([masses, np.full(len(slopes), np.inf)])
     slope = np.concatenate([np.full(basic, np.inf), slopes])
-    in_use, pivots = basic, 0
-    while pivots < most and in_use:
-        # Folding costs about as much as this many pivots have, and makes the rest cheaper.
-        if not tableau.first and pivots > width / 16:
-            tableau.fold(basic)
+    in_use, pivots, is_sound = basic, 0, True
+    if np.count_nonzero(slopes < -tolerance) > width / 24:  # Then folding pays for itself.
+        tableau.fold(basic)
+    while pivots < most and is_sound:
         entering = int((slope / np.sqrt(np.maximum(tableau.diagonal, flat))).argmin())
         if not slope.item(entering) < -tolerance:
             entering = int(slope.argmin())
             if not slope.item(entering) < -tolerance:
                 break
         grown = 0.0
-        while in_use:
+        while is_sound:
             column = tableau.column(entering)
             rates = column / mass
             leaving = int(rates.argmax())
@@ -103,8 +102,10 @@ def descend(
                 in_use += 1
                 break
             mass[leaving], slope[leaving] = np.inf, 0
-            if in_use := in_use - 1:
-                tableau.column(leaving)
+            in_use -= 1
+            # With none left, or after too much rounding, only a fresh factor can go on.
+            if is_sound := in_use > 0 and tableau.column(leaving).item(leaving) < 0:
                 tableau.pivot(leaving, enters=False)
         mass[entering], slope[entering] = grown, np.inf
-    return np.where(mass < np.inf, mass, 0), pivots
+    found = np.where((mass > 0) & (mass < np.inf), mass, 0)
+    return found if found.any() else np.pad(masses, (0, len(slopes))), pivots

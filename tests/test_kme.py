@@ -8,6 +8,8 @@ from oracles import gram_matrix, kme_optimum
 from kmeot_core import Problem, Solution, datasets, solve_emd, solve_kme
 from kmeot_core.kme import FORMS, default_sigma, kme_steps
 from kmeot_core.solution import map_error
+from kmeot_core.sparse_forms import HeadStart
+from kmeot_core.steps import finish
 
 TOLERANCE = {"full": 5e-3, "separable": 1e-5, "simplified": 1e-5}
 SETTINGS = [
@@ -19,6 +21,8 @@ SETTINGS = [
     (0.5, 40.0, 40.0, ("gaussian", "delta")),
     (0.5, 40.0, 40.0, ("delta", "gaussian")),
     (0.5, 40.0, 40.0, "delta"),
+    (0.1, 2.0, 2.0, "gaussian"),
+    (0.2, 3e4, 3e4, "gaussian"),
 ]
 
 
@@ -101,13 +105,16 @@ def test_untuned_full_beats_emd_on_the_papers_gaussians(dimension, most):
 
 
 @pytest.mark.parametrize("generate", [datasets.gaussians, datasets.moons])
-@pytest.mark.parametrize(("wider", "stiffer"), [(1, 1), (0.4, 1), (3, 1), (1, 0.2), (1, 100)])
+@pytest.mark.parametrize(
+    ("wider", "stiffer"), [(1, 1), (0.4, 1), (2, 1), (4, 1), (1, 0.2), (1, 100)]
+)
 def test_the_draft_shown_during_a_drag_is_close(generate, wider, stiffer):
     sample = generate()
     problem = Problem(sample.source, sample.target)
     penalty = 10 * problem.mean_cost * stiffer
     arguments = problem, wider * default_sigma(problem), penalty, penalty
-    draft = next(news for news in kme_steps(*arguments) if isinstance(news, Solution))
+    steps = kme_steps(*arguments, head_start=HeadStart())
+    draft = next(news for news in steps if isinstance(news, Solution))
     apart = np.linalg.norm(draft.transported - solve_kme(*arguments).transported, axis=1)
     assert not draft.converged
     assert np.nanmedian(apart) < 0.05 * np.sqrt(sample.target.var(axis=0).sum())
@@ -116,3 +123,50 @@ def test_the_draft_shown_during_a_drag_is_close(generate, wider, stiffer):
 @pytest.mark.parametrize("form", ["separable", "simplified"])
 def test_huge_penalties_converge(random_problem, form):
     assert solve_kme(random_problem(0, 30, 25), lam=1e10, form=form).converged
+
+
+@pytest.mark.parametrize(("form", "penalty"), [("simplified", 30), ("simplified", 3000)])
+def test_a_support_large_enough_to_be_rerouted_matches_cvxpy(random_problem, form, penalty):
+    problem = random_problem(1, 40, 300, d=3)
+    solution = solve_kme(problem, 0.1, penalty, 30 * penalty, form)
+    assert np.count_nonzero(solution.plan) in range(260, 340)
+    optimum = kme_optimum(problem, 0.1, penalty, 30 * penalty, form)
+    assert solution.objective == pytest.approx(optimum, rel=1e-6)
+
+
+@given(st.integers(0, 10**6), st.sampled_from(FORMS), st.sampled_from(["plain", "grid", "line"]))
+def test_a_head_start_changes_no_result(seed, form, kind):
+    random = np.random.default_rng(seed)
+    clouds = random.normal([[[0]], [[1]]], size=(2, 15, 1 if kind == "line" else 2))
+    if kind == "grid":  # Like cityblock on a line, this ties many plans.
+        clouds = np.round(2 * clouds) / 2
+    problem = Problem(*clouds, cost="cityblock" if kind == "line" else "sqeuclidean")
+    head_start, settings = HeadStart(), np.array([0.2, 50, 50])
+    for _ in range(3):
+        settings *= 10 ** random.normal(scale=0.2, size=3)
+        warm = finish(kme_steps(problem, *settings, form, head_start=head_start))
+    assert_allclose(warm.plan, solve_kme(problem, *settings, form).plan, atol=1e-7)
+
+
+@given(st.integers(0, 10**6), st.floats(-2, 1.5), st.floats(-4, 7), st.booleans())
+def test_simplified_meets_the_conditions_for_an_optimum(seed, log_sigma, log_penalty, on_a_grid):
+    random = np.random.default_rng(seed)
+    clouds = [random.normal(size=(random.integers(1, 40), 2)) for _ in range(2)]
+    problem = Problem(*(np.round(cloud) if on_a_grid else cloud for cloud in clouds))
+    sigma, penalty = 10**log_sigma, 10**log_penalty
+    solution = solve_kme(problem, sigma, penalty, 0, "simplified")
+    f, g = (
+        2 * penalty * gram_matrix(x, "gaussian", sigma) @ (solution.plan.sum(axis) - 1 / len(x))
+        for x, axis in ((problem.source, 1), (problem.target, 0))
+    )
+    slopes = problem.cost_matrix + f[:, None] + g
+    assert solution.converged
+    assert np.vdot(slopes, solution.plan) - slopes.min() < 1e-6 * problem.mean_cost
+
+
+def test_equal_points_share_their_mass_by_weight():
+    problem = Problem([0, 0, 1, 3], [0.5, 2, 2], [1, 3, 2, 2], [2, 1, 4])
+    plan = solve_kme(problem, 0.5, 10, 10, "simplified").plan
+    assert plan[0].sum() > 0.05
+    assert_allclose(3 * plan[0], plan[1])
+    assert_allclose(4 * plan[:, 1], plan[:, 2])
