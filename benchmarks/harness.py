@@ -7,6 +7,7 @@ import shutil
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -53,6 +54,16 @@ def serving(command=KMEOT, port=None, cwd=ROOT):
             with suppress(psutil.NoSuchProcess):
                 each.kill()
         process.wait()
+
+
+@contextmanager
+def serving_script(name):
+    """A yardstick app, in a folder of its own so that it runs on Streamlit's defaults."""
+    command = [sys.executable, "-m", "streamlit", "run", name, "--server.address", "127.0.0.1"]
+    with tempfile.TemporaryDirectory() as folder:
+        shutil.copy(ROOT / "benchmarks" / name, folder)
+        with serving([*command, "--server.port"], cwd=folder) as served:
+            yield served
 
 
 def chromium_path(playwright):

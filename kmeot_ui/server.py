@@ -1,5 +1,6 @@
 """The routes beside Streamlit's own: frames for the live panels, and their JavaScript."""
 
+import gc
 import gzip
 import hashlib
 import json
@@ -15,6 +16,7 @@ from pathlib import Path
 from threading import Thread
 from typing import Any
 
+import numpy as np
 import streamlit as st
 from anyio import CapacityLimiter, create_task_group, to_thread
 from starlette.requests import ClientDisconnect, Request
@@ -95,6 +97,9 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     # A frame gives up the interpreter lock in thousands of NumPy calls. While another thread
     # parses a large file, each would otherwise wait 5 ms to get it back.
     sys.setswitchinterval(1e-4)
+    # Once glibc has freed a block this large it keeps smaller ones, and a solve's matrices no
+    # longer fault in fresh pages each time.
+    np.empty(16 * 2**20, np.uint8)
     Thread(target=_warm_up, daemon=True).start()
     yield
 
@@ -103,6 +108,9 @@ def _warm_up() -> None:
     """A first frame pays for the slow imports while the browser is still loading."""
     for page in (TRANSPORT, ADAPTATION):
         page.frame({"size": 8, **page.extras})
+    # A full collection would walk all that those imports made, and stall a drag for 0.15 s.
+    gc.collect()
+    gc.freeze()
 
 
 async def _frames(socket: WebSocket) -> None:
