@@ -2,6 +2,7 @@
 
 import statistics
 import time
+from itertools import count, islice
 
 from .harness import (
     chromium,
@@ -28,43 +29,47 @@ DRAGS = [
     ("/regularizers", "Angle", "fourth-arrows"),
     ("/colour", "σ", "kme-photo"),
     ("/colour", "ε", "sinkhorn-photo"),
-    ("/lessons?lesson=4-What-sigma-does", "σ", "kme-arrows"),
+    ("/lessons?lesson=4-What-sigma-does", "σ", "second-arrows"),
 ]
 ALL_SHOW = """(step) => [...document.querySelectorAll(".gtitle")]
     .filter((title) => title.textContent === `step ${step}`).length === 4"""
 
 
-def plain_repaint_seconds(browser):
-    with serving_script("plain_app.py") as (address, _):
-        page = new_page(browser)
-        page.goto(address)
-        page.wait_for_function(ALL_SHOW, arg=10)
-        page.get_by_role("slider").focus()
-        times = []
-        for step in range(11, 20):
-            page.wait_for_timeout(700)
-            start = time.perf_counter()
-            page.keyboard.press("ArrowRight")
-            page.wait_for_function(ALL_SHOW, arg=step)
-            times.append(time.perf_counter() - start)
-        page.close()
+def plain_repaint_seconds(page, steps):
+    times = []
+    for step in steps:
+        page.wait_for_timeout(400)
+        start = time.perf_counter()
+        page.keyboard.press("ArrowRight")
+        page.wait_for_function(ALL_SHOW, arg=step)
+        times.append(time.perf_counter() - start)
     return statistics.median(times)
 
 
 def main():
-    with chromium() as browser:
-        repaint = plain_repaint_seconds(browser)
-        print(f"The plain app repaints in {1000 * repaint:.0f} ms.")
-        with serving() as (address, _):
-            for path, label, name in DRAGS:
-                page = new_page(browser)
-                page.goto(address + path)
-                settle(page)
-                before = frames(page, name)
-                seconds = hold_and_sweep(page, label, 4)
-                rate = (frames(page, name) - before) / seconds
-                page.close()
-                print(f"{path} {label}: {rate:.0f} frames a second, {rate * repaint:.0f} a repaint")
+    with (
+        chromium() as browser,
+        serving_script("plain_app.py") as (yardstick, _),
+        serving() as (address, _),
+    ):
+        plain, steps = new_page(browser), count(11)
+        plain.goto(yardstick)
+        plain.wait_for_function(ALL_SHOW, arg=10)
+        plain.get_by_role("slider").focus()
+        for path, label, name in DRAGS:
+            page = new_page(browser)
+            page.goto(address + path)
+            settle(page)
+            # Timed just before each drag, because a shared machine's speed drifts.
+            repaint = plain_repaint_seconds(plain, islice(steps, 4))
+            before = frames(page, name)
+            seconds = hold_and_sweep(page, label, 4)
+            rate = (frames(page, name) - before) / seconds
+            page.context.close()
+            print(
+                f"{path} {label}: {rate:.0f} frames a second, "
+                f"{rate * repaint:.0f} in a repaint of {1000 * repaint:.0f} ms"
+            )
 
 
 if __name__ == "__main__":

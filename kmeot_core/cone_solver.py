@@ -29,6 +29,8 @@ _RELAXATION = 1.7
 _DUAL_TO_PRIMAL = 8.0
 # Below this both eigenvalues are mostly rounding. Leaving those modes free keeps the bound valid.
 _NULL_EIGENVALUE = 1e-9
+# A wide kernel in few dimensions has few eigenvalues above this, and the others cost nothing.
+_ZERO_EIGENVALUE = 1e-14
 _SINGLE_PRECISION_ITERATIONS = 2500
 
 
@@ -52,8 +54,8 @@ class Cone:
         kernel /= kernel.sum(axis=1).mean()
         eigenvalues, basis = np.linalg.eigh(kernel)
         basis[np.abs(basis) < 1e-17] = 0  # They would be slow subnormals in single precision.
-        scale = weights / lift
-        return cls(scale / scale.mean(), lift, kernel, np.maximum(eigenvalues, 0), basis)
+        scale, kept = weights / lift, eigenvalues > _ZERO_EIGENVALUE
+        return cls(scale / scale.mean(), lift, kernel, eigenvalues[kept], basis[:, kept])
 
 
 # (plan, B with plan = diag(a) G1 B up to a factor, lower bound, converged) -> Solution
@@ -76,12 +78,14 @@ class ConeSolver:
         slope = self.gain * (left.T @ cost @ right)
         # Transposed copies, because BLAS is quickest on small matrices that it need not turn.
         bases = source.basis, source.basis.T, target.basis, target.basis.T
-        arrays = (*bases, direction, self.gain, slope, free)
+        arrays = (*bases, direction, self.gain, slope)
         self.arrays: dict[object, list[Floats]] = {
             np.dtype(kind): [np.ascontiguousarray(array, kind) for array in arrays]
             for kind in (np.float32, np.float64)
         }
-        self.has_free_modes = free.any()
+        self.is_whole = free.shape == cost.shape and not free.any()
+        firm = p >= _NULL_EIGENVALUE, q >= _NULL_EIGENVALUE
+        self.masks = [mask.astype(np.float32) for mask in (*firm, *(~f & ~free for f in firm))]
 
     def flat_state(self) -> Floats:
         self._set_rho(0.02 * self.cost.size)
@@ -161,9 +165,10 @@ class ConeSolver:
 
     def _project(self, anchor: Floats) -> tuple[Floats, Array]:
         """Minimise the objective + rho |x - anchor|^2 / 2 on the subspace; with the multipliers."""
-        left, left_t, right, right_t, direction, gain, slope, free = self.arrays[anchor.dtype]
+        left, left_t, right, right_t, direction, gain, slope = self.arrays[anchor.dtype]
         u, v = self.row_ones.astype(anchor.dtype), self.column_ones.astype(anchor.dtype)
-        spectrum: Floats = left_t @ anchor @ right
+        half_b, half_gamma = left_t @ anchor[0], anchor[1] @ right
+        spectrum = half_b @ right, left_t @ half_gamma
         t = direction[0] * spectrum[0] + direction[1] * spectrum[1] - slope / self.rho
         plan, penalty = gain * t, self.spectral_penalty
         multipliers = solve_factored(
@@ -172,9 +177,15 @@ class ConeSolver:
         f, g = penalty.potentials(multipliers / self.rho)
         t -= gain * (np.array([f, u], anchor.dtype).T @ np.array([v, g], anchor.dtype))
         projected = direction * t
-        if self.has_free_modes:
-            projected += free * spectrum
-        return left @ projected @ right_t, multipliers
+        if self.is_whole:
+            return left @ projected @ right_t, multipliers
+        # Outside the bases K1 B = 0 where K2 is null, and Gamma K2 = 0 where K1 is. The rest stays.
+        firm_rows, firm_columns, *tied = self.masks
+        b, gamma = projected[0] - tied[0] * spectrum[0], projected[1] - tied[1] * spectrum[1]
+        point = np.empty_like(anchor)
+        np.matmul(left, b @ right_t - firm_rows * half_b, out=point[0])
+        np.matmul(left @ gamma - half_gamma * firm_columns, right_t, out=point[1])
+        return np.add(point, anchor, out=point), multipliers
 
     def _advance(self, state: Floats, iterations: int) -> Floats:
         for _ in range(iterations):

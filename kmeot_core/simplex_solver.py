@@ -5,6 +5,7 @@ exactly on the pairs in use, prices all the others, and pivots among the most pr
 should have a mean of about 1.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -83,7 +84,10 @@ class SimplexSolver:
         alone = self.cost + np.add.outer(*(h.diagonal() / 2 for h in self.hessians))
         return Support(self.cost.shape, np.array([alone.argmin()]), np.ones(1))
 
-    def solve(self, support: Support, watch: Watch) -> Steps[Optimum]:
+    def solve(
+        self, support: Support, watch: Watch, keep: Callable[[Support], None]
+    ) -> Steps[Optimum]:
+        """`keep` is shown each round's plan, from which a later solve could go on."""
         best, upper, lower, idle, climbs = support, np.inf, 0.0, 0, 0
         while True:
             face = self._settle(support)
@@ -101,6 +105,7 @@ class SimplexSolver:
                 best, upper, climbs = support, value, climbs + 1
             else:
                 idle += 1
+            keep(support)
             watch(max(upper - lower, 0) / (upper or 1))
             if gap <= tolerance or idle == _IDLE_ROUNDS or len(rows) == self.cost.size:
                 return Optimum(best, lower, np.count_nonzero(slopes <= tolerance) != len(rows))

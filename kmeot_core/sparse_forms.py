@@ -13,7 +13,7 @@ from .steps import Steps, Watch
 
 @dataclass
 class HeadStart:
-    """Where the last solve ended. The next starts there if its costs are much the same."""
+    """Where the last solve got to. The next starts there if its costs are much the same."""
 
     cost: Array | None = None
     support: Support | None = None
@@ -45,9 +45,10 @@ class SparseForm:
             start = self.solver.first_support(self.source.weights, self.target.weights)
         else:
             start = self.start
-        found = yield from self.solver.solve(start, watch)
-        self.head_start.cost, self.head_start.support = self.solver.cost, found.support
-        return found
+        return self.solver.solve(start, watch, self._keep)
+
+    def _keep(self, support: Support) -> None:
+        self.head_start.cost, self.head_start.support = self.solver.cost, support
 
     def plan_and_coefficients(self, found: Optimum) -> tuple[Array, Array]:
         source, target, inner = self.source, self.target, found.support.dense()
