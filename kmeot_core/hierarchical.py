@@ -192,7 +192,7 @@ def outer_steps(
     if as_choice(class_weights, "class_weights", CLASS_WEIGHTS) == "size":
         a = inner.classes.shares(problem.source_weights)
         b = np.bincount(inner.clusters, problem.target_weights).astype(np.float64)
-    plan, _, converged = yield from entropic_plan(a, b, distances, epsilon)
+    plan, _, _, converged = yield from entropic_plan(a, b, distances, epsilon)
     if as_choice(matching, "matching", MATCHINGS) == "argmax":
         chosen = plan.argmax(axis=1)
     else:

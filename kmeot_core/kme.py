@@ -173,7 +173,8 @@ def kme_solution(
     radii: dict[str, Any] | None = None,
 ) -> Solution:
     """`lower` is in units of the mean cost. Where `converged` is None, the gap decides."""
-    penalties = source.penalty(plan.sum(axis=1)) + target.penalty(plan.sum(axis=0))
+    received = plan.sum(axis=0)
+    penalties = source.penalty(plan.sum(axis=1)) + target.penalty(received)
     plan, unit = whole_plan(problem, plan), problem.mean_cost
     objective = float(np.vdot(problem.cost_matrix, plan)) + penalties
     gap = None if lower is None else max(objective - lower * unit, 0.0)
@@ -183,9 +184,14 @@ def kme_solution(
     for name in ("sigma", "lam", "nu", "kernel"):
         pair = getattr(source, name), getattr(target, name)
         parameters[name] = pair[0] if pair[0] == pair[1] else pair
-    mass = coefficients.sum(axis=1)
+    mass, onwards = coefficients.sum(axis=1), coefficients
     # A row with next to no mass would otherwise decide where distant points go.
-    used = mass > (1e-8 * mass.max() if source.kernel == "gaussian" else 0)
+    used = mass > 1e-8 * mass.max() if source.kernel == "gaussian" else np.full(len(mass), True)
+    if (empty := np.flatnonzero(used & (mass == 0))).size:
+        # Under a delta kernel such a point has no neighbours: it goes where mass would go first.
+        slopes = weighted_part(problem).cost_matrix[empty] + target.slope(received)
+        onwards = coefficients.copy()
+        onwards[empty, slopes.argmin(axis=1)] = 1
     weigh = partial(_weigh_sources, source.points[used], source.kernel, source.sigma)
     return Solution(
         problem,
@@ -197,7 +203,7 @@ def kme_solution(
         parameters,
         weigh,
         coefficients=frozen(whole_plan(problem, coefficients)),
-        _onwards=coefficients[used],
+        _onwards=onwards[used],
     )
 
 

@@ -15,7 +15,7 @@ from scipy.special import kl_div, rel_entr
 from .checks import Array, InputError, as_count, as_positive
 from .classes import Classes
 from .problem import Problem, marginal_error, weighted_part, whole_plan
-from .sinkhorn import default_epsilon, entropic_plan, soft_minima, weigh_targets
+from .sinkhorn import as_epsilon, entropic_plan, soft_minima, weigh_targets
 from .solution import Solution
 from .steps import finish
 
@@ -84,7 +84,7 @@ def solve_unbalanced(
     import ot
 
     part = weighted_part(problem)
-    epsilon = as_positive(default_epsilon(part) if epsilon is None else epsilon, "epsilon")
+    epsilon = as_epsilon(epsilon, part)
     tau = as_positive(default_tau(part) if tau is None else tau, "tau")
     a, b, cost = part.source_weights, part.target_weights, part.cost_matrix
     with quietly():
@@ -145,7 +145,7 @@ def solve_group_lasso(
     import ot
 
     part = weighted_part(problem)
-    epsilon = as_positive(default_epsilon(part) if epsilon is None else epsilon, "epsilon")
+    epsilon = as_epsilon(epsilon, part)
     eta = as_positive(default_eta(part) if eta is None else eta, "eta", or_zero=True)
     codes = Classes.of(labels, len(problem.source)).codes[problem.source_weights > 0]
     a, b, cost, unit = part.source_weights, part.target_weights, part.cost_matrix, part.mean_cost
@@ -210,7 +210,7 @@ def solve_group_lasso(
 def solve_truncated(problem: Problem, epsilon: float | None = None, steps: int = 1) -> Solution:
     """Sinkhorn's plain iteration after so many steps: odd ones fit the rows, even the columns."""
     part = weighted_part(problem)
-    epsilon = as_positive(default_epsilon(part) if epsilon is None else epsilon, "epsilon")
+    epsilon = as_epsilon(epsilon, part)
     a, b, cost = part.source_weights, part.target_weights, part.cost_matrix
     g = np.zeros(len(b))
     for step in range(as_count(steps, "steps", 1, 10**6)):

@@ -54,6 +54,9 @@ class Side:
         twins = gram(self.points, "delta", 1.0)
         return (self.weights / (twins @ self.weights))[:, None] * (twins @ rows)
 
+    def slope(self, marginal: Array) -> Array:
+        return 2 * self.quadratic @ (marginal - self.weights)
+
     def penalty(self, marginal: Array) -> float:
         excess = marginal - self.weights
         return max(float(excess @ self.quadratic @ excess), 0.0)

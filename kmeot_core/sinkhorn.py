@@ -28,6 +28,10 @@ def default_epsilon(problem: Problem) -> float:
     return 0.05 * problem.mean_cost
 
 
+def as_epsilon(given: float | None, problem: Problem) -> float:
+    return default_epsilon(problem) if given is None else as_positive(given, "epsilon")
+
+
 def solve_sinkhorn(problem: Problem, epsilon: float | None = None) -> Solution:
     """Minimise <C, P> + epsilon KL(P | a b') over plans with the wanted marginals."""
     return finish(sinkhorn_steps(problem, epsilon))
@@ -38,10 +42,10 @@ def sinkhorn_steps(
 ) -> Steps[Solution]:
     """The same problem's solution from `before`, at a nearby epsilon, gives a head start."""
     part = weighted_part(problem)
-    epsilon = default_epsilon(part) if epsilon is None else as_positive(epsilon, "epsilon")
+    epsilon = as_epsilon(epsilon, part)
     a, b, cost = part.source_weights, part.target_weights, part.cost_matrix
     guess = before._target_potential if before else None
-    plan, f, g, converged = yield from _plan_and_potentials(a, b, cost, epsilon, guess)
+    plan, f, g, converged = yield from entropic_plan(a, b, cost, epsilon, guess)
     # The plan is a_i b_j exp((f_i + g_j - C_ij) / epsilon), of mass 1. So the objective is the
     # potentials' sum over its marginals, and their sum over the wanted ones is a lower bound.
     lower = float(a @ f + b @ g)
@@ -66,19 +70,15 @@ def weigh_targets(part: Problem, potential: Array, epsilon: float, points: Array
 
 
 def entropic_plan(
-    a: Array, b: Array, cost: Array, epsilon: float
-) -> Steps[tuple[Array, Array, bool]]:
-    """The plan between positive weights, the target's potential, and whether it converged."""
-    plan, _, g, converged = yield from _plan_and_potentials(a, b, cost, epsilon, None)
-    return plan, g, converged
-
-
-def _plan_and_potentials(
-    a: Array, b: Array, cost: Array, epsilon: float, guess: Array | None
+    a: Array, b: Array, cost: Array, epsilon: float, guess: Array | None = None
 ) -> Steps[tuple[Array, Array, Array, bool]]:
+    """The plan between positive weights, both potentials, and whether it converged.
+
+    A `guess` at the target's potential takes the place of the stages, if it is close.
+    """
     if len(b) > len(a):  # Newton's system has one unknown a column.
         guess = None if guess is None else soft_minima(cost - guess, b, epsilon)[0]
-        plan, g, f, converged = yield from _plan_and_potentials(b, a, cost.T, epsilon, guess)
+        plan, g, f, converged = yield from entropic_plan(b, a, cost.T, epsilon, guess)
         return plan.T, f, g, converged
     if guess is None:
         f = cost.min(axis=1)
@@ -107,7 +107,7 @@ def _plan_and_potentials(
             reduced -= shift
             g += shift
     if guess is not None and error > _TOLERANCE:
-        return (yield from _plan_and_potentials(a, b, cost, epsilon, None))
+        return (yield from entropic_plan(a, b, cost, epsilon))
     return a[:, None] * rows, f, g, bool(error <= _TOLERANCE)
 
 

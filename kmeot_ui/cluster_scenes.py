@@ -15,7 +15,7 @@ from .clouds import Clouds
 from .palette import FIRST_CLUSTER
 from .plan_scenes import crowding
 from .plane import Plane, extent_of, principal_axes
-from .scene import Bars, Labels, Layer, Lines, Points, Raster, Scene, Sentence
+from .scene import Bars, Labels, Layer, Lines, Points, Raster, Scene, Sentence, outlines
 
 _MOST_EDGES = 4000
 _CLOSE_CALL = 0.05
@@ -128,13 +128,11 @@ def matrix_scene(title: str, matrix: Array, result: Adaptation) -> Scene:
         texts = [f"{value:.{decimals}f}" for value in matrix.flat]
         layers.append(Labels(cells, texts, "ink", size=13 if count < 4 else 10.5))
     corner = np.column_stack([list(result.matching.values()), count - 1 - np.arange(count)])
-    square = np.array([[0.04, 0.04], [0.96, 0.04], [0.96, 0.96], [0.04, 0.96]])
-    start, end = ((corner[:, None] + np.roll(square, turn, 0)).reshape(-1, 2) for turn in (0, 1))
     colours, size = class_colours(np.arange(count)), min(12.5, 110 / count)
     beside = np.column_stack([np.full(count, -0.04 * count), count - middles])
     above = np.column_stack([middles, np.full(count, 1.07 * count)])
     layers += [
-        Lines("chosen", start, end, colours.repeat(4), 2.2),
+        outlines("chosen", corner + 0.04, (0.92, 0.92), colours, 2.2),
         Labels(beside, [short(name, 8) for name in result.classes], colours, "right", size=size),
         Labels(above, letters(count), "ink", size=size),
     ]

@@ -58,7 +58,7 @@ def _draw_column(name: str, method: Method, frame: Frame, bench: Workbench, comp
         return (
             replace(arrow_scene(method.title, solution, clouds, plane), remark=remark),
             replace(plan_scene(method.title, solution, order, compact), remark=remark),
-            narrow(numbers) if compact else numbers,
+            narrow(numbers, int(solution.unmapped.sum())) if compact else numbers,
         )
 
     scene, frame.items[plan], frame.items[numbers] = bench.remember(

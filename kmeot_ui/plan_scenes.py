@@ -1,7 +1,5 @@
 """The two pictures of a solution, its arrows and its plan, and the numbers under them."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from kmeot_core import Solution
@@ -152,15 +150,18 @@ def readout(solution: Solution, clouds: Clouds, seconds: float, finished: bool) 
     )  # fmt: skip
 
 
-def narrow(numbers: Readout) -> Readout:
+def narrow(numbers: Readout, unmapped: int) -> Readout:
     """The same numbers under shorter names, with a cross for the count of unmapped points."""
     names = "cost", "map error", "marginals", "spread", "time", "status"
-    entries = []
-    for name, entry in zip(names, numbers.entries, strict=True):
-        unmapped = "".join(f" ✕{word}" for word in entry.label.split() if word.isdigit())
-        about = f"{entry.label}: {entry.help}"
-        entries.append(replace(entry, label=name, value=entry.value + unmapped, help=about))
-    return Readout(tuple(entries))
+    marks = {"map error": f" ✕{unmapped}" * bool(unmapped)}
+    return Readout(
+        tuple(
+            Entry(
+                name, entry.value + marks.get(name, ""), f"{entry.label}: {entry.help}", entry.tone
+            )
+            for name, entry in zip(names, numbers.entries, strict=True)
+        )
+    )
 
 
 def _status(solution: Solution, finished: bool) -> Entry:

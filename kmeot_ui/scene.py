@@ -179,3 +179,12 @@ class Legend:
 
 
 Item = Scene | Chart | Sentence | Grid | Absent | Refusal | Formula | Readout | Legend
+
+
+def outlines(
+    name: str, corners: Array, size: tuple[float, float], colour: Colour, width: float
+) -> Lines:
+    """Rectangles of one size, by their lower left corners."""
+    box = np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * size
+    start, end = ((corners[:, None] + np.roll(box, turn, 0)).reshape(-1, 2) for turn in (0, 1))
+    return Lines(name, start, end, colour if isinstance(colour, str) else colour.repeat(4), width)

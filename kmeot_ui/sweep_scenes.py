@@ -7,20 +7,12 @@ import numpy as np
 from kmeot_core.checks import Array
 
 from .plane import extent_of
-from .scene import Hotspot, Labels, Layer, Lines, Points, Raster, Scene
+from .scene import Hotspot, Labels, Layer, Lines, Points, Raster, Scene, outlines
 from .sweep_cells import METRICS, Cell, symbol
 
 Axis = tuple[str, list[float]]
 
-_CORNERS = np.array([[0.0, 0.0], [1, 0], [1, 1], [0, 1]])
 _THUMBNAIL_ARROWS = 60
-
-
-def _outlines(name: str, corners: Array, size: Sequence[float], colour: str, width: float) -> Lines:
-    start, end = (
-        (corners[:, None] + np.roll(_CORNERS, turn, 0) * size).reshape(-1, 2) for turn in (0, 1)
-    )
-    return Lines(name, start, end, colour, width)
 
 
 def _place(axis: Axis, value: float) -> float:
@@ -58,8 +50,8 @@ def strip_scene(
             ]
     corners = np.column_stack([(np.arange(len(values)) + 0.02) * width, np.zeros(len(values))])
     layers += [
-        _outlines("values", corners, (0.96 * width, 1), "grid", 1),
-        _outlines(
+        outlines("values", corners, (0.96 * width, 1), "grid", 1),
+        outlines(
             "nearest to now", corners[[int(_place(axis, now))]], (0.96 * width, 1), "accent", 2
         ),
         Labels(np.array([[-0.04 * width, 0.5]]), [title], "ink", "right", size=13),
@@ -114,12 +106,12 @@ def map_scene(
         best = np.where(whole if whole.any() else known, numbers, np.inf).argmin()
         layers += [
             Labels(corners[known] + 0.5, texts, "ink"),
-            _outlines("beats EMD", corners[wins] + 0.05, (0.9, 0.9), "truth", 2),
+            outlines("beats EMD", corners[wins] + 0.05, (0.9, 0.9), "truth", 2),
             Labels(corners.reshape(-1, 2)[[best]] + np.array([0.12, 0.5]), ["★"], "ink", size=15),
         ]
     here = np.array([[_place(axis, value) for axis, value in zip(axes, now, strict=True)]])
     layers += [
-        _outlines("now", here - 0.5, (1, 1), "accent", 3),
+        outlines("now", here - 0.5, (1, 1), "accent", 3),
         Labels(corners[0] + np.array([0.5, -0.4]), [f"{symbol(x_name)} = {x:g}" for x in xs]),
         Labels(
             corners[:, 0] + np.array([-0.08, 0.5]),

@@ -33,7 +33,9 @@ def test_a_drag_paints_while_held_and_ends_on_the_picture_of_its_url(visit, symb
     assert page.evaluate("window.blankFrames") == 0
     expect(text(page, f"{moves}-formula")).to_contain_text(box(page, symbol).input_value())
     expect(text(page, f"{moves}-readout")).to_contain_text("converged")
-    assert picture(visit(link(page)), f"{moves}-arrows") == picture(page, f"{moves}-arrows")
+    fresh = visit(link(page))
+    for name in (f"{moves}-arrows", f"{moves}-plan"):
+        assert picture(fresh, name) == picture(page, name)
 
 
 def test_keyboard_number_box_and_reset(visit):

@@ -15,6 +15,8 @@ from sklearn.svm import SVC
 
 from kmeot_core import InputError, Problem, datasets, fit_classifier, hot_da
 from kmeot_core.clustering import Graph
+from kmeot_core.hierarchical import inner_steps
+from kmeot_core.steps import finish
 
 
 def adapt(sample, labels=None, unit=1, **options):
@@ -184,3 +186,16 @@ def test_mnist_and_usps():
         accuracies.append((fit_classifier(moved, labels, "1nn")(target) == truth).mean())
     print("MNIST to USPS, and back:", accuracies)
     assert np.mean(accuracies) >= 0.68
+
+
+@pytest.mark.parametrize("factor", [1.05, 0.7, 1e-3, 300])
+@pytest.mark.parametrize("imbalance", [1, 3])
+def test_a_head_start_changes_no_inner_plan(factor, imbalance):
+    sample = datasets.moons(60, imbalance=imbalance)
+    before = hot_da(Problem(sample.source, sample.target), sample.source_labels, 0.1, 0.1)._inner
+    arguments = before.problem, before.classes, before.clusters, 0.1 * factor
+    warm, cold = finish(inner_steps(*arguments, before)), finish(inner_steps(*arguments))
+    for ours, theirs in zip(np.ravel(warm.solutions), np.ravel(cold.solutions), strict=True):
+        assert ours.converged
+        assert np.abs(ours.plan - theirs.plan).sum() < 1e-7
+        assert ours.objective == pytest.approx(theirs.objective, rel=1e-7)

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
+from scipy.special import rel_entr
 
 from kmeot_core import Problem, solve_emd, solve_sinkhorn
 
@@ -29,3 +30,12 @@ def test_converges_at_any_epsilon_and_stays_near_emd(seed, m, n, exponent):
     assert solution.gap < 1e-6
     # The plan's mutual information is at most log min(m, n).
     assert -1e-6 <= solution.objective - exact <= 10**exponent * np.log(min(m, n)) + 1e-6
+
+
+@pytest.mark.parametrize(("m", "n"), [(9, 7), (6, 14)])
+@pytest.mark.parametrize("epsilon", [1e-3, 0.5, 100])
+def test_the_objective_is_that_of_the_plan(random_problem, m, n, epsilon):
+    problem = random_problem(1, m, n)
+    solution = solve_sinkhorn(problem, epsilon)
+    entropy = rel_entr(solution.plan, np.outer(problem.source_weights, problem.target_weights))
+    assert solution.objective == pytest.approx(solution.transport_cost + epsilon * entropy.sum())

@@ -105,10 +105,10 @@ def gap_race() -> dict[str, list[tuple[float, float]]]:
         return partial(record, perf_counter())
 
     solve_kme_frank_wolfe(*arguments, watch=watcher("Frank-Wolfe, simplified"))
-    for solver, form in (
-        ("interior point", "simplified"),
-        ("interior point", "separable"),
-        ("ADMM", "full"),
+    for form, solver in (
+        ("simplified", "active set"),
+        ("separable", "active set"),
+        ("full", "ADMM"),
     ):
         finish(kme_steps(*arguments, form, watch=watcher(f"{solver}, {form}")))
     return traces

@@ -18,9 +18,8 @@ from .sheet import MAX_COLUMNS, MAX_ROWS, check_archive, check_shape
 if TYPE_CHECKING:
     from openpyxl import Workbook
 
-Row = tuple[
-    int, list[str]
-]  # A line number, and that line's cells without the empty ones at its end.
+# A line number, and that line's cells without the empty ones at its end.
+Row = tuple[int, list[str]]
 
 _SAMPLE_ROWS = 60
 # A spreadsheet can export a million empty rows.
