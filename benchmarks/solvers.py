@@ -1,4 +1,6 @@
-"""The solvers beside cvxpy and POT: python -m benchmarks.solvers [targets] [corners] [growth]
+"""The solvers beside cvxpy and POT: python -m benchmarks.solvers [PART ...]
+
+The parts are targets, corners, growth and drafts.
 
 Each figure is the median, over fresh draws, of a ratio between two runs on the same clouds. Our
 times include the cost and Gram matrices; POT's include the cost matrix.
@@ -14,7 +16,7 @@ import numpy as np
 import ot
 from threadpoolctl import threadpool_limits
 
-from kmeot_core import Problem, datasets, hot_da, solve_emd, solve_kme, solve_sinkhorn
+from kmeot_core import Problem, Solution, datasets, hot_da, solve_emd, solve_kme, solve_sinkhorn
 from kmeot_core.hierarchical import default_hot_epsilon, inner_steps, outer_steps
 from kmeot_core.kme import FORMS, default_penalty, default_sigma, kme_steps
 from kmeot_core.sparse_forms import HeadStart
@@ -115,9 +117,9 @@ def report(title, draws, race):
 
 def targets():
     for name, case in (("moons", moons), ("Gaussians", partial(at_defaults, "gaussians"))):
-        for form, size, tolerance in (("simplified", 200, 1e-5), ("full", 40, 5e-3)):
+        for form, size, tolerance, draws in (("simplified", 200, 1e-5, 9), ("full", 40, 5e-3, 3)):
             race = partial(against_cvxpy, form, tolerance, partial(case, size))
-            report(f"{name}, {form}, m = {size}, against cvxpy", 5, race)
+            report(f"{name}, {form}, m = {size}, against cvxpy", draws, race)
         for form in SPARSE_FORMS:
             race = partial(against_emd, form, partial(case, 1000))
             report(f"{name}, {form}, m = 1000, against EMD", 3, race)
@@ -180,13 +182,40 @@ def growth():
         )
 
 
+def drafts():
+    """How far the arrows that a drag shows for `full` end from the final ones."""
+    samples = [
+        *(make(seed=1) for make in (datasets.gaussians, datasets.moons, datasets.blobs)),
+        datasets.gaussians(dimension=10, seed=1),
+        datasets.paper_gaussians(dimension=100, seed=1),
+    ]
+    shares, slider = [], SETTINGS["sigma"]
+    for sample, wider, stiffer in product(
+        samples, np.logspace(slider.low, slider.high, 9), (0.1, 1, 300)
+    ):
+        problem = Problem(sample.source, sample.target)
+        settings = wider * default_sigma(problem), *[stiffer * default_penalty(problem)] * 2
+        final, steps = (
+            solve_kme(problem, *settings),
+            kme_steps(problem, *settings, head_start=HeadStart()),
+        )
+        draft = next((news for news in steps if isinstance(news, Solution)), final)
+        apart = np.linalg.norm(draft.transported - final.transported, axis=1)
+        shares.append(np.nanmedian(apart) / np.sqrt(sample.target.var(axis=0).sum()))
+    print(
+        f"The median arrow of a draft, in the target's radius, over {len(shares)} settings: "
+        f"typically {np.median(shares):.1%} off, within 5 % for {np.mean(np.less(shares, 0.05)):.0%}, "
+        f"at worst {max(shares):.0%}"
+    )
+
+
 def main():
     threadpool_limits(1)
     # So that no timed run pays for an import.
     for form in FORMS:
         against_cvxpy(form, 1e-2, partial(moons, 10))
     hot_step_against_cold(True, 20, None)
-    parts = {part.__name__: part for part in (targets, corners, growth)}
+    parts = {part.__name__: part for part in (targets, corners, growth, drafts)}
     for name in sys.argv[1:] or parts:
         parts[name]()
 

@@ -6,7 +6,7 @@ positive part is primal, its negative part dual. The cost should have a mean of 
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -24,13 +24,14 @@ _MISMATCH = 1e-3  # Of |K1 B - Gamma K2|_1.
 _RELATIVE_GAP = 4e-3
 _ABSOLUTE_GAP = 1e-7
 _LAST_RESORT_GAP = 1e-2  # Still counts as converged when the iterations run out.
-_DRAFTS_AT = (60, 200, 500, 1500, 3000)
+_FIRST_DRAFT, _LATER_DRAFTS = 60, (500, 1500, 3000)
 _RELAXATION = 1.7
 _DUAL_TO_PRIMAL = 8.0
 # Below this both eigenvalues are mostly rounding. Leaving those modes free keeps the bound valid.
 _NULL_EIGENVALUE = 1e-9
 # A wide kernel in few dimensions has few eigenvalues above this, and the others cost nothing.
 _ZERO_EIGENVALUE = 1e-14
+_DRAFT_EIGENVALUE = 1e-3  # Those under it hardly bear on the first iterations.
 _SINGLE_PRECISION_ITERATIONS = 2500
 
 
@@ -56,6 +57,10 @@ class Cone:
         basis[np.abs(basis) < 1e-17] = 0  # They would be slow subnormals in single precision.
         scale, kept = weights / lift, eigenvalues > _ZERO_EIGENVALUE
         return cls(scale / scale.mean(), lift, kernel, eigenvalues[kept], basis[:, kept])
+
+    def coarse(self) -> "Cone":
+        kept = self.eigenvalues > _DRAFT_EIGENVALUE
+        return replace(self, eigenvalues=self.eigenvalues[kept], basis=self.basis[:, kept])
 
 
 # (plan, B with plan = diag(a) G1 B up to a factor, lower bound, converged) -> Solution
@@ -106,24 +111,25 @@ class ConeSolver:
         self._set_rho(float(np.clip(rho, 1e-4 * self.cost.size, 100 * self.cost.size)))
         return (primal - duals / self.rho).astype(np.float32)
 
-    def solve(
-        self, state: Floats, present: Present, watch: Watch, drafts_from: int
-    ) -> Steps[Solution]:
+    def first_draft(self, present: Present) -> Steps[Solution]:
+        state = self.flat_state()
+        for iterations in range(10, _FIRST_DRAFT + 1, 10):
+            state = self._ten_more(state, iterations)
+            yield 0.0
+        return self._draft(state, present)
+
+    def solve(self, state: Floats, present: Present, watch: Watch) -> Steps[Solution]:
         lower, iterations, progress = 0.0, 0, 0.0
         # A shift between the clouds inflates the objective without bearing on the plan's shape.
         centred = self.cost - self.cost.mean(axis=0)
         contrast = np.abs(centred - centred.mean(axis=1, keepdims=True)).mean() or 1.0
         limit = np.clip(6e7 / self.cost.size, 4000, 30_000)
         while True:
-            state = self._advance(state, 10)
             iterations += 10
-            if iterations in _DRAFTS_AT and iterations >= drafts_from:
-                yield present(
-                    self._plan_and_mismatch(state)[0], self._coefficients(state), None, False
-                )
+            state = self._ten_more(state, iterations)
+            if iterations in _LATER_DRAFTS:
+                yield self._draft(state, present)
             yield progress
-            if iterations in (10, 20, 40, 80):
-                state = self._balanced(state)
             if iterations % 50 or iterations < 150:
                 continue
             bound, violation, undercut = self._certify(state)
@@ -187,13 +193,16 @@ class ConeSolver:
         np.matmul(left @ gamma - half_gamma * firm_columns, right_t, out=point[1])
         return np.add(point, anchor, out=point), multipliers
 
-    def _advance(self, state: Floats, iterations: int) -> Floats:
-        for _ in range(iterations):
+    def _ten_more(self, state: Floats, total: int) -> Floats:
+        for _ in range(10):
             step = self._project(np.abs(state))[0]
             step -= np.maximum(state, 0)
             step *= _RELAXATION
             state = np.add(step, state, out=step)
-        return state
+        return self._balanced(state) if total in (10, 20, 40, 80) else state
+
+    def _draft(self, state: Floats, present: Present) -> Solution:
+        return present(self._plan_and_mismatch(state)[0], self._coefficients(state), None, False)
 
     def _certify(self, state: Floats) -> tuple[float, float, float]:
         """A proven lower bound, what the duals' wrong signs cost it, and how far the primal's

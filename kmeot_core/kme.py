@@ -78,7 +78,7 @@ def kme_steps(
     watch: Watch = ignore,
     head_start: HeadStart | None = None,
 ) -> Steps[Solution]:
-    """A `head_start` brings a draft or the result sooner, and does not change the result."""
+    """A `head_start` brings the result, or a draft of `full`, sooner. It changes no result."""
     part = weighted_part(problem)
     largest = max(len(part.source), len(part.target))
     if as_choice(form, "form", FORMS) == "full" and largest > MAX_FULL_POINTS:
@@ -108,24 +108,26 @@ def _full_steps(
     head_start: HeadStart | None,
 ) -> Steps[Solution]:
     """`full` allows every plan of `separable`, whose optimum is close while kernels are narrow."""
-    drafts_from = 0
-    if head_start and max(source.gram.mean(), target.gram.mean()) < _DRAFT_REACH:
+    is_narrow = max(source.gram.mean(), target.gram.mean()) < _DRAFT_REACH
+    if head_start and is_narrow:
         separable = SparseForm(part, source, target, True, head_start)
         found = yield from separable.solve(ignore)
         yield present(*separable.plan_and_coefficients(found), None, False)
-        drafts_from = 500
     unit = part.mean_cost
-    forms = source.quadratic / unit, target.quadratic / unit
+    cost, forms = part.cost_matrix / unit, (source.quadratic / unit, target.quadratic / unit)
     penalty = Penalty.of(*forms, source.weights, target.weights)
-    cones = (Cone.of(side.gram, side.weights) for side in (source, target))
-    solver = ConeSolver(part.cost_matrix / unit, penalty, *cones)
+    cones = [Cone.of(side.gram, side.weights) for side in (source, target)]
+    if head_start and not is_narrow:
+        coarse = ConeSolver(cost, penalty, *(cone.coarse() for cone in cones))
+        yield (yield from coarse.first_draft(present))
+    solver = ConeSolver(cost, penalty, *cones)
     if max(side.gram.sum(axis=1).mean() for side in (source, target)) < _START_REACH:
         # Solved afresh: ADMM would magnify a head start's rounding.
         found = yield from SparseForm(part, source, target, True, HeadStart()).solve(ignore)
         state = solver.state_from(found.support.dense())
     else:
         state = solver.flat_state()
-    return (yield from solver.solve(state, present, watch, drafts_from))
+    return (yield from solver.solve(state, present, watch))
 
 
 def kernel_sides(

@@ -167,7 +167,10 @@ def narrow(numbers: Readout, unmapped: int) -> Readout:
 def _status(solution: Solution, finished: bool) -> Entry:
     if not finished:
         return Entry(
-            "status", "refining…", "An early iterate. It finishes when you let go.", "busy"
+            "status",
+            "refining…",
+            "A draft, close to the result. It finishes when you let go.",
+            "busy",
         )
     bound = "" if solution.gap is None else f"It is at most {solution.gap:.2g} above the optimum."
     if solution.converged:

@@ -175,6 +175,6 @@ def test_equal_points_share_their_mass_by_weight():
 @pytest.mark.parametrize("form", FORMS)
 def test_a_delta_kernel_maps_its_own_points_even_where_they_send_nothing(form):
     problem = Problem([0, 1, 30], [0.2, 1.1, 2])
-    solution = solve_kme(problem, lam=5, form=form, kernel="delta")
+    solution = solve_kme(problem, lam=5, nu=0, form=form, kernel="delta")
     assert solution.unmapped.tolist() == [False, False, True]
     assert_allclose(solution.transform([0, 1, 30]), [*solution.transported[:2], [2]])
