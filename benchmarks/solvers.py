@@ -204,8 +204,8 @@ def drafts():
         shares.append(np.nanmedian(apart) / np.sqrt(sample.target.var(axis=0).sum()))
     print(
         f"The median arrow of a draft, in the target's radius, over {len(shares)} settings: "
-        f"typically {np.median(shares):.1%} off, within 5 % for {np.mean(np.less(shares, 0.05)):.0%}, "
-        f"at worst {max(shares):.0%}"
+        f"typically {np.median(shares):.1%} off, at worst {max(shares):.0%}, "
+        f"within 5% for {np.mean(np.less(shares, 0.05)):.0%}"
     )
 
 
