@@ -89,6 +89,7 @@ class ConeSolver:
             for kind in (np.float32, np.float64)
         }
         self.is_whole = free.shape == cost.shape and not free.any()
+        # For each side: which modes are not null, and which of the null ones the other side ties.
         firm = p >= _NULL_EIGENVALUE, q >= _NULL_EIGENVALUE
         self.masks = [mask.astype(np.float32) for mask in (*firm, *(~f & ~free for f in firm))]
 

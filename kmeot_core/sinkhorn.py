@@ -116,7 +116,7 @@ def soft_minima(cost: Array, weights: Array, epsilon: float) -> tuple[Array, Arr
     least, terms = decay_from_least(cost.copy(), epsilon)
     totals = terms @ weights
     terms *= weights
-    terms *= 1 / totals[:, None]
+    terms /= totals[:, None]
     return least - epsilon * np.log(totals), terms
 
 

@@ -1,6 +1,5 @@
 """The routes beside Streamlit's own: frames for the live panels, and their JavaScript."""
 
-import gc
 import gzip
 import hashlib
 import json
@@ -108,9 +107,6 @@ def _warm_up() -> None:
     """A first frame pays for the slow imports while the browser is still loading."""
     for page in (TRANSPORT, ADAPTATION):
         page.frame({"size": 8, **page.extras})
-    # A full collection would walk all that those imports made, and stall a drag for 0.15 s.
-    gc.collect()
-    gc.freeze()
 
 
 async def _frames(socket: WebSocket) -> None:
