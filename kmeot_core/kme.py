@@ -78,7 +78,7 @@ def kme_steps(
     watch: Watch = ignore,
     head_start: HeadStart | None = None,
 ) -> Steps[Solution]:
-    """A `head_start` brings the result, or a draft of `full`, sooner. It changes no result."""
+    """A `head_start` brings the result, or a draft of `full`, sooner, and at the same optimum."""
     part = weighted_part(problem)
     largest = max(len(part.source), len(part.target))
     if as_choice(form, "form", FORMS) == "full" and largest > MAX_FULL_POINTS:

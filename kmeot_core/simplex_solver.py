@@ -19,6 +19,7 @@ from .tableau import descend
 
 _RELATIVE_GAP = 1e-9
 _ABSOLUTE_GAP = 1e-13
+_TIE = 1e-8  # An unused pair this close in price could stand in for one in use.
 _IDLE_ROUNDS = 4
 # Past this curvature for each point the marginals hardly give, and EMD's plan is a good start.
 _STIFF = 0.25
@@ -108,7 +109,8 @@ class SimplexSolver:
             keep(support)
             watch(max(upper - lower, 0) / (upper or 1))
             if gap <= tolerance or idle == _IDLE_ROUNDS or len(rows) == self.cost.size:
-                return Optimum(best, lower, np.count_nonzero(slopes <= tolerance) != len(rows))
+                as_good = np.count_nonzero(slopes <= tolerance + _TIE)
+                return Optimum(best, lower, as_good != len(rows))
             yield float(np.clip(np.log(gap / max(upper, gap)) / np.log(1e-4), 0, 0.95))
             support, pivots = self._widen(face, slopes, tolerance)
             if climbs < _CLIMBS and len(support.pairs) > _MANY_PAIRS and pivots > 0.15 * len(rows):
