@@ -118,22 +118,29 @@ function bars(context, layer, view, theme) {
 
 const scratch = document.createElement("canvas");
 
+/** Where cells outnumber pixels each pixel shows its largest, or a sparse plan would vanish. */
+function pool(levels, across, down) {
+  const [rows, columns] = levels.shape;
+  if (across === columns && down === rows) return levels;
+  const pooled = new Uint8Array(across * down);
+  for (let row = 0; row < rows; row++) {
+    const start = Math.floor((row * down) / rows) * across;
+    for (let column = 0; column < columns; column++) {
+      const at = start + Math.floor((column * across) / columns);
+      pooled[at] = Math.max(pooled[at], levels[row * columns + column]);
+    }
+  }
+  return pooled;
+}
+
 function raster(context, layer, view, theme) {
   const [left, right, bottom, top] = layer.extent;
   const [x, y] = [view.x(left), view.y(top)];
   const [width, height] = [view.x(right) - x, view.y(bottom) - y];
   const [rows, columns] = layer.levels.shape;
-  // Where cells outnumber pixels each pixel shows its largest, or a sparse plan would vanish.
   const fit = (count, pixels) => Math.max(1, Math.min(count, Math.floor(pixels * devicePixelRatio)));
   const [across, down] = [fit(columns, width), fit(rows, height)];
-  const pooled = across * down < rows * columns ? new Uint8Array(across * down) : layer.levels;
-  for (let row = 0; row < rows && pooled !== layer.levels; row++) {
-    const start = Math.floor((row * down) / rows) * across;
-    for (let column = 0; column < columns; column++) {
-      const at = start + Math.floor((column * across) / columns);
-      pooled[at] = Math.max(pooled[at], layer.levels[row * columns + column]);
-    }
-  }
+  const pooled = pool(layer.levels, across, down);
   const image = new ImageData(across, down);
   const [pixels, table] = [new Uint32Array(image.data.buffer), theme.table(layer.ramp)];
   for (let at = 0; at < pooled.length; at++) pixels[at] = table[pooled[at]];
