@@ -10,15 +10,10 @@ from .mapping import solve_otker, solve_otlin
 from .paper_algorithms import map_by_sgd, solve_kme_frank_wolfe
 from .problem import Problem
 from .reading import Table, read_pair, read_points
-from .regularized import (
-    solve_group_lasso,
-    solve_partial,
-    solve_quadratic,
-    solve_truncated,
-    solve_unbalanced,
-)
+from .regularized import solve_group_lasso, solve_partial, solve_quadratic, solve_truncated
 from .sinkhorn import solve_sinkhorn
 from .solution import Solution
+from .unbalanced import solve_unbalanced
 
 __all__ = [
     "Adaptation",

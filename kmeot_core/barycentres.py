@@ -3,6 +3,7 @@
 import numpy as np
 
 from .checks import Array
+from .strays import bulk_radius
 
 
 def barycentres(weights: Array, points: Array, cost: str) -> Array:
@@ -27,8 +28,7 @@ def _medians(by_target: Array, values: Array) -> Array:
 
 
 def _geometric_medians(weights: Array, points: Array) -> Array:
-    centre = points.mean(axis=0)
-    radius = np.linalg.norm(points - centre, axis=1).max() or 1.0
+    centre, radius = np.median(points, axis=0), bulk_radius(points)
     # The medians lie in the span of the points, which is small when d exceeds n.
     basis = np.linalg.qr((points - centre).T)[0]
     local = (points - centre) @ basis / radius
@@ -57,11 +57,10 @@ def _geometric_medians(weights: Array, points: Array) -> Array:
 
 
 def _distances(guesses: Array, points: Array) -> Array:
-    """By one matrix product, within the unit ball; the close pairs, which that blurs, directly."""
-    squared = (
-        np.add.outer((guesses**2).sum(axis=1), (points**2).sum(axis=1)) - 2 * guesses @ points.T
-    )
-    rows, columns = np.nonzero(squared < 1e-6)
+    """By one matrix product; the close pairs, which that blurs, directly."""
+    lengths = np.add.outer((guesses**2).sum(axis=1), (points**2).sum(axis=1))
+    squared = lengths - 2 * guesses @ points.T
+    rows, columns = np.nonzero(squared <= 1e-6 * lengths)
     squared[rows, columns] = ((guesses[rows] - points[columns]) ** 2).sum(axis=1)
     return np.sqrt(squared)
 

@@ -2,17 +2,21 @@
 
 from collections.abc import Collection
 from numbers import Integral, Real
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from scipy.sparse import issparse
 
 Array = NDArray[np.float64]
 Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
+Columns = tuple[object, ...] | None
 
 MAX_PAIRS = 25_000_000
 # Squared distances, and the products of those, must stay finite.
 MAX_MAGNITUDE = 1e60
+_MAX_SPARSE_ENTRIES = 250_000_000
 
 
 class InputError(ValueError):
@@ -24,7 +28,14 @@ def frozen(array: Array) -> Array:
     return array
 
 
-def _as_numbers(values: ArrayLike, name: str) -> Array:
+def as_numbers(values: Any, name: str) -> Array:
+    if issparse(values):
+        if np.prod(values.shape, dtype=float) > _MAX_SPARSE_ENTRIES:
+            raise InputError(
+                f"{name} is a sparse matrix of shape {values.shape}, too large to fill in. "
+                "Give fewer rows or columns."
+            )
+        values = values.toarray()
     try:
         if not np.iscomplexobj(values):
             return np.array(values, dtype=np.float64, order="C")
@@ -33,26 +44,53 @@ def _as_numbers(values: ArrayLike, name: str) -> Array:
     raise InputError(f"{name} holds complex numbers. Give real and imaginary parts a column each.")
 
 
-def as_points(values: ArrayLike, name: str) -> Array:
-    """A read-only float64 copy of shape (m, d). A flat list means d = 1."""
-    points = _as_numbers(values, name)
+def column_names(values: object) -> Columns:
+    """Those of a data frame."""
+    return tuple(values.columns) if hasattr(values, "columns") else None
+
+
+def _in_order(points: Array, given: Columns, wanted: Columns, name: str) -> Array:
+    """Columns are matched by name, or by position where no name says otherwise."""
+    if given is None or wanted is None or given == wanted or len(given) != len(wanted):
+        return points
+    if set(given) == set(wanted) and len(set(given)) == len(given):
+        return np.ascontiguousarray(points[:, [given.index(column) for column in wanted]])
+    if any(ours != theirs and ours in wanted for ours, theirs in zip(given, wanted, strict=True)):
+        raise InputError(
+            f"{name} has the columns {list(given)}, which do not match {list(wanted)}. "
+            "Give both the same names."
+        )
+    return points
+
+
+def as_points(
+    values: ArrayLike, name: str, columns: Columns = None, *, or_infinity: bool = False
+) -> Array:
+    """A read-only float64 copy of shape (m, d). A flat list means d = 1.
+
+    A data frame's columns are put in the order of `columns`.
+    """
+    points = as_numbers(values, name)
     if points.ndim == 1:
         points = points[:, None]
     if points.ndim != 2 or points.size == 0:
         raise InputError(f"{name} has shape {points.shape}. Give one or more points, one a row.")
-    unusable = np.argwhere(~(np.abs(points) <= MAX_MAGNITUDE))
+    usable = np.abs(points) <= MAX_MAGNITUDE
+    if or_infinity:
+        usable |= points == np.inf
+    unusable = np.argwhere(~usable)
     if len(unusable):
         row, column = unusable[0]
         raise InputError(
             f"{name} has {points[row, column]} in row {row}, column {column} (counted from 0). "
             f"Remove that point, or give a finite number of size at most {MAX_MAGNITUDE:g}."
         )
-    return frozen(points)
+    return frozen(_in_order(points, column_names(values), columns, name))
 
 
 def as_weights(values: ArrayLike | None, count: int, name: str) -> Array:
     """Read-only weights that sum to 1; uniform when none are given."""
-    weights = np.ones(count) if values is None else _as_numbers(values, name)
+    weights = np.ones(count) if values is None else as_numbers(values, name)
     if weights.shape != (count,):
         raise InputError(f"{name} has shape {weights.shape}. Give {count} weights, one a point.")
     unusable = np.flatnonzero(~np.isfinite(weights) | (weights < 0))

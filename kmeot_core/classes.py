@@ -7,7 +7,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .checks import Array, Indices, InputError, as_choice, as_points
+from .checks import (
+    Array,
+    Columns,
+    Indices,
+    InputError,
+    as_choice,
+    as_numbers,
+    as_points,
+    as_positive,
+    column_names,
+)
+from .strays import bulk_radius
 
 CLASSIFIERS = ("svm", "1nn")
 
@@ -45,31 +56,40 @@ class Classes:
         return shares
 
 
+@dataclass(frozen=True, eq=False)
+class _Classifier:
+    model: Any
+    centre: Array
+    width: float
+    names: NDArray[Any]
+    columns: Columns
+
+    def __call__(self, new_points: ArrayLike) -> NDArray[Any]:
+        new = as_points(new_points, "points", self.columns)
+        if new.shape[1] != len(self.centre):
+            raise InputError(f"points has {new.shape[1]} coordinates. Give {len(self.centre)}.")
+        return self.names[self.model.predict((new - self.centre) / self.width)]
+
+
 def fit_classifier(
-    points: ArrayLike, labels: ArrayLike, kind: str = "svm"
+    points: ArrayLike, labels: ArrayLike, kind: str = "svm", width: float | None = None
 ) -> Callable[[ArrayLike], NDArray[Any]]:
     """An RBF SVM or 1-NN as a function from points to labels. Unmapped (NaN) rows are left out.
 
-    The SVM's gamma is 1 / total variance: in two dimensions, the paper's 1 / (2 variance).
+    The SVM's gamma is 1 / width^2. By default that is 1 / total variance: in two dimensions, the
+    paper's 1 / (2 variance). To compare methods, give all one width.
     """
     from sklearn.neighbors import KNeighborsClassifier
     from sklearn.svm import SVC
 
     as_choice(kind, "kind", CLASSIFIERS)
-    given = np.asarray(points, dtype=np.float64)
+    given = as_numbers(points, "points")
     mapped = ~np.isnan(given.reshape(len(given), -1)).any(axis=1)
     classes, known = Classes.of(labels, len(given)), as_points(given[mapped], "points")
-    codes, centre = classes.codes[mapped], known.mean(axis=0)
-    radius = np.sqrt(known.var(axis=0).sum()) or 1.0
+    codes, centre = classes.codes[mapped], np.median(known, axis=0)
+    width = as_positive(bulk_radius(known) if width is None else width, "width")
     # An SVM needs two classes, and with one the nearest neighbour is just as right.
     model = SVC(gamma=1.0) if kind == "svm" and np.ptp(codes) else KNeighborsClassifier(1)
-    model.fit((known - centre) / radius, codes)
+    model.fit((known - centre) / width, codes)
     names = np.array(classes.names, dtype=np.asarray(labels).dtype)
-
-    def predict(new_points: ArrayLike) -> NDArray[Any]:
-        new = as_points(new_points, "points")
-        if new.shape[1] != len(centre):
-            raise InputError(f"points has {new.shape[1]} coordinates. Give {len(centre)}.")
-        return names[model.predict((new - centre) / radius)]
-
-    return predict
+    return _Classifier(model, centre, width, names, column_names(points))

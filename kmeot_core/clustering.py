@@ -168,7 +168,7 @@ def _with_shares(points: Array, weights: Array, clusters: Indices, shares: Array
     shares = np.sort(shares)[np.argsort(np.argsort(mass.sum(axis=1)))]
     for _ in range(50):
         distances = _squared_distances(points, _centres(points, mass))
-        mass, before = exact_plan(shares, weights, distances)[0], mass
+        mass, before = exact_plan(shares, weights, distances).plan, mass
         if np.allclose(mass, before):
             break
     return _none_empty(mass.argmax(axis=0), distances)

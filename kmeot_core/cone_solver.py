@@ -2,11 +2,13 @@
 
 One step minimises over the subspace {K1 B = Gamma K2, mass 1}, which is diagonal in the
 eigenbases of K1 and K2; the other clips at zero. The state is (B, Gamma) - duals / rho: its
-positive part is primal, its negative part dual. The cost should have a mean of about 1.
+positive part is primal, its negative part dual. The cost should be about 1 for a usual pair.
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -23,7 +25,7 @@ Floats = NDArray[Any]  # float32 or float64
 _MISMATCH = 1e-3  # Of |K1 B - Gamma K2|_1.
 _RELATIVE_GAP = 4e-3
 _ABSOLUTE_GAP = 1e-7
-_LAST_RESORT_GAP = 1e-2  # Still counts as converged when the iterations run out.
+LAST_RESORT_GAP = 1e-2  # Still counts as converged after very many iterations.
 _FIRST_DRAFT, _LATER_DRAFTS = 60, (500, 1500, 3000)
 _RELAXATION = 1.7
 _DUAL_TO_PRIMAL = 8.0
@@ -61,6 +63,49 @@ class Cone:
     def coarse(self) -> "Cone":
         kept = self.eigenvalues > _DRAFT_EIGENVALUE
         return replace(self, eigenvalues=self.eigenvalues[kept], basis=self.basis[:, kept])
+
+
+@dataclass(frozen=True)
+class _Check:
+    """How far an iterate is from the optimum. `primal` and `dual` are good enough at 1 or less."""
+
+    plan: Array
+    value: float
+    lower: float
+    mismatch: float
+    violation: float
+    undercut: float
+    contrast: float
+
+    @property
+    def gap(self) -> float:
+        return self.value - self.lower
+
+    @property
+    def allowed_gap(self) -> float:
+        return _RELATIVE_GAP * self.value + _ABSOLUTE_GAP
+
+    @property
+    def primal(self) -> float:
+        return max(self.mismatch / _MISMATCH, 3 * self.undercut / self.allowed_gap, 1e-9)
+
+    @property
+    def dual(self) -> float:
+        return max(self.violation / min(self.allowed_gap, 2 * _RELATIVE_GAP * self.contrast), 1e-9)
+
+    @property
+    def is_settled(self) -> bool:
+        return max(self.primal, self.dual) <= 1 and self.gap <= self.allowed_gap
+
+    @property
+    def is_close(self) -> bool:
+        return self.mismatch <= _MISMATCH and self.gap <= LAST_RESORT_GAP * self.value
+
+    @property
+    def rho_factor(self) -> float:
+        """A larger rho helps the primal side, and a smaller one the dual."""
+        primal = max(self.primal, (self.gap - self.violation) / self.allowed_gap)
+        return float(np.clip((primal / self.dual) ** 0.4, 0.6, 2))
 
 
 # (plan, B with plan = diag(a) G1 B up to a factor, lower bound, converged) -> Solution
@@ -120,38 +165,40 @@ class ConeSolver:
         return self._draft(state, present)
 
     def solve(self, state: Floats, present: Present, watch: Watch) -> Steps[Solution]:
-        lower, iterations, progress = 0.0, 0, 0.0
-        # A shift between the clouds inflates the objective without bearing on the plan's shape.
-        centred = self.cost - self.cost.mean(axis=0)
-        contrast = np.abs(centred - centred.mean(axis=1, keepdims=True)).mean() or 1.0
-        limit = np.clip(6e7 / self.cost.size, 4000, 30_000)
-        while True:
-            iterations += 10
+        lower, progress = 0.0, 0.0
+        patience = int(np.clip(6e7 / self.cost.size, 4000, 30_000))
+        limit = max(patience, int(min(1e9 / self.cost.size, 30_000)))
+        for iterations in count(10, 10):
             state = self._ten_more(state, iterations)
             if iterations in _LATER_DRAFTS:
                 yield self._draft(state, present)
             yield progress
             if iterations % 50 or iterations < 150:
                 continue
-            bound, violation, undercut = self._certify(state)
-            lower = max(lower, bound)
-            plan, mismatch = self._plan_and_mismatch(state)
-            value = float(np.vdot(self.cost, plan)) + self.penalty.value(plan)
-            watch(max(value - lower, violation) / (value or 1))
-            allowed = _RELATIVE_GAP * value + _ABSOLUTE_GAP
-            # Each is 1 or less when it is good enough.
-            primal = max(mismatch / _MISMATCH, 3 * undercut / allowed, 1e-9)
-            dual = max(violation / min(allowed, 2 * _RELATIVE_GAP * contrast), 1e-9)
-            settled = max(primal, dual, (value - lower) / allowed) <= 1
-            if settled or iterations >= limit:
-                close = mismatch <= _MISMATCH and value - lower <= _LAST_RESORT_GAP * value
-                return present(plan, self._coefficients(state), lower, bool(settled or close))
-            progress = max(progress, min(0.95, 1 / max(primal, dual)))
+            check = self._check(state, lower)
+            lower = check.lower
+            watch(max(check.gap, check.violation) / (check.value or 1))
+            converged = check.is_settled or (iterations >= patience and check.is_close)
+            if converged or iterations >= limit:
+                break
+            progress = max(progress, min(0.95, 1 / max(check.primal, check.dual)))
             if iterations >= _SINGLE_PRECISION_ITERATIONS:
                 state = state.astype(np.float64)
             if iterations % (100 if iterations < 1500 else 500) == 0:
-                primal = max(primal, (value - lower - violation) / allowed)
-                state = self._rescaled(state, float(np.clip((primal / dual) ** 0.4, 0.6, 2)))
+                state = self._rescaled(state, check.rho_factor)
+        return present(check.plan, self._coefficients(state), lower, converged)
+
+    def _check(self, state: Floats, lower: float) -> _Check:
+        bound, violation, undercut = self._certify(state)
+        plan, mismatch = self._plan_and_mismatch(state)
+        value = float(np.vdot(self.cost, plan)) + self.penalty.value(plan)
+        return _Check(plan, value, max(lower, bound), mismatch, violation, undercut, self._contrast)
+
+    @cached_property
+    def _contrast(self) -> float:
+        """A shift between the clouds inflates the objective without bearing on the plan's shape."""
+        centred = self.cost - self.cost.mean(axis=0)
+        return float(np.abs(centred - centred.mean(axis=1, keepdims=True)).mean()) or 1.0
 
     def _set_rho(self, rho: float) -> None:
         self.rho = rho
@@ -225,7 +272,8 @@ class ConeSolver:
         return self.penalty.dual_value(multipliers) - violation, violation, undercut
 
     def _plan_and_mismatch(self, state: Floats) -> tuple[Array, float]:
-        b, gamma = np.maximum(state, 1e-30, dtype=np.float64)  # Never a mass of 0.
+        floor = 0.0 if state[0].max() > 0 else 1e-30  # Never a mass of 0.
+        b, gamma = np.maximum(state, floor, dtype=np.float64)
         scale = np.outer(self.source.scale, self.target.scale)
         plan = scale * (self.source.kernel @ b)
         mismatch = np.abs(plan - scale * (gamma @ self.target.kernel)).sum()

@@ -8,10 +8,12 @@ from .checks import Array, InputError, as_positive
 from .factors import square_root
 from .kme import Kernels, PerSide, both_sides, kernel_sides, kme_solution
 from .problem import Problem, weighted_part
-from .regularized import quietly
+from .process_settings import quietly
 from .solution import Solution
 
 MAX_CONSTRAINED_POINTS = 40
+# Clarabel loses the usual costs beside larger ones. A plan that avoids those is still optimal.
+_DEAREST = 1e3
 
 
 def _radii(given: PerSide, name: str, defaults: tuple[float, float]) -> list[float]:
@@ -74,14 +76,16 @@ def solve_kme_constrained(
         within(cp.sum(plan, axis=1) - a, zetas[0], g1**2),
         within(cp.sum(plan, axis=0) - b, zetas[1], g2**2),
     ]
-    program = cp.Problem(
-        cp.Minimize(cp.sum(cp.multiply(part.cost_matrix / part.mean_cost, plan))), constraints
-    )
+    cost = part.yardstick.measure(part.cost_matrix)
+    cut_cost = np.minimum(cost, _DEAREST)
+    program = cp.Problem(cp.Minimize(cp.sum(cp.multiply(cut_cost, plan))), constraints)
+    # Near-singular kernels keep Clarabel from its default 1e-8 for hundreds of steps, so it is
+    # asked for that only where large costs would magnify a slip.
+    slip = min(1e-6, 2e-5 / (cut_cost.max() or 1.0))
     try:
         with quietly():
-            # Near-singular kernels keep Clarabel from its default 1e-8 for hundreds of steps.
             program.solve(
-                cp.CLARABEL, max_threads=1, tol_feas=1e-6, tol_gap_rel=1e-6, tol_gap_abs=1e-7
+                cp.CLARABEL, max_threads=1, tol_feas=slip, tol_gap_rel=1e-6, tol_gap_abs=1e-7
             )
     except cp.SolverError:
         raise InputError(
@@ -93,8 +97,10 @@ def solve_kme_constrained(
             "Raise the radii, or narrow sigma."
         )
     found, coefficients = np.maximum(plan.value, 0), np.maximum(beta.value, 1e-30)
+    found[(cost > _DEAREST) & (found < 1e-7)] = 0  # An interior point leaves a trace everywhere.
+    converged = program.status == cp.OPTIMAL and not found[cost > _DEAREST].any()
     radii = {"delta": tuple(deltas), "theta": tuple(thetas), "zeta": tuple(zetas)}
     return kme_solution(
         problem, "constrained", source, target, found / found.sum(), coefficients, None,
-        program.status == cp.OPTIMAL, radii,
+        converged, radii,
     )  # fmt: skip

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
+from scipy.special import softmax
 
 from .checks import Array, Indices, as_count, as_positive
 
@@ -95,6 +96,52 @@ def paper_gaussians(size: int = 100, dimension: int = 2, seed: int = 0) -> Sampl
         target_stream.normal(size=(size, dimension)) @ target.T,
         true_map=lambda points: points @ matrix,
     )
+
+
+def _pushed_forward(
+    true_map: Callable[[Array], Array], size: int, dimension: int, seed: int
+) -> Sample:
+    """A standard Gaussian, and the images of other points from it.
+
+    By Brenier's theorem the map is optimal if it is the gradient of a convex function.
+    """
+    shape = size, as_count(dimension, "dimension", 1, MAX_DIMENSION)
+    source, others = (stream.normal(size=shape) for stream in _streams(size, seed))
+    return Sample(source, true_map(others), true_map=true_map)
+
+
+def _split_map(points: Array) -> Array:
+    moved = 0.6 * points
+    moved[:, 0] += 2 * np.tanh(4 * points[:, 0])
+    return moved
+
+
+def _ring_map(points: Array) -> Array:
+    radii = np.maximum(np.linalg.norm(points, axis=1, keepdims=True), 1e-300)
+    return points / radii * (2.5 * np.tanh(3 * radii) + radii / 4)
+
+
+def _modes_map(points: Array) -> Array:
+    plane = points[:, :2]
+    centres = 2.5 * _on_circle(2 * np.pi * np.arange(3) / 3)[:, : plane.shape[1]]
+    moved = 0.4 * points
+    moved[:, :2] += softmax(2 * plane @ centres.T, axis=1) @ centres
+    return moved
+
+
+def gaussian_to_split(size: int = 100, dimension: int = 2, seed: int = 0) -> Sample:
+    """A Gaussian that is torn in two along its first axis."""
+    return _pushed_forward(_split_map, size, dimension, seed)
+
+
+def gaussian_to_ring(size: int = 100, dimension: int = 2, seed: int = 0) -> Sample:
+    """A Gaussian that is pushed out to a ring, or in more dimensions to a shell."""
+    return _pushed_forward(_ring_map, size, dimension, seed)
+
+
+def gaussian_to_modes(size: int = 100, dimension: int = 2, seed: int = 0) -> Sample:
+    """A Gaussian that gathers in three modes. On a line, two of them coincide."""
+    return _pushed_forward(_modes_map, size, dimension, seed)
 
 
 def _classes(size: int, count: int, imbalance: float) -> Indices:

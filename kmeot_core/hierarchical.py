@@ -7,13 +7,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .checks import Array, Indices, InputError, as_choice, as_points, as_positive, frozen
+from .checks import Array, Indices, InputError, Mask, as_choice, as_points, as_positive, frozen
 from .classes import Classes
 from .clustering import Graph, default_neighbours
 from .problem import Problem
 from .sinkhorn import entropic_plan, sinkhorn_steps
 from .solution import Solution
 from .steps import Steps, finish
+from .strays import name_strays
 
 ATOM_WEIGHTS = ("free", "source")
 CLASS_WEIGHTS = ("size", "uniform")
@@ -21,7 +22,33 @@ MATCHINGS = ("argmax", "one-to-one")
 
 
 def default_hot_epsilon(problem: Problem) -> float:
-    return 0.03 * problem.mean_cost
+    return 0.03 * problem.scales.breadth
+
+
+def set_aside(problem: Problem, classes: Classes) -> tuple[Mask, Mask]:
+    """The source's and the target's strays, except where they could be a class of their own.
+
+    One of them would outweigh all the other points in a class's distance to a cluster.
+    """
+    source, target = problem.strays
+    shares = classes.shares(problem.source_weights)
+    is_mostly_far = np.bincount(classes.codes, problem.source_weights * source) >= shares / 2
+    could_be_a_cluster = problem.target_weights @ target >= shares.min() / 2
+    return source & ~is_mostly_far[classes.codes], target & (not could_be_a_cluster)
+
+
+def _kept_weights(problem: Problem, classes: Classes) -> tuple[Array, Array]:
+    source, target = set_aside(problem, classes)
+    a, b = problem.source_weights * ~source, problem.target_weights * ~target
+    return a / a.sum(), b / b.sum()
+
+
+def _stray_notes(problem: Problem, classes: Classes) -> list[str]:
+    return [
+        f"{name_strays(side, np.flatnonzero(rows))} The classes are matched without such rows."
+        for side, rows in zip(("source", "target"), set_aside(problem, classes), strict=True)
+        if rows.any()
+    ]
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,26 +94,38 @@ class Adaptation:
             for code, (label, cluster) in enumerate(self.matching.items())
         ]
 
+    def _source_strays(self, rows: Indices) -> Indices:
+        """Those of these rows that took no part, and are moved like new points."""
+        return rows[set_aside(self._inner.problem, self._inner.classes)[0][rows]]
+
     @cached_property
     def transported(self) -> Array:
         """Where each source point goes. NaN only for a point of zero weight."""
-        moved = np.empty_like(self._inner.problem.source)
+        source = self._inner.problem.source
+        moved = np.empty_like(source)
         for rows, _, solution in self._matched():
             moved[rows] = solution.transported
+            if len(strays := self._source_strays(rows)):
+                moved[strays] = solution.transform(source[strays])
         return frozen(moved)
 
     @cached_property
     def plan(self) -> Array:
         """The matched classes' plans as one, in which each source point sends its weight."""
-        weights = self._inner.problem.source_weights
+        source, weights = self._inner.problem.source, self._inner.problem.source_weights
         plan = np.zeros((len(weights), len(self.clusters)))
         for rows, cluster, solution in self._matched():
-            plan[np.ix_(rows, self.clusters == cluster)] = weights[rows].sum() * solution.plan
+            columns, strays = self.clusters == cluster, self._source_strays(rows)
+            sent = weights[rows].sum() - weights[strays].sum()
+            plan[np.ix_(rows, columns)] = sent * solution.plan
+            if len(strays):
+                shares = solution.weights_for(source[strays])
+                plan[np.ix_(strays, columns)] = weights[strays, None] * shares
         return frozen(plan)
 
     def transform(self, points: ArrayLike, labels: ArrayLike) -> Array:
         """Where new labelled source points go, each by its own class's map."""
-        points = as_points(points, "points")
+        points = as_points(points, "points", self._inner.problem.columns)
         given, moved = Classes.of(labels, len(points)), np.empty_like(points)
         for code, label in enumerate(given.names):
             rows = given.codes == code
@@ -134,7 +173,8 @@ def hot_da_steps(
     graph = target_graph(problem, classes, n_neighbors)
     clusters = cluster_target(problem, classes, graph, atom_weights, seed)
     inner = yield from inner_steps(problem, classes, clusters, epsilon_inner)
-    return (yield from outer_steps(inner, epsilon, class_weights, matching, graph.notes))
+    notes = (*_stray_notes(problem, classes), *graph.notes)
+    return (yield from outer_steps(inner, epsilon, class_weights, matching, notes))
 
 
 def target_graph(problem: Problem, classes: Classes, n_neighbors: int | None) -> Graph:
@@ -142,7 +182,7 @@ def target_graph(problem: Problem, classes: Classes, n_neighbors: int | None) ->
     count = len(classes.shares(problem.source_weights))
     if n_neighbors is None:
         n_neighbors = default_neighbours(problem.target, count)
-    return Graph.of(problem.target, problem.target_weights, count, n_neighbors)
+    return Graph.of(problem.target, _kept_weights(problem, classes)[1], count, n_neighbors)
 
 
 def cluster_target(
@@ -168,14 +208,14 @@ def inner_steps(
         and np.array_equal(before.clusters, clusters)
     ):
         before = None
-    count = len(classes.names)
+    count, (a, b) = len(classes.names), _kept_weights(problem, classes)
     solutions: list[list[Solution]] = [[] for _ in range(count)]
     for code, cluster in np.ndindex(count, count):
         if last := before.solutions[code][cluster] if before else None:
             pair = last.problem
         else:
             rows, columns = classes.codes == code, clusters == cluster
-            weights = problem.source_weights[rows], problem.target_weights[columns]
+            weights = a[rows], b[columns]
             pair = Problem(problem.source[rows], problem.target[columns], *weights, problem.cost)
         solutions[code].append((yield from sinkhorn_steps(pair, epsilon, last)))
     return InnerTransport(problem, classes, clusters, solutions)
@@ -190,8 +230,9 @@ def outer_steps(
     distances = np.array([[each.transport_cost for each in row] for row in inner.solutions])
     a = b = np.full(len(names), 1 / len(names))
     if as_choice(class_weights, "class_weights", CLASS_WEIGHTS) == "size":
-        a = inner.classes.shares(problem.source_weights)
-        b = np.bincount(inner.clusters, problem.target_weights).astype(np.float64)
+        source_weights, target_weights = _kept_weights(problem, inner.classes)
+        a = inner.classes.shares(source_weights)
+        b = np.bincount(inner.clusters, target_weights).astype(np.float64)
     plan, _, _, converged = yield from entropic_plan(a, b, distances, epsilon)
     if as_choice(matching, "matching", MATCHINGS) == "argmax":
         chosen = plan.argmax(axis=1)

@@ -7,7 +7,6 @@ from scipy.spatial.distance import cdist, pdist
 from .checks import Array, InputError, as_points
 
 KERNELS = ("gaussian", "delta")
-_NEIGHBOURS_IN_REACH = 4
 
 
 def log_kernel(left: Array, right: Array, kernel: str, sigma: float) -> Array:
@@ -49,14 +48,16 @@ def as_gram(matrix: ArrayLike, count: int) -> Array:
     return given
 
 
-def kernel_width(*clouds: Array) -> float:
-    """The sigma at which a Gram row sums to 5 on average (less for under 17 distinct points)."""
+def kernel_width(clouds: tuple[Array, Array], neighbours: float) -> float:
+    """The sigma at which a Gram row sums to 1 + `neighbours` on average, or in a small cloud to
+    1 + a quarter of the other distinct points.
+    """
     distinct = [distinct_rows(cloud) for cloud in clouds]
     squared = np.concatenate([pdist(cloud, "sqeuclidean") for cloud in distinct])
     squared = squared[squared > 0]
     if not len(squared):
         return 1.0
-    pairs_in_reach = sum(len(x) * min(_NEIGHBOURS_IN_REACH, (len(x) - 1) / 4) for x in distinct) / 2
+    pairs_in_reach = sum(len(x) * min(neighbours, (len(x) - 1) / 4) for x in distinct) / 2
     low, high = np.log(squared.min()) - 5, np.log(squared.max()) + 5
     for _ in range(30):
         middle = (low + high) / 2

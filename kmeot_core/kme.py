@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
 
 from .checks import Array, InputError, as_choice, as_positive, check_pairs, frozen
-from .cone_solver import Cone, ConeSolver, Present
+from .cone_solver import LAST_RESORT_GAP, Cone, ConeSolver, Present
 from .kernels import KERNELS, as_gram, decay_from_least, gram, kernel_width, log_kernel
 from .penalty import Penalty
 from .problem import PRECOMPUTED, Problem, weighted_part, whole_plan
@@ -23,6 +23,9 @@ MAX_FULL_POINTS = 600
 # of its cloud, and a better start for ADMM while it reaches under this many points.
 _DRAFT_REACH = 0.15
 _START_REACH = 2.5
+# In units of a usual cost: the range that is never cut, and the penalty past which ADMM overflows.
+_USUAL_RANGE = 50
+_STIFFEST = 1e11
 
 PerSide = float | tuple[float | None, float | None] | None
 # A name, or for each side a name or a Gram matrix.
@@ -31,12 +34,15 @@ Kernels = str | tuple[str | ArrayLike, str | ArrayLike]
 
 def default_sigma(problem: Problem) -> float:
     part = weighted_part(problem)
-    return kernel_width(part.source, part.target)
+    return kernel_width((part.source, part.target), neighbours=2)
 
 
 def default_penalty(problem: Problem) -> float:
-    """The default of both lam and nu."""
-    return 10 * problem.mean_cost * max(1, np.count_nonzero(problem.source_weights) / 100)
+    """Of both lam and nu. A point's mass is off by about its potential over the penalty, so this
+    grows with the potentials' range and with the number of points.
+    """
+    points = max(np.count_nonzero(problem.source_weights), np.count_nonzero(problem.target_weights))
+    return 15 * max(int(points), 40) * (problem.scales.contrast + problem.scales.tilt)
 
 
 def solve_kme(
@@ -109,12 +115,12 @@ def _full_steps(
 ) -> Steps[Solution]:
     """`full` allows every plan of `separable`, whose optimum is close while kernels are narrow."""
     is_narrow = max(source.gram.mean(), target.gram.mean()) < _DRAFT_REACH
+    cost, unit = _cut_cost(part, source, target), part.yardstick.unit
+    forms = source.quadratic / unit, target.quadratic / unit
+    if max(form.max() for form in forms) > _STIFFEST:
+        return (yield from _separable_draft(part, source, target, present, HeadStart()))
     if head_start and is_narrow:
-        separable = SparseForm(part, source, target, True, head_start)
-        found = yield from separable.solve(ignore)
-        yield present(*separable.plan_and_coefficients(found), None, False)
-    unit = part.mean_cost
-    cost, forms = part.cost_matrix / unit, (source.quadratic / unit, target.quadratic / unit)
+        yield (yield from _separable_draft(part, source, target, present, head_start))
     penalty = Penalty.of(*forms, source.weights, target.weights)
     cones = [Cone.of(side.gram, side.weights) for side in (source, target)]
     if head_start and not is_narrow:
@@ -130,11 +136,30 @@ def _full_steps(
     return (yield from solver.solve(state, present, watch))
 
 
+def _separable_draft(
+    part: Problem, source: Side, target: Side, present: Present, head_start: HeadStart
+) -> Steps[Solution]:
+    separable = SparseForm(part, source, target, True, head_start)
+    found = yield from separable.solve(ignore)
+    return present(*separable.plan_and_coefficients(found), None, False)
+
+
+def _cut_cost(part: Problem, source: Side, target: Side) -> Array:
+    """ADMM founders on enormous costs, so they are cut to what no penalty would ever pay.
+
+    A lower cost keeps the lower bound true, and the result is judged at the real one.
+    """
+    unit = part.yardstick.unit
+    for_dropping = sum(2 * (side.quadratic @ side.weights).max() for side in (source, target))
+    return np.minimum(part.yardstick.measure(part.cost_matrix), _USUAL_RANGE + for_dropping / unit)
+
+
 def kernel_sides(
     problem: Problem, sigma: PerSide, lam: PerSide, nu: PerSide, kernel: Kernels
 ) -> list[Side]:
     """The source's and the target's kernel and penalty, on the points that have weight."""
     part = weighted_part(problem)
+    part.need_finite_costs("KME")
     check_pairs(*[max(len(part.source), len(part.target))] * 2)
     if not isinstance(kernel, str | tuple | list):
         raise InputError(
@@ -174,14 +199,17 @@ def kme_solution(
     converged: bool | None,
     radii: dict[str, Any] | None = None,
 ) -> Solution:
-    """`lower` is in units of the mean cost. Where `converged` is None, the gap decides."""
-    received = plan.sum(axis=0)
+    """`lower` is by the problem's yardstick. Where `converged` is None, the gap decides."""
+    part, received = weighted_part(problem), plan.sum(axis=0)
+    least, unit = part.yardstick.least, part.yardstick.unit
     penalties = source.penalty(plan.sum(axis=1)) + target.penalty(received)
-    plan, unit = whole_plan(problem, plan), problem.mean_cost
-    objective = float(np.vdot(problem.cost_matrix, plan)) + penalties
-    gap = None if lower is None else max(objective - lower * unit, 0.0)
+    # What every plan pays must not make a gap look small.
+    avoidable = float(np.vdot(part.cost_matrix - least, plan)) + penalties
+    gap = None if lower is None else max(avoidable - lower * unit, 0.0)
     if converged is None:
-        converged = gap is not None and gap <= 1e-6 * objective + 1e-10 * unit
+        converged = gap is not None and gap <= 1e-6 * avoidable + 1e-10 * unit
+    elif gap is not None:
+        converged = converged and gap <= LAST_RESORT_GAP * avoidable + 1e-6 * unit
     parameters: dict[str, object] = {"form": form, **(radii or {})}
     for name in ("sigma", "lam", "nu", "kernel"):
         pair = getattr(source, name), getattr(target, name)
@@ -191,15 +219,15 @@ def kme_solution(
     used = mass > 1e-8 * mass.max() if source.kernel == "gaussian" else np.full(len(mass), True)
     if (empty := np.flatnonzero(used & (mass == 0))).size:
         # Under a delta kernel such a point has no neighbours: it goes where mass would go first.
-        slopes = weighted_part(problem).cost_matrix[empty] + target.slope(received)
+        slopes = part.cost_matrix[empty] + target.slope(received)
         onwards = coefficients.copy()
         onwards[empty, slopes.argmin(axis=1)] = 1
     weigh = partial(_weigh_sources, source.points[used], source.kernel, source.sigma)
     return Solution(
         problem,
         "kme",
-        plan,
-        objective,
+        whole_plan(problem, plan),
+        least + avoidable,
         converged,
         gap,
         parameters,

@@ -1,4 +1,4 @@
-"""The KME paper's main experiment: how well each estimator finds the map between two Gaussians.
+"""The KME paper's main experiment: how well each estimator finds a map that is known.
 
 Every estimator with a parameter gets the same six tries, on a draw that is never scored.
 """
@@ -20,6 +20,9 @@ from .solution import Solution, map_error
 PAIRS: dict[str, Callable[..., datasets.Sample]] = {
     "paper": datasets.paper_gaussians,
     "shifted": datasets.gaussians,
+    "to-split": datasets.gaussian_to_split,
+    "to-ring": datasets.gaussian_to_ring,
+    "to-modes": datasets.gaussian_to_modes,
 }
 ESTIMATORS = {
     "emd": "EMD",
@@ -32,7 +35,7 @@ ESTIMATORS = {
 SEEDS, TUNING_SEED, NEW_POINTS = range(5), 1000, 200
 # Multiples of each default, which comes first.
 _EPSILONS = _RIDGES = (1, 0.03, 0.1, 0.3, 3, 10)
-_SIGMAS_AND_PENALTIES = ((1, 1), (0.5, 1), (2, 1), (0.5, 100), (1, 100), (2, 100))
+_SIGMAS_AND_PENALTIES = ((1, 1), (1.5, 1), (3, 1), (1, 0.02), (1.5, 0.02), (3, 0.02))
 TRIES = len(_EPSILONS)
 TUNED = ("sinkhorn", "kme", "gaussian")
 

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .checks import Array, InputError, as_choice, as_count, as_points, as_positive
+from .checks import Array, InputError, as_choice, as_count, as_positive
 from .kme import Kernels, PerSide, kernel_sides, kme_solution
 from .problem import Problem, weighted_part
 from .solution import Solution
@@ -21,7 +21,8 @@ def solve_kme_frank_wolfe(
 ) -> Solution:
     """Problem (9) by Frank-Wolfe with exact line search. `watch` sees each relative gap."""
     source, target = kernel_sides(problem, sigma, lam, nu, kernel)
-    cost, q1, q2 = weighted_part(problem).cost_matrix, source.quadratic, target.quadratic
+    part = weighted_part(problem)
+    cost, q1, q2 = part.cost_matrix - part.yardstick.least, source.quadratic, target.quadratic
     a, b = source.weights, target.weights
     plan, lower = np.outer(a, b), 0.0
     for _ in range(as_count(iterations, "iterations", 1, 10**9)):
@@ -31,7 +32,7 @@ def solve_kme_frank_wolfe(
         i, j = divmod(int(slope.argmin()), len(b))
         descent = float(np.vdot(slope, plan) - slope[i, j])
         value = float(np.vdot(cost, plan) + f @ (rows - a) + g @ (columns - b))
-        lower = max(lower, value - descent)
+        lower = max(lower, value - descent - 1e-14 * value)  # Less the difference's rounding.
         watch((value - lower) / (value or 1))
         if value - lower <= 1e-7 * value:
             break
@@ -41,7 +42,7 @@ def solve_kme_frank_wolfe(
         plan *= 1 - step
         plan[i, j] += step
     return kme_solution(
-        problem, "simplified", source, target, plan, plan, lower / problem.mean_cost, None
+        problem, "simplified", source, target, plan, plan, lower / part.yardstick.unit, None
     )
 
 
@@ -60,7 +61,7 @@ def map_by_sgd(
     is_euclidean = as_choice(metric, "metric", ("euclidean", "cityblock")) == "euclidean"
     if as_positive(power, "power") < 1:
         raise InputError(f"power is {power}. Give 1 or more, so that the problem is convex.")
-    below = np.cumsum(solution.weights_for(as_points(points, "points")), axis=1)
+    below = np.cumsum(solution.weights_for(points), axis=1)
     targets, random = solution.problem.target, np.random.default_rng(seed)
     low, high = targets.min(axis=0), targets.max(axis=0)
     reach = float(np.linalg.norm(high - low)) or 1.0

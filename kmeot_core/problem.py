@@ -10,16 +10,23 @@ from scipy.spatial.distance import cdist
 from .checks import (
     MAX_MAGNITUDE,
     Array,
+    Columns,
     InputError,
+    Mask,
     as_choice,
     as_points,
     as_weights,
     check_pairs,
+    column_names,
     frozen,
 )
+from .scales import Scales, Yardstick, without_extremes
+from .strays import strays
 
 COSTS = ("sqeuclidean", "euclidean", "cityblock")
 PRECOMPUTED = "precomputed"
+# A cost this little below 0 is rounding, even from single precision.
+_ROUNDING = 1e-6
 
 
 @dataclass(frozen=True, eq=False, init=False, repr=False)
@@ -31,6 +38,8 @@ class Problem:
     source_weights: Array
     target_weights: Array
     cost: str
+    # The source's, if it was a data frame.
+    columns: Columns
 
     def __init__(
         self,
@@ -40,7 +49,8 @@ class Problem:
         target_weights: ArrayLike | None = None,
         cost: str = "sqeuclidean",
     ) -> None:
-        source, target = as_points(source, "source"), as_points(target, "target")
+        columns = column_names(source)
+        source, target = as_points(source, "source"), as_points(target, "target", columns)
         if source.shape[1] != target.shape[1]:
             raise InputError(
                 f"The source has {source.shape[1]} coordinates and the target has "
@@ -55,6 +65,7 @@ class Problem:
             source_weights=as_weights(source_weights, len(source), "source_weights"),
             target_weights=as_weights(target_weights, len(target), "target_weights"),
             cost=as_choice(cost, "cost", COSTS),
+            columns=columns,
         )
 
     @classmethod
@@ -64,22 +75,34 @@ class Problem:
         source_weights: ArrayLike | None = None,
         target_weights: ArrayLike | None = None,
     ) -> "Problem":
-        """For items without coordinates. Its solutions have plans, but no barycentres."""
-        costs = as_points(cost_matrix, "cost_matrix")
+        """For items without coordinates. Its solutions have plans, but no barycentres.
+
+        A cost of infinity forbids that pair.
+        """
+        costs = as_points(cost_matrix, "cost_matrix", or_infinity=True)
         check_pairs(*costs.shape)
-        if costs.min() < 0:
+        if costs.min() < 0 and costs.min() < -_ROUNDING * without_extremes(costs).max():
             raise InputError(
                 f"cost_matrix has {costs.min():g}. Add a constant to make it 0 or more."
             )
+        if costs.min() == np.inf:
+            raise InputError("cost_matrix forbids every pair. Give some a finite cost.")
         problem = cls(
             np.arange(len(costs)), np.arange(costs.shape[1]), source_weights, target_weights
         )
-        vars(problem).update(cost=PRECOMPUTED, cost_matrix=costs)
+        vars(problem).update(cost=PRECOMPUTED, cost_matrix=frozen(np.maximum(costs, 0)))
         return problem
 
     def need_coordinates(self, what: str) -> None:
         if self.cost == PRECOMPUTED:
             raise InputError(f"{what} needs coordinates, and this problem has only a cost matrix.")
+
+    def need_finite_costs(self, what: str) -> None:
+        if self.cost == PRECOMPUTED and np.isinf(self.cost_matrix).any():
+            raise InputError(
+                f"{what} cannot keep mass off a forbidden pair, and this problem has infinite "
+                "costs. Make them finite, or use solve_emd or solve_sinkhorn."
+            )
 
     def __repr__(self) -> str:
         return f"Problem({self.source.shape} to {self.target.shape}, cost={self.cost!r})"
@@ -92,8 +115,36 @@ class Problem:
 
     @cached_property
     def mean_cost(self) -> float:
-        """The cost between random points of the two clouds (1 if that is 0): the defaults' unit."""
-        return float(self.source_weights @ self.cost_matrix @ self.target_weights) or 1.0
+        """The cost between random points of the two clouds (1 if that is 0)."""
+        return paid(self.cost_matrix, np.outer(self.source_weights, self.target_weights)) or 1.0
+
+    @cached_property
+    def strays(self) -> tuple[Mask, Mask]:
+        """The source's and the target's."""
+        if self.cost == PRECOMPUTED:
+            return np.zeros(len(self.source), bool), np.zeros(len(self.target), bool)
+        return strays(self.source, self.source_weights), strays(self.target, self.target_weights)
+
+    @cached_property
+    def scales(self) -> Scales:
+        """Of the ordinary pairs alone, so that no stray row throws a default."""
+        rows = (self.source_weights > 0) & ~self.strays[0]
+        columns = (self.target_weights > 0) & ~self.strays[1]
+        cost = self.cost_matrix
+        if not (rows.all() and columns.all()):
+            cost = cost[np.ix_(rows, columns)]
+        if self.cost == PRECOMPUTED:
+            cost = without_extremes(cost)
+        return Scales.of(cost, self.source_weights[rows], self.target_weights[columns])
+
+    @cached_property
+    def yardstick(self) -> Yardstick:
+        return Yardstick.of(self.cost_matrix)
+
+
+def paid(cost: Array, plan: Array) -> float:
+    """<C, P>, in which a forbidden pair costs nothing while it is not used."""
+    return float(np.vdot(np.where(plan > 0, cost, 0.0), plan))
 
 
 def marginal_error(problem: Problem, plan: Array) -> float:

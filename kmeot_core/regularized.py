@@ -1,50 +1,33 @@
-"""Other regularizers, solved by POT on a cost of mean 1 and then checked here.
+"""Other regularizers. Where POT solves one, it sees a cost without units, and is checked here."""
 
-POT's own warnings are dropped: `converged` says what they would.
-"""
-
-import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import kl_div, rel_entr
+from scipy.special import rel_entr
 
 from .checks import Array, InputError, as_count, as_positive
 from .classes import Classes
-from .problem import Problem, marginal_error, weighted_part, whole_plan
-from .sinkhorn import as_epsilon, entropic_plan, soft_minima, weigh_targets
+from .emd import exact_plan
+from .problem import Problem, marginal_error, paid, weighted_part, whole_plan
+from .process_settings import quietly
+from .sinkhorn import as_epsilon, entropic_plan, soft_minima, weigh_targets, without_floor
 from .solution import Solution
 from .steps import finish
+from .taming import Tamed
 
-# exp(-C / epsilon) must not underflow in POT's scaling.
-_LARGEST_EXPONENT = 300
+# POT's solvers lose their way among costs of more than this many times the regularizer's.
+_WIDEST = 1e3
 
 
 def default_gamma(problem: Problem) -> float:
     """Spreads a point over about a tenth of the targets."""
-    return (
-        0.003
-        * problem.mean_cost
-        * np.count_nonzero(problem.source_weights)
-        * np.count_nonzero(problem.target_weights)
-    )
-
-
-def default_tau(problem: Problem) -> float:
-    return problem.mean_cost
+    pairs = np.count_nonzero(problem.source_weights) * np.count_nonzero(problem.target_weights)
+    return 0.003 * problem.scales.breadth * pairs
 
 
 def default_eta(problem: Problem) -> float:
-    return 0.5 * problem.mean_cost
-
-
-@contextmanager
-def quietly() -> Iterator[None]:
-    with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
-        yield
+    return 0.5 * problem.scales.breadth
 
 
 def _no_map(name: str) -> str:
@@ -57,19 +40,21 @@ def solve_quadratic(problem: Problem, gamma: float | None = None) -> Solution:
 
     part = weighted_part(problem)
     gamma = as_positive(default_gamma(part) if gamma is None else gamma, "gamma")
-    a, b, cost, unit = part.source_weights, part.target_weights, part.cost_matrix, part.mean_cost
+    a, b, cost = part.source_weights, part.target_weights, part.cost_matrix
+    tamed = Tamed.of(a, b, cost, gamma * min(a.max(), b.max()), _WIDEST)
+    unit = gamma / cost.size
     with quietly():
         plan = ot.smooth.smooth_ot_semi_dual(
-            a, b, cost / unit, gamma / unit, stopThr=1e-13, numItermax=2000
+            a, b, tamed.reduced.cost / unit, gamma / unit, stopThr=1e-13, numItermax=2000
         )
-    objective = float(np.vdot(cost, plan) + gamma * np.vdot(plan, plan) / 2)
+    plan = tamed.cleared(plan)
     # The plan is optimal for its own marginals, so those tell how near it is.
-    converged, whole = marginal_error(part, plan) < 1e-4, whole_plan(problem, plan)
+    converged = tamed.is_sound and _meets_marginals(part, plan)
     return Solution(
         problem,
         "quadratic",
-        whole,
-        objective,
+        whole_plan(problem, plan),
+        float(paid(cost, plan) + gamma * np.vdot(plan, plan) / 2),
         converged,
         None,
         {"gamma": gamma},
@@ -77,62 +62,31 @@ def solve_quadratic(problem: Problem, gamma: float | None = None) -> Solution:
     )
 
 
-def solve_unbalanced(
-    problem: Problem, epsilon: float | None = None, tau: float | None = None
-) -> Solution:
-    """Minimise <C, P> + epsilon KL(P | a b') + tau KL(P1 | a) + tau KL(P'1 | b) over P >= 0."""
-    import ot
-
-    part = weighted_part(problem)
-    epsilon = as_epsilon(epsilon, part)
-    tau = as_positive(default_tau(part) if tau is None else tau, "tau")
-    a, b, cost = part.source_weights, part.target_weights, part.cost_matrix
-    with quietly():
-        capped = np.minimum(cost / epsilon, _LARGEST_EXPONENT)
-        plan = ot.unbalanced.sinkhorn_unbalanced(
-            a, b, capped, 1.0, tau / epsilon, numItermax=3000, stopThr=1e-7
-        )
-    received = np.maximum(plan.sum(axis=0), 1e-300)
-    marginals = kl_div(plan.sum(axis=1), a).sum() + kl_div(received, b).sum()
-    objective = float(
-        np.vdot(cost, plan) + epsilon * kl_div(plan, np.outer(a, b)).sum() + tau * marginals
-    )
-    g = -tau * np.log(received / b)
-    least = soft_minima(cost - g, b, epsilon)[0]
-    with quietly():  # The dual's value at g, with the best f for it.
-        lower = -(tau + epsilon) * a @ np.expm1(-least / (tau + epsilon)) - tau * (
-            received.sum() - 1
-        )
-    gap = max(objective - max(float(lower), 0.0), 0.0)
-    return Solution(
-        problem,
-        "unbalanced",
-        whole_plan(problem, plan),
-        objective,
-        gap <= 1e-4 * objective + 1e-12 * part.mean_cost,
-        gap,
-        {"epsilon": epsilon, "tau": tau},
-        partial(weigh_targets, part, g, epsilon),
-    )
+def _meets_marginals(part: Problem, plan: Array) -> bool:
+    return marginal_error(part, plan) < 1e-4
 
 
 def solve_partial(problem: Problem, mass: float = 0.8) -> Solution:
     """Minimise <C, P> over P >= 0 of the given mass whose marginals stay under the weights."""
-    import ot
-
     if as_positive(mass, "mass") > 1:
         raise InputError(f"mass is {mass}. Give the share to move, above 0 and at most 1.")
     part = weighted_part(problem)
     a, b, cost = part.source_weights, part.target_weights, part.cost_matrix
-    moved = min(mass, a.sum(), b.sum())
-    plan = ot.partial.partial_wasserstein(a, b, cost / part.mean_cost + 1, moved, numItermax=2**40)
+    if mass == 1:
+        exact = exact_plan(a, b, cost)
+    else:
+        # One more point on each side takes what stays behind for free, but not from the other.
+        padded = np.pad(cost - cost.min(), (0, 1))
+        padded[-1, -1] = np.inf
+        exact = exact_plan(np.append(a, 1 - mass), np.append(b, 1 - mass), padded)
+    plan = exact.plan[: len(a), : len(b)].copy()
     return Solution(
         problem,
         "partial",
         whole_plan(problem, plan),
-        float(np.vdot(cost, plan)),
-        True,
-        None,
+        paid(cost, plan),
+        exact.converged and abs(plan.sum() - mass) <= 1e-6 * mass,
+        exact.gap,
         {"mass": mass},
         _no_map("Partial"),
     )
@@ -148,7 +102,9 @@ def solve_group_lasso(
     epsilon = as_epsilon(epsilon, part)
     eta = as_positive(default_eta(part) if eta is None else eta, "eta", or_zero=True)
     codes = Classes.of(labels, len(problem.source)).codes[problem.source_weights > 0]
-    a, b, cost, unit = part.source_weights, part.target_weights, part.cost_matrix, part.mean_cost
+    a, b, unit = part.source_weights, part.target_weights, epsilon + eta
+    tamed = Tamed.of(a, b, part.cost_matrix, unit, _WIDEST)
+    cost = tamed.reduced.cost
     members = np.eye(codes.max() + 1)[codes]
 
     def norms(plan: Array) -> Array:
@@ -194,13 +150,15 @@ def solve_group_lasso(
         if value(plan) - lower <= 1e-3 * lower:
             break
         tangent = slope(eta * tangent + epsilon * slope(other))
-    objective, gap = value(plan), max(value(plan) - lower, 0.0)
+    gap = max(value(plan) - lower, 0.0)
+    is_close = gap <= 1e-2 * value(plan) + 1e-9 * epsilon
+    plan = tamed.cleared(plan)
     return Solution(
         problem,
         "group-lasso",
         whole_plan(problem, plan),
-        objective,
-        gap <= 1e-2 * objective + 1e-12 * unit,
+        value(plan) + paid(part.cost_matrix - cost, plan),
+        is_close and tamed.is_sound and _meets_marginals(part, plan),
         gap,
         {"epsilon": epsilon, "eta": eta},
         _no_map("Group-lasso"),
@@ -210,23 +168,24 @@ def solve_group_lasso(
 def solve_truncated(problem: Problem, epsilon: float | None = None, steps: int = 1) -> Solution:
     """Sinkhorn's plain iteration after so many steps: odd ones fit the rows, even the columns."""
     part = weighted_part(problem)
+    part.need_finite_costs("Sinkhorn's plain iteration")
     epsilon = as_epsilon(epsilon, part)
     a, b, cost = part.source_weights, part.target_weights, part.cost_matrix
     g = np.zeros(len(b))
     for step in range(as_count(steps, "steps", 1, 10**6)):
         if step % 2 == 0:
             f, rows = soft_minima(cost - g, b, epsilon)
-            plan = a[:, None] * rows
+            plan = a[:, None] * without_floor(rows)
         else:
             g, columns = soft_minima(cost.T - f, a, epsilon)
-            plan = columns.T * b
+            plan = without_floor(columns.T) * b
     objective = float(np.vdot(cost, plan) + epsilon * rel_entr(plan, np.outer(a, b)).sum())
     return Solution(
         problem,
         "truncated",
         whole_plan(problem, plan),
         objective,
-        marginal_error(part, plan) < 1e-4,
+        _meets_marginals(part, plan),
         None,
         {"epsilon": epsilon, "steps": steps},
         partial(weigh_targets, part, g, epsilon),

@@ -2,7 +2,7 @@
 
 An active-set method. The optimum uses a forest of at most m + n - 1 pairs. Each round solves
 exactly on the pairs in use, prices all the others, and pivots among the most promising. The cost
-should have a mean of about 1.
+should start at 0, and be about 1 for a usual pair.
 """
 
 from collections.abc import Callable
@@ -19,6 +19,7 @@ from .tableau import descend
 
 _RELATIVE_GAP = 1e-9
 _ABSOLUTE_GAP = 1e-13
+_ROUNDING = 1e-14  # Of a bound that is the difference of two far larger numbers.
 _TIE = 1e-8  # An unused pair this close in price could stand in for one in use.
 _IDLE_ROUNDS = 4
 # Past this curvature for each point the marginals hardly give, and EMD's plan is a good start.
@@ -81,7 +82,7 @@ class SimplexSolver:
 
     def first_support(self, a: Array, b: Array) -> Support:
         if self.curvature > _STIFF * sum(self.cost.shape):
-            return Support.of(exact_plan(a, b, self.cost)[0])
+            return Support.of(exact_plan(a, b, self.cost).plan)
         alone = self.cost + np.add.outer(*(h.diagonal() / 2 for h in self.hessians))
         return Support(self.cost.shape, np.array([alone.argmin()]), np.ones(1))
 
@@ -98,7 +99,7 @@ class SimplexSolver:
             slopes = self.cost + face.g
             slopes += (face.f - (value + penalty))[:, None]
             gap = max(-float(slopes.min()), 0.0)
-            lower = max(lower, value - gap)
+            lower = max(lower, value - gap - _ROUNDING * (value + gap))
             tolerance = _RELATIVE_GAP * abs(value) + _ABSOLUTE_GAP
             if value < upper or gap <= tolerance:
                 best, upper, idle = support, value, 0
@@ -178,7 +179,7 @@ class SimplexSolver:
         f, g = self._gradient(*support.ends(), support.masses)
         level = np.vdot(self.cost, plan) + f @ sent + g @ received
         guess = level - f[sent > 0], -g[received > 0]
-        plan[used] = exact_plan(sent[sent > 0], received[received > 0], self.cost[used], guess)[0]
+        plan[used] = exact_plan(sent[sent > 0], received[received > 0], self.cost[used], guess).plan
         return Support.of(plan)
 
 

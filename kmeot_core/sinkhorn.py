@@ -17,15 +17,18 @@ from .kernels import decay_from_least
 from .problem import Problem, weighted_part, whole_plan
 from .solution import Solution
 from .steps import Steps, finish
+from .taming import Tamed
 
 _TOLERANCE = 1e-9  # On the marginals' L1 error.
 _STAGE_TOLERANCE = 1e-3
 _STAGE_FACTOR = 4.0
 _WORST_GUESS = 0.5  # From a larger error, the stages are quicker.
+# Costs of up to this many times epsilon leave the smaller ones enough digits.
+_WIDEST = 1e7
 
 
 def default_epsilon(problem: Problem) -> float:
-    return 0.05 * problem.mean_cost
+    return 0.05 * problem.scales.breadth
 
 
 def as_epsilon(given: float | None, problem: Problem) -> float:
@@ -76,15 +79,15 @@ def entropic_plan(
 
     A `guess` at the target's potential takes the place of the stages, if it is close.
     """
+    if guess is not None and cost.max() > _WIDEST * epsilon:
+        guess = None
     if len(b) > len(a):  # Newton's system has one unknown a column.
         guess = None if guess is None else soft_minima(cost - guess, b, epsilon)[0]
         plan, g, f, converged = yield from entropic_plan(b, a, cost.T, epsilon, guess)
         return plan.T, f, g, converged
     if guess is None:
-        f = cost.min(axis=1)
-        reduced = cost - f[:, None]
-        g = reduced.min(axis=0)
-        reduced -= g
+        tamed = Tamed.of(a, b, cost, epsilon, _WIDEST)
+        f, g, reduced = tamed.reduced.f, tamed.reduced.g, tamed.reduced.cost
         stages = int(np.log(max(reduced.max() / (30 * epsilon), 1)) / np.log(_STAGE_FACTOR))
         scalings, attempts = 1 + len(b) // 300, 100
     else:
@@ -106,9 +109,11 @@ def entropic_plan(
             shift = level * improve(a, b, rows, tolerance)
             reduced -= shift
             g += shift
-    if guess is not None and error > _TOLERANCE:
+    if guess is None:
+        return tamed.cleared(a[:, None] * rows), f, g, tamed.is_sound and bool(error <= _TOLERANCE)
+    if error > _TOLERANCE:
         return (yield from entropic_plan(a, b, cost, epsilon))
-    return a[:, None] * rows, f, g, bool(error <= _TOLERANCE)
+    return a[:, None] * rows, f, g, True
 
 
 def soft_minima(cost: Array, weights: Array, epsilon: float) -> tuple[Array, Array]:
@@ -118,6 +123,11 @@ def soft_minima(cost: Array, weights: Array, epsilon: float) -> tuple[Array, Arr
     terms *= weights
     terms /= totals[:, None]
     return least - epsilon * np.log(totals), terms
+
+
+def without_floor(shares: Array) -> Array:
+    """`soft_minima` leaves every pair a trace, which an enormous cost would magnify."""
+    return np.where(shares > 1e-60, shares, 0.0)
 
 
 def _scale_columns(a: Array, b: Array, rows: Array, tolerance: float) -> Array:

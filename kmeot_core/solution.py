@@ -12,7 +12,7 @@ from scipy.special import entr
 
 from .barycentres import barycentres
 from .checks import Array, InputError, Mask, as_points, frozen
-from .problem import Problem, marginal_error
+from .problem import Problem, marginal_error, paid
 
 UNMAPPED_SHARE = 1e-3
 _PAIRS_PER_BATCH = 100_000  # Small enough to stay in the processor's cache.
@@ -48,7 +48,7 @@ class Solution:
 
     @cached_property
     def transport_cost(self) -> float:
-        return float(np.vdot(self.problem.cost_matrix, self.plan))
+        return paid(self.problem.cost_matrix, self.plan)
 
     @cached_property
     def marginal_error(self) -> float:
@@ -82,7 +82,8 @@ class Solution:
 
     def _like_the_source(self, points: ArrayLike) -> Array:
         self.problem.need_coordinates("Mapping a new point")
-        points, dimension = as_points(points, "points"), self.problem.source.shape[1]
+        points = as_points(points, "points", self.problem.columns)
+        dimension = self.problem.source.shape[1]
         if points.shape[1] != dimension:
             raise InputError(
                 f"points has shape {points.shape}. Give one point a row, with {dimension} "

@@ -29,8 +29,7 @@ class SparseForm:
         self, part: Problem, source: Side, target: Side, is_smooth: bool, head_start: HeadStart
     ) -> None:
         self.source, self.target, self.is_smooth = source, target, is_smooth
-        unit = part.mean_cost  # So that the solver sees no units.
-        cost = part.cost_matrix / unit
+        cost, unit = part.yardstick.measure(part.cost_matrix), part.yardstick.unit
         if is_smooth:
             cost = source.smoother.T @ cost @ target.smoother
         self.solver = SimplexSolver(cost, *(s.hessian(unit, is_smooth) for s in (source, target)))

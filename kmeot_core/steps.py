@@ -1,11 +1,9 @@
 """Solvers are generators, so that a caller can pause one, show its progress or drop it."""
 
 from collections.abc import Callable, Generator
-from functools import cache
 from typing import TypeVar
 
-from threadpoolctl import ThreadpoolController
-
+from .process_settings import ONE_BLAS_THREAD
 from .solution import Solution
 
 Result = TypeVar("Result")
@@ -19,14 +17,9 @@ def ignore(gap: float) -> None:
     pass
 
 
-@cache
-def _thread_pools() -> ThreadpoolController:
-    return ThreadpoolController()
-
-
 def finish(steps: Steps[Result]) -> Result:
     """Run to the end on one BLAS thread: at these sizes more threads only get in the way."""
-    with _thread_pools().limit(limits=1):
+    with ONE_BLAS_THREAD:
         while True:
             try:
                 next(steps)

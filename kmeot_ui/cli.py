@@ -12,6 +12,7 @@ from kmeot_core.problem import COSTS
 from kmeot_core.reading.pair import SCALINGS
 
 from . import ROOT
+from .clouds import stray_notes
 from .methods import METHODS
 from .reproduce import EXPERIMENTS, reproduce
 from .settings import SETTINGS, Number, Scaled
@@ -84,6 +85,7 @@ def _solve(given: argparse.Namespace) -> dict[str, object]:
     problem = Problem(source.points, target.points, source.weights, target.weights, given.cost)
     labels = [source.labels] * method.needs_labels
     solution = method.solve(problem, *labels, **method.arguments(arguments))
+    notes = [f"{table.name}: {note}" for table in (source, target) for note in table.notes]
     return {
         "method": method.name,
         "transport_cost": solution.transport_cost,
@@ -96,7 +98,7 @@ def _solve(given: argparse.Namespace) -> dict[str, object]:
         "parameters": {**solution.parameters, "cost": problem.cost},
         "points": [len(source.points), len(target.points)],
         "columns": source.columns,
-        "notes": [f"{table.name}: {note}" for table in (source, target) for note in table.notes],
+        "notes": notes + stray_notes(problem),
     }
 
 

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from kmeot_core import InputError, Problem, Table, datasets
 from kmeot_core.checks import Array, Indices
 from kmeot_core.classes import Classes
+from kmeot_core.strays import name_strays
 
 from .settings import Choice, Values
 
@@ -28,22 +29,24 @@ class DataSet:
     settings: tuple[str, ...]
 
 
+_ANY_DIMENSION = ("size", "dimension", "seed")
 _SHAPE = ("size", "noise", "seed")
 _TURNED = (*_SHAPE, "angle", "imbalance")
 DATA_SETS = {
     "gaussians": DataSet(
         "Gaussians", datasets.gaussians, ("size", "dimension", "shift", "stretch", "angle", "seed")
     ),
-    "paper": DataSet(
-        "The KME paper's Gaussians", datasets.paper_gaussians, ("size", "dimension", "seed")
-    ),
+    "paper": DataSet("The KME paper's Gaussians", datasets.paper_gaussians, _ANY_DIMENSION),
+    "to-split": DataSet("A Gaussian torn in two", datasets.gaussian_to_split, _ANY_DIMENSION),
+    "to-ring": DataSet("A Gaussian into a ring", datasets.gaussian_to_ring, _ANY_DIMENSION),
+    "to-modes": DataSet("A Gaussian into three clumps", datasets.gaussian_to_modes, _ANY_DIMENSION),
     "moons": DataSet("Rotated moons", datasets.moons, _TURNED),
     "circles": DataSet("Circles", datasets.circles, _TURNED),
     "blobs": DataSet("Blobs", datasets.blobs, (*_TURNED, "classes")),
     "digits": DataSet("Handwritten digits", datasets.digits, (*_SHAPE, "angle", "blur", "digits")),
     "modes": DataSet("Modes of unequal weight", datasets.unequal_modes, _SHAPE),
     "outliers": DataSet("Outliers", datasets.outliers, _SHAPE),
-    "ring": DataSet("A blob into a ring", datasets.ring, _SHAPE),
+    "ring": DataSet("A blob inside a thin circle", datasets.ring, _SHAPE),
 }
 
 
@@ -156,6 +159,17 @@ def own_clouds(own: OwnData, most_rows: int, values: Values) -> Clouds:
     problem = Problem(source.points, target.points, source.weights, target.weights, values["cost"])
     labels, fresh = (source.labels, target.labels), _left_out(own.target, rows[1])
     return Clouds(problem, *labels, None, source.columns, tuple(notes), own, rows, fresh)
+
+
+def stray_notes(problem: Problem, rows: tuple[Indices, Indices] | None = None) -> list[str]:
+    """`rows` says where in their files the problem's points stand, if they are a sample."""
+    notes = []
+    for index, side in enumerate(("source", "target")):
+        found = np.flatnonzero(problem.strays[index])
+        if len(found):
+            named = name_strays(side, rows[index][found] if rows else found, first=1)
+            notes.append(f"{named} The default settings take no account of such rows.")
+    return notes
 
 
 def left_out_step(total: int, used: int) -> int:

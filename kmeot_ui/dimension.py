@@ -181,9 +181,15 @@ def _rows(done: dict[Point, list[Trial]]) -> Iterator[list[object]]:
 _CHOICES = [
     Choice(
         "pair",
-        "Gaussians",
-        "The paper's two are nearly alike.",
-        {"paper": "the paper's", "shifted": "shifted and stretched"},
+        "Data",
+        "The paper's two Gaussians are nearly alike. The last three have curved maps.",
+        {
+            "paper": "the paper's Gaussians",
+            "shifted": "shifted Gaussians",
+            "to-split": "torn in two",
+            "to-ring": "into a ring",
+            "to-modes": "into three clumps",
+        },
     ),
     Choice(
         "at_dimension",

@@ -7,7 +7,7 @@ from typing import Any
 
 from kmeot_core import InputError, Solution
 
-from .clouds import OWN, Clouds, OwnData, data_settings, generated_clouds, own_clouds
+from .clouds import OWN, Clouds, OwnData, data_settings, generated_clouds, own_clouds, stray_notes
 from .edits import edited
 from .methods import KME, METHODS
 from .plane import Plane
@@ -61,6 +61,7 @@ def data_frame(values: dict[str, Any], bench: Workbench) -> Frame:
     frame = Frame(
         values, clouds, bench.remember("plane", clouds, partial(Plane.of, clouds)), active
     )
+    frame.notes += stray_notes(clouds.problem, clouds.rows)
     if lacks_files:
         frame.corrections["data"] = values["data"]
         frame.notices.append(
@@ -121,20 +122,31 @@ def _resolve(setting: Scaled, frame: Frame, bench: Workbench) -> None:
     frame.automatic[name] = automatic
     if frame.values[name] is not None:
         try:
-            setting.check(frame.values[name], automatic)
+            setting.check(frame.values[name], automatic, clouds)
             return
         except InputError as wanted:
             frame.notices.append(complaint(setting, frame.values[name], wanted))
             frame.corrections[name] = None
-    frame.values[name] = automatic
+    frame.values[name] = _when_unset(name, frame)
+
+
+def _when_unset(name: str, frame: Frame) -> float:
+    setting = SETTINGS[name]
+    leader = setting.follows if isinstance(setting, Scaled) else None
+    return frame.values[leader] if leader else frame.automatic[name]
 
 
 def at_defaults(frame: Frame) -> dict[str, Any]:
-    """The frame's values, with None for each that follows the data."""
-    return frame.values | {k: None for k, v in frame.automatic.items() if frame.values[k] == v}
+    """The frame's values, with None for each that follows the data or another setting."""
+    unset = (name for name in frame.automatic if frame.values[name] == _when_unset(name, frame))
+    return frame.values | dict.fromkeys(unset)
 
 
 def resolved(values: Values, clouds: Clouds, names: Iterable[str]) -> dict[str, Any]:
     """The values, with these clouds' default for each named one that is None."""
-    unset = (SETTINGS[name] for name in names if values[name] is None)
-    return {**values, **{s.name: s.automatic(clouds) for s in unset if isinstance(s, Scaled)}}
+    found, unset = dict(values), {name for name in names if values[name] is None}
+    for setting in SETTINGS.values():  # In this order a setting comes before its follower.
+        if setting.name in unset and isinstance(setting, Scaled):
+            leader = setting.follows
+            found[setting.name] = found[leader] if leader else setting.automatic(clouds)
+    return found

@@ -11,6 +11,7 @@ from kmeot_core.kme import MAX_FULL_POINTS, kme_steps
 from kmeot_core.sinkhorn import sinkhorn_steps
 from kmeot_core.sparse_forms import HeadStart
 from kmeot_core.steps import Steps, in_one_step
+from kmeot_core.unbalanced import unbalanced_steps
 
 from .clouds import Clouds
 from .settings import LIVE_POINTS, MAX_POINTS, Values
@@ -143,6 +144,7 @@ _OTHERS = (
         ("tau", "epsilon"),
         core.solve_unbalanced,
         _written(_ENTROPIC, "+ [tau] KL(P1 ‖ a) + [tau] KL(Pᵀ1 ‖ b), over any P ≥ 0"),
+        unbalanced_steps,
     ),
     Method(
         "partial",

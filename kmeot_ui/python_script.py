@@ -8,7 +8,7 @@ import numpy as np
 from .clouds import DATA_SETS, left_out_step
 from .frames import Frame
 from .methods import METHODS
-from .scoring import scored_points
+from .scoring import classifier_width, scored_points
 
 _CORE_NAMES = (
     "Problem", "datasets", "fit_classifier", "hot_da", "read_pair", "read_points",
@@ -131,7 +131,8 @@ def _adaptation(frame: Frame) -> list[str]:
         *lines,
         'moved = {"No adaptation": problem.source, "HOT-DA": hot.transported}',
         "moved |= {name: solution.transported for name, solution in solutions.items()}",
+        f"kind, width = {values['classifier']!r}, {classifier_width(clouds)!r}",
         "for name, points in moved.items():",
-        f"    predicted = fit_classifier(points, labels, {values['classifier']!r})(test_points)",
+        "    predicted = fit_classifier(points, labels, kind, width)(test_points)",
         '    print(name, "accuracy", (predicted.astype(str) == truth.astype(str)).mean())',
     ]

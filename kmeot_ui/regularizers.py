@@ -10,7 +10,7 @@ from .methods import EMD, KME, METHODS, Method
 from .scene import Absent, Chart, Sentence
 from .settings import LIVE_POINTS, SETTINGS, Choice
 from .solving import refusal_of
-from .sweep_cells import METRICS, Cell, Cells, axis_values, symbol
+from .sweep_cells import MERITS, METRICS, Cell, Cells, axis_values, symbol
 from .sweep_scenes import map_scene, strip_scene
 from .touch import TOUCH_SETTINGS
 from .workbench import Workbench
@@ -97,7 +97,7 @@ def _map(columns: dict[str, Method], cells: Cells, frame: Frame, bench: Workbenc
         usable = [symbol(name) for name in _AXES if cells.bears_on(method, name)]
         return f"Choose two different settings that bear on {method.title}: {', '.join(usable)}."
     if metric == "map_error" and frame.clouds.truth is None:
-        return "These points have no known true map. Choose another metric, or Gaussians."
+        return "These points have no known true map. Choose another metric, or Gaussian data."
     xs, ys = (axis_values(name, frame, 9) for name in names)
     grid = [dict(zip(names, (x, y), strict=True)) for y in ys for x in xs]
     # From the middle outwards: the corners are the slowest.
@@ -117,10 +117,12 @@ def _map(columns: dict[str, Method], cells: Cells, frame: Frame, bench: Workbenc
         (values[names[0]], values[names[1]]),
     )
     frame.items["map"] = bench.remember("map", drawn, partial(map_scene, *drawn))
-    return (
-        "Purple frame: now · ★ lowest · green frame: beats EMD · ✕ unmapped points · "
-        "⚠ not converged. Click a cell to load it."
-    )
+    marks = "Purple frame: now · ✕ unmapped points · ⚠ not converged"
+    if metric in MERITS:
+        marks += " · ★ best · green frame: beats EMD."
+    else:
+        marks += ". No cell is marked best, since a worse plan can score lower here."
+    return f"{marks} Click a cell to load it."
 
 
 def _curves(columns: dict[str, Method], cells: Cells, frame: Frame, bench: Workbench) -> str:

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from kmeot_core import fit_classifier
 from kmeot_core.checks import Array, Indices
+from kmeot_core.strays import bulk_radius
 
 from .clouds import Clouds
 from .cluster_scenes import class_colours
@@ -57,8 +58,13 @@ class Score:
     wrong: Indices
 
 
+def classifier_width(clouds: Clouds) -> float:
+    """One for all methods. A width from shrunken points would not reach the target."""
+    return bulk_radius(clouds.problem.target)
+
+
 def score(moved: Array, clouds: Clouds, classifier: str) -> Score:
-    predict = fit_classifier(moved, clouds.classes.codes, classifier)
+    predict = fit_classifier(moved, clouds.classes.codes, classifier, classifier_width(clouds))
     points, codes = scored_points(clouds) or (clouds.problem.target, None)
     predicted = predict(points)
     if codes is None:

@@ -11,8 +11,11 @@ from kmeot_core.datasets import MAX_DIMENSION
 from kmeot_core.hierarchical import default_hot_epsilon
 from kmeot_core.kme import FORMS, default_penalty, default_sigma
 from kmeot_core.mapping import default_map_width
-from kmeot_core.regularized import default_eta, default_gamma, default_tau
+from kmeot_core.regularized import default_eta, default_gamma
 from kmeot_core.sinkhorn import default_epsilon
+from kmeot_core.unbalanced import default_tau
+
+from .version_one import could_hold
 
 if TYPE_CHECKING:
     from .clouds import Clouds
@@ -70,7 +73,8 @@ class Number:
 class Scaled:
     """A number in the papers' units whose default comes from the data (None until it is set).
 
-    The slider runs from 10**low to 10**high times that default.
+    The slider runs from 10**low to 10**high times that default. One that `follows` another
+    setting takes that one's value until it is set itself.
     """
 
     name: str
@@ -82,6 +86,7 @@ class Scaled:
     high: float
     or_zero: bool = False
     whole: bool = False
+    follows: str | None = None
     default = None
 
     def parse(self, given: object) -> float | None:
@@ -101,9 +106,9 @@ class Scaled:
         value = self.from_data(clouds)
         return value if self.whole else float(f"{value:.3g}")
 
-    def check(self, value: float, automatic: float) -> None:
+    def check(self, value: float, automatic: float, clouds: "Clouds") -> None:
         low, high = automatic * 10**self.low / _REACH, automatic * 10**self.high * _REACH
-        if value and not low <= value <= high:
+        if value and not (low <= value <= high or could_hold(self.name, value, clouds.problem)):
             raise InputError(f"a number from {low:.2g} to {high:.2g} for these points")
 
 
@@ -168,11 +173,12 @@ _FORM = Choice(
 QUICK_FORM = replace(_FORM, preferred="separable")
 _DECLARED: list[Setting] = [
     Scaled("sigma", "σ", "kernel width", "How far a point's influence reaches.",
-           lambda clouds: default_sigma(clouds.problem), -1.3, 1.3),
+           lambda clouds: default_sigma(clouds.problem), -1.2, 1.44),
     Scaled("lam", "λ", "marginal penalty", "The price of missing the clouds' densities.",
-           lambda clouds: default_penalty(clouds.problem), -2.5, 4, or_zero=True),
-    Scaled("nu", "ν", "covariance penalty", "The same price, under a narrower kernel.",
-           lambda clouds: default_penalty(clouds.problem), -2.5, 4, or_zero=True),
+           lambda clouds: default_penalty(clouds.problem), -5, 2, or_zero=True),
+    Scaled("nu", "ν", "covariance penalty",
+           "The same price, under a narrower kernel. It follows λ until you move it.",
+           lambda clouds: default_penalty(clouds.problem), -5, 2, or_zero=True, follows="lam"),
     Scaled("epsilon", "ε", "entropy", "How much Sinkhorn blurs its plan.",
            lambda clouds: default_epsilon(clouds.problem), -2.7, 2.3),
     _FORM,

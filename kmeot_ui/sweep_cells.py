@@ -23,6 +23,8 @@ METRICS = {
     "spread": "targets a point",
     "unmapped": "unmapped points",
 }
+# A plan lowers the others by dropping mass or by not smoothing, so their lowest is not a best.
+MERITS = ("map_error",)
 
 
 @dataclass(frozen=True, eq=False)

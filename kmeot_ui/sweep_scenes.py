@@ -8,7 +8,7 @@ from kmeot_core.checks import Array
 
 from .plane import extent_of
 from .scene import Hotspot, Labels, Layer, Lines, Points, Raster, Scene, outlines
-from .sweep_cells import METRICS, Cell, symbol
+from .sweep_cells import MERITS, METRICS, Cell, symbol
 
 Axis = tuple[str, list[float]]
 
@@ -100,12 +100,13 @@ def map_scene(
                 numbers[known], unmapped[known], sure[known].tolist(), strict=True
             )
         ]
-        wins = numbers < _numbers(exact, metric, shape) * (1 - 1e-6) - 1e-12
-        # Leaving hard points unmapped must not win the title.
-        whole = known & (unmapped == 0)
-        best = np.where(whole if whole.any() else known, numbers, np.inf).argmin()
+        layers.append(Labels(corners[known] + 0.5, texts, "ink"))
+    # The map error leaves out unmapped points, so dropping the hard ones must win nothing.
+    fair = known & sure & (unmapped == 0)
+    if metric in MERITS and fair.any():
+        wins = fair & (numbers < _numbers(exact, metric, shape) * (1 - 1e-6) - 1e-12)
+        best = np.where(fair, numbers, np.inf).argmin()
         layers += [
-            Labels(corners[known] + 0.5, texts, "ink"),
             outlines("beats EMD", corners[wins] + 0.05, (0.9, 0.9), "truth", 2),
             Labels(corners.reshape(-1, 2)[[best]] + np.array([0.12, 0.5]), ["★"], "ink", size=15),
         ]

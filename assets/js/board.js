@@ -118,7 +118,12 @@ class Board {
   }
 
   resolved(name) {
-    return this.values[name] ?? this.automatic[name];
+    return this.values[name] ?? this.whenUnset(name);
+  }
+
+  whenUnset(name) {
+    const { follows } = this.settings.get(name);
+    return follows ? this.resolved(follows) : this.automatic[name];
   }
 
   set(changes, dragging = false) {
@@ -174,8 +179,8 @@ class Board {
       if (this.values[name] === asked.values[name]) this.values[name] = value;
     }
     if (this.justAdopted && asked.revision === this.data.revision) {
-      // A link spells out every number. Those that equal their default go on following the data.
-      for (const name of Object.keys(automatic)) if (this.values[name] === automatic[name]) this.values[name] = null;
+      // A link spells out every number. Those that equal their default go on following it.
+      for (const name of Object.keys(automatic)) if (this.values[name] === this.whenUnset(name)) this.values[name] = null;
       this.justAdopted = false;
     }
     const settled = answer.progress == null && !superseded;
@@ -199,7 +204,7 @@ class Board {
       const { name, whenActive } = control;
       const hidden = (whenActive && !this.active?.includes(name)) || this.presented?.includes(name) === false;
       // Touching a control makes the browser lay it out again, so only those that changed are.
-      const state = [hidden, this.values[name], this.automatic[name]].join();
+      const state = [hidden, this.values[name], this.resolved(name), this.automatic[name]].join();
       if (state === control.state && !all) continue;
       control.state = state;
       control.node.hidden = hidden;

@@ -1,0 +1,49 @@
+"""Settings of the whole process that solvers change while they run, in any number of threads."""
+
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from functools import cache
+from threading import Lock
+
+import numpy as np
+from threadpoolctl import ThreadpoolController
+
+
+class _Shared:
+    """The first to enter makes the change and the last to leave undoes it.
+
+    If each undid its own, the later of two would restore what the earlier had set.
+    """
+
+    def __init__(self, change: Callable[[], AbstractContextManager[object]]) -> None:
+        self._change, self._undo = change, ExitStack()
+        self._lock, self._users = Lock(), 0
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if self._users == 0:
+                self._undo.enter_context(self._change())
+            self._users += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._users -= 1
+            if self._users == 0:
+                self._undo.close()
+
+
+@cache
+def _blas() -> ThreadpoolController:
+    return ThreadpoolController().select(user_api="blas")
+
+
+ONE_BLAS_THREAD = _Shared(lambda: _blas().limit(limits=1))
+_NO_WARNINGS = _Shared(lambda: warnings.catch_warnings(action="ignore"))
+
+
+@contextmanager
+def quietly() -> Iterator[None]:
+    """Drops another library's warnings, where `converged` says what they would."""
+    with _NO_WARNINGS, np.errstate(all="ignore"):
+        yield

@@ -1,0 +1,84 @@
+"""How large a problem's costs are, in the senses that defaults and tolerances need."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .checks import Array
+
+# A contrast under this share of the mean cost is only rounding.
+_ROUNDING = 1e-13
+_EXTREME_OVER_MEDIAN = 100
+
+
+@dataclass(frozen=True)
+class Scales:
+    """Any cost is a term for each source, plus a term for each target, plus a rest.
+
+    Only the rest bears on a plan with exact marginals, and `contrast` is its standard deviation.
+    `breadth` is that times the root of its effective rank: for two round Gaussians of one size,
+    the mean squared distance between them once they share a centre.
+    `tilt` adds the two terms' standard deviations, which tempt a method to favour cheap points.
+    """
+
+    mean: float
+    contrast: float
+    breadth: float
+    tilt: float
+
+    @classmethod
+    def of(cls, cost: Array, a: Array, b: Array) -> "Scales":
+        a, b = a / a.sum(), b / b.sum()
+        row_means, column_means = cost @ b, a @ cost
+        mean = float(a @ row_means)
+        tilt = float(np.sqrt(a @ (row_means - mean) ** 2) + np.sqrt(b @ (column_means - mean) ** 2))
+        rest = cost - row_means[:, None]
+        rest -= column_means - mean
+        rest *= np.sqrt(a)[:, None]
+        rest *= np.sqrt(b)
+        contrast = float(np.linalg.norm(rest))
+        if contrast <= _ROUNDING * mean:  # All plans cost the same, so any scale will do.
+            mean = mean or 1.0
+            return cls(mean, mean, mean, tilt)
+        rest /= contrast
+        return cls(mean, contrast, contrast * _effective_rank(rest) ** 0.5, tilt)
+
+
+def _effective_rank(matrix: Array) -> float:
+    """1 / sum(s^4) for singular values s whose squares sum to 1."""
+    tall = matrix if len(matrix) >= matrix.shape[1] else matrix.T
+    return float(np.linalg.norm(tall.T @ tall)) ** -2
+
+
+def without_extremes(cost: Array) -> Array:
+    """The median in place of each cost that only stands for "never"."""
+    usable = cost[(cost > 0) & (cost < np.inf)]
+    median = _lower_median(usable) if len(usable) else 1.0
+    return np.where(cost > _EXTREME_OVER_MEDIAN * median, median, cost)
+
+
+@dataclass(frozen=True)
+class Yardstick:
+    """For a plan of mass 1, costs can be counted from the `least`, in a `unit` that is usual."""
+
+    least: float
+    unit: float
+
+    @classmethod
+    def of(cls, cost: Array) -> "Yardstick":
+        least = float(cost.min())
+        if cost.max() == least:
+            return cls(least, least or 1.0)
+        median = _lower_median(cost[cost > least]) - least
+        # Where most costs are enormous, the few that matter are each row's lowest.
+        others = np.where(cost > cost.min(axis=1, keepdims=True), cost, np.inf)
+        second_lowest = _lower_median(others.min(axis=1)) - least
+        return cls(least, min(median, 1e4 * second_lowest))
+
+    def measure(self, cost: Array) -> Array:
+        return (cost - self.least) / self.unit
+
+
+def _lower_median(values: Array) -> float:
+    middle = (len(values) - 1) // 2
+    return float(np.partition(values, middle)[middle])
