@@ -34,7 +34,7 @@ Kernels = str | tuple[str | ArrayLike, str | ArrayLike]
 
 def default_sigma(problem: Problem) -> float:
     part = weighted_part(problem)
-    return kernel_width((part.source, part.target), neighbours=2)
+    return kernel_width((part.source, part.target), neighbours=1.5)
 
 
 def default_penalty(problem: Problem) -> float:

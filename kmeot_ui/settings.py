@@ -173,7 +173,7 @@ _FORM = Choice(
 QUICK_FORM = replace(_FORM, preferred="separable")
 _DECLARED: list[Setting] = [
     Scaled("sigma", "σ", "kernel width", "How far a point's influence reaches.",
-           lambda clouds: default_sigma(clouds.problem), -1.2, 1.44),
+           lambda clouds: default_sigma(clouds.problem), -1.1, 1.5),
     Scaled("lam", "λ", "marginal penalty", "The price of missing the clouds' densities.",
            lambda clouds: default_penalty(clouds.problem), -5, 2, or_zero=True),
     Scaled("nu", "ν", "covariance penalty",
