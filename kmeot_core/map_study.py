@@ -34,8 +34,9 @@ ESTIMATORS = {
 }
 SEEDS, TUNING_SEED, NEW_POINTS = range(5), 1000, 200
 # Multiples of each default, which comes first.
-_EPSILONS = _RIDGES = (1, 0.03, 0.1, 0.3, 3, 10)
-_SIGMAS_AND_PENALTIES = ((1, 1), (1.5, 1), (3, 1), (1, 0.02), (1.5, 0.02), (3, 0.02))
+_EPSILONS = (1, 0.3, 2, 4, 8, 20)
+_RIDGES = (1, 0.03, 0.1, 0.3, 3, 10)
+_SIGMAS_AND_PENALTIES = ((1, 1), (0.7, 1), (1.5, 1), (1, 0.03), (1.5, 0.03), (2.5, 0.03))
 TRIES = len(_EPSILONS)
 TUNED = ("sinkhorn", "kme", "gaussian")
 

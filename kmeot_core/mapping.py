@@ -23,6 +23,7 @@ from .strays import bulk_radius, strays
 _MOST_ROUNDS = 600
 # From so many rounds on, this relative gap is good enough.
 _TOLERANCES = {0: 1e-7, 30: 1e-3, _MOST_ROUNDS: 1e-2}
+_TIE_BREAK = 1e-8
 _RIDGE = 0.01
 _PRICED_RADII = 3
 
@@ -149,8 +150,10 @@ def _joint_steps(
     while True:
         plan, errors = mixture.plan, mixture.errors
         slopes = cost + (2 * size * regression.misfit.T @ errors) @ flat_target.T
-        corner = exact_plan(a, b, slopes)
-        gap = max(float(np.vdot(slopes, plan - corner.plan)), 0.0) + corner.gap
+        # Many plans tie here. Left to rounding, the choice would change with the data's units.
+        corner = exact_plan(a, b, slopes + _TIE_BREAK * cost)
+        descent = np.vdot(slopes, plan - corner.plan) + _TIE_BREAK * np.vdot(cost, plan)
+        gap = max(float(descent), 0.0) + corner.gap
         scale = min(float(np.vdot(cost, plan) + np.vdot(errors, errors)), usual) + 1e-9 * usual
         tolerance = max(share for start, share in _TOLERANCES.items() if mixture.rounds >= start)
         if gap <= tolerance * scale or mixture.rounds == _MOST_ROUNDS:

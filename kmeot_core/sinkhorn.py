@@ -28,7 +28,7 @@ _WIDEST = 1e7
 
 
 def default_epsilon(problem: Problem) -> float:
-    return 0.05 * problem.scales.breadth
+    return 0.025 * problem.scales.breadth
 
 
 def as_epsilon(given: float | None, problem: Problem) -> float:

@@ -173,14 +173,14 @@ _FORM = Choice(
 QUICK_FORM = replace(_FORM, preferred="separable")
 _DECLARED: list[Setting] = [
     Scaled("sigma", "σ", "kernel width", "How far a point's influence reaches.",
-           lambda clouds: default_sigma(clouds.problem), -1.1, 1.5),
+           lambda clouds: default_sigma(clouds.problem), -1.1, 1.6),
     Scaled("lam", "λ", "marginal penalty", "The price of missing the clouds' densities.",
            lambda clouds: default_penalty(clouds.problem), -5, 2, or_zero=True),
     Scaled("nu", "ν", "covariance penalty",
            "The same price, under a narrower kernel. It follows λ until you move it.",
            lambda clouds: default_penalty(clouds.problem), -5, 2, or_zero=True, follows="lam"),
     Scaled("epsilon", "ε", "entropy", "How much Sinkhorn blurs its plan.",
-           lambda clouds: default_epsilon(clouds.problem), -2.7, 2.3),
+           lambda clouds: default_epsilon(clouds.problem), -2.2, 3),
     _FORM,
     Choice("cost", "Cost", "The price of moving a unit of mass between two points.",
            {"sqeuclidean": "squared Euclidean", "euclidean": "Euclidean",

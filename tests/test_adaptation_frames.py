@@ -80,3 +80,10 @@ def test_the_curve_passes_through_the_page_and_shows_the_flip():
     assert before.min() > 0.95
     assert after.max() < 0.05
     assert np.ptp(at) > 0.8
+
+
+@pytest.mark.parametrize("kme", [{}, {"sigma": 1.2, "lam": 100}], ids=["default", "shrinking"])
+def test_unturned_digits_are_easy_however_much_a_method_shrinks_them(kme):
+    frame = ADAPTATION.frame({"data": "digits", "angle": 0, "curve": False} | kme)
+    assert frame.results["scores"]["none"].accuracy > 0.95
+    assert frame.results["scores"]["kme"].accuracy > 0.85

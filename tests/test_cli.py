@@ -27,6 +27,17 @@ def test_solve_prints_one_json_object(files, flags, capsys):
     assert result["converged"]
 
 
+def test_solve_names_a_stray_row_and_is_not_thrown_by_it(tmp_path, capsys):
+    paths = [tmp_path / "a.csv", tmp_path / "b.csv"]
+    for path, offset in zip(paths, (0, 2), strict=True):
+        path.write_text("\n".join(map(str, ["x", *range(offset, offset + 19), 99999999])))
+    main(["solve", *map(str, paths)])
+    result = json.loads(capsys.readouterr().out)
+    assert result["converged"]
+    assert 19 / 20 * 2**2 - 0.5 < result["transport_cost"] < 6
+    assert "Row 20 of the target" in result["notes"][-1]
+
+
 @pytest.mark.parametrize(
     ("flags", "message"),
     [

@@ -16,6 +16,7 @@ from kmeot_ui.photos import Photograph
 from kmeot_ui.python_script import python_script
 from kmeot_ui.regularizers import REGULARIZERS
 from kmeot_ui.scene import Flow, Hotspot, Labels
+from kmeot_ui.sweep_cells import METRICS
 from kmeot_ui.transport import TRANSPORT
 from kmeot_ui.wire import encode
 from kmeot_ui.workbench import Pointer, Workbench
@@ -62,7 +63,21 @@ def test_a_cell_of_the_map_loads_the_number_that_it_shows(across, up):
             for n in ("kme-separable", "emd")
         )
         assert float(texts[index].split()[0]) == pytest.approx(kme, rel=6e-3)
-        assert ((index % 9, index // 9) in winners) == (kme < emd)
+        maps_all = not frame.solutions["kme-separable"].unmapped.any()
+        assert ((index % 9, index // 9) in winners) == (kme < emd * (1 - 1e-6) and maps_all)
+
+
+@pytest.mark.parametrize("metric", METRICS)
+def test_the_map_marks_a_best_cell_only_where_dropping_mass_cannot_win(metric):
+    values = {"size": 15, "view": "map", "mapped": "kme-separable", "metric": metric}
+    frame = REGULARIZERS.frame(values)
+    numbers, *others = layers(frame.items["map"], Labels)
+    stars = [each.xy[0].astype(int) for each in others if each.texts == ["★"]]
+    names = [getattr(each, "name", "") for each in frame.items["map"].layers]
+    is_marked = metric == "map_error"
+    assert len(stars) == names.count("beats EMD") == ("★" in frame.items["sweep"].text) == is_marked
+    for x, y in stars:
+        assert "✕" not in numbers.texts[9 * y + x]
 
 
 @pytest.mark.parametrize("data", ["gaussians", "ring"])
@@ -105,6 +120,12 @@ def test_the_dimension_page_shows_the_study(capsys):
             pytest.approx(expected),
         )
     assert "EMD" not in json.dumps(frame.items["size-out_of_sample-chart"].figure)
+
+
+def test_the_dimension_page_offers_every_pair_with_a_true_map():
+    assert list(DIMENSION.settings["pair"].options) == list(map_study.PAIRS)
+    trials = map_study.study("to-ring", 20, 10, "separable", tuned=False)
+    assert all(trial["kme"].in_sample < trial["emd"].in_sample for trial in trials)
 
 
 def png(image):

@@ -1,4 +1,5 @@
 import os
+import pickle
 from itertools import permutations
 from pathlib import Path
 
@@ -158,6 +159,13 @@ def test_the_svm_is_the_papers_and_skips_unmapped_points():
     )
     ours = fit_classifier([*sample.source, [np.nan] * 2], [*sample.source_labels, 0])
     assert_array_equal(ours(sample.target), papers.predict(sample.target))
+
+
+@pytest.mark.parametrize("kind", ["svm", "1nn"])
+def test_a_classifier_pickles(kind):
+    sample = datasets.moons(30)
+    predict = fit_classifier(sample.source, sample.source_labels, kind)
+    assert_array_equal(pickle.loads(pickle.dumps(predict))(sample.target), predict(sample.target))
 
 
 @pytest.mark.parametrize(("angle", "unit"), [(10, 1), (30, 1e-6), (50, 1000), (70, 1), (70, 1e6)])

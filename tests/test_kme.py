@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 from oracles import gram_matrix, kme_optimum
 
 from kmeot_core import Problem, Solution, datasets, solve_emd, solve_kme
-from kmeot_core.kme import FORMS, default_sigma, kme_steps
+from kmeot_core.kme import FORMS, default_penalty, default_sigma, kme_steps
 from kmeot_core.solution import map_error
 from kmeot_core.sparse_forms import HeadStart
 from kmeot_core.steps import finish
@@ -83,12 +83,12 @@ def test_a_low_penalty_drops_outliers_and_a_high_one_keeps_them():
     assert not tight.unmapped.any()
 
 
-def test_default_sigma_makes_gram_rows_sum_to_five(random_problem):
+def test_default_sigma_makes_gram_rows_sum_to_two_and_a_half(random_problem):
     problem = random_problem(0, 60, 60)
     grams = [
         gram_matrix(x, "gaussian", default_sigma(problem)) for x in (problem.source, problem.target)
     ]
-    assert np.sum(grams, axis=2).mean() == pytest.approx(5, rel=1e-4)
+    assert np.sum(grams, axis=2).mean() == pytest.approx(2.5, rel=1e-4)
 
 
 @pytest.mark.parametrize(("dimension", "most"), [(10, 0.8), (100, 0.7)])
@@ -106,12 +106,12 @@ def test_untuned_full_beats_emd_on_the_papers_gaussians(dimension, most):
 
 @pytest.mark.parametrize("generate", [datasets.gaussians, datasets.moons])
 @pytest.mark.parametrize(
-    ("wider", "stiffer"), [(1, 1), (0.4, 1), (2, 1), (4, 1), (1, 0.2), (1, 100)]
+    ("wider", "stiffer"), [(1, 1), (0.5, 1), (3, 1), (6, 0.005), (1, 0.001), (1, 10)]
 )
 def test_the_draft_shown_during_a_drag_is_close(generate, wider, stiffer):
     sample = generate()
     problem = Problem(sample.source, sample.target)
-    penalty = 10 * problem.mean_cost * stiffer
+    penalty = stiffer * default_penalty(problem)
     arguments = problem, wider * default_sigma(problem), penalty, penalty
     steps = kme_steps(*arguments, head_start=HeadStart())
     draft = next(news for news in steps if isinstance(news, Solution))

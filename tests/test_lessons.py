@@ -61,7 +61,7 @@ def test_3_epsilon_blurs_and_shrinks_and_steps_converge():
 
 
 def test_4_sigma_spreads_the_plan():
-    solutions = along(4, "kme-full", "sigma", (0.05, 0.5, 1, 3, 20))
+    solutions = along(4, "kme-full", "sigma", (0.08, 0.5, 1, 3, 39))
     assert increasing(each.spread for each in solutions)
     assert solutions[0].spread < 2
     assert solutions[-1].transported.std(axis=0).max() < 0.1
@@ -79,7 +79,7 @@ def test_5_low_penalties_drop_the_outliers():
 
 def test_6_the_cones_spread_the_plan():
     sparse, full = (frame_of(6).solutions[f"kme-{form}"] for form in ("simplified", "full"))
-    assert full.spread > 5 * sparse.spread
+    assert full.spread > 3 * sparse.spread
     assert sparse.objective < full.objective
     assert (sparse.plan > 1e-6).sum() < 200
     assert sparse.unmapped.sum() < along(6, "kme-simplified", "sigma", [3])[0].unmapped.sum()

@@ -1,9 +1,14 @@
+from functools import partial
+
 import numpy as np
 import ot
 import pytest
 from numpy.testing import assert_allclose
-from oracles import gram_matrix, kme_optimum
+from oracles import gram_matrix, kme_optimum, mapping_optimum
 from scipy.spatial.distance import cdist
+from sklearn.gaussian_process.kernels import RBF
+from sklearn.kernel_ridge import KernelRidge
+from sklearn.linear_model import Ridge
 
 import kmeot_core as core
 from kmeot_core import InputError, Problem
@@ -115,18 +120,53 @@ def test_frank_wolfe_approaches_the_optimum_with_a_true_gap(random_problem):
     assert gaps[-1] < gaps[0] / 100
 
 
+@pytest.mark.parametrize("dimension", [2, 30])
 @pytest.mark.parametrize(
     ("solve", "options"),
     [
         (core.solve_otlin, {"kernel": "linear"}),
-        (lambda p: core.solve_otker(p, width=6), {"kernel": "gaussian", "sigma": 6}),
+        (partial(core.solve_otker, width=3), {"kernel": "gaussian", "sigma": 3}),
     ],
 )
-def test_mapping_in_the_span_is_pots_in_the_whole_space(random_problem, solve, options):
-    problem, new = random_problem(0, d=30), np.random.default_rng(9).normal(size=(9, 30))
+def test_mapping_reaches_the_optimum_of_pots_loss(random_problem, solve, options, dimension):
+    problem = random_problem(0, d=dimension)
     centre = problem.source.mean(axis=0)
-    model = ot.da.MappingTransport(mu=1, eta=0.01, bias=True, max_iter=30, tol=1e-4, **options)
+    model = ot.da.MappingTransport(mu=1, eta=0.01, bias=True, max_iter=30, log=True, **options)
     model.fit(Xs=problem.source - centre, Xt=problem.target - centre)
-    solution = solve(problem)
-    assert_allclose(solution.plan, model.coupling_, atol=1e-5)
-    assert_allclose(solution.transform(new), model.transform(Xs=new - centre) + centre, atol=1e-4)
+    solution, optimum = solve(problem), mapping_optimum(problem, 1, 0.01, options.get("sigma"))
+    assert solution.converged
+    assert solution.objective == pytest.approx(optimum, rel=1e-6)
+    assert solution.objective == pytest.approx(model.log_["loss"][-1], rel=1e-3)
+
+
+@pytest.mark.parametrize("dimension", [2, 30])
+def test_the_fitted_maps_are_ridge_regressions_on_the_plan(random_problem, dimension):
+    problem = random_problem(0, d=dimension)
+    source, new = problem.source, np.random.default_rng(9).normal(size=(9, dimension))
+    linear, curved = core.solve_otlin(problem, ridge=2), core.solve_otker(problem, 1, 0.1, 3)
+    moves = Ridge(2).fit(source, linear.transported - source).predict(new)
+    assert_allclose(linear.transform(new), new + moves, atol=1e-8)
+    kernel, centre = RBF(3) + 1, source.mean(axis=0)
+    regression = KernelRidge(0.1, kernel="precomputed")
+    regression.fit(kernel(source), curved.transported - centre)
+    assert_allclose(curved.transform(new), centre + regression.predict(kernel(new, source)))
+
+
+def test_otker_on_repeated_rows():
+    source, target = np.random.default_rng(0).integers(18, 81, (2, 100, 2))
+    source[1] = source[0]
+    solution = core.solve_otker(Problem(source, target))
+    optimum = mapping_optimum(solution.problem, 1, 0.01, solution.parameters["width"])
+    assert solution.converged
+    assert solution.objective == pytest.approx(optimum, rel=1e-3)
+    assert 18 <= solution.transported.min() < solution.transported.max() <= 80
+    assert np.abs(solution.transform(source) - solution.transported).max() < 15
+
+
+@pytest.mark.parametrize("unit", [1e-9, 1e9])
+@pytest.mark.parametrize("solve", [core.solve_otlin, core.solve_otker])
+def test_mapping_in_any_units(random_problem, solve, unit):
+    problem = random_problem(0, 20, 20)
+    plain, scaled = solve(problem), solve(Problem(problem.source * unit, problem.target * unit))
+    assert_allclose(scaled.plan, plain.plan, atol=1e-7)
+    assert_allclose(scaled.transform([[unit, 0]]) / unit, plain.transform([[1, 0]]), atol=1e-6)

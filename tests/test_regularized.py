@@ -2,22 +2,31 @@ import cvxpy as cp
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from oracles import plan_optimum
 
 import kmeot_core as core
+from kmeot_core import datasets
 from kmeot_core.map_study import fitted_gaussian_map
 from kmeot_core.potentials import potential, witness
+from kmeot_core.sinkhorn import default_epsilon
+from kmeot_ui.settings import SETTINGS
 
 LABELS = np.arange(9) % 3
 
 
-def optimum(problem, penalty, constraints):
-    plan = cp.Variable(problem.cost_matrix.shape, nonneg=True)
-    sums = (
+def marginals(plan, problem):
+    return (
         (cp.sum(plan, axis=1), problem.source_weights),
         (cp.sum(plan, axis=0), problem.target_weights),
     )
-    objective = cp.sum(cp.multiply(problem.cost_matrix, plan)) + penalty(plan, sums)
-    return cp.Problem(cp.Minimize(objective), constraints(plan, sums)).solve(cp.CLARABEL)
+
+
+def optimum(problem, penalty, constraints):
+    return plan_optimum(
+        problem,
+        lambda plan: penalty(plan, marginals(plan, problem)),
+        lambda plan: constraints(plan, marginals(plan, problem)),
+    )
 
 
 def exact(plan, sums):
@@ -72,6 +81,31 @@ def test_matches_cvxpy(random_problem, seed, solve, penalty, constraints, tolera
     assert solution.converged
     assert solution.objective == pytest.approx(best, rel=tolerance)
     assert solution.gap is None or solution.objective - solution.gap <= best * (1 + 1e-6)
+
+
+def test_unbalanced_at_a_small_epsilon():
+    random = np.random.default_rng(0)
+    source, target = random.normal(size=(20, 2)), random.normal(size=(25, 2)) + np.array([2, 0])
+    solution = core.solve_unbalanced(core.Problem(source, target), 0.01, 100)
+    assert solution.converged
+    assert solution.objective == pytest.approx(6.76456, abs=1e-5)
+
+
+@pytest.mark.parametrize("tau", [0.1, None, 100])
+def test_unbalanced_blurs_more_all_along_the_slider_of_epsilon(tau):
+    sample, slider = datasets.gaussians(), SETTINGS["epsilon"]
+    problem = core.Problem(sample.source, sample.target)
+    epsilons = default_epsilon(problem) * np.logspace(slider.low, slider.high, 11)
+    solutions = [core.solve_unbalanced(problem, epsilon, tau) for epsilon in epsilons]
+    assert all(solution.converged for solution in solutions)
+    assert (np.diff([solution.spread for solution in solutions]) > 0).all()
+
+
+def test_unbalanced_on_the_default_gaussians():
+    sample = datasets.gaussians()
+    solution = core.solve_unbalanced(core.Problem(sample.source, sample.target), 0.007)
+    assert solution.spread == pytest.approx(2.4, abs=0.05)
+    assert_allclose(solution.transform(sample.source), solution.transported, atol=1e-7)
 
 
 def test_sinkhorn_one_step_at_a_time(random_problem):

@@ -8,10 +8,21 @@ from functools import partial
 
 import numpy as np
 import pytest
-from numpy.testing import assert_allclose
+from numpy.testing import assert_allclose, assert_array_equal
+from pandas import DataFrame
 from scipy.optimize import linear_sum_assignment
+from scipy.sparse import coo_array, csr_matrix
 
-from kmeot_core import InputError, Problem, solve_emd, solve_kme, solve_sinkhorn
+from kmeot_core import (
+    InputError,
+    Problem,
+    datasets,
+    fit_classifier,
+    hot_da,
+    solve_emd,
+    solve_kme,
+    solve_sinkhorn,
+)
 
 SOLVERS = {"emd": solve_emd, "sinkhorn": solve_sinkhorn} | {
     form: partial(solve_kme, form=form) for form in ("full", "separable", "simplified")
@@ -129,6 +140,33 @@ def test_solutions_are_immutable_and_picklable(solve, random_problem):
     assert_allclose(pickle.loads(pickle.dumps(solution)).plan, solution.plan)
 
 
+def test_a_sparse_matrix_is_as_the_dense_one(random_problem):
+    problem = random_problem(0)
+    source, cost = np.maximum(problem.source, 0), np.floor(problem.cost_matrix)
+    assert_array_equal(Problem(csr_matrix(source), coo_array(problem.target)).source, source)
+    assert_array_equal(Problem.from_cost(csr_matrix(cost)).cost_matrix, cost)
+    solution, predict = solve_sinkhorn(problem), fit_classifier(csr_matrix(source), range(9), "1nn")
+    assert_array_equal(solution.transform(csr_matrix(source)), solution.transform(source))
+    assert predict(csr_matrix(source[:1])) == 0
+
+
+def test_data_frames_are_matched_by_their_columns_names():
+    sample = datasets.moons(30)
+    source, target = (DataFrame(x, columns=["x", "y"]) for x in (sample.source, sample.target))
+    swapped, labels = source[["y", "x"]], sample.source_labels
+    problem = Problem(source, target[["y", "x"]])
+    assert_array_equal(problem.target, sample.target)
+    assert_array_equal(Problem(source, target.add_suffix(" after")).target, sample.target)
+    for use in (
+        solve_sinkhorn(problem).transform,
+        partial(hot_da(problem, labels).transform, labels=labels),
+        fit_classifier(source, labels),
+    ):
+        assert_array_equal(use(swapped), use(sample.source))
+    with pytest.raises(InputError, match=r"columns \['y', 'z'\], which do not match"):
+        Problem(source, target.set_axis(["y", "z"], axis=1))
+
+
 PAIR = Problem([0, 1], [2, 3])
 
 
@@ -140,6 +178,7 @@ PAIR = Problem([0, 1], [2, 3])
         (lambda: Problem([], [1]), "one or more points"),
         (lambda: Problem([[0, 1], [2]], [1]), "equal length"),
         (lambda: Problem([0], [1e-200]), "Scale them up"),
+        (lambda: Problem(coo_array((10**6, 10**6)), [1]), "too large to fill in"),
         (lambda: Problem([1j], [1]), "complex"),
         (lambda: Problem([[0, 1]], [1]), "2 coordinates"),
         (lambda: Problem([0, 1], [1], [1, -1]), "not negative"),
