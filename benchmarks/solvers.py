@@ -17,8 +17,9 @@ import ot
 from threadpoolctl import threadpool_limits
 
 from kmeot_core import Problem, Solution, datasets, hot_da, solve_emd, solve_kme, solve_sinkhorn
-from kmeot_core.hierarchical import default_hot_epsilon, inner_steps, outer_steps
+from kmeot_core.hierarchical import inner_steps, outer_steps
 from kmeot_core.kme import FORMS, default_penalty, default_sigma, kme_steps
+from kmeot_core.sinkhorn import default_epsilon
 from kmeot_core.sparse_forms import HeadStart
 from kmeot_core.steps import finish
 from kmeot_ui.settings import SETTINGS
@@ -89,7 +90,7 @@ def warm_against_emd(form, moved, case):
 def hot_step_against_cold(inner_moves, size, epsilon):
     sample = datasets.moons(size, seed=next(_seeds))
     problem, labels = Problem(sample.source, sample.target), sample.source_labels
-    epsilon = epsilon or default_hot_epsilon(problem)
+    epsilon = epsilon or default_epsilon(problem)
     before = hot_da(problem, labels, epsilon, epsilon)._inner
     outer, inner = (epsilon, STEP * epsilon) if inner_moves else (STEP * epsilon, epsilon)
 

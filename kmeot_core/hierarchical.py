@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .checks import Array, Indices, InputError, Mask, as_choice, as_points, as_positive, frozen
+from .checks import Array, Indices, InputError, Mask, as_choice, as_points, frozen
 from .classes import Classes
 from .clustering import Graph, default_neighbours
 from .problem import Problem
-from .sinkhorn import entropic_plan, sinkhorn_steps
+from .sinkhorn import as_epsilon, entropic_plan, sinkhorn_steps
 from .solution import Solution
 from .steps import Steps, finish
 from .strays import name_strays
@@ -19,10 +19,6 @@ from .strays import name_strays
 ATOM_WEIGHTS = ("free", "source")
 CLASS_WEIGHTS = ("size", "uniform")
 MATCHINGS = ("argmax", "one-to-one")
-
-
-def default_hot_epsilon(problem: Problem) -> float:
-    return 0.03 * problem.scales.breadth
 
 
 def set_aside(problem: Problem, classes: Classes) -> tuple[Mask, Mask]:
@@ -165,11 +161,8 @@ def hot_da_steps(
     class_weights: str,
     matching: str,
 ) -> Steps[Adaptation]:
-    default = default_hot_epsilon(problem)
-    epsilon = as_positive(default if epsilon is None else epsilon, "epsilon")
-    epsilon_inner = as_positive(
-        default if epsilon_inner is None else epsilon_inner, "epsilon_inner"
-    )
+    epsilon = as_epsilon(epsilon, problem)
+    epsilon_inner = as_epsilon(epsilon_inner, problem, "epsilon_inner")
     graph = target_graph(problem, classes, n_neighbors)
     clusters = cluster_target(problem, classes, graph, atom_weights, seed)
     inner = yield from inner_steps(problem, classes, clusters, epsilon_inner)

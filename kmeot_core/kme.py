@@ -168,7 +168,8 @@ def kernel_sides(
     sigmas, kernels = both_sides(sigma, "sigma"), both_sides(kernel, "kernel")
     lams, nus = both_sides(lam, "lam"), both_sides(nu, "nu")
     width = default_sigma(part) if any(value is None for value in sigmas) else None
-    weight, sides = default_penalty(part), []
+    weight = default_penalty(part) if any(value is None for value in (*lams, *nus)) else None
+    sides = []
     clouds = (part.source, part.source_weights), (part.target, part.target_weights)
     for i, (points, weights) in enumerate(clouds):
         numbers = (

@@ -20,7 +20,7 @@ from .solution import Solution
 from .steps import Steps, finish
 from .strays import bulk_radius, strays
 
-_MOST_ROUNDS = 600
+_MOST_ROUNDS = 400
 # From so many rounds on, this relative gap is good enough.
 _TOLERANCES = {0: 1e-7, 30: 1e-3, _MOST_ROUNDS: 1e-2}
 _TIE_BREAK = 1e-8
@@ -142,23 +142,30 @@ def _joint_steps(
     # A stray inflates the objective, so the gap must also be small beside the clouds' shapes.
     usual = (size + price) * (bulk_radius(source) ** 2 + bulk_radius(target) ** 2)
 
-    def member(plan: Array) -> tuple[Array, float, Array]:
-        errors = regression.misfit @ (size * plan @ flat_target - flat_prior)
-        return plan, float(np.vdot(cost, plan)), errors
+    def errors_of(plan: Array) -> Array:
+        return regression.misfit @ (size * plan @ flat_target - flat_prior)
 
-    mixture = Mixture(*member(exact_plan(a, b, cost).plan))
+    def pull(errors: Array) -> Array:
+        """The slope of |errors|^2 in the plan."""
+        return (2 * size * regression.misfit.T @ errors) @ flat_target.T
+
+    def bend(change: Array) -> Array:
+        return pull(regression.misfit @ (size * change @ flat_target))
+
+    corner = exact_plan(a, b, cost)
+    mixture = Mixture(corner.plan, cost + pull(errors_of(corner.plan)), bend)
     while True:
-        plan, errors = mixture.plan, mixture.errors
-        slopes = cost + (2 * size * regression.misfit.T @ errors) @ flat_target.T
+        plan, errors = mixture.plan, errors_of(mixture.plan)
+        slopes = cost + pull(errors)
         # Many plans tie here. Left to rounding, the choice would change with the data's units.
-        corner = exact_plan(a, b, slopes + _TIE_BREAK * cost)
+        corner = exact_plan(a, b, slopes + _TIE_BREAK * cost, (corner.slack.f, corner.slack.g))
         descent = np.vdot(slopes, plan - corner.plan) + _TIE_BREAK * np.vdot(cost, plan)
         gap = max(float(descent), 0.0) + corner.gap
         scale = min(float(np.vdot(cost, plan) + np.vdot(errors, errors)), usual) + 1e-9 * usual
         tolerance = max(share for start, share in _TOLERANCES.items() if mixture.rounds >= start)
         if gap <= tolerance * scale or mixture.rounds == _MOST_ROUNDS:
             break
-        yield from mixture.take_in(*member(corner.plan))
+        yield from mixture.take_in(corner.plan)
     return Solution(
         problem,
         name,

@@ -9,6 +9,7 @@ from .checks import Array
 # A contrast under this share of the mean cost is only rounding.
 _ROUNDING = 1e-13
 _EXTREME_OVER_MEDIAN = 100
+_ROWS_FOR_RANK = 1000
 
 
 @dataclass(frozen=True)
@@ -16,15 +17,19 @@ class Scales:
     """Any cost is a term for each source, plus a term for each target, plus a rest.
 
     Only the rest bears on a plan with exact marginals, and `contrast` is its standard deviation.
-    `breadth` is that times the root of its effective rank: for two round Gaussians of one size,
-    the mean squared distance between them once they share a centre.
+    Its effective `rank` is about the number of directions in which both clouds spread.
     `tilt` adds the two terms' standard deviations, which tempt a method to favour cheap points.
     """
 
     mean: float
     contrast: float
-    breadth: float
+    rank: float
     tilt: float
+
+    @property
+    def breadth(self) -> float:
+        """For two like round Gaussians, their mean squared distance once they share a centre."""
+        return float(self.contrast * self.rank**0.5)
 
     @classmethod
     def of(cls, cost: Array, a: Array, b: Array) -> "Scales":
@@ -39,15 +44,16 @@ class Scales:
         contrast = float(np.linalg.norm(rest))
         if contrast <= _ROUNDING * mean:  # All plans cost the same, so any scale will do.
             mean = mean or 1.0
-            return cls(mean, mean, mean, tilt)
+            return cls(mean, mean, 1.0, tilt)
         rest /= contrast
-        return cls(mean, contrast, contrast * _effective_rank(rest) ** 0.5, tilt)
+        return cls(mean, contrast, _effective_rank(rest), tilt)
 
 
 def _effective_rank(matrix: Array) -> float:
-    """1 / sum(s^4) for singular values s whose squares sum to 1."""
-    tall = matrix if len(matrix) >= matrix.shape[1] else matrix.T
-    return float(np.linalg.norm(tall.T @ tall)) ** -2
+    """sum(s^2)^2 / sum(s^4) for the singular values s, from a sample of a large matrix's rows."""
+    rows = matrix[:: 1 + (len(matrix) - 1) // _ROWS_FOR_RANK]
+    products = rows @ rows.T
+    return float(products.trace() / np.linalg.norm(products)) ** 2 if products.any() else 1.0
 
 
 def without_extremes(cost: Array) -> Array:

@@ -28,11 +28,13 @@ _WIDEST = 1e7
 
 
 def default_epsilon(problem: Problem) -> float:
-    return 0.025 * problem.scales.breadth
+    """In few dimensions a little blur already shrinks the cloud; in many, noise is the worse."""
+    scales = problem.scales
+    return scales.contrast * min(0.02 * scales.rank**2, 0.4)
 
 
-def as_epsilon(given: float | None, problem: Problem) -> float:
-    return default_epsilon(problem) if given is None else as_positive(given, "epsilon")
+def as_epsilon(given: float | None, problem: Problem, name: str = "epsilon") -> float:
+    return default_epsilon(problem) if given is None else as_positive(given, name)
 
 
 def solve_sinkhorn(problem: Problem, epsilon: float | None = None) -> Solution:

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any, Protocol
 from kmeot_core import InputError
 from kmeot_core.clustering import default_neighbours
 from kmeot_core.datasets import MAX_DIMENSION
-from kmeot_core.hierarchical import default_hot_epsilon
 from kmeot_core.kme import FORMS, default_penalty, default_sigma
 from kmeot_core.mapping import default_map_width
 from kmeot_core.regularized import default_eta, default_gamma
@@ -201,9 +200,9 @@ _DECLARED: list[Setting] = [
     Number("digits", "Digits", "How many digits, from 0 up.", 5, 2, 10, 1, whole=True),
     Number("blur", "Blur", "The width of the target's blur, in pixels.", 0.0, 0, 2, 0.05),
     Scaled("epsilon_outer", "ε", "matching entropy", "How soft the class-to-cluster plan Γ is.",
-           lambda clouds: default_hot_epsilon(clouds.problem), -2, 2.5),
+           lambda clouds: default_epsilon(clouds.problem), -2, 2.5),
     Scaled("epsilon_inner", "ε′", "inner entropy", "How much each class blurs as it moves.",
-           lambda clouds: default_hot_epsilon(clouds.problem), -2, 2.5),
+           lambda clouds: default_epsilon(clouds.problem), -2, 2.5),
     Scaled("neighbours", "", "Neighbours", "Edges from each target in the graph.",
            lambda clouds: default_neighbours(clouds.problem.target, len(clouds.classes.names)),
            -0.8, 1, whole=True),
