@@ -7,7 +7,7 @@ import numpy as np
 from kmeot_core import Adaptation
 from kmeot_core.checks import Array, Indices
 from kmeot_core.clustering import Graph
-from kmeot_core.hierarchical import cluster_target, inner_steps, outer_steps, target_graph
+from kmeot_core.hierarchical import cluster_target, inner_steps, outer_steps, set_aside, target_graph
 
 from . import cluster_scenes as scenes
 from .angle_curve import ADAPTERS, SEEDS, Curve, curve_settings, explanation
@@ -43,6 +43,8 @@ def _draw(frame: Frame, bench: Workbench) -> None:
         (clouds, values["neighbours"]),
         partial(target_graph, clouds.problem, clouds.classes, values["neighbours"]),
     )
+    if any(rows.any() for rows in set_aside(clouds.problem, clouds.classes)):
+        frame.notes.append("HOT-DA also finds its clusters and matches the classes without them.")
     frame.notes += graph.notes
     clusters = _draw_clusters(graph, frame, bench)
     result = _adapt(clusters, frame, bench)

@@ -37,16 +37,16 @@ DATA_SETS = {
         "Gaussians", datasets.gaussians, ("size", "dimension", "shift", "stretch", "angle", "seed")
     ),
     "paper": DataSet("The KME paper's Gaussians", datasets.paper_gaussians, _ANY_DIMENSION),
-    "to-split": DataSet("A Gaussian torn in two", datasets.gaussian_to_split, _ANY_DIMENSION),
-    "to-ring": DataSet("A Gaussian into a ring", datasets.gaussian_to_ring, _ANY_DIMENSION),
-    "to-modes": DataSet("A Gaussian into three clumps", datasets.gaussian_to_modes, _ANY_DIMENSION),
+    "to-split": DataSet("Torn in two", datasets.gaussian_to_split, _ANY_DIMENSION),
+    "to-ring": DataSet("Out to a ring", datasets.gaussian_to_ring, _ANY_DIMENSION),
+    "to-modes": DataSet("Into three clumps", datasets.gaussian_to_modes, _ANY_DIMENSION),
     "moons": DataSet("Rotated moons", datasets.moons, _TURNED),
     "circles": DataSet("Circles", datasets.circles, _TURNED),
     "blobs": DataSet("Blobs", datasets.blobs, (*_TURNED, "classes")),
     "digits": DataSet("Handwritten digits", datasets.digits, (*_SHAPE, "angle", "blur", "digits")),
     "modes": DataSet("Modes of unequal weight", datasets.unequal_modes, _SHAPE),
     "outliers": DataSet("Outliers", datasets.outliers, _SHAPE),
-    "ring": DataSet("A blob inside a thin circle", datasets.ring, _SHAPE),
+    "ring": DataSet("A blob in a circle", datasets.ring, _SHAPE),
 }
 
 
@@ -168,7 +168,7 @@ def stray_notes(problem: Problem, rows: tuple[Indices, Indices] | None = None) -
         found = np.flatnonzero(problem.strays[index])
         if len(found):
             named = name_strays(side, rows[index][found] if rows else found, first=1)
-            notes.append(f"{named} The default settings take no account of such rows.")
+            notes.append(f"{named} The default settings are worked out without such rows.")
     return notes
 
 

@@ -187,7 +187,7 @@ _CHOICES = [
             "paper": "the paper's Gaussians",
             "shifted": "shifted Gaussians",
             "to-split": "torn in two",
-            "to-ring": "into a ring",
+            "to-ring": "out to a ring",
             "to-modes": "into three clumps",
         },
     ),

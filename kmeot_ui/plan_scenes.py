@@ -127,9 +127,7 @@ def _marginal(name: str, got: Array, wanted: Array, side: str) -> list[Layer]:
 def readout(solution: Solution, clouds: Clouds, seconds: float, finished: bool) -> Readout:
     unmapped = int(solution.unmapped.sum())
     error = "unknown"
-    about_error = (
-        "Only a source drawn from a Gaussian has a known map, under squared Euclidean cost."
-    )
+    about_error = "Nobody knows the true map for these points and this cost."
     if clouds.truth is not None and not solution.unmapped.all():
         error = f"{map_error(solution.transported, clouds.truth):.3g}"
         still = map_error(clouds.problem.source, clouds.truth)

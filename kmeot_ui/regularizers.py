@@ -97,7 +97,7 @@ def _map(columns: dict[str, Method], cells: Cells, frame: Frame, bench: Workbenc
         usable = [symbol(name) for name in _AXES if cells.bears_on(method, name)]
         return f"Choose two different settings that bear on {method.title}: {', '.join(usable)}."
     if metric == "map_error" and frame.clouds.truth is None:
-        return "These points have no known true map. Choose another metric, or Gaussian data."
+        return "These points have no known true map. Choose another metric, or other data."
     xs, ys = (axis_values(name, frame, 9) for name in names)
     grid = [dict(zip(names, (x, y), strict=True)) for y in ys for x in xs]
     # From the middle outwards: the corners are the slowest.
@@ -117,7 +117,7 @@ def _map(columns: dict[str, Method], cells: Cells, frame: Frame, bench: Workbenc
         (values[names[0]], values[names[1]]),
     )
     frame.items["map"] = bench.remember("map", drawn, partial(map_scene, *drawn))
-    marks = "Purple frame: now · ✕ unmapped points · ⚠ not converged"
+    marks = "Purple frame: nearest to now · ✕ unmapped points · ⚠ not converged"
     if metric in MERITS:
         marks += " · ★ best · green frame: beats EMD."
     else:

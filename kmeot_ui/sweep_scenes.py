@@ -112,7 +112,7 @@ def map_scene(
         ]
     here = np.array([[_place(axis, value) for axis, value in zip(axes, now, strict=True)]])
     layers += [
-        outlines("now", here - 0.5, (1, 1), "accent", 3),
+        outlines("now", np.floor(here), (1, 1), "accent", 3),
         Labels(corners[0] + np.array([0.5, -0.4]), [f"{symbol(x_name)} = {x:g}" for x in xs]),
         Labels(
             corners[:, 0] + np.array([-0.08, 0.5]),

@@ -52,6 +52,22 @@ def test_keyboard_number_box_and_reset(visit):
     expect(box(page, "λ")).to_have_value(default)
 
 
+def test_nu_follows_lambda_across_a_reload_until_it_is_moved(visit):
+    page = visit("/?size=20")
+    default = box(page, "ν").input_value()
+    type_value(page, "λ", "7")
+    expect(box(page, "ν")).to_have_value("7")
+    page = visit(link(page))
+    type_value(page, "λ", "9")
+    expect(box(page, "ν")).to_have_value("9")
+    type_value(page, "ν", default)  # Set by hand, even its default stays put.
+    page = visit(link(page))
+    type_value(page, "λ", "11")
+    assert (query(page)["lam"], query(page)["nu"]) == ("11", default)
+    page.get_by_role("button", name="Reset ν").click()
+    expect(box(page, "ν")).to_have_value("11")
+
+
 def test_defaults_follow_the_data_after_a_reload(visit):
     page = visit(link(visit("/?size=20")))
     before = box(page, "σ").input_value()

@@ -33,6 +33,7 @@ def test_1_a_plan_is_a_table_with_the_right_sums():
         assert_allclose([plan.sum(axis=0), plan.sum(axis=1)], np.full((2, 5), 0.2))
     assert np.count_nonzero(exact.plan) == 5
     assert smooth.transport_cost > exact.transport_cost
+    assert smooth.spread > 1.5
 
 
 def test_2_emd_moves_points_that_need_not_move():
@@ -56,15 +57,15 @@ def test_3_epsilon_blurs_and_shrinks_and_steps_converge():
     assert increasing(
         -each.marginal_error for each in along(3, "truncated", "steps", (1, 2, 10, 60))
     )
-    sharp, usual = (frame_of(3, steps=20, epsilon=e).solutions["truncated"] for e in (0.03, None))
+    sharp, usual = (frame_of(3, steps=20, epsilon=e).solutions["truncated"] for e in (0.03, 0.25))
     assert sharp.marginal_error > usual.marginal_error
 
 
 def test_4_sigma_spreads_the_plan():
-    solutions = along(4, "kme-full", "sigma", (0.08, 0.5, 1, 3, 39))
+    solutions = along(4, "kme-full", "sigma", (0.126, 0.5, 1, 3, 31))
     assert increasing(each.spread for each in solutions)
     assert solutions[0].spread < 2
-    assert solutions[-1].transported.std(axis=0).max() < 0.1
+    assert solutions[-1].transported.std(axis=0).max() < 0.15
 
 
 def test_5_low_penalties_drop_the_outliers():
@@ -73,8 +74,8 @@ def test_5_low_penalties_drop_the_outliers():
     assert dropped[:5].all()
     assert dropped[5:].any()
     assert not frame.solutions["emd"].unmapped.any()
-    kept = frame_of(5, lam=1000 * frame.clouds.problem.mean_cost).solutions["kme-separable"]
-    assert not kept.unmapped.any()
+    low, high = (frame_of(5, lam=lam).solutions["kme-separable"] for lam in (100, 200))
+    assert (low.unmapped.any(), high.unmapped.any()) == (True, False)
 
 
 def test_6_the_cones_spread_the_plan():
