@@ -32,7 +32,7 @@ def test_a_drag_paints_while_held_and_ends_on_the_picture_of_its_url(visit, symb
     ]
     assert page.evaluate("window.blankFrames") == 0
     expect(text(page, f"{moves}-formula")).to_contain_text(box(page, symbol).input_value())
-    expect(text(page, f"{moves}-readout")).to_contain_text("converged")
+    expect(text(page, f"{moves}-readout").locator(".good")).to_contain_text("converged")
     fresh = visit(link(page))
     for name in (f"{moves}-arrows", f"{moves}-plan"):
         assert picture(fresh, name) == picture(page, name)
@@ -123,7 +123,7 @@ def test_large_data_waits_for_release_can_be_cancelled_and_offers_to_shrink(visi
     page.get_by_role("button", name="Cancel").click()
     expect(page.get_by_role("button", name="Resume")).to_be_visible()
     type_value(page, "Points", "20")
-    expect(text(page, "kme-readout")).to_contain_text("converged")
+    expect(text(page, "kme-readout").locator(".good")).to_contain_text("converged")
 
 
 def test_uploads_are_solved_and_survive_a_bad_file(visit):
