@@ -44,7 +44,7 @@ def _geometric_medians(weights: Array, points: Array) -> Array:
         # Squared extrapolation (Varadhan and Roland), kept only where it is the better point.
         step, bend = once - start, twice - 2 * once + start
         length, curve = (np.linalg.norm(v, axis=1, keepdims=True) for v in (step, bend))
-        reach = np.clip(length / (curve + 1e-300), 1, 1e3)
+        reach = np.maximum(length / (np.maximum(curve, 1e-3 * length) + 1e-300), 1)
         leap = _weiszfeld_step(start + 2 * reach * step + reach**2 * bend, rows, local)
         better = (rows * (_distances(leap, local) - _distances(twice, local))).sum(axis=1) < 0
         medians[moving] = np.where(

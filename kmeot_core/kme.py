@@ -133,7 +133,12 @@ def _full_steps(
         state = solver.state_from(found.support.dense())
     else:
         state = solver.flat_state()
-    return (yield from solver.solve(state, present, watch))
+    solution = yield from solver.solve(state, present, watch)
+    if solution.converged:
+        return solution
+    # Weights of very different sizes can leave ADMM far from any good plan.
+    draft = yield from _separable_draft(part, source, target, present, HeadStart())
+    return min(solution, draft, key=lambda each: each.objective)
 
 
 def _separable_draft(

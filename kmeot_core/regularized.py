@@ -50,6 +50,8 @@ def solve_quadratic(problem: Problem, gamma: float | None = None) -> Solution:
     plan = tamed.cleared(plan)
     # The plan is optimal for its own marginals, so those tell how near it is.
     converged = tamed.is_sound and _meets_marginals(part, plan)
+    if not np.isclose(plan.sum(), 1, atol=1e-3):  # Rounding has left POT with no plan at all.
+        plan = exact_plan(a, b, cost).plan
     return Solution(
         problem,
         "quadratic",

@@ -19,6 +19,7 @@ from .steps import Steps, finish
 
 _TOLERANCE = 1e-8  # On the columns' L1 error, over the mass that moves.
 _STAGE_TOLERANCE = 1e-5
+_ACCEPTED_ERROR = 1e-4  # Between distant clouds, rounding keeps the error over the tolerance.
 _STAGE_FACTOR = 4.0
 _MOST_STEPS = 60
 _FORBIDDEN = 1e200  # Above any finite cost times any price, and safe to subtract from itself.
@@ -130,7 +131,7 @@ def unbalanced_steps(
         "unbalanced",
         whole_plan(problem, plan),
         objective,
-        now.error <= 100 * _TOLERANCE and gap <= 1e-6 * max(objective, epsilon),
+        now.error <= _ACCEPTED_ERROR and gap <= 1e-6 * max(objective, epsilon),
         gap,
         {"epsilon": epsilon, "tau": tau},
         partial(weigh_targets, part, g, epsilon),

@@ -117,11 +117,11 @@ def _map(columns: dict[str, Method], cells: Cells, frame: Frame, bench: Workbenc
         (values[names[0]], values[names[1]]),
     )
     frame.items["map"] = bench.remember("map", drawn, partial(map_scene, *drawn))
-    marks = "Purple frame: nearest to now · ✕ unmapped points · ⚠ not converged"
+    marks = "Purple frame: where the sliders are · ✕ unmapped points · ⚠ not converged"
     if metric in MERITS:
-        marks += " · ★ best · green frame: beats EMD."
+        marks += " · ★ best · green frame: beats EMD. A cell with ✕ or ⚠ cannot win."
     else:
-        marks += ". No cell is marked best, since a worse plan can score lower here."
+        marks += ". No cell is marked best, since a plan can lower this number without being better."
     return f"{marks} Click a cell to load it."
 
 

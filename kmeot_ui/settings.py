@@ -175,7 +175,7 @@ _DECLARED: list[Setting] = [
            lambda clouds: default_sigma(clouds.problem), -0.9, 1.5),
     Scaled("lam", "λ", "marginal penalty", "The price of missing the clouds' densities.",
            lambda clouds: default_penalty(clouds.problem), -4.8, 1.6, or_zero=True),
-    Scaled("nu", "ν", "covariance penalty", "A second price, equal to λ until moved.",
+    Scaled("nu", "ν", "covariance penalty", "A second price. It copies λ until you set it.",
            lambda clouds: default_penalty(clouds.problem), -4.8, 1.6, or_zero=True,
            follows="lam"),
     Scaled("epsilon", "ε", "entropy", "How much Sinkhorn blurs its plan.",

@@ -49,11 +49,10 @@ def strip_scene(
                 Points("moved", moved[mapped], "ink", size=1.1),
             ]
     corners = np.column_stack([(np.arange(len(values)) + 0.02) * width, np.zeros(len(values))])
+    nearest = corners[[int(_place(axis, now))]]
     layers += [
         outlines("values", corners, (0.96 * width, 1), "grid", 1),
-        outlines(
-            "nearest to now", corners[[int(_place(axis, now))]], (0.96 * width, 1), "accent", 2
-        ),
+        outlines("nearest to the slider", nearest, (0.96 * width, 1), "accent", 2),
         Labels(np.array([[-0.04 * width, 0.5]]), [title], "ink", "right", size=13),
     ]
     return Scene(f"{title} along {symbol(name)}", (-0.9 * width, 7 * width, -0.23, 1.04), layers)

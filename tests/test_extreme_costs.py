@@ -108,6 +108,27 @@ def test_a_penalty_too_stiff_for_full_gives_a_plan_and_says_so(penalty):
     assert solution.plan.sum() == pytest.approx(1)
 
 
+def test_full_is_no_worse_than_separable_beside_tiny_weights():
+    plain, weights = with_codes(0, 0, 0, (20, 20)), np.where(np.arange(20) < 4, 1e-12, 1)
+    problem = Problem(plain.source, plain.target, weights, weights)
+    full, separable = (core.solve_kme(problem, form=form) for form in ("full", "separable"))
+    assert full.objective <= separable.objective * (1 + 1e-2)
+
+
+def test_quadratic_gives_a_plan_where_rounding_defeats_pot():
+    source = [[0, 2], [2, 2], [1, 0], [2, 2]]
+    target = [[1e15, -1.5], [0, -0.4], [1.2, -0.2], [0.1, 1.4]]
+    problem = Problem(source, target, None, [1e-12, 0.3, 1e-12, 1], cost="euclidean")
+    assert core.solve_quadratic(problem).marginal_error < 1e-4
+
+
+def test_unbalanced_converges_between_very_distant_clouds():
+    near = with_codes(0, 0, 0, (40, 40))
+    solution = core.solve_unbalanced(Problem(near.source, near.target + 1e5))
+    assert solution.converged
+    assert solution.gap < 1e-9 * solution.objective
+
+
 @pytest.mark.parametrize("never", NEVER)
 def test_forbidden_pairs(never):
     solution = core.solve_emd(Problem.from_cost([[never, 1, 3], [2, never, 1], [1, 4, never]]))
