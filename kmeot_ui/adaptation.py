@@ -7,7 +7,13 @@ import numpy as np
 from kmeot_core import Adaptation
 from kmeot_core.checks import Array, Indices
 from kmeot_core.clustering import Graph
-from kmeot_core.hierarchical import cluster_target, inner_steps, outer_steps, set_aside, target_graph
+from kmeot_core.hierarchical import (
+    cluster_target,
+    inner_steps,
+    outer_steps,
+    set_aside,
+    target_graph,
+)
 
 from . import cluster_scenes as scenes
 from .angle_curve import ADAPTERS, SEEDS, Curve, curve_settings, explanation

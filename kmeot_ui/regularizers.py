@@ -121,7 +121,7 @@ def _map(columns: dict[str, Method], cells: Cells, frame: Frame, bench: Workbenc
     if metric in MERITS:
         marks += " · ★ best · green frame: beats EMD. A cell with ✕ or ⚠ cannot win."
     else:
-        marks += ". No cell is marked best, since a plan can lower this number without being better."
+        marks += ". No cell is marked best, since a plan can lower this without being better."
     return f"{marks} Click a cell to load it."
 
 
