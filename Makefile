@@ -9,10 +9,18 @@ run: .venv/run-ready
 test: .venv/dev-ready
 	$(BIN)/python -m pytest $(ARGS)
 
-lint: .venv/dev-ready
+lint: .venv/dev-ready node_modules/ready
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
+	node_modules/.bin/tsc
+	node_modules/.bin/prettier --check assets/js
+
+# Only lint needs Node. Its two tools are pinned and depend on nothing, so there is no lock file.
+node_modules/ready: package.json
+	npm install --no-package-lock --no-audit --no-fund
+	touch $@
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

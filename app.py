@@ -2,6 +2,6 @@
 
 import streamlit as st
 
-from kmeot_ui import server
+from kmeot_ui.web import server
 
 app = st.App(server.SCRIPT, routes=server.routes(), lifespan=server.lifespan)

@@ -13,7 +13,7 @@ import psutil
 
 from kmeot_core import Problem, datasets, solve_emd
 
-from .harness import Guest, serving
+from tests.support.harness import Guest, serving
 
 SECONDS = 45
 CHANGES = 2000

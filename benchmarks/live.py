@@ -4,7 +4,7 @@ import statistics
 import time
 from itertools import count, islice
 
-from .harness import (
+from tests.support.harness import (
     chromium,
     frames,
     hold_and_sweep,

@@ -5,7 +5,7 @@ import io
 import numpy as np
 from PIL import Image
 
-from .harness import ROOT, chromium, new_page, panel, serving, settle, slider
+from tests.support.harness import ROOT, chromium, new_page, panel, serving, settle, slider
 
 
 def main():

@@ -17,13 +17,14 @@ import ot
 from threadpoolctl import threadpool_limits
 
 from kmeot_core import Problem, Solution, datasets, hot_da, solve_emd, solve_kme, solve_sinkhorn
-from kmeot_core.hierarchical import inner_steps, outer_steps
-from kmeot_core.kme import FORMS, default_penalty, default_sigma, kme_steps
-from kmeot_core.sinkhorn import default_epsilon
-from kmeot_core.sparse_forms import HeadStart
+from kmeot_core.classes import Classes
+from kmeot_core.hierarchical.pipeline import Options, Pipeline
+from kmeot_core.kme.forms import FORMS, default_penalty, default_sigma, kme_steps
+from kmeot_core.baselines.sinkhorn import default_epsilon
+from kmeot_core.kme.sparse_forms import HeadStart
 from kmeot_core.steps import finish
-from kmeot_ui.settings import SETTINGS
-from tests.oracles import kme_optimum
+from kmeot_ui.catalog.settings import SETTINGS
+from tests.support.oracles import kme_optimum
 
 SPARSE_FORMS = ("simplified", "separable")
 STEP = 10**0.02  # One step of a slider.
@@ -91,16 +92,10 @@ def hot_step_against_cold(inner_moves, size, epsilon):
     sample = datasets.moons(size, seed=next(_seeds))
     problem, labels = Problem(sample.source, sample.target), sample.source_labels
     epsilon = epsilon or default_epsilon(problem)
-    before = hot_da(problem, labels, epsilon, epsilon)._inner
+    pipeline = Pipeline(problem, Classes.of(labels, size))
+    finish(pipeline.steps(Options(epsilon=epsilon, epsilon_inner=epsilon)))
     outer, inner = (epsilon, STEP * epsilon) if inner_moves else (STEP * epsilon, epsilon)
-
-    def step():
-        kept = before
-        if inner_moves:
-            kept = yield from inner_steps(problem, before.classes, before.clusters, inner, before)
-        return (yield from outer_steps(kept, outer, "size", "argmax", ()))
-
-    ours, warm = timed(lambda: finish(step()))
+    ours, warm = timed(lambda: finish(pipeline.steps(Options(epsilon=outer, epsilon_inner=inner))))
     theirs, fresh = timed(
         lambda: hot_da(Problem(sample.source, sample.target), labels, outer, inner)
     )

@@ -5,7 +5,7 @@ import sys
 import time
 from functools import partial
 
-from .harness import chromium, new_page, serving, serving_script
+from tests.support.harness import chromium, new_page, serving, serving_script
 
 ROUNDS = 5
 ALL_PAINTED = """() => document.querySelector('[data-frame]')

@@ -1,19 +1,30 @@
 """Optimal transport and its regularizers: Problem -> solver -> Solution."""
 
-from .checks import InputError
+import logging
+
+from .baselines.emd import solve_emd
+from .baselines.regularized import (
+    solve_group_lasso,
+    solve_partial,
+    solve_quadratic,
+    solve_truncated,
+)
+from .baselines.sinkhorn import solve_sinkhorn
+from .baselines.unbalanced import solve_unbalanced
+from .basics.checks import InputError
 from .classes import fit_classifier
-from .constrained import solve_kme_constrained
-from .emd import solve_emd
-from .hierarchical import Adaptation, hot_da
-from .kme import solve_kme
-from .mapping import solve_otker, solve_otlin
-from .paper_algorithms import map_by_sgd, solve_kme_frank_wolfe
+from .fitted_maps.mapping import solve_otker, solve_otlin
+from .hierarchical.adaptation import Adaptation
+from .hierarchical.pipeline import hot_da
+from .kme.constrained import solve_kme_constrained
+from .kme.forms import solve_kme
+from .kme.paper_algorithms import map_by_sgd, solve_kme_frank_wolfe
 from .problem import Problem
 from .reading import Table, read_pair, read_points
-from .regularized import solve_group_lasso, solve_partial, solve_quadratic, solve_truncated
-from .sinkhorn import solve_sinkhorn
 from .solution import Solution
-from .unbalanced import solve_unbalanced
+
+# A program that wants to see why a file was refused adds a handler of its own.
+logging.getLogger(__name__).addHandler(logging.NullHandler())
 
 __all__ = [
     "Adaptation",

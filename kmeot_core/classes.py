@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .checks import (
+from .basics.checks import (
     Array,
-    Columns,
+    ColumnNames,
     Indices,
     InputError,
     as_choice,
@@ -18,7 +18,7 @@ from .checks import (
     as_positive,
     column_names,
 )
-from .strays import bulk_radius
+from .basics.strays import bulk_radius
 
 CLASSIFIERS = ("svm", "1nn")
 
@@ -62,7 +62,7 @@ class _Classifier:
     centre: Array
     width: float
     names: NDArray[Any]
-    columns: Columns
+    columns: ColumnNames
 
     def __call__(self, new_points: ArrayLike) -> NDArray[Any]:
         new = as_points(new_points, "points", self.columns)

@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 from scipy.special import softmax
 
-from .checks import Array, Indices, as_count, as_positive
+from .basics.checks import Array, Indices, as_count, as_positive
 
 MAX_DIMENSION = 1000
 FRESH_POINTS = 1000
@@ -154,6 +154,7 @@ def _classes(size: int, count: int, imbalance: float) -> Indices:
 def _turned_pair(
     shape: Callable[[Indices, Array], Array],
     size: int,
+    *,
     classes: int,
     imbalance: float,
     angle: float,
@@ -166,9 +167,8 @@ def _turned_pair(
     def draw(count: int, stream: np.random.Generator, turn: float) -> tuple[Array, Indices]:
         labels = _classes(count, classes, imbalance)
         places = np.concatenate([np.linspace(0, 1, members) for members in np.bincount(labels)])
-        return _rotated(
-            shape(labels, places) + noise * stream.normal(size=(count, 2)), turn
-        ), labels
+        points = shape(labels, places) + noise * stream.normal(size=(count, 2))
+        return _rotated(points, turn), labels
 
     source, target, fresh = map(
         draw, (size, size, FRESH_POINTS), _streams(size, seed, 3), (0, angle, angle)
@@ -184,7 +184,9 @@ def moons(
     def shape(labels: Indices, places: Array) -> Array:
         return (1 - 2 * labels)[:, None] * (_on_circle(np.pi * places) - [0.5, 0.25])
 
-    return _turned_pair(shape, size, 2, imbalance, angle, noise, seed)
+    return _turned_pair(
+        shape, size, classes=2, imbalance=imbalance, angle=angle, noise=noise, seed=seed
+    )
 
 
 def circles(
@@ -196,7 +198,9 @@ def circles(
         open_loop = 1 - 1 / np.bincount(labels)[labels]
         return (1.4 - 0.9 * labels)[:, None] * _on_circle(2 * np.pi * places * open_loop)
 
-    return _turned_pair(shape, size, 2, imbalance, angle, noise, seed)
+    return _turned_pair(
+        shape, size, classes=2, imbalance=imbalance, angle=angle, noise=noise, seed=seed
+    )
 
 
 def blobs(
@@ -213,7 +217,15 @@ def blobs(
     def shape(labels: Indices, places: Array) -> Array:
         return 1.3 * _on_circle(2 * np.pi * labels / classes)
 
-    return _turned_pair(shape, size, classes, imbalance, angle, noise + 0.12, seed)
+    return _turned_pair(
+        shape,
+        size,
+        classes=classes,
+        imbalance=imbalance,
+        angle=angle,
+        noise=noise + 0.12,
+        seed=seed,
+    )
 
 
 def unequal_modes(size: int = 100, noise: float = 0.05, seed: int = 0) -> Sample:

@@ -9,12 +9,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from . import datasets
-from .checks import Array, as_choice
-from .emd import solve_emd
-from .kernels import gram
-from .kme import default_penalty, default_sigma, solve_kme
+from .baselines.emd import solve_emd
+from .baselines.sinkhorn import default_epsilon, solve_sinkhorn
+from .basics.checks import Array, as_choice
+from .basics.kernels import gram
+from .kme.forms import default_penalty, default_sigma, solve_kme
 from .problem import Problem
-from .sinkhorn import default_epsilon, solve_sinkhorn
 from .solution import Solution, map_error
 
 PAIRS: dict[str, Callable[..., datasets.Sample]] = {

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
 
-from .checks import (
+from .basics.checks import (
     MAX_MAGNITUDE,
     Array,
-    Columns,
+    ColumnNames,
     InputError,
     Mask,
     as_choice,
@@ -20,8 +20,8 @@ from .checks import (
     column_names,
     frozen,
 )
-from .scales import Scales, Yardstick, without_extremes
-from .strays import strays
+from .basics.scales import Scales, Yardstick, without_extremes
+from .basics.strays import strays
 
 COSTS = ("sqeuclidean", "euclidean", "cityblock")
 PRECOMPUTED = "precomputed"
@@ -39,7 +39,7 @@ class Problem:
     target_weights: Array
     cost: str
     # The source's, if it was a data frame.
-    columns: Columns
+    columns: ColumnNames
 
     def __init__(
         self,

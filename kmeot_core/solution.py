@@ -1,7 +1,7 @@
 """The one result type of every transport solver."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -10,12 +10,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import entr
 
-from .barycentres import barycentres
-from .checks import Array, InputError, Mask, as_points, frozen
+from .basics.barycentres import barycentres
+from .basics.checks import Array, InputError, Mask, as_points, frozen
+from .out_of_sample import OutOfSample
 from .problem import Problem, marginal_error, paid
 
 UNMAPPED_SHARE = 1e-3
-_PAIRS_PER_BATCH = 100_000  # Small enough to stay in the processor's cache.
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,15 +33,9 @@ class Solution:
     converged: bool
     gap: float | None
     parameters: Mapping[str, Any]
-    # New points -> their weights over the targets of positive weight; or why there are none.
-    _weigh: Callable[[Array], Array] | str = field(repr=False)
-    _target_potential: Array | None = field(default=None, repr=False)
-    # For a method that fits its map outright.
-    _move: Callable[[Array], Array] | None = field(default=None, repr=False)
+    out_of_sample: OutOfSample = field(repr=False)
     # For KME: a new point x has weights sum_i k(x, x_i) coefficients[i], up to a factor.
     coefficients: Array | None = field(default=None, repr=False)
-    # If set, `_weigh` weighs its rows instead, and each row passes that weight on to the targets.
-    _onwards: Array | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
         frozen(self.plan)
@@ -93,31 +87,11 @@ class Solution:
 
     def weights_for(self, points: ArrayLike) -> Array:
         """Each new point's weights over the targets, in a row that sums to 1."""
-        if isinstance(self._weigh, str):
-            raise InputError(self._weigh)
-        problem, points = self.problem, self._like_the_source(points)
-        weights, weighted = self._weigh(points), problem.target_weights > 0
-        if self._onwards is not None:
-            weights = weights @ self._onwards
-        if not weighted.all():
-            weights = np.where(weighted, weights[:, np.cumsum(weighted) - 1], 0)
-        return weights / weights.sum(axis=1, keepdims=True)
+        return self.out_of_sample.weights(self.problem, self._like_the_source(points))
 
     def transform(self, points: ArrayLike) -> Array:
         """Where new points go: the out-of-sample map."""
-        points, target, cost = self._like_the_source(points), self.problem.target, self.problem.cost
-        if self._move:
-            return self._move(points)
-        size = max(200, _PAIRS_PER_BATCH // max(self.plan.shape))
-        batches = (points[start : start + size] for start in range(0, len(points), size))
-        if cost != "sqeuclidean" or isinstance(self._weigh, str):
-            return np.vstack([barycentres(self.weights_for(x), target, cost) for x in batches])
-        # A mean is linear in the weights, so it needs no row of them for every point.
-        sums = np.column_stack([target, np.ones(len(target))])[self.problem.target_weights > 0]
-        if self._onwards is not None:
-            sums = self._onwards @ sums
-        sums = np.vstack([self._weigh(batch) @ sums for batch in batches])
-        return np.clip(sums[:, :-1] / sums[:, -1:], target.min(axis=0), target.max(axis=0))
+        return self.out_of_sample.move(self.problem, self._like_the_source(points))
 
 
 def map_error(moved: Array, truth: Array) -> float:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Generator
 from typing import TypeVar
 
-from .process_settings import ONE_BLAS_THREAD
+from .basics.process_settings import ONE_BLAS_THREAD
 from .solution import Solution
 
 Result = TypeVar("Result")

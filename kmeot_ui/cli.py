@@ -7,22 +7,17 @@ from pathlib import Path
 from typing import NoReturn
 
 from kmeot_core import InputError, Problem, read_pair
-from kmeot_core.kme import FORMS
-from kmeot_core.problem import COSTS
 from kmeot_core.reading.pair import SCALINGS
 
 from . import ROOT
-from .clouds import stray_notes
-from .methods import METHODS
-from .reproduce import EXPERIMENTS, reproduce
-from .settings import SETTINGS, Number, Scaled
+from .catalog.clouds import stray_notes
+from .catalog.data_sets import COST
+from .catalog.methods import METHODS, controls_of
+from .catalog.settings import Choice
+from .views.papers.reproduce import REPRODUCTIONS, reproduce
 
-_NUMBERS = [
-    setting
-    for setting in SETTINGS.values()
-    if isinstance(setting, Scaled | Number)
-    and any(setting.name in m.settings for m in METHODS.values())
-]
+_SETTINGS = controls_of(METHODS.values())
+_READING = ("coordinates", "labels", "weights", "part", "decimal", "header", "transpose", "scale")
 
 
 class _Parser(argparse.ArgumentParser):
@@ -36,7 +31,7 @@ def _parser() -> _Parser:
     parser.add_argument("--host", default="127.0.0.1", help="default: %(default)s")
     commands = parser.add_subparsers(dest="command")
     rerun = commands.add_parser("reproduce", help="run one of the papers' experiments")
-    rerun.add_argument("name", choices=EXPERIMENTS)
+    rerun.add_argument("name", choices=REPRODUCTIONS)
     rerun.add_argument("--data", type=Path, metavar="DIR", help="for office and digits")
     rerun.add_argument("--quick", action="store_true", help="a small run, to check the setup")
     rerun.add_argument("--out", type=Path, metavar="DIR", default=Path("results"))
@@ -44,13 +39,14 @@ def _parser() -> _Parser:
     solve.add_argument("source")
     solve.add_argument("target", nargs="?", help="leave out if the first file holds both clouds")
     solve.add_argument("--method", choices=METHODS, default="kme")
-    solve.add_argument("--cost", choices=COSTS, default=COSTS[0])
-    solve.add_argument("--form", choices=FORMS, help="KME's form; default: full")
-    solve.add_argument("--kernel", choices=("gaussian", "semi-discrete", "delta"))
-    for setting in _NUMBERS:
-        solve.add_argument(
-            f"--{setting.name}", type=int if setting.whole else float, help=setting.help
-        )
+    solve.add_argument("--cost", choices=COST.options, default=COST.default)
+    for setting in _SETTINGS:
+        flag = f"--{setting.name}"
+        if isinstance(setting, Choice):
+            about = f"{setting.help} Default: {setting.default}."
+            solve.add_argument(flag, choices=setting.options, help=about)
+        else:
+            solve.add_argument(flag, type=int if setting.whole else float, help=setting.help)
     reading = solve.add_argument_group("reading the files")
     reading.add_argument("--coordinates", nargs="+", metavar="COLUMN")
     reading.add_argument("--labels", metavar="COLUMN")
@@ -65,26 +61,19 @@ def _parser() -> _Parser:
 
 def _solve(given: argparse.Namespace) -> dict[str, object]:
     method, values = METHODS[given.method], vars(given)
-    names = ["form", "kernel", *(setting.name for setting in _NUMBERS)]
-    arguments = {name: values[name] for name in names if values[name] is not None}
-    for name in arguments.keys() - set(method.settings):
-        raise InputError(f"--{name} does not apply to {method.name}. Drop it, or change --method.")
-    reading = (
-        "coordinates",
-        "labels",
-        "weights",
-        "part",
-        "decimal",
-        "header",
-        "transpose",
-        "scale",
-    )
+    arguments = {
+        each.name: values[each.name] for each in _SETTINGS if values[each.name] is not None
+    }
+    for name in arguments:
+        if name not in method.setting_names:
+            raise InputError(
+                f"--{name} does not apply to {method.name}. Drop it, or change --method."
+            )
     source, target = read_pair(
-        given.source, given.target, **{name: values[name] for name in reading}
+        given.source, given.target, **{name: values[name] for name in _READING}
     )
     problem = Problem(source.points, target.points, source.weights, target.weights, given.cost)
-    labels = [source.labels] * method.needs_labels
-    solution = method.solve(problem, *labels, **method.arguments(arguments))
+    solution = method.solve(*method.inputs(problem, source.labels), **method.arguments(arguments))
     notes = [f"{table.name}: {note}" for table in (source, target) for note in table.notes]
     return {
         "method": method.name,

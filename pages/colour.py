@@ -1,21 +1,21 @@
-from kmeot_ui.board import Box, Button, Controls, Panel, Text, board
-from kmeot_ui.colour import COLOUR
+from kmeot_ui.engine.layout import EXPORT, RESET, Box, Button, Controls, Place
+from kmeot_ui.views.colour import COLOUR, COLUMNS, DATA_CONTROLS, METHOD_CONTROLS
+from kmeot_ui.web.board import board
 
 results = [
-    Box("step", [Panel(f"{name}-photo", titled=True), Text(f"{name}-readout")])
-    for name in ("emd", "kme", "sinkhorn")
+    Box("step", [Place(f"{method.name}-photo", titled=True), Place(f"{method.name}-readout")])
+    for method in COLUMNS
 ]
-actions = [Button("Your photos", "photos"), Button("Export", "export"), Button("Reset", "reset")]
 board(
     COLOUR,
     rail=[
-        Controls(("sigma", "lam", "nu", "epsilon", "form")),
-        Controls(("photos", "pixels", "seed")),
-        Box("actions", actions),
+        Controls([*METHOD_CONTROLS]),
+        Controls([*DATA_CONTROLS]),
+        Box("actions", [Button("Your photos", "photos"), EXPORT, RESET]),
     ],
     stage=[
-        Box("row inputs", [Panel("source", titled=True), Panel("target", titled=True)]),
+        Box("row inputs", [Place("source", titled=True), Place("target", titled=True)]),
         Box("row results", results),
-        Text("credit"),
+        Place("credit"),
     ],
 )

@@ -1,16 +1,14 @@
-from kmeot_ui.board import Box, Button, Controls, Panel, Plot, Text, board
-from kmeot_ui.dimension import DIMENSION, MEASURES
+from kmeot_ui.engine.layout import EXPORT, RESET, Box, Controls, Place
+from kmeot_ui.views.dimension import AXES, DIMENSION, MEASURES
+from kmeot_ui.web.board import board
 
-rows = [
-    Box("row", [Plot(f"{axis}-{measure}-chart") for measure in MEASURES])
-    for axis in ("size", "dimension")
-]
+rows = [Box("row", [Place(f"{axis}-{measure}-chart") for measure in MEASURES]) for axis in AXES]
 board(
     DIMENSION,
     rail=[
-        Controls(tuple(DIMENSION.settings)),
-        Panel("pair", titled=True),
-        Box("actions", [Button("Export", "export"), Button("Reset", "reset")]),
+        Controls([*DIMENSION.settings]),
+        Place("pair", titled=True),
+        Box("actions", [EXPORT, RESET]),
     ],
-    stage=[Text("findings"), *rows, Text("legend")],
+    stage=[Place("findings"), *rows, Place("legend")],
 )

@@ -1,19 +1,11 @@
 import streamlit as st
 
 from kmeot_core import InputError
-from kmeot_ui.board import Box, Controls, Link, Panel, Part, Plot, Text, board
-from kmeot_ui.lessons import lesson_files, read_lesson
-from kmeot_ui.plain_text import say
-
-
-def place(name: str) -> Part:
-    group, _, kind = name.rpartition("-")
-    if kind in ("readout", "formula", "effect", "verdict", "findings", "legend"):
-        return Text(name)
-    if kind in ("chart", "curve", "sankey"):
-        return Plot(name)
-    return Panel(name, group if kind in ("arrows", "plan") else "", True, kind == "arrows")
-
+from kmeot_ui.engine.layout import Box, Controls, Link, Place
+from kmeot_ui.views.lessons import lesson_files, read_lesson
+from kmeot_ui.web.board import board
+from kmeot_ui.web.plain_text import say
+from kmeot_ui.web.sharing import Opened
 
 files = lesson_files()
 names, asked = list(files), st.query_params.get("lesson")
@@ -38,12 +30,11 @@ except InputError as error:
     st.stop()
 words.subheader(lesson.claim, anchor=False)
 words.markdown(lesson.text)
+columns = [Box("step", [Place(each, titled=True) for each in column]) for column in lesson.columns]
 with figure:
     board(
         lesson.page,
         rail=[Controls(lesson.controls), Link(f"Open in {lesson.page.name.capitalize()} →")],
-        stage=[
-            Box("row", [Box("step", [place(each) for each in column]) for column in lesson.columns])
-        ],
-        preset=(name, lesson.values),
+        stage=[Box("row", columns)],
+        preset=(name, Opened(lesson.values, lesson.notices)),
     )

@@ -1,17 +1,18 @@
-from kmeot_ui.board import Box, Button, Controls, Plot, Text, board
-from kmeot_ui.papers import CHARTS, PAPERS
+from kmeot_ui.engine.layout import EXPORT, Box, Controls, Place
+from kmeot_ui.views.papers.page import CHARTS, PAPERS
+from kmeot_ui.web.board import board
 
 board(
     PAPERS,
     rail=[
-        Controls(("experiment",)),
-        Controls(("panel", "run"), when_active=True),
-        Box("actions", [Button("Export", "export")]),
+        Controls(["experiment"]),
+        Controls(["panel", "run"], when_active=True),
+        Box("actions", [EXPORT]),
     ],
     stage=[
-        Text("findings"),
-        Box("row", [Plot(name) for name in CHARTS]),
-        Text("table"),
-        Text("origin"),
+        Place("findings"),
+        Box("row", [Place(name) for name in CHARTS]),
+        Place("table"),
+        Place("origin"),
     ],
 )

@@ -1,38 +1,41 @@
-from kmeot_ui.board import ACTIONS, TOOLBAR, Box, Controls, Panel, Part, Plot, Text, board
-from kmeot_ui.regularizers import COLUMNS, CURVES, DATA_CONTROLS, METHOD_CONTROLS, REGULARIZERS
-from kmeot_ui.sweep_cells import warm_up
-from kmeot_ui.sweeps import start_workers
+from kmeot_ui.engine.layout import ACTIONS, TOOLBAR, Box, Controls, Part, Place
+from kmeot_ui.engine.sweeps import start_workers
+from kmeot_ui.views.regularizers.page import CURVES, REGULARIZERS
+from kmeot_ui.views.regularizers.settings import (
+    COLUMNS,
+    DATA_CONTROLS,
+    METHOD_CONTROLS,
+    SWEEP_CONTROLS,
+)
+from kmeot_ui.web.board import board
 
 
 def column(name: str) -> Box:
-    pictures = [Panel(f"{name}-arrows", name, touchable=True), Panel(f"{name}-plan", name)]
-    words = [Text(f"{name}-formula"), Text(f"{name}-effect")]
-    return Box(
-        "regularizer",
-        [Controls((name,)), *words, Box("pictures", pictures), Text(f"{name}-readout")],
-    )
+    words = [Place(f"{name}-formula"), Place(f"{name}-effect")]
+    pictures = Box("pictures", [Place(f"{name}-arrows"), Place(f"{name}-plan")])
+    return Box("regularizer", [Controls([name]), *words, pictures, Place(f"{name}-readout")])
 
 
-start_workers(warm_up)
-sweep_controls = Controls(("along", "mapped", "across", "up", "metric"), when_active=True)
+start_workers()
+sweep_controls = [Controls(["view"]), Controls([*SWEEP_CONTROLS], when_active=True)]
 sweeps: list[Part] = [
-    *(Panel(f"{name}-strip") for name in COLUMNS),
-    Panel("map"),
-    Box("row", [Plot(f"{name}-curve") for name in CURVES]),
+    *(Place(f"{name}-strip") for name in COLUMNS),
+    Place("map"),
+    Box("row", [Place(f"{name}-curve") for name in CURVES]),
 ]
 board(
     REGULARIZERS,
     rail=[
-        Controls((*METHOD_CONTROLS, "kernel"), when_active=True),
-        Controls(("data", *DATA_CONTROLS), when_active=True),
-        Controls(("cost",)),
+        Controls([*METHOD_CONTROLS], when_active=True),
+        Controls([*DATA_CONTROLS], when_active=True),
+        Controls(["cost"]),
         ACTIONS,
     ],
     stage=[
         TOOLBAR,
         Box("regularizers-row", [column(name) for name in COLUMNS]),
-        Box("toolbar sweep-bar", [Controls(("view",)), sweep_controls]),
+        Box("toolbar sweep-bar", sweep_controls),
         Box("sweeps", sweeps),
-        Text("sweep"),
+        Place("sweep"),
     ],
 )

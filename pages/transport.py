@@ -1,25 +1,19 @@
-from kmeot_ui.board import ACTIONS, TOOLBAR, Box, Controls, Heading, Panel, Part, Text, board
-from kmeot_ui.transport import COLUMNS, DATA_CONTROLS, TRANSPORT
+from kmeot_ui.engine.layout import ACTIONS, TOOLBAR, Box, Controls, Heading, Part, Place
+from kmeot_ui.views.transport import COLUMNS, DATA_CONTROLS, METHOD_CONTROLS, TRANSPORT
+from kmeot_ui.web.board import board
 
 columns: list[Part] = [
     Box(
         "method",
         [
             Heading(method.title, method.summary),
-            Text(f"{method.name}-formula"),
-            Panel(f"{method.name}-arrows", group=method.name, touchable=True),
-            Panel(f"{method.name}-plan", group=method.name),
-            Text(f"{method.name}-readout"),
+            *(Place(f"{method.name}-{part}") for part in ("formula", "arrows", "plan", "readout")),
         ],
     )
     for method in COLUMNS
 ]
 board(
     TRANSPORT,
-    rail=[
-        Controls(("sigma", "lam", "nu", "epsilon", "form", "kernel", "cost")),
-        Controls(("data", *DATA_CONTROLS), when_active=True),
-        ACTIONS,
-    ],
-    stage=[TOOLBAR, Box("methods", columns), Text("legend")],
+    rail=[Controls([*METHOD_CONTROLS]), Controls([*DATA_CONTROLS], when_active=True), ACTIONS],
+    stage=[TOOLBAR, Box("methods", columns), Place("legend")],
 )

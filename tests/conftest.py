@@ -5,7 +5,7 @@ import pytest
 from hypothesis import settings
 from threadpoolctl import threadpool_limits
 
-from benchmarks import harness
+import harness
 from kmeot_core import Problem
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)

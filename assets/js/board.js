@@ -1,197 +1,232 @@
-// A live page: holds the settings, keeps the URL in step, and shows the frames that come back.
-import { Connection } from "./connection.js";
-import { control } from "./controls.js";
-import { button, element, setData, setText } from "./dom.js";
-import { inspectButton } from "./inspect.js";
-import { Messages } from "./messages.js";
-import { Panel } from "./panel.js";
-import { Plot } from "./plot.js";
-import { textPlace } from "./texts.js";
-import { Tools } from "./tools.js";
-import { Theme } from "./theme.js";
+// A live page: sends its state to the server, and shows the frames that come back.
+/** @import { Hover } from "./panels/hover.js" */
+/** @import { Asked } from "./state/connection.js" */
+/** @import { Answer, Component, Frame, Outcome, Values } from "./wire" */
+import { Messages } from "./controls/messages.js";
+import { isPresenting, present } from "./controls/presenting.js";
+import { Tools } from "./controls/tools.js";
+import { element, setData, setText } from "./dom.js";
+import { Layout } from "./layout.js";
+import { Theme } from "./panels/theme.js";
+import { Address } from "./state/address.js";
+import { Connection } from "./state/connection.js";
+import { tabDocument } from "./state/document.js";
+import { OWN, PageState } from "./state/page_state.js";
 
-// Browsers refuse more than about three address changes a second, and each costs a drag a frame.
-const URL_DELAY_MS = 350;
-const OTHER_CLOUDS = ["data", "size", "rows", "dimension", "seed"];
+const WATCH_MS = 250;
 
-class Board {
+export class Board {
+  /** @param {Component} component */
   constructor(component) {
-    const { data } = component;
-    Object.assign(this, { data, automatic: {}, places: new Map(), panels: [], controls: [], live: true });
-    this.settings = new Map(data.settings.map((setting) => [setting.name, setting]));
-    this.path = location.pathname;
-    this.connection = new Connection(`${data.api}/frames`, this);
+    const page = component.data;
+    this.component = component;
+    this.page = page;
+    const ofTab = tabDocument({ isSlide: isPresenting() && window.top !== window });
+    this.state = new PageState(page.preset ? ofTab.scratchCopy() : ofTab, page);
+    this.address = new Address(ofTab);
+    this.connection = new Connection(new URL(page.frames, location.href), this);
     this.messages = new Messages(this.connection);
     this.tools = new Tools(this);
-    const rail = element("div", { class: "rail" }, ...data.rail.map((part) => this.build(part)));
+    /** The last that came back. @type {Frame | null} */
+    this.frame = null;
+    /** @type {Hover | null} */
+    this.hover = null;
+    this.awaitsRelease = false;
+    /** The id of the dialog that this board has open. */
+    this.dialog = "";
+
+    this.layout = new Layout(this);
     this.refusal = element("p", { class: "page-refusal", role: "status" });
-    const stage = element("div", { class: "stage" }, this.refusal, ...data.stage.map((part) => this.build(part)), this.messages.node);
-    this.root = element("div", { class: `kmeot ${data.revision === null ? "lesson" : data.page}`, "data-testid": "board" }, rail, stage);
-    component.parentElement.append(this.root);
-    this.present(new URLSearchParams(location.search));
-    this.theme = new Theme(this.root, data.palettes);
+    this.root = element(
+      "div",
+      { class: `kmeot ${page.preset ? "lesson" : page.page}`, "data-testid": "board" },
+      element("div", { class: "rail" }, ...this.layout.build(page.rail)),
+      element(
+        "div",
+        { class: "stage" },
+        this.refusal,
+        ...this.layout.build(page.stage),
+        this.messages.node,
+      ),
+    );
+    component.parentElement.replaceChildren(this.root);
+    /** The only controls to show, if the address names some. */
+    this.presented = present(this.root, this);
+    this.theme = new Theme(this.root, page.palettes);
     // Streamlit tells a component neither of a new theme nor, reliably, of its removal.
     this.watch = setInterval(() => {
-      if (!this.root.isConnected) this.close();
-      else if (this.theme.refresh()) this.places.forEach((place) => place.redraw?.());
-    }, 250);
-    document.fonts.ready.then(() => this.redraw());
-    this.adopt(data.values);
-  }
+      if (!this.root.isConnected) this.#close();
+      else if (this.theme.refresh()) this.layout.panels.forEach((panel) => panel.redraw());
+    }, WATCH_MS);
+    document.fonts.ready.then(() => this.#redrawPictures());
 
-  /** ?present=1 gives large type and no chrome; &controls=a,b keeps only those controls. */
-  present(query) {
-    if (!["1", "true"].includes(query.get("present"))) return;
-    this.root.classList.add("presenting");
-    document.documentElement.classList.add("kmeot-presenting");
-    const chosen = query.get("controls")?.split(",");
-    this.presented = chosen?.map((name) => name.trim().toLowerCase());
-    if (!chosen) return;
-    this.tools.node.hidden = !this.presented.includes("tools");
-    for (const drawer of this.root.querySelectorAll("details")) drawer.replaceWith(drawer.lastChild);
-    const unknown = this.presented.filter((name) => name && name !== "tools" && !this.settings.has(name));
-    this.messages.notify(unknown.map((name) => `controls: this page has no “${name.slice(0, 30)}”.`));
-  }
-
-  build(part) {
-    switch (part.kind) {
-      case "Box":
-        return element("div", { class: part.style }, ...part.children.map((child) => this.build(child)));
-      case "Drawer":
-        return element("details", {}, element("summary", {}, part.title), ...part.children.map((child) => this.build(child)));
-      case "Link":
-        return (this.link = element("a", { class: "whole-page", target: "_top" }, part.label));
-      case "Tools":
-        return this.tools.node;
-      case "Heading":
-        return element("h2", {}, part.text, element("small", {}, part.aside));
-      case "Button":
-        return button(part.label, () => this.act(part.action));
-      case "Controls": {
-        const made = part.names.map((name) => ({ name, whenActive: part.when_active, ...control(this.settings.get(name), this) }));
-        this.controls.push(...made);
-        return element("div", { class: "controls" }, ...made.map(({ node }) => node));
-      }
-      default: {
-        const place = part.kind === "Text" ? textPlace(part, this) : new { Panel, Plot }[part.kind](part, this);
-        if (part.kind === "Panel") this.panels.push(place);
-        place.area?.append(inspectButton(part.name, this));
-        this.places.set(part.name, place);
-        if (part.touchable) this.places.set(`${part.name}-probe`, { show: (item) => place.showProbe(item) });
-        return place.node;
-      }
+    /** A link's query, until the server has said what it means. */
+    this.link = page.preset ? null : this.address.arrivingLink(this.state.settings.keys());
+    if (page.preset) this.messages.notify(this.state.open(page.preset));
+    this.#takeOutcome(page.outcome);
+    if (!this.link && this.state.lacksChosenData) {
+      this.messages.notify(["The data that you chose has no classes, so this is other data."]);
     }
+    this.#ask();
   }
 
-  /** Streamlit has run the page's script again. */
-  update({ data, setTriggerValue }) {
-    const before = this.data;
-    Object.assign(this, { data, trigger: setTriggerValue });
-    if (data.visitor !== before.visitor) {
-      // The server was restarted or the visit had lapsed: the settings on screen still hold.
-      this.connection.forget();
-      this.connection.ask();
-      return;
+  /** Streamlit has run the page's script again. @param {Component} component */
+  update(component) {
+    this.component = component;
+    const { outcome } = component.data;
+    if (outcome?.dialog === this.dialog) {
+      this.dialog = "";
+      component.setStateValue("dialog", null);
     }
-    if (data.revision !== before.revision) {
-      this.messages.clearNotices();
-      this.adopt(data.values);
-    }
-    this.messages.notify(data.notices);
+    if (this.#takeOutcome(outcome)) this.#ask();
   }
 
-  close() {
+  /** @param {string} name */
+  openDialog(name) {
+    this.dialog = Math.random().toString(36).slice(2);
+    const visitor = this.frame?.visitor ?? "";
+    this.component.setStateValue("dialog", {
+      id: this.dialog,
+      name,
+      visitor,
+      request: this.request(),
+    });
+  }
+
+  /** Returns whether it changed the state. @param {Outcome | null} outcome */
+  #takeOutcome(outcome) {
+    const { state, messages, page } = this;
+    if (page.preset || outcome?.page !== page.page || outcome.dialog === state.contents.outcome)
+      return false;
+    const { dialog, receipt, opened } = outcome;
+    if (!receipt && !opened) return false;
+    state.contents.outcome = dialog;
+    this.link = null;
+    const aboutUpload = receipt ? state.receive(receipt) : [];
+    messages.clearNotices();
+    messages.notify(opened ? state.open(opened) : aboutUpload);
+    return true;
+  }
+
+  #close() {
     clearInterval(this.watch);
     this.connection.close();
+    this.address.close();
   }
 
-  act(action) {
-    if (action !== "reset") return this.trigger("action", action);
-    this.set({ ...this.data.defaults, ...(this.values.data === "own" && { data: "own" }) });
+  /** The number in use for a setting, once the server has said. @param {string} name @returns {number | null} */
+  number(name) {
+    const [value, setting] = [this.state.values[name], this.state.setting(name)];
+    if (typeof value === "number") return value;
+    if (setting.kind === "Scaled" && setting.follows) return this.number(setting.follows);
+    return this.frame?.automatic[name] ?? null;
   }
 
-  adopt(values) {
-    this.values = { ...values };
-    this.justAdopted = true;
-    this.showControls();
-    this.ask();
-  }
-
-  resolved(name) {
-    return this.values[name] ?? this.whenUnset(name);
-  }
-
-  whenUnset(name) {
-    const { follows } = this.settings.get(name);
-    return follows ? this.resolved(follows) : this.automatic[name];
-  }
-
-  set(changes, dragging = false) {
-    if (changes.data === "own" && !this.hasFiles) {
-      this.act("upload");
-      return this.showControls(true);
+  /** @param {Values} changes */
+  set(changes, { dragging = false } = {}) {
+    const choice = this.state.dataChoice;
+    if (choice && changes[choice.name] === OWN && !this.state.hasUpload) {
+      this.openDialog(choice.upload);
+      return this.#showControls({ all: true });
     }
-    // Edits name points by their rows, which mean nothing in other clouds.
-    if (this.values.edits && !("edits" in changes) && OTHER_CLOUDS.some((name) => name in changes)) this.values.edits = "";
-    Object.assign(this.values, changes);
-    if (dragging && this.urlTimer) this.holdUrl();
+    this.state.set(changes);
+    if (dragging) this.address.holdDuringDrag();
+    if (!dragging || this.#isLive(changes)) return this.changed();
+    this.awaitsRelease = true;
     this.messages.clearNotices();
-    this.showControls();
-    const tooLarge = ([name, value]) => value > (this.settings.get(name).live_up_to ?? Infinity);
-    this.awaitsRelease = dragging && (!this.live || Object.entries(changes).some(tooLarge));
-    if (!this.awaitsRelease) return this.ask();
+    this.#showControls();
     this.connection.stop();
     setData(this.root, "state", "waiting");
     this.messages.showWork("This many points are solved when you let go.");
   }
 
-  release() {
-    if (this.awaitsRelease) this.set({});
+  /** @param {Values} changes */
+  #isLive(changes) {
+    const isTooLarge = (/** @type {string} */ name) => {
+      const setting = this.state.setting(name);
+      return setting.kind === "Number" && Number(changes[name]) > (setting.live_up_to ?? Infinity);
+    };
+    return this.frame?.live !== false && !Object.keys(changes).some(isTooLarge);
   }
 
+  release() {
+    if (this.awaitsRelease) this.changed();
+  }
+
+  reset() {
+    this.state.reset();
+    this.changed();
+  }
+
+  /** The visitor has changed the state. */
+  changed() {
+    this.messages.clearNotices();
+    this.#ask();
+  }
+
+  /** What the visitor typed was not taken. @param {string} notice */
   refuse(notice) {
     this.messages.notify([notice]);
-    this.showControls(true);
+    this.#showControls({ all: true });
   }
 
-  ask() {
+  #ask() {
+    this.awaitsRelease = false;
+    this.#showControls();
     setData(this.root, "state", "solving");
     this.messages.showProgress(0);
     this.connection.ask();
   }
 
   request() {
-    const { page, visitor, revision } = this.data;
-    return { page, visitor, revision, values: { ...this.values }, pointer: this.tools.pointer };
+    const { values, tickets } = this.state;
+    return { page: this.page.page, values, tickets, pointer: this.tools.pointer, link: this.link };
   }
 
-  show(answer, asked, superseded) {
-    if (answer.error) {
+  /** @param {Answer} answer @param {Asked} asked @param {boolean} isSuperseded */
+  show(answer, asked, isSuperseded) {
+    if ("items" in answer) return this.#showFrame(answer, asked, isSuperseded);
+    if (asked.link) this.link = null;
+    if ("error" in answer) {
       setData(this.root, "state", "failed");
       this.messages.showProgress(null);
       return this.messages.notify([answer.error]);
     }
-    for (const [name, item] of Object.entries(answer.items)) this.places.get(name)?.show(item);
-    for (const [name, { node }] of this.places) node?.classList.toggle("stale", answer.stale.includes(name));
-    const { automatic, live, hasFiles, active, editable } = answer;
-    Object.assign(this, { automatic, live, hasFiles, active, editable });
-    for (const [name, value] of Object.entries(answer.corrections)) {
-      if (this.values[name] === asked.values[name]) this.values[name] = value;
+    if ("opened" in answer) this.messages.notify(this.state.open(answer.opened));
+    else if (!isSuperseded) this.messages.notify([this.state.loseUpload()]);
+    this.#ask();
+  }
+
+  /** @param {Frame} frame @param {Asked} asked @param {boolean} isSuperseded */
+  #showFrame(frame, asked, isSuperseded) {
+    const { state, layout, messages } = this;
+    this.frame = frame;
+    for (const [name, item] of Object.entries(frame.items)) layout.show(name, item);
+    for (const [name, { node }] of layout.panels)
+      node.classList.toggle("stale", frame.stale.includes(name));
+    for (const picture of layout.pictures) {
+      if (!frame.stale.includes(picture.name)) picture.edits = String(asked.values.edits ?? "");
     }
-    if (this.justAdopted && asked.revision === this.data.revision) {
-      // A link spells out every number. Those that equal their default go on following it.
-      for (const name of Object.keys(automatic)) if (this.values[name] === this.whenUnset(name)) this.values[name] = null;
-      this.justAdopted = false;
-    }
-    const settled = answer.progress == null && !superseded;
-    setData(this.root, "state", settled ? "settled" : "solving");
-    this.messages.notify(answer.notices);
-    this.messages.showNotes(answer.notes);
-    setText(this.refusal, answer.refusal ?? "");
-    if (!asked.refine) this.messages.showProgress(null);
-    this.messages.showProgress(settled ? null : (answer.progress ?? 0));
-    this.showControls();
-    this.writeUrl();
+    for (const name of frame.rejected)
+      if (state.values[name] === asked.values[name]) state.reject(name);
+    messages.notify(frame.notices);
+    messages.showNotes(frame.notes);
+    setText(this.refusal, frame.refusal ?? "");
+    if (!isSuperseded && state.takeSample(frame.sample)) return this.#ask();
+    const isSettled = frame.progress === null && !isSuperseded;
+    setData(this.root, "state", isSettled ? "settled" : "solving");
+    if (!asked.refine) messages.showProgress(null);
+    messages.showProgress(isSettled ? null : (frame.progress ?? 0));
+    this.#showControls();
+    this.#showLink(frame.link);
+  }
+
+  /** @param {Record<string, string>} query */
+  #showLink(query) {
+    if (this.layout.link) {
+      const path = this.page.page === "transport" ? "./" : this.page.page;
+      this.layout.link.href = new URL(`${path}?${new URLSearchParams(query)}`, location.href).href;
+    } else if (this.root.isConnected) this.address.write(query);
   }
 
   showOffline() {
@@ -199,55 +234,47 @@ class Board {
     this.messages.showWork("No answer from the server. Trying again…");
   }
 
-  showControls(all = false) {
-    for (const control of this.controls) {
+  #showControls({ all = false } = {}) {
+    const { state, frame } = this;
+    for (const control of this.layout.controls) {
       const { name, whenActive } = control;
-      const hidden = (whenActive && !this.active?.includes(name)) || this.presented?.includes(name) === false;
+      const isIdle = whenActive && !frame?.active.includes(name);
+      const hidden = isIdle || this.presented?.includes(name) === false;
       // Touching a control makes the browser lay it out again, so only those that changed are.
-      const state = [hidden, this.values[name], this.resolved(name), this.automatic[name]].join();
-      if (state === control.state && !all) continue;
-      control.state = state;
+      const shown = [
+        hidden,
+        state.values[name],
+        state.isSet(name),
+        this.number(name),
+        frame?.automatic[name],
+      ].join();
+      if (shown === control.shown && !all) continue;
+      control.shown = shown;
       control.node.hidden = hidden;
       control.show();
     }
-    setData(this.root, "view", this.values.view ?? "");
+    setData(this.root, "view", String(state.values.view ?? ""));
     this.tools.show();
   }
 
-  writeUrl() {
-    this.urlIsBehind = Boolean(this.urlTimer);
-    if (this.urlIsBehind) return;
-    const url = new URL(this.link ? `${this.data.api}/../${this.data.page.replace("transport", "")}` : "", location);
-    url.searchParams.set("v", this.data.linkVersion);
-    for (const name of this.settings.keys()) url.searchParams.set(name, this.resolved(name) ?? "auto");
-    if (this.link) return void (this.link.href = url);
-    if (location.pathname !== this.path || !this.root.isConnected) return;
-    if (url.href === location.href) return;
-    history.replaceState(history.state, "", url);
-    this.holdUrl();
-  }
-
-  holdUrl() {
-    clearTimeout(this.urlTimer);
-    this.urlTimer = setTimeout(() => {
-      this.urlTimer = null;
-      if (this.urlIsBehind) this.writeUrl();
-    }, URL_DELAY_MS);
-  }
-
+  /** @param {Hover | null} hover */
   setHover(hover) {
-    if (JSON.stringify(hover) === JSON.stringify(this.hover ?? null)) return;
+    if (JSON.stringify(hover) === JSON.stringify(this.hover)) return;
     this.hover = hover;
-    this.redraw();
+    this.#redrawPictures();
   }
 
-  redraw() {
-    for (const panel of this.panels) panel.redraw();
+  #redrawPictures() {
+    for (const picture of this.layout.pictures) picture.redraw();
   }
 }
 
+/** @type {WeakMap<HTMLElement, Board>} */
+const boards = new WeakMap();
+
+/** Streamlit calls this afresh whenever the component's data changes. @param {Component} component */
 export function mount(component) {
-  const host = component.parentElement;
-  if (!host.board?.root.isConnected) host.board = new Board(component);
-  host.board.update(component);
+  const board = boards.get(component.parentElement);
+  if (board?.root.isConnected) board.update(component);
+  else boards.set(component.parentElement, new Board(component));
 }

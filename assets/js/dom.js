@@ -1,36 +1,68 @@
-/** Build an element. Children are nodes or strings, and a string is never read as HTML. */
+/** @typedef {Record<string, string | number | ((event: any) => void)>} Attributes */
+
+/**
+ * Build an element. A child that is a string is never read as HTML.
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Attributes} attributes
+ * @param {(Node | string)[]} children
+ */
 export function element(tag, attributes = {}, ...children) {
   const node = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) {
-    if (name.startsWith("on")) node.addEventListener(name.slice(2), value);
-    else node.setAttribute(name, value);
+    if (typeof value === "function") node.addEventListener(name.slice("on".length), value);
+    else node.setAttribute(name, String(value));
   }
   node.append(...children);
   return node;
 }
 
+/** @param {string} label @param {() => void} onclick @param {Attributes} attributes */
 export const button = (label, onclick, attributes = {}) =>
   element("button", { type: "button", onclick, ...attributes }, label);
 
-/** Setting an attribute restyles the subtree even if its value stays the same. */
+/**
+ * Setting an attribute restyles the subtree even if its value stays the same.
+ * @param {HTMLElement} node @param {string} name @param {string} value
+ */
 export function setData(node, name, value) {
   if (node.dataset[name] !== value) node.dataset[name] = value;
 }
 
+/** @param {Node} node @param {string} text */
 export function setText(node, text) {
   if (node.textContent !== text) node.textContent = text;
 }
 
-/** Make `node` like `model` by changing only what differs, which spares most of a new layout. */
+/**
+ * Make `node` like `model` by changing only what differs, which spares most of a new layout.
+ * @param {Element} node @param {Element} model
+ */
 export function morph(node, model) {
   const [children, wanted] = [[...node.childNodes], [...model.childNodes]];
   if (children.length !== wanted.length) return node.replaceChildren(...wanted);
   children.forEach((child, index) => {
     const other = wanted[index];
     if (child.isEqualNode(other)) return;
-    if (child.nodeName !== other.nodeName || child.attributes?.length !== other.attributes?.length) return child.replaceWith(other);
-    if (child.nodeType === Node.TEXT_NODE) return void (child.data = other.data);
-    for (const { name, value } of other.attributes) if (child.getAttribute(name) !== value) child.setAttribute(name, value);
-    morph(child, other);
+    if (child instanceof Text && other instanceof Text) child.data = other.data;
+    else if (child instanceof Element && other instanceof Element && areAlike(child, other)) {
+      for (const { name, value } of other.attributes) {
+        if (child.getAttribute(name) !== value) child.setAttribute(name, value);
+      }
+      morph(child, other);
+    } else child.replaceWith(other);
   });
+}
+
+/** @param {Element} one @param {Element} other */
+const areAlike = (one, other) =>
+  one.nodeName === other.nodeName && one.attributes.length === other.attributes.length;
+
+/**
+ * Ends a switch over kinds: tsc checks that no kind is left over, and an unknown one throws.
+ * @param {never} thing
+ * @returns {never}
+ */
+export function unknownKind(thing) {
+  throw new TypeError(`Nothing is known of the kind ${/** @type {any} */ (thing).kind}.`);
 }

@@ -1,1 +1,1 @@
-"""The papers' experiments. Each lists jobs, whose scores `summarise` pools."""
+"""The papers' experiments. Each lists its runs, whose scores `summarise` pools."""

@@ -6,20 +6,20 @@ from time import perf_counter
 import numpy as np
 
 from .. import datasets, map_study
+from ..baselines.emd import solve_emd
+from ..baselines.regularized import solve_group_lasso
 from ..classes import fit_classifier
-from ..emd import solve_emd
-from ..hierarchical import hot_da
-from ..kme import kme_steps, solve_kme
-from ..paper_algorithms import solve_kme_frank_wolfe
+from ..hierarchical.pipeline import hot_da
+from ..kme.forms import kme_steps, solve_kme
+from ..kme.paper_algorithms import solve_kme_frank_wolfe
 from ..problem import Problem
-from ..regularized import solve_group_lasso
 from ..steps import finish
-from .scores import DEFAULT, PAPERS, Job, Score
+from .scores import DEFAULT, PAPERS, Measurement, Run
 
 GAUSSIAN_SEEDS, MOON_SEEDS = range(5), range(10)
 
 
-def gaussians(quick: bool) -> list[Job]:
+def gaussians(quick: bool) -> list[Run]:
     """Figures 2 and 3 of the KME paper."""
     dimensions, sizes = (
         ((10, 100), (10, 20)) if quick else ((10, 100, 1000), (10, 20, 50, 100, 150, 200))
@@ -32,16 +32,16 @@ def gaussians(quick: bool) -> list[Job]:
     ]
 
 
-def _gaussian_draw(dimension: int, size: int, seed: int, tries: int) -> list[Score]:
+def _gaussian_draw(dimension: int, size: int, seed: int, tries: int) -> list[Measurement]:
     return [
-        Score(
+        Measurement(
             f"d = {dimension}, {where}",
             str(size),
             map_study.ESTIMATORS[name],
-            f"try {index + 1}" if index else DEFAULT,
-            error,
-            outcome.converged,
-            outcome.unmapped,
+            setting=f"try {index + 1}" if index else DEFAULT,
+            value=error,
+            converged=outcome.converged,
+            unmapped=outcome.unmapped,
         )
         for index in range(tries)
         for name, outcome in map_study.trial(
@@ -55,7 +55,7 @@ def _gaussian_draw(dimension: int, size: int, seed: int, tries: int) -> list[Sco
     ]
 
 
-def moons(quick: bool) -> list[Job]:
+def moons(quick: bool) -> list[Run]:
     """The HOT-DA paper's first experiment."""
     angles, size = ((30, 90), 60) if quick else ((10, 20, 30, 40, 50, 70, 90), 300)
     return [
@@ -65,7 +65,7 @@ def moons(quick: bool) -> list[Job]:
     ]
 
 
-def _moons_draw(size: int, angle: int, seed: int) -> list[Score]:
+def _moons_draw(size: int, angle: int, seed: int) -> list[Measurement]:
     sample = datasets.moons(size, angle, seed=seed)
     assert sample.fresh is not None and sample.source_labels is not None
     problem, labels, (points, truth) = (
@@ -88,7 +88,15 @@ def _moons_draw(size: int, angle: int, seed: int) -> list[Score]:
         accuracy = 100 * float((fit_classifier(moved, labels)(points) == truth).mean())
         converged, unmapped = getattr(result, "converged", True), int(np.isnan(moved[:, 0]).sum())
         scores.append(
-            Score("accuracy in %", f"{angle}°", method, setting, accuracy, converged, unmapped)
+            Measurement(
+                "accuracy in %",
+                f"{angle}°",
+                method,
+                setting=setting,
+                value=accuracy,
+                converged=converged,
+                unmapped=unmapped,
+            )
         )
     return scores
 

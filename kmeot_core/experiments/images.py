@@ -8,16 +8,16 @@ from typing import Any
 
 import numpy as np
 
-from ..checks import Array, InputError
+from ..baselines.emd import solve_emd
+from ..baselines.sinkhorn import solve_sinkhorn
+from ..basics.checks import Array, InputError
 from ..classes import fit_classifier
-from ..emd import solve_emd
-from ..hierarchical import hot_da
-from ..kme import solve_kme
-from ..mapping import solve_otker, solve_otlin
+from ..fitted_maps.mapping import solve_otker, solve_otlin
+from ..hierarchical.pipeline import hot_da
+from ..kme.forms import solve_kme
 from ..problem import Problem
 from ..reading import Table, read_pair, read_points
-from ..sinkhorn import solve_sinkhorn
-from .scores import DEFAULT, Job, Score
+from .scores import DEFAULT, Measurement, Run
 
 OFFICE_SEEDS = range(5)
 DOMAINS = ("amazon", "caltech", "dslr", "webcam")
@@ -69,7 +69,7 @@ def office_features(folder: Path | None) -> int:
     return read_points(next(iter(office_files(folder).values()))).points.shape[1]
 
 
-def office(folder: Path | None, quick: bool) -> list[Job]:
+def office(folder: Path | None, quick: bool) -> list[Run]:
     """Tables 1 and 2 of the KME paper, by the protocol of its section 5.2."""
     files = office_files(folder)
     tasks = list(permutations(files, 2))
@@ -89,7 +89,7 @@ def office(folder: Path | None, quick: bool) -> list[Job]:
 
 def _office_split(
     task: str, source_file: Path, target_file: Path, seed: int, quick: bool
-) -> list[Score]:
+) -> list[Measurement]:
     source, target = _domains(source_file, target_file)
     assert source.labels is not None
     random, per_class = np.random.default_rng(seed), 8 if task.startswith("D") else 10
@@ -104,25 +104,25 @@ def _office_split(
 
     def scores(
         method: str, setting: str, moved: Array, move: Callable[[], Array] | None, converged: bool
-    ) -> Iterator[Score]:
+    ) -> Iterator[Measurement]:
         unmapped = int(np.isnan(moved[:, 0]).sum())
-        yield Score(
+        yield Measurement(
             IN_SAMPLE,
             task,
             method,
-            setting,
-            _accuracy(moved, train.labels, test),
-            converged,
-            unmapped,
+            setting=setting,
+            value=_accuracy(moved, train.labels, test),
+            converged=converged,
+            unmapped=unmapped,
         )
         if move and len(others.points):
-            yield Score(
+            yield Measurement(
                 OUT_OF_SAMPLE,
                 task,
                 method,
-                setting,
-                _accuracy(move(), others.labels, test),
-                converged,
+                setting=setting,
+                value=_accuracy(move(), others.labels, test),
+                converged=converged,
             )
 
     found = list(scores("No adaptation", DEFAULT, train.points, lambda: others.points, True))
@@ -140,7 +140,7 @@ def _office_split(
     return [*found, *scores("HOT-DA", DEFAULT, hot.transported, move, hot.converged)]
 
 
-def digits(folder: Path | None, quick: bool) -> list[Job]:
+def digits(folder: Path | None, quick: bool) -> list[Run]:
     """MNIST to USPS and back, as in the HOT-DA paper."""
     path = next(folder.glob("**/MNIST_vs_USPS.mat"), None) if folder else None
     if path is None:
@@ -154,9 +154,9 @@ def digits(folder: Path | None, quick: bool) -> list[Job]:
     ]
 
 
-def _digits_task(path: Path, backwards: bool, most: int) -> list[Score]:
+def _digits_task(path: Path, backwards: bool, most: int) -> list[Measurement]:
     pair = (table.take(table.sample_rows(most, by_class=False)) for table in _domains(path))
-    source, target = list(pair)[:: -1 if backwards else 1]
+    source, target = reversed(list(pair)) if backwards else pair
     problem, task = (
         Problem(source.points, target.points),
         "USPS→MNIST" if backwards else "MNIST→USPS",
@@ -169,13 +169,13 @@ def _digits_task(path: Path, backwards: bool, most: int) -> list[Score]:
         "HOT-DA": hot_da(problem, source.labels),
     }
     return [
-        Score(
+        Measurement(
             "accuracy in %",
             task,
             method,
-            DEFAULT,
-            _accuracy(getattr(result, "transported", source.points), source.labels, target),
-            getattr(result, "converged", True),
+            setting=DEFAULT,
+            value=_accuracy(getattr(result, "transported", source.points), source.labels, target),
+            converged=getattr(result, "converged", True),
         )
         for method, result in results.items()
     ]

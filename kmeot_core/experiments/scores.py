@@ -10,7 +10,9 @@ UNTUNED, TUNED, PAPERS = "untuned", "tuned on test", "at the paper's ε"
 DEFAULT = "default"
 
 
-class Score(NamedTuple):
+class Measurement(NamedTuple):
+    """One method's score on one draw."""
+
     table: str
     task: str
     method: str
@@ -21,7 +23,9 @@ class Score(NamedTuple):
     unmapped: int = 0
 
 
-class Row(NamedTuple):
+class Summary(NamedTuple):
+    """One method's scores on one task, over all draws."""
+
     table: str
     task: str
     method: str
@@ -34,12 +38,13 @@ class Row(NamedTuple):
     mean_unmapped: float
 
 
-Job = Callable[[], list[Score]]
+# A share of an experiment that one process can do alone.
+Run = Callable[[], list[Measurement]]
 
 
-def summarise(scores: Iterable[Score], best: Callable[..., str]) -> list[Row]:
+def summarise(scores: Iterable[Measurement], best: Callable[..., str]) -> list[Summary]:
     """For each task and method, the default's mean, and that of the `best` (min or max) setting."""
-    groups: dict[tuple[str, str, str], dict[str, list[Score]]] = defaultdict(
+    groups: dict[tuple[str, str, str], dict[str, list[Measurement]]] = defaultdict(
         lambda: defaultdict(list)
     )
     for score in scores:
@@ -52,10 +57,16 @@ def summarise(scores: Iterable[Score], best: Callable[..., str]) -> list[Row]:
             chosen[TUNED] = best(means, key=means.__getitem__)
         for tuning, setting in chosen.items():
             if runs := by_setting.get(setting):
-                spread = float(np.std([score.value for score in runs]))
-                stopped = sum(not score.converged for score in runs)
-                unmapped = float(np.mean([score.unmapped for score in runs]))
                 rows.append(
-                    Row(*key, tuning, means[setting], spread, len(runs), setting, stopped, unmapped)
+                    Summary(
+                        *key,
+                        tuning=tuning,
+                        mean=means[setting],
+                        deviation=float(np.std([score.value for score in runs])),
+                        runs=len(runs),
+                        setting=setting,
+                        not_converged=sum(not score.converged for score in runs),
+                        mean_unmapped=float(np.mean([score.unmapped for score in runs])),
+                    )
                 )
     return rows

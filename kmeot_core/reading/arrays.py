@@ -12,7 +12,7 @@ import numpy as np
 from numpy.lib import format as npy
 from numpy.typing import NDArray
 
-from ..checks import InputError
+from ..basics.checks import InputError
 from .sheet import CELL_BREAK, Sheet, check_archive, check_shape, check_unpacked
 
 Variables = dict[str, NDArray[Any]]

@@ -1,6 +1,7 @@
 """From a path or an open file to a Sheet, whatever the format."""
 
 import io
+import logging
 import os
 import re
 from collections.abc import Iterator
@@ -10,13 +11,15 @@ from functools import cached_property
 from pathlib import Path
 from typing import IO
 
-from ..checks import InputError
+from ..basics.checks import InputError
 from . import arrays, text
 from .layout import sheet_from_rows
 from .sheet import MAX_BYTES, Sheet
 
 Source = str | os.PathLike[str] | IO[bytes]
 ROLES = {"source": re.compile(r"source|src|^xs$"), "target": re.compile(r"target|tgt|tar$|^xt$")}
+
+_log = logging.getLogger(__name__)
 
 
 @contextmanager
@@ -30,6 +33,7 @@ def naming(name: str) -> Iterator[None]:
         raise InputError(f"{name}: {error.strerror or error}. Check the file.") from None
     except Exception as error:
         # The parsers of zip, XML and MAT files fail in dozens of ways on a damaged file.
+        _log.warning("A file could not be read", exc_info=True)
         raise InputError(
             f"{name}: it is damaged, or not what its name says. Save it again as CSV."
         ) from error

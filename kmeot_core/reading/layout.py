@@ -9,7 +9,7 @@ from itertools import chain, islice
 
 import numpy as np
 
-from ..checks import InputError
+from ..basics.checks import InputError
 from .numerals import decimal_marks, is_number, stands_for_number, to_numbers
 from .sheet import CELL_BREAK, MAX_COLUMNS, MAX_ROWS, Sheet, check_shape
 from .text import Row

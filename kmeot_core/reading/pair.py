@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from ..checks import Array, InputError, as_choice
+from ..basics.checks import Array, InputError, as_choice
 from .files import File, Source
-from .saved import Experiment
+from .saved import SavedExperiment
 from .table import Table, plain_name, read_points, typed_labels
 
 SCALINGS = ("none", "standardise", "unit")
@@ -35,7 +35,7 @@ def read_pair(
     if target is None and not isinstance(source, Table):
         source = File.open(source)
         if source.name.lower().endswith(".json"):
-            if (tables := Experiment.read(source).tables) is None:
+            if (tables := SavedExperiment.read(source).tables) is None:
                 raise InputError(f"{source.name}: it holds only settings. Open it in the app.")
             return _matched(*tables, scale)
         if part is None and source.holds_both_parts:

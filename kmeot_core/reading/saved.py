@@ -1,27 +1,31 @@
 """The JSON file of a saved experiment, and the tables in it."""
 
 import json
+import logging
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from ..checks import InputError, as_points, as_weights
+from ..basics.checks import InputError, as_points, as_weights
 from .files import File, naming
 from .sheet import MAX_BYTES, check_shape
 from .table import Table
 
-FORMAT, VERSION = "kmeot-experiment", 1
+# Links have the same version. Versions 1 and 2 differ only in their settings.
+FORMAT, VERSION = "kmeot-experiment", 2
 _SIDES = ("source", "target")
 _BYTES_PER_NUMBER = 26
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Experiment:
+class SavedExperiment:
     page: str
     settings: Mapping[str, Any]
     tables: tuple[Table, Table] | None = None
+    version: int = VERSION
 
     @property
     def fits_a_file(self) -> bool:
@@ -35,27 +39,30 @@ class Experiment:
 
     def to_json(self) -> str:
         data = self.tables and dict(zip(_SIDES, map(_stored, self.tables), strict=True))
-        head = {"format": FORMAT, "version": VERSION, "page": self.page}
+        head = {"format": FORMAT, "version": self.version, "page": self.page}
         return json.dumps(head | {"settings": dict(self.settings), "data": data}) + "\n"
 
     @classmethod
-    def read(cls, file: File) -> "Experiment":
+    def read(cls, file: File) -> "SavedExperiment":
         with naming(file.name):
             try:
                 stored = json.loads(file.data)
                 if stored["format"] != FORMAT:
                     raise KeyError("format")
-                if stored["version"] != VERSION:
+                if stored["version"] not in range(1, VERSION + 1):
                     raise InputError(
                         f"it has format version {str(stored['version'])[:20]}, and this release "
-                        f"reads version {VERSION}. Upgrade kmeot."
+                        f"reads up to version {VERSION}. Upgrade kmeot."
                     )
                 data = stored["data"]
                 tables = None if data is None else (_table(data["source"]), _table(data["target"]))
-                return cls(str(stored["page"]), dict(stored["settings"]), tables)
+                return cls(
+                    str(stored["page"]), dict(stored["settings"]), tables, int(stored["version"])
+                )
             except InputError:
                 raise
             except (ValueError, KeyError, TypeError, RecursionError):
+                _log.warning("A saved experiment could not be read", exc_info=True)
                 raise InputError("it is not a whole experiment saved by kmeot.") from None
 
 
@@ -99,4 +106,12 @@ def _table(stored: Mapping[str, Any]) -> Table:
         weights = np.array(weights, dtype=np.float64)
     columns, notes = (list(map(_text, stored[key])) for key in ("columns", "notes"))
     label_column = None if labels is None else _text(stored["label_column"])
-    return Table(points, labels, columns, notes, weights, _text(stored["name"]), label_column)
+    return Table(
+        points,
+        labels,
+        columns,
+        notes,
+        weights=weights,
+        name=_text(stored["name"]),
+        label_column=label_column,
+    )

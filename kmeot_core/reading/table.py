@@ -9,7 +9,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from ..checks import MAX_MAGNITUDE, Array, Indices, InputError, Mask, as_choice
+from ..basics.checks import MAX_MAGNITUDE, Array, Indices, InputError, Mask, as_choice
 from .files import File, Source, naming
 from .numerals import is_missing, stands_for_number
 from .sheet import Sheet

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from charset_normalizer import from_bytes
 
-from ..checks import InputError
+from ..basics.checks import InputError
 from .numerals import is_number
 from .sheet import MAX_COLUMNS, MAX_ROWS, check_archive, check_shape
 

@@ -1,0 +1,77 @@
+/** @import { Connection } from "../state/connection.js" */
+import { button, element, setText } from "../dom.js";
+
+const SHOW_PROGRESS_AFTER_MS = 700;
+
+/** Notices that stay until dismissed, notes on the current frame, and the state of the work. */
+export class Messages {
+  /** @param {Connection} connection */
+  constructor(connection) {
+    this.timer = 0;
+    this.notices = element("div", { role: "alert" });
+    this.notes = element("div");
+    this.bar = element("progress", { max: 1, "aria-label": "Progress of the solve" });
+    this.words = element("span");
+    this.cancel = button("Cancel", () => {
+      connection.stop();
+      this.showWork("Stopped. Faded or refining panels are unfinished.", this.resume);
+    });
+    this.resume = button("Resume", () => connection.ask());
+    this.work = element(
+      "div",
+      { class: "work", role: "status", hidden: "" },
+      this.words,
+      this.bar,
+      this.cancel,
+      this.resume,
+    );
+    this.node = element("div", { class: "messages" }, this.notices, this.notes, this.work);
+  }
+
+  /** @param {string[]} texts */
+  notify(texts) {
+    for (const text of texts) {
+      if ([...this.notices.children].some((other) => other.firstChild?.textContent === text))
+        continue;
+      const dismiss = button("✕", () => notice.remove(), { "aria-label": "Dismiss" });
+      const notice = element("p", { class: "kmeot-notice" }, text, dismiss);
+      this.notices.append(notice);
+    }
+  }
+
+  clearNotices() {
+    this.notices.replaceChildren();
+  }
+
+  /** @param {string[]} notes */
+  showNotes(notes) {
+    const text = notes.join(" ");
+    if (text === this.notes.textContent) return;
+    this.notes.replaceChildren(text && element("p", { class: "kmeot-note" }, text));
+  }
+
+  /** @param {string} words @param {HTMLElement[]} parts Those to show beside the words. */
+  showWork(words, ...parts) {
+    clearTimeout(this.timer);
+    this.timer = 0;
+    setText(this.words, words);
+    for (const part of [this.bar, this.cancel, this.resume])
+      part.toggleAttribute("hidden", !parts.includes(part));
+    this.work.toggleAttribute("hidden", !words);
+  }
+
+  /**
+   * Quick solves finish before anything appears.
+   * @param {number | null} progress Null when all is done.
+   */
+  showProgress(progress) {
+    if (progress === null) return this.showWork("");
+    this.bar.value = progress;
+    if (!this.work.hidden && !this.bar.hidden) return;
+    this.work.toggleAttribute("hidden", true);
+    this.timer ||= setTimeout(
+      () => this.showWork("Solving", this.bar, this.cancel),
+      SHOW_PROGRESS_AFTER_MS,
+    );
+  }
+}

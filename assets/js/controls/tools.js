@@ -1,0 +1,127 @@
+// The bar for touching the data: the pointer's tool, undo, playing the flow and pinning a ghost.
+/** @import { Board } from "../board.js" */
+/** @import { Pair, Pointer } from "../wire" */
+import { button, element } from "../dom.js";
+
+const TOOLS = {
+  point: "Drag a point",
+  cloud: "Drag a cloud",
+  source: "Add a source",
+  target: "Add a target",
+  remove: "Remove a point",
+  probe: "Probe a new point",
+};
+const FLOW_MS = 2500;
+// The flow rests on arrival for this share of its journey before it starts again.
+const FLOW_REST = 0.3;
+
+export class Tools {
+  /** @param {Board} board */
+  constructor(board) {
+    this.board = board;
+    /** How far the flow has come, from 0 to 1. */
+    this.time = 0;
+    /** The flow's next animation frame, or 0 while it is paused. */
+    this.animation = 0;
+    this.isPinned = false;
+    /** @type {Pointer} */
+    this.pointer = { probe: null, flow: false };
+    const options = Object.entries(TOOLS).map(([value, text]) =>
+      element("option", { value }, text),
+    );
+    this.select = element(
+      "select",
+      { "aria-label": "Pointer", onchange: () => this.probe(null) },
+      ...options,
+    );
+    this.undo = button("Undo", () => {
+      board.state.undo();
+      board.changed();
+    });
+    this.play = button("▶ Play", () => (this.animation ? this.#pause() : this.#start()));
+    this.pin = button("Pin", () => this.#togglePin(), {
+      title: "Keep these arrows as a ghost to compare against",
+    });
+    this.scrubber = element("input", {
+      type: "range",
+      "aria-label": "Time",
+      min: 0,
+      max: 1,
+      step: 0.005,
+      value: 0,
+    });
+    this.scrubber.addEventListener("input", () => {
+      this.#pause();
+      this.#setTime(this.scrubber.valueAsNumber);
+    });
+    this.node = element(
+      "div",
+      { class: "tools" },
+      this.select,
+      this.undo,
+      this.play,
+      this.scrubber,
+      this.pin,
+    );
+  }
+
+  get tool() {
+    return /** @type {keyof TOOLS} */ (this.select.value);
+  }
+
+  show() {
+    this.undo.disabled = !this.board.state.canUndo;
+  }
+
+  /** @param {Pair | null} place */
+  probe(place) {
+    if (!place && !this.pointer.probe) return;
+    this.pointer.probe = place;
+    this.board.connection.ask();
+  }
+
+  get #pictures() {
+    return this.board.layout.pictures.filter((picture) => picture.touch);
+  }
+
+  /** @param {number} time */
+  #setTime(time) {
+    this.time = time;
+    this.scrubber.value = String(time);
+    if (!this.pointer.flow) {
+      this.pointer.flow = true; // The server sends the parcels only once they are wanted.
+      this.board.connection.ask();
+    }
+    for (const picture of this.#pictures) picture.redraw();
+  }
+
+  #pause() {
+    cancelAnimationFrame(this.animation);
+    this.animation = 0;
+    this.play.textContent = "▶ Play";
+  }
+
+  #start() {
+    this.play.textContent = "❚❚ Pause";
+    const start = performance.now() - FLOW_MS * this.time;
+    const tick = () => {
+      if (!this.node.isConnected) return;
+      this.#setTime(Math.min(1, ((performance.now() - start) / FLOW_MS) % (1 + FLOW_REST)));
+      this.animation = requestAnimationFrame(tick);
+    };
+    tick();
+  }
+
+  #togglePin() {
+    this.isPinned = !this.isPinned;
+    this.pin.textContent = this.isPinned ? "Unpin" : "Pin";
+    for (const picture of this.#pictures) {
+      const layers = this.isPinned ? (picture.scene?.layers ?? []) : [];
+      picture.ghost = layers
+        .filter((layer) => layer.kind === "Lines")
+        .filter((layer) => layer.arrows || layer.name === "warped grid")
+        .map((layer) => ({ ...layer, colour: "accent", opacity: 0.3 }));
+      picture.redraw();
+    }
+  }
+}

@@ -1,0 +1,166 @@
+/** @import { Board } from "../board.js" */
+/** @import { Item, Layer, PicturePanel, Place, Scene } from "../wire" */
+/** @import { View } from "./paint.js" */
+import { element, setData, setText } from "../dom.js";
+import { Backdrop } from "./backdrop.js";
+import { hoverAt, paintHover, planOf } from "./hover.js";
+import { inspectButton } from "./inspect.js";
+import { clear, decodePhotos, paint, paintFlow, veil, viewOf } from "./paint.js";
+import { Touch } from "./touch.js";
+import { cannotShow, refusal, titled } from "./words.js";
+
+/** A canvas that shows one scene. */
+export class Picture {
+  /** @param {PicturePanel} declared @param {Place} place @param {Board} board */
+  constructor(declared, place, board) {
+    this.board = board;
+    this.name = declared.name;
+    this.group = declared.group;
+    /** @type {Item | null} */
+    this.newest = null;
+    /** @type {Scene | null} */
+    this.scene = null;
+    /** @type {Scene | null} */
+    this.probe = null;
+    /** @type {View | null} */
+    this.view = null;
+    /** @type {Layer[]} */
+    this.ghost = [];
+    /** The edits that the scene shows. */
+    this.edits = "";
+    this.backdrop = new Backdrop();
+    this.frames = 0;
+    this.isUnpainted = false;
+    this.isDue = false;
+
+    this.canvas = element("canvas", { role: "img" });
+    this.caption = element("output", { class: "caption" });
+    this.cover = element("div");
+    const attributes = {
+      class: "panel",
+      "data-testid": "live-panel",
+      "data-name": this.name,
+      "data-frame": 0,
+    };
+    this.area = element(
+      "div",
+      attributes,
+      this.canvas,
+      this.caption,
+      this.cover,
+      inspectButton(this.name, board),
+    );
+    this.heading = place.titled ? titled(this.area) : null;
+    this.node = this.heading?.node ?? this.area;
+
+    if (this.group) this.#listenForHover();
+    this.touch = declared.touchable ? new Touch(this, board) : null;
+    this.canvas.addEventListener("click", (event) => {
+      const hotspot = this.#hotspotAt(event);
+      if (hotspot) board.set(hotspot.values);
+    });
+    this.canvas.addEventListener("pointermove", (event) => {
+      this.canvas.style.cursor = this.#hotspotAt(event) ? "pointer" : "";
+    });
+    // Asking for the size while drawing would force a layout for every panel of every frame.
+    this.size = { width: 0, height: 0 };
+    new ResizeObserver(([{ contentRect }]) => {
+      this.size = contentRect;
+      this.#draw();
+    }).observe(this.area);
+  }
+
+  #listenForHover() {
+    const { canvas, board } = this;
+    const point = (/** @type {PointerEvent} */ { offsetX, offsetY }) => {
+      if (!this.scene || !this.view) return;
+      const isBusy = this.touch?.drag?.hasMoved || board.tools.tool === "probe";
+      board.setHover(isBusy ? null : hoverAt(this.scene, this.view, offsetX, offsetY));
+    };
+    canvas.addEventListener("pointermove", point);
+    canvas.addEventListener("pointerdown", point);
+    canvas.addEventListener("pointerleave", ({ pointerType }) => {
+      if (pointerType !== "touch") board.setHover(null);
+    });
+  }
+
+  /** @param {MouseEvent} event */
+  #hotspotAt({ offsetX, offsetY }) {
+    if (!this.view) return undefined;
+    const [x, y] = [this.view.fromX(offsetX), this.view.fromY(offsetY)];
+    return this.scene?.layers
+      .filter((layer) => layer.kind === "Hotspot")
+      .find(
+        ({ extent: [left, right, bottom, top] }) =>
+          x >= left && x < right && y >= bottom && y < top,
+      );
+  }
+
+  /** @param {Item} item */
+  showProbe(item) {
+    this.probe = item.kind === "Scene" ? item : null;
+    this.redraw();
+  }
+
+  /** @param {Item} item */
+  async show(item) {
+    if (item.kind !== "Scene" && item.kind !== "Refusal" && item.kind !== "Absent")
+      cannotShow(this.name, item);
+    this.newest = item;
+    // The last photograph stays up until the next is decoded.
+    const decoding = item.kind === "Scene" ? decodePhotos(item) : [];
+    if (decoding.length) await Promise.all(decoding);
+    if (this.newest !== item) return;
+    this.node.toggleAttribute("hidden", item.kind === "Absent");
+    this.scene = item.kind === "Scene" ? item : null;
+    if (item.kind === "Absent") return;
+    this.heading?.show(this.scene?.title ?? "", this.scene?.remark);
+    this.cover.replaceChildren(item.kind === "Refusal" ? refusal(item, this.board) : "");
+    this.canvas.ariaLabel = item.kind === "Refusal" ? item.message : item.title;
+    this.isUnpainted = this.scene !== null;
+    this.redraw();
+  }
+
+  redraw() {
+    if (this.isDue) return;
+    this.isDue = true;
+    requestAnimationFrame(() => {
+      this.isDue = false;
+      this.#draw();
+    });
+  }
+
+  /** The plan that this picture's group shows. */
+  get #plan() {
+    const group = this.group
+      ? this.board.layout.pictures.filter(({ group }) => group === this.group)
+      : [];
+    return group.map(({ scene }) => scene && planOf(scene)).find(Boolean);
+  }
+
+  #draw() {
+    const { scene, probe, size } = this;
+    const { theme, tools, hover, page } = this.board;
+    const context = clear(this.canvas, size);
+    this.view = null;
+    if (!scene || !size.width || !size.height) return;
+    const view = this.touch?.drag?.view ?? viewOf(scene, size.width, size.height);
+    const surface = { context, view, theme };
+    const flowTime = this.touch ? tools.time : 0;
+    this.view = view;
+    context.save();
+    this.backdrop.paint(surface, { ...scene, layers: [...scene.layers, ...this.ghost] });
+    if (probe || flowTime) veil(surface);
+    if (flowTime) paintFlow(surface, scene, flowTime);
+    if (probe) paint(surface, probe);
+    const plan = hover && this.#plan;
+    const caption = plan
+      ? paintHover(surface, scene, plan, hover, page.planDecades)
+      : (probe ?? scene).caption;
+    context.restore();
+    setText(this.caption, caption);
+    setData(this.area, "hover", plan ? `${hover.side} ${hover.index}` : "");
+    if (this.isUnpainted) this.area.dataset.frame = String(++this.frames);
+    this.isUnpainted = false;
+  }
+}

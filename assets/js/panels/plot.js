@@ -1,0 +1,50 @@
+/** @import { Board } from "../board.js" */
+/** @import { Figure, Item } from "../wire" */
+import { element } from "../dom.js";
+import { inspectButton } from "./inspect.js";
+import { loadPlotly, PLOTLY_FAILED, themed } from "./plotly.js";
+import { cannotShow, titled } from "./words.js";
+
+// Plotly refuses to draw in less room than this.
+const LEAST_PIXELS = 40;
+
+/** The place of a Plotly chart. Plotly is slow to draw, so the server sends these only at rest. */
+export class Plot {
+  /** @param {string} name @param {Board} board */
+  constructor(name, board) {
+    this.name = name;
+    this.board = board;
+    /** @type {Figure | null} */
+    this.figure = null;
+    this.chart = element("div");
+    this.area = element(
+      "div",
+      { class: "plot", "data-name": name },
+      this.chart,
+      inspectButton(name, board),
+    );
+    this.heading = titled(this.area);
+    this.node = this.heading.node;
+    new ResizeObserver(() => this.redraw()).observe(this.area);
+  }
+
+  /** @param {Item} item */
+  show(item) {
+    if (item.kind !== "Chart" && item.kind !== "Absent") cannotShow(this.name, item);
+    this.node.hidden = item.kind === "Absent";
+    this.figure = item.kind === "Chart" ? item.figure : null;
+    this.heading.show(item.kind === "Chart" ? item.title : "");
+    this.redraw();
+  }
+
+  async redraw() {
+    if (!this.figure) return;
+    const { page, theme, messages } = this.board;
+    const plotly = await loadPlotly(page.plotly);
+    if (!plotly) return messages.notify([PLOTLY_FAILED]);
+    const [width, height] = [this.area.clientWidth, this.area.clientHeight];
+    if (!this.figure || Math.min(width, height) < LEAST_PIXELS) return;
+    const { data, layout } = themed(this.figure, theme, 12 * theme.scale);
+    plotly.react(this.chart, data, { ...layout, width, height }, { displayModeBar: false });
+  }
+}

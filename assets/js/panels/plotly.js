@@ -1,0 +1,56 @@
+// Loads Plotly when it is first wanted, and gives its figures the theme's colours.
+/** @import { Figure } from "../wire" */
+/** @import { Theme } from "./theme.js" */
+import { element } from "../dom.js";
+
+/**
+ * The part of Plotly's interface that is used here.
+ * @typedef {object} Plotly
+ * @property {(node: HTMLElement, figure: object) => Promise<void>} newPlot
+ * @property {(node: HTMLElement, data: object[], layout: object, config: object) => void} react
+ * @property {(node: HTMLElement, options: object) => void} downloadImage
+ * @property {(node: HTMLElement) => void} purge
+ */
+
+export const PLOTLY_FAILED = "The script that draws charts could not be loaded. Reload the page.";
+
+/** @type {Promise<Plotly | null> | null} */
+let loading = null;
+
+/** Null if it could not be loaded. The next call then tries again. @param {string} path */
+export function loadPlotly(path) {
+  loading ??= new Promise((resolve) => {
+    const onload = () => resolve(Reflect.get(window, "Plotly"));
+    const onerror = () => {
+      loading = null;
+      resolve(null);
+    };
+    document.head.append(element("script", { src: path, onload, onerror }));
+  });
+  return loading;
+}
+
+/** @param {any} value @param {Theme} theme @returns {any} */
+function coloured(value, theme, key = "") {
+  if (key === "colorscale") return theme.colourScale(value);
+  if (Array.isArray(value)) return value.map((member) => coloured(member, theme, key));
+  if (value?.constructor !== Object)
+    return key.endsWith("color") ? theme.translucent(value) : value;
+  return Object.fromEntries(
+    Object.entries(value).map(([name, member]) => [name, coloured(member, theme, name)]),
+  );
+}
+
+/**
+ * A copy of a figure in the theme's font and colours.
+ * @param {Figure} figure @param {Theme} theme @param {number} size Of the font.
+ * @returns {Figure}
+ */
+export function themed(figure, theme, size) {
+  const look = {
+    paper_bgcolor: "paper",
+    plot_bgcolor: "paper",
+    font: { family: theme.font, size, color: "ink" },
+  };
+  return coloured({ data: figure.data, layout: { ...figure.layout, ...look } }, theme);
+}

@@ -1,0 +1,81 @@
+/** @import { Colour, Palette } from "../wire" */
+
+/** The palette that goes with Streamlit's current theme. */
+export class Theme {
+  /** @param {HTMLElement} root @param {Record<string, Palette>} palettes */
+  constructor(root, palettes) {
+    this.root = root;
+    this.palettes = palettes;
+    this.scale = root.classList.contains("presenting") ? 1.2 : 1;
+    this.name = "";
+    this.font = "";
+    this.named = palettes.light.named;
+    this.classes = palettes.light.classes;
+    this.ramps = palettes.light.ramps;
+    /** @type {Record<string, Uint32Array>} */
+    this.tables = {};
+    this.refresh();
+  }
+
+  /** Returns whether the theme has changed. */
+  refresh() {
+    const style = getComputedStyle(this.root);
+    const hasLightText = Number(style.color.match(/\d+/g)?.[1]) > 128;
+    const name = hasLightText ? "dark" : "light";
+    if (name === this.name) return false;
+    Object.assign(this, this.palettes[name], { name, font: style.fontFamily, tables: {} });
+    this.root.dataset.theme = name;
+    for (const [key, value] of Object.entries(this.named))
+      this.root.style.setProperty(`--${key}`, value);
+    this.classes.forEach((value, index) => this.root.style.setProperty(`--class-${index}`, value));
+    return true;
+  }
+
+  /** @param {Colour} colour @param {number} index Of the element. */
+  colour(colour, index) {
+    return typeof colour === "string"
+      ? this.named[colour]
+      : this.classes[colour[index] % this.classes.length];
+  }
+
+  /** For a chart: a name or a number, with an opacity after a slash. @param {string | number} colour */
+  translucent(colour) {
+    const [name, opacity = "1"] = String(colour).split("/");
+    return (
+      (this.named[name] ?? this.classes[Number(name)]) +
+      Math.round(255 * Number(opacity))
+        .toString(16)
+        .padStart(2, "0")
+    );
+  }
+
+  /** A raster's ramp for Plotly, over the levels 0 to 255. @param {string} ramp */
+  colourScale(ramp) {
+    const stops =
+      this.ramps[ramp] ?? Array.from({ length: 256 }, (_, level) => this.colour([level], 0));
+    return stops.map((colour, index) => [index / (stops.length - 1), colour]);
+  }
+
+  /** @param {string | number} colour */
+  css(colour) {
+    return `var(--${typeof colour === "string" ? colour : `class-${colour % this.classes.length}`})`;
+  }
+
+  /** A pixel for each of a raster's 256 levels. @param {string} ramp */
+  table(ramp) {
+    if (this.tables[ramp]) return this.tables[ramp];
+    const channels = (/** @type {string} */ hex) =>
+      [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16));
+    const stops = (this.ramps[ramp] ?? this.classes).map(channels);
+    const bytes = new Uint8ClampedArray(1024).fill(255);
+    for (let level = 0; level < 256; level++) {
+      const place = ramp === "classes" ? level % stops.length : (level / 255) * (stops.length - 1);
+      const [low, high] = [stops[Math.floor(place)], stops[Math.ceil(place)]];
+      bytes.set(
+        low.map((value, i) => value + (high[i] - value) * (place % 1)),
+        4 * level,
+      );
+    }
+    return (this.tables[ramp] = new Uint32Array(bytes.buffer));
+  }
+}

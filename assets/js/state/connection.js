@@ -1,0 +1,141 @@
+/** @import { Answer, FigureAnswer, Frame, Layer, Request } from "../wire" */
+/** @typedef {Request & { id: number, refine: boolean, held: Record<string, number> }} Asked */
+
+/**
+ * @typedef {object} Asker
+ * @property {() => Request} request
+ * @property {(answer: Answer, asked: Asked, isSuperseded: boolean) => void} show
+ * @property {() => void} showOffline
+ */
+
+const TYPES = { u1: Uint8Array, i4: Int32Array, f8: Float64Array };
+const REST_BEFORE_REFINING_MS = 70;
+const POLL_MS = 150;
+const RETRY_MS = 800;
+
+/** Turns the arrays in a value back into typed arrays, in place. @param {any} value */
+function decode(value) {
+  if (value === null || typeof value !== "object") return value;
+  if (typeof value.base64 === "string") {
+    const text = atob(value.base64);
+    const bytes = new Uint8Array(text.length);
+    for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+    const Type = TYPES[/** @type {keyof TYPES} */ (value.dtype)];
+    return Object.assign(new Type(bytes.buffer), { shape: value.shape });
+  }
+  for (const key of Object.keys(value)) value[key] = decode(value[key]);
+  return value;
+}
+
+/**
+ * Asks the server for frames over a WebSocket: one request in flight, always for the newest
+ * settings. While a frame is unfinished it asks again, and the server works only when asked.
+ */
+export class Connection {
+  /** @param {URL} url @param {Asker} asker */
+  constructor(url, asker) {
+    this.url = url.href.replace(/^http/, "ws");
+    this.asker = asker;
+    this.count = 0;
+    this.timer = 0;
+    /** Whether the settings have changed since the request in flight. */
+    this.isBehind = false;
+    /** @type {Asked | null} */
+    this.flight = null;
+    /** @type {WebSocket | null} */
+    this.socket = null;
+    /** The version of each item on screen, which need not be sent again. @type {Asked["held"]} */
+    this.held = {};
+    /** @type {Record<string, Layer[]>} */
+    this.layers = {};
+    /** By id, who waits for a figure. @type {Map<number, (answer: FigureAnswer) => void>} */
+    this.figures = new Map();
+  }
+
+  /** The settings have changed. A refinement in flight is dropped, and a move is waited for. */
+  ask() {
+    this.isBehind = true;
+    if (!this.flight || this.flight.refine) this.#send({ refine: false });
+  }
+
+  /** @param {string} name Of a panel. @returns {Promise<FigureAnswer>} */
+  figure(name) {
+    return new Promise((resolve) => {
+      if (this.socket?.readyState !== WebSocket.OPEN) return resolve(NO_ANSWER);
+      this.figures.set(++this.count, resolve);
+      this.socket.send(JSON.stringify({ id: this.count, figure: name }));
+    });
+  }
+
+  stop() {
+    this.isBehind = false;
+    this.flight = null;
+    clearTimeout(this.timer);
+  }
+
+  close() {
+    this.stop();
+    if (this.socket) this.socket.onclose = null;
+    this.socket?.close();
+  }
+
+  /** @param {{ refine: boolean }} how */
+  #send({ refine }) {
+    this.stop();
+    this.flight = { ...this.asker.request(), held: this.held, refine, id: ++this.count };
+    this.socket ??= this.#open();
+    if (this.socket.readyState === WebSocket.OPEN) this.socket.send(JSON.stringify(this.flight));
+  }
+
+  #open() {
+    const socket = new WebSocket(this.url);
+    socket.onopen = () => this.#send({ refine: false });
+    socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
+    socket.onclose = () => this.#reconnect();
+    return socket;
+  }
+
+  /** An idle tab comes back too, unseen: the server keeps uploads for those that are connected. */
+  #reconnect() {
+    if (this.flight) this.asker.showOffline();
+    this.stop();
+    this.socket = null;
+    this.held = {};
+    for (const resolve of this.figures.values()) resolve(NO_ANSWER);
+    this.figures.clear();
+    this.timer = setTimeout(() => (this.socket ??= this.#open()), RETRY_MS);
+  }
+
+  /** @param {any} message */
+  #receive(message) {
+    this.figures.get(message.id)?.(message);
+    this.figures.delete(message.id);
+    const [asked, isSuperseded] = [this.flight, this.isBehind];
+    if (!asked || message.id !== asked.id) return;
+    this.stop();
+    /** @type {Answer} */
+    const answer = message;
+    const frame = "items" in answer ? answer : null;
+    for (const [name, item] of Object.entries(frame?.items ?? {})) this.held[name] = item.version;
+    // The next request leaves first, so that the server solves while the browser paints.
+    if (isSuperseded && !asked.link) this.#send({ refine: false });
+    if (frame) this.#complete(frame);
+    this.asker.show(answer, asked, isSuperseded);
+    if (this.flight || !frame || frame.progress === null) return;
+    const pauseAtRest = frame.onlyWaits ? POLL_MS : 0;
+    const pause = asked.refine ? pauseAtRest : REST_BEFORE_REFINING_MS;
+    this.timer = setTimeout(() => this.#send({ refine: true }), pause);
+  }
+
+  /** A layer that has not changed comes as null. @param {Frame} frame */
+  #complete(frame) {
+    decode(frame.items);
+    for (const [name, item] of Object.entries(frame.items)) {
+      if (item.kind !== "Scene") continue;
+      item.layers = item.layers.map((layer, index) => layer ?? this.layers[name][index]);
+      this.layers[name] = item.layers;
+    }
+  }
+}
+
+const NO_ANSWER = { error: "No answer from the server. Try again." };

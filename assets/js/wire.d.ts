@@ -1,0 +1,350 @@
+// What travels between Python and the browser. Each interface with a `kind` is the dataclass of
+// that name, and a test holds their fields together.
+
+export type Value = string | number | boolean | null;
+export type Values = Record<string, Value>;
+export type Side = "source" | "target";
+export type Pair = [number, number];
+export type Extent = [left: number, right: number, bottom: number, top: number];
+export type Numbers = (Float64Array | Int32Array | Uint8Array) & { shape: number[] };
+/** A name from the palette, or a number for each element. */
+export type Colour = string | ArrayLike<number>;
+
+// kmeot_ui/catalog/
+
+export interface Choice {
+  kind: "Choice";
+  name: string;
+  label: string;
+  help: string;
+  options: Record<string, string>;
+  preferred: string | null;
+}
+export interface DataChoice {
+  kind: "DataChoice";
+  name: string;
+  label: string;
+  help: string;
+  options: Record<string, string>;
+  preferred: string | null;
+  upload: string;
+  stand_in: string;
+  shaped_by: Record<string, string[]>;
+}
+export interface NumberSetting {
+  kind: "Number";
+  name: string;
+  label: string;
+  help: string;
+  default: number;
+  low: number;
+  high: number;
+  step: number | null;
+  whole: boolean;
+  live_up_to: number | null;
+  redraws: boolean;
+  stays_with_data: boolean;
+}
+export interface Scaled {
+  kind: "Scaled";
+  name: string;
+  symbol: string;
+  label: string;
+  help: string;
+  low: number;
+  high: number;
+  or_zero: boolean;
+  whole: boolean;
+  follows: string | null;
+}
+export interface Switch {
+  kind: "Switch";
+  name: string;
+  label: string;
+  help: string;
+  default: boolean;
+}
+export interface Edits {
+  kind: "Edits";
+  name: string;
+  default: string;
+  most: number;
+}
+export interface Pin {
+  kind: "Pin";
+  name: string;
+  pattern: string;
+  wanted: string;
+  default: string;
+}
+export type Setting = Choice | DataChoice | NumberSetting | Scaled | Switch | Edits | Pin;
+
+// kmeot_ui/drawing/scene.py
+
+export interface Points {
+  kind: "Points";
+  name: string;
+  xy: Numbers;
+  colour: Colour;
+  marker: "dot" | "ring" | "cross";
+  size: number;
+  opacity: number;
+  side: Side | null;
+}
+export interface Lines {
+  kind: "Lines";
+  name: string;
+  start: Numbers;
+  end: Numbers;
+  colour: Colour;
+  width: number | Numbers;
+  opacity: number;
+  arrows: boolean;
+}
+export interface Bars {
+  kind: "Bars";
+  name: string;
+  start: Numbers;
+  end: Numbers;
+  colour: Colour;
+  opacity: number;
+}
+export interface Raster {
+  kind: "Raster";
+  name: string;
+  levels: Numbers;
+  extent: Extent;
+  ramp: string;
+  opacity: number;
+  rows: Numbers | null;
+  columns: Numbers | null;
+}
+export interface Labels {
+  kind: "Labels";
+  xy: Numbers;
+  texts: string[];
+  colour: Colour;
+  align: CanvasTextAlign;
+  upright: boolean;
+  size: number;
+}
+export interface Flow {
+  kind: "Flow";
+  start: Numbers;
+  end: Numbers;
+  colour: Colour;
+  size: Numbers;
+}
+export interface Photo {
+  kind: "Photo";
+  data_url: string;
+  extent: Extent;
+}
+export interface Hotspot {
+  kind: "Hotspot";
+  extent: Extent;
+  values: Values;
+}
+export type Layer = Points | Lines | Bars | Raster | Labels | Flow | Photo | Hotspot;
+
+export interface Scene {
+  kind: "Scene";
+  title: string;
+  extent: Extent;
+  layers: Layer[];
+  equal_aspect: boolean;
+  axis_names: [string, string] | null;
+  remark: string;
+  caption: string;
+}
+export interface Figure {
+  data: object[];
+  layout: object;
+}
+export interface Chart {
+  kind: "Chart";
+  title: string;
+  figure: Figure;
+}
+export interface Sentence {
+  kind: "Sentence";
+  text: string;
+  tone: string;
+  progress: number | null;
+}
+export interface Grid {
+  kind: "Grid";
+  header: string[];
+  rows: string[][];
+}
+export interface Absent {
+  kind: "Absent";
+}
+export interface Refusal {
+  kind: "Refusal";
+  message: string;
+  offers: Record<string, Values>;
+}
+export interface Formula {
+  kind: "Formula";
+  lines: string[];
+}
+export interface Entry {
+  kind: "Entry";
+  label: string;
+  value: string;
+  help: string;
+  tone: string;
+}
+export interface Readout {
+  kind: "Readout";
+  entries: Entry[];
+}
+export interface Key {
+  kind: "Key";
+  label: string;
+  colour: string | number;
+  marker: "dot" | "ring" | "cross" | "line" | "arrow" | "none";
+}
+export interface Legend {
+  kind: "Legend";
+  keys: Key[];
+}
+export type Item = Scene | Chart | Sentence | Grid | Absent | Refusal | Formula | Readout | Legend;
+
+// kmeot_ui/engine/panels.py and layout.py
+
+export interface PicturePanel {
+  kind: "Picture";
+  name: string;
+  group: string;
+  touchable: boolean;
+}
+export interface PlotPanel {
+  kind: "Plot";
+  name: string;
+}
+export interface WordsPanel {
+  kind: "Words";
+  name: string;
+}
+export type Panel = PicturePanel | PlotPanel | WordsPanel;
+
+export interface Place {
+  kind: "Place";
+  name: string;
+  titled: boolean;
+}
+export interface Controls {
+  kind: "Controls";
+  names: string[];
+  when_active: boolean;
+}
+export interface Heading {
+  kind: "Heading";
+  text: string;
+  aside: string;
+}
+export interface ToolsPart {
+  kind: "Tools";
+}
+export interface Link {
+  kind: "Link";
+  label: string;
+}
+export interface Button {
+  kind: "Button";
+  label: string;
+  action: "files" | "photos" | "export" | "reset";
+}
+export interface Drawer {
+  kind: "Drawer";
+  title: string;
+  children: Part[];
+}
+export interface Box {
+  kind: "Box";
+  style: string;
+  children: Part[];
+}
+export type Part = Place | Controls | Heading | ToolsPart | Link | Button | Drawer | Box;
+
+// kmeot_ui/web/
+
+export interface Opened {
+  kind: "Opened";
+  values: Values;
+  notices: string[];
+  upload: string;
+}
+export interface Receipt {
+  kind: "Receipt";
+  upload: string;
+  ticket: string;
+  fingerprint: string;
+}
+export interface Outcome {
+  kind: "Outcome";
+  dialog: string;
+  page: string;
+  receipt: Receipt | null;
+  opened: Opened | null;
+}
+
+export interface Palette {
+  named: Record<string, string>;
+  classes: string[];
+  ramps: Record<string, string[]>;
+}
+export interface BoardData {
+  frames: string;
+  scripts: string;
+  plotly: string;
+  page: string;
+  settings: Setting[];
+  defaults: Values;
+  panels: Panel[];
+  rail: Part[];
+  stage: Part[];
+  preset: Opened | null;
+  outcome: Outcome | null;
+  palettes: Record<string, Palette>;
+  planDecades: number;
+}
+export interface Component {
+  data: BoardData;
+  parentElement: HTMLElement;
+  setStateValue(name: "dialog", value: object | null): void;
+}
+
+export interface Pointer {
+  probe: Pair | null;
+  flow: boolean;
+}
+export interface Request {
+  page: string;
+  values: Values;
+  tickets: Record<string, string>;
+  pointer: Pointer;
+  /** With a link's query, the answer is what that link means. */
+  link: Record<string, string> | null;
+}
+export interface Frame {
+  visitor: string;
+  items: Record<string, Item & { version: number }>;
+  stale: string[];
+  progress: number | null;
+  onlyWaits: boolean;
+  automatic: Record<string, number>;
+  rejected: string[];
+  notices: string[];
+  notes: string[];
+  refusal: string | null;
+  active: string[];
+  link: Record<string, string>;
+  editable: boolean;
+  live: boolean;
+  sample: string | null;
+}
+export type Answer = Frame | { opened: Opened } | { uploadIsGone: true } | { error: string };
+export type FigureAnswer = { figure: Figure } | { error: string };

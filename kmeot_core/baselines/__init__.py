@@ -1,0 +1,1 @@
+"""Exact transport, and the regularizers that KME is compared with."""

@@ -1,0 +1,140 @@
+"""Exact optimal transport, on POT's network simplex.
+
+That rounds at the size of the largest cost. So where a few costs are enormous it runs again:
+with those cut down if the plan avoids them, or taken out by the potentials if it cannot.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..basics.checks import Array, Indices, InputError
+from ..out_of_sample import NoMap
+from ..problem import Problem, paid, weighted_part, whole_plan
+from ..solution import Solution
+
+_NO_MAP = (
+    "EMD only pairs the points that it was given, so it has no map for new ones. "
+    "Use solve_sinkhorn or solve_kme."
+)
+_NO_PLAN = (
+    "No plan avoids all the forbidden pairs. Allow more of them, or let mass stay behind with "
+    "solve_partial or solve_unbalanced."
+)
+_MOST_RUNS = 12
+_WORTH_CUTTING = 1e3
+_TOLERANCE = 1e-6  # Of the gap, over what a usual pair of the plan costs.
+
+
+@dataclass(frozen=True)
+class Reduced:
+    """Some original cost, as cost_ij + f_i + g_j. Both have the same optimal plans."""
+
+    cost: Array
+    f: Array
+    g: Array
+
+    @classmethod
+    def of(cls, cost: Array) -> "Reduced":
+        """With a least cost of 0 in every row and column."""
+        f = cost.min(axis=1)
+        if np.isinf(f).any():
+            raise InputError(_NO_PLAN)
+        rest = cost - f[:, None]
+        g = rest.min(axis=0)
+        if np.isinf(g).any():
+            raise InputError(_NO_PLAN)
+        rest -= g
+        return cls(rest, f, g)
+
+    def less(self, g: Array) -> "Reduced":
+        """With that much more in the target's potential, and a least cost of 0 in every row."""
+        f = (self.cost - g).min(axis=1)
+        # Added first, two large potentials cancel and leave a small cost its digits.
+        rest = self.cost - np.add.outer(f, g)
+        least = rest.min(axis=1)
+        rest -= least[:, None]
+        return Reduced(rest, self.f + f + least, self.g + g)
+
+
+@dataclass(frozen=True)
+class Exact:
+    """`gap` is proven by the potentials of `slack`, whose cost is 0 on an optimal plan."""
+
+    plan: Array
+    slack: Reduced
+    gap: float
+    converged: bool
+
+
+def exact_plan(a: Array, b: Array, cost: Array, guess: tuple[Array, Array] | None = None) -> Exact:
+    """Between positive weights. A good `guess` at both potentials saves most of the work."""
+    reduced = first = Reduced.of(cost)
+    start = guess and (guess[0] - first.f, guess[1] - first.g)
+    # Any other plan differs by cycles of at most this many pairs, so none gains by using one pair
+    # that costs this many times the dearest in use.
+    cycle = len(a) + len(b)
+    ceiling, rounding = float(first.cost.max()), 0.0
+    if ceiling == np.inf:
+        ceiling = cycle * float(first.cost[first.cost < np.inf].max()) or 1.0
+    for _ in range(_MOST_RUNS):
+        plan, used, g = _network_simplex(a, b, np.minimum(reduced.cost, ceiling), start)
+        dearest, start = float(reduced.cost.take(used).max()), None
+        if dearest == np.inf:
+            raise InputError(_NO_PLAN)
+        if dearest == 0:
+            slack, gap = reduced, 0.0
+        else:
+            slack = reduced.less(g)
+            gap = float(slack.cost.take(used) @ plan.take(used))
+        tolerance = _TOLERANCE * _usual(first.cost.take(used))
+        if ceiling > _WORTH_CUTTING * cycle * dearest > 0:
+            ceiling = cycle * dearest
+        elif gap > tolerance:
+            reduced, worst = slack, float(slack.cost.take(used).max())
+            ceiling, rounding = cycle * worst, rounding + np.spacing(worst)
+        else:
+            break
+    return Exact(plan, slack, float(gap + rounding), bool(gap + rounding <= tolerance))
+
+
+def _usual(costs: Array) -> float:
+    """The lower median of those above 0. With none, the plan is optimal on its face."""
+    positive = np.sort(costs[costs > 0])
+    return float(positive[(len(positive) - 1) // 2]) if len(positive) else np.inf
+
+
+def _network_simplex(
+    a: Array, b: Array, cost: Array, start: tuple[Array, Array] | None
+) -> tuple[Array, Indices, Array]:
+    """The plan, the flat indices of the pairs that it uses, and the target's potential."""
+    import ot  # Two seconds to import, so only when needed.
+
+    scale = float(np.median(cost)) or float(cost.max()) or 1.0  # POT's tolerances are absolute.
+    start = start and (start[0] / scale, start[1] / scale)
+    plan, log = ot.emd(a, b, cost / scale, numItermax=2**40, log=True, potentials_init=start)
+    used = np.flatnonzero(plan)
+    rows, columns = np.divmod(used, len(b))
+    # The weights' rounding has to go somewhere, and must not be charged at an enormous cost.
+    is_rounding = plan.take(used) < np.minimum(1e-14, 1e-9 * np.minimum(a[rows], b[columns]))
+    plan.flat[used[is_rounding]] = 0
+    # Centred on most of the points, whose digits matter more than a stray's.
+    middle = np.sort(log["v"])[len(b) // 2]
+    return plan, used[~is_rounding], scale * (log["v"] - middle)
+
+
+def solve_emd(problem: Problem) -> Solution:
+    """Minimise <C, P> over plans with exactly the wanted marginals."""
+    part = weighted_part(problem)
+    exact = exact_plan(part.source_weights, part.target_weights, part.cost_matrix)
+    plan, cost = whole_plan(problem, exact.plan), paid(part.cost_matrix, exact.plan)
+    return Solution(
+        problem,
+        "emd",
+        plan,
+        objective=cost,
+        converged=exact.converged,
+        gap=exact.gap,
+        parameters={},
+        out_of_sample=NoMap(_NO_MAP, target_potential=exact.slack.g),
+    )

@@ -1,0 +1,52 @@
+"""Why mass goes where it does: dual potentials and MMD witness functions, anywhere in space."""
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from ..basics.checks import Array
+from ..basics.kernels import log_kernel
+from ..problem import weighted_part
+from ..solution import Solution
+from .sinkhorn import soft_minima
+
+
+def _setting(solution: Solution, name: str, side: int) -> float | str:
+    value = solution.parameters[name]
+    return value[side] if isinstance(value, tuple) else value
+
+
+def _excess_and_kernel(solution: Solution, side: int, points: Array) -> tuple[Array, Array]:
+    problem = solution.problem
+    cloud = problem.source if side == 0 else problem.target
+    wanted = problem.source_weights if side == 0 else problem.target_weights
+    kernel = str(_setting(solution, "kernel", side))
+    sigma = float(_setting(solution, "sigma", side))
+    exponents = np.maximum(log_kernel(points, cloud, kernel, sigma), -200)
+    return solution.plan.sum(axis=1 - side) - wanted, np.exp(exponents)
+
+
+def witness(solution: Solution, side: int, points: Array) -> Array | None:
+    """For KME, the smoothed excess of the source's (0) or target's (1) marginal over the wanted."""
+    if solution.method != "kme":
+        return None
+    excess, kernel = _excess_and_kernel(solution, side, points)
+    return kernel @ excess
+
+
+def potential(solution: Solution, side: int, points: Array) -> Array | None:
+    """f (side 0) or g (side 1), up to a constant. Mass moves where c - f - g is least."""
+    if solution.method == "kme" and solution.parameters["form"] != "constrained":
+        excess, kernel = _excess_and_kernel(solution, side, points)
+        lam, nu = (float(_setting(solution, name, side)) for name in ("lam", "nu"))
+        return -2 * (kernel * (lam + nu * kernel)) @ excess
+    if (g := solution.out_of_sample.target_potential) is None:
+        return None
+    part, epsilon = weighted_part(solution.problem), solution.parameters.get("epsilon")
+
+    def transform(reduced: Array, weights: Array) -> Array:
+        return reduced.min(axis=1) if epsilon is None else soft_minima(reduced, weights, epsilon)[0]
+
+    if side == 0:
+        return transform(cdist(points, part.target, part.cost) - g, part.target_weights)
+    f = transform(part.cost_matrix - g, part.target_weights)
+    return transform(cdist(points, part.source, part.cost) - f, part.source_weights)

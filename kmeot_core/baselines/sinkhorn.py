@@ -1,0 +1,171 @@
+"""Entropic optimal transport that stays right at small epsilon.
+
+Epsilon falls in stages. Each stage runs Sinkhorn's scaling and, where that stalls, Newton's
+method on the dual. The potentials are folded into the cost as they are found, so that nothing
+underflows and no digits cancel.
+"""
+
+from functools import partial
+
+import numpy as np
+from scipy.linalg import blas
+from scipy.spatial.distance import cdist
+
+from ..basics.checks import Array, as_positive
+from ..basics.factors import cholesky, solve_factored
+from ..basics.kernels import decay_from_least
+from ..out_of_sample import BarycentricMap
+from ..problem import Problem, weighted_part, whole_plan
+from ..solution import Solution
+from ..steps import Steps, finish
+from .taming import Tamed
+
+_TOLERANCE = 1e-9  # On the marginals' L1 error.
+_STAGE_TOLERANCE = 1e-3
+_STAGE_FACTOR = 4.0
+_WORST_GUESS = 0.5  # From a larger error, the stages are quicker.
+# Costs of up to this many times epsilon leave the smaller ones enough digits.
+_WIDEST = 1e7
+
+
+def default_epsilon(problem: Problem) -> float:
+    """In few dimensions a little blur already shrinks the cloud; in many, noise is the worse."""
+    scales = problem.scales
+    return scales.contrast * min(0.02 * scales.rank**2, 0.4)
+
+
+def as_epsilon(given: float | None, problem: Problem, name: str = "epsilon") -> float:
+    return default_epsilon(problem) if given is None else as_positive(given, name)
+
+
+def solve_sinkhorn(problem: Problem, epsilon: float | None = None) -> Solution:
+    """Minimise <C, P> + epsilon KL(P | a b') over plans with the wanted marginals."""
+    return finish(sinkhorn_steps(problem, epsilon))
+
+
+def sinkhorn_steps(
+    problem: Problem, epsilon: float | None = None, before: Solution | None = None
+) -> Steps[Solution]:
+    """The same problem's solution from `before`, at a nearby epsilon, gives a head start."""
+    part = weighted_part(problem)
+    epsilon = as_epsilon(epsilon, part)
+    a, b, cost = part.source_weights, part.target_weights, part.cost_matrix
+    guess = before.out_of_sample.target_potential if before else None
+    plan, f, g, converged = yield from entropic_plan(a, b, cost, epsilon, guess)
+    # The plan is a_i b_j exp((f_i + g_j - C_ij) / epsilon), of mass 1. So the objective is the
+    # potentials' sum over its marginals, and their sum over the wanted ones is a lower bound.
+    lower = float(a @ f + b @ g)
+    excess = float((plan.sum(axis=1) - a) @ f + (plan.sum(axis=0) - b) @ g)
+    return Solution(
+        problem,
+        "sinkhorn",
+        whole_plan(problem, plan),
+        objective=lower + excess,
+        converged=converged,
+        gap=max(excess, 0.0),
+        parameters={"epsilon": epsilon},
+        out_of_sample=BarycentricMap(partial(weigh_targets, part, g, epsilon), target_potential=g),
+    )
+
+
+def weigh_targets(part: Problem, potential: Array, epsilon: float, points: Array) -> Array:
+    cost = cdist(points, part.target, part.cost)
+    cost -= potential + epsilon * np.log(part.target_weights)
+    return decay_from_least(cost, epsilon)[1]
+
+
+def entropic_plan(
+    a: Array, b: Array, cost: Array, epsilon: float, guess: Array | None = None
+) -> Steps[tuple[Array, Array, Array, bool]]:
+    """The plan between positive weights, both potentials, and whether it converged.
+
+    A `guess` at the target's potential takes the place of the stages, if it is close.
+    """
+    if guess is not None and cost.max() > _WIDEST * epsilon:
+        guess = None
+    if len(b) > len(a):  # Newton's system has one unknown a column.
+        guess = None if guess is None else soft_minima(cost - guess, b, epsilon)[0]
+        plan, g, f, converged = yield from entropic_plan(b, a, cost.T, epsilon, guess)
+        return plan.T, f, g, converged
+    if guess is None:
+        tamed = Tamed.of(a, b, cost, epsilon, _WIDEST)
+        f, g, reduced = tamed.reduced.f, tamed.reduced.g, tamed.reduced.cost
+        stages = int(np.log(max(reduced.max() / (30 * epsilon), 1)) / np.log(_STAGE_FACTOR))
+        scalings, attempts = 1 + len(b) // 300, 100
+    else:
+        f, g, reduced = np.zeros(len(a)), guess.copy(), cost - guess
+        stages, scalings, attempts = 0, len(b) // 300, 12
+    for stage in range(stages, -1, -1):
+        level = epsilon * _STAGE_FACTOR**stage
+        tolerance = _STAGE_TOLERANCE if stage else _TOLERANCE
+        for attempt in range(attempts):
+            minima, rows = soft_minima(reduced, b, level)
+            reduced -= minima[:, None]
+            f += minima
+            error = np.abs(a @ rows - b).sum()
+            is_astray = guess is not None and error > _WORST_GUESS
+            if error <= tolerance or is_astray or attempt == attempts - 1:
+                break
+            yield 1 - (stage + 1) / (stages + 1)
+            improve = _scale_columns if attempt < scalings else _newton_steps
+            shift = level * improve(a, b, rows, tolerance)
+            reduced -= shift
+            g += shift
+    if guess is None:
+        return tamed.cleared(a[:, None] * rows), f, g, tamed.is_sound and bool(error <= _TOLERANCE)
+    if error > _TOLERANCE:
+        return (yield from entropic_plan(a, b, cost, epsilon))
+    return a[:, None] * rows, f, g, True
+
+
+def soft_minima(cost: Array, weights: Array, epsilon: float) -> tuple[Array, Array]:
+    """Each row's -epsilon log sum_j w_j exp(-c_j / epsilon), and those terms scaled to sum to 1."""
+    least, terms = decay_from_least(cost.copy(), epsilon)
+    totals = terms @ weights
+    terms *= weights
+    terms /= totals[:, None]
+    return least - epsilon * np.log(totals), terms
+
+
+def without_floor(shares: Array) -> Array:
+    """`soft_minima` leaves every pair a trace, which an enormous cost would magnify."""
+    return np.where(shares > 1e-60, shares, 0.0)
+
+
+def _scale_columns(a: Array, b: Array, rows: Array, tolerance: float) -> Array:
+    """Until it is done, or so slow that Newton's method is the cheaper."""
+    scaling, error = np.ones(len(b)), np.inf
+    for iteration in range(60):
+        received = (a / (rows @ scaling)) @ rows
+        if iteration % 4 == 0:
+            error, before = np.abs(received * scaling - b).sum(), error
+            if error <= tolerance / 2 or (len(b) < 20 and before / 10 < error < 0.1):
+                break
+        scaling = np.minimum(np.maximum(b / (received + 1e-300), 1e-30), 1e30)
+    return np.log(scaling)
+
+
+def _newton_steps(a: Array, b: Array, rows: Array, tolerance: float) -> Array:
+    """One step with a line search, and more on the same factor for as long as they pay."""
+    received = a @ rows
+    weighted, error = np.sqrt(a)[:, None] * rows, np.abs(b - received).sum()
+    hessian = blas.dsyrk(-1.0, weighted.T, lower=1).T
+    # The damping bounds the step between blocks of the plan that hardly exchange mass.
+    hessian.flat[:: len(b) + 1] += received + (0.01 * error + 1e-13) * b
+    factor = cholesky(hessian)
+    step = solve_factored(factor, b - received)
+    step *= min(1, 20 / np.abs(step).max())
+    for _ in range(30):
+        gain = b @ step - a @ np.log1p(rows @ np.expm1(step))
+        if gain >= 0.1 * (b - received) @ step:
+            break
+        step /= 2
+    trial, error = step, np.inf
+    while error > tolerance / 2 and np.abs(trial).max() <= 20:
+        scaling = np.exp(trial)
+        shortfall = b - (a / (rows @ scaling)) @ rows * scaling
+        if not (now := np.abs(shortfall).sum()) < error / 2:
+            break
+        step, error = trial, now
+        trial = step + solve_factored(factor, shortfall)
+    return step

@@ -1,0 +1,40 @@
+"""A cost of moderate range with the same regularized plan, for solvers with exact marginals."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..basics.checks import Array, Mask
+from .emd import Reduced, exact_plan
+
+# A pair that costs this many times the softness, for each point of a cycle, gets no mass.
+_OUT_OF_REACH = 50
+
+
+@dataclass(frozen=True)
+class Tamed:
+    """`barred` pairs cost more than `reduced` says, and must be cleared from the plan.
+
+    `is_sound` is false if rounding has swallowed costs that matter.
+    """
+
+    reduced: Reduced
+    barred: Mask | None = None
+    is_sound: bool = True
+
+    @classmethod
+    def of(cls, a: Array, b: Array, cost: Array, softness: float, widest: float) -> "Tamed":
+        """`softness` is about the most that the regularizer would pay to move a unit of mass.
+
+        The solver copes with costs up to `widest` times that.
+        """
+        reduced = Reduced.of(cost)
+        if reduced.cost.max() <= widest * softness:
+            return cls(reduced)
+        exact = exact_plan(a, b, cost)
+        slack, ceiling = exact.slack, _OUT_OF_REACH * softness * (len(a) + len(b))
+        cut = Reduced(np.minimum(slack.cost, ceiling), slack.f, slack.g)
+        return cls(cut, slack.cost > ceiling, exact.converged)
+
+    def cleared(self, plan: Array) -> Array:
+        return plan if self.barred is None else np.where(self.barred, 0.0, plan)

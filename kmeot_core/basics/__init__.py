@@ -1,0 +1,1 @@
+"""Checks on input, and the small numerical tools that every solver uses."""

@@ -1,0 +1,134 @@
+"""Input is checked once, at the door. Every refusal names the value and the remedy."""
+
+from collections.abc import Collection
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy.sparse import issparse
+
+Array = NDArray[np.float64]
+Indices = NDArray[np.intp]
+Mask = NDArray[np.bool_]
+ColumnNames = tuple[object, ...] | None
+
+MAX_PAIRS = 25_000_000
+# Squared distances, and the products of those, must stay finite.
+MAX_MAGNITUDE = 1e60
+_MAX_SPARSE_ENTRIES = 250_000_000
+
+
+class InputError(ValueError):
+    """Input that cannot be used. The message is written for the person who gave it."""
+
+
+def frozen(array: Array) -> Array:
+    array.setflags(write=False)
+    return array
+
+
+def as_numbers(values: Any, name: str) -> Array:
+    if issparse(values):
+        if np.prod(values.shape, dtype=float) > _MAX_SPARSE_ENTRIES:
+            raise InputError(
+                f"{name} is a sparse matrix of shape {values.shape}, too large to fill in. "
+                "Give fewer rows or columns."
+            )
+        values = values.toarray()
+    try:
+        if not np.iscomplexobj(values):
+            return np.array(values, dtype=np.float64, order="C")
+    except (TypeError, ValueError, OverflowError) as error:
+        raise InputError(f"{name} must be real numbers in rows of equal length: {error}") from None
+    raise InputError(f"{name} holds complex numbers. Give real and imaginary parts a column each.")
+
+
+def column_names(values: object) -> ColumnNames:
+    """Those of a data frame."""
+    return tuple(values.columns) if hasattr(values, "columns") else None
+
+
+def _in_order(points: Array, given: ColumnNames, wanted: ColumnNames, name: str) -> Array:
+    """Columns are matched by name, or by position where no name says otherwise."""
+    if given is None or wanted is None or given == wanted or len(given) != len(wanted):
+        return points
+    if set(given) == set(wanted) and len(set(given)) == len(given):
+        return np.ascontiguousarray(points[:, [given.index(column) for column in wanted]])
+    if any(ours != theirs and ours in wanted for ours, theirs in zip(given, wanted, strict=True)):
+        raise InputError(
+            f"{name} has the columns {list(given)}, which do not match {list(wanted)}. "
+            "Give both the same names."
+        )
+    return points
+
+
+def as_points(
+    values: ArrayLike, name: str, columns: ColumnNames = None, *, or_infinity: bool = False
+) -> Array:
+    """A read-only float64 copy of shape (m, d). A flat list means d = 1.
+
+    A data frame's columns are put in the order of `columns`.
+    """
+    points = as_numbers(values, name)
+    if points.ndim == 1:
+        points = points[:, None]
+    if points.ndim != 2 or points.size == 0:
+        raise InputError(f"{name} has shape {points.shape}. Give one or more points, one a row.")
+    usable = np.abs(points) <= MAX_MAGNITUDE
+    if or_infinity:
+        usable |= points == np.inf
+    unusable = np.argwhere(~usable)
+    if len(unusable):
+        row, column = unusable[0]
+        raise InputError(
+            f"{name} has {points[row, column]} in row {row}, column {column} (counted from 0). "
+            f"Remove that point, or give a finite number of size at most {MAX_MAGNITUDE:g}."
+        )
+    return frozen(_in_order(points, column_names(values), columns, name))
+
+
+def as_weights(values: ArrayLike | None, count: int, name: str) -> Array:
+    """Read-only weights that sum to 1; uniform when none are given."""
+    weights = np.ones(count) if values is None else as_numbers(values, name)
+    if weights.shape != (count,):
+        raise InputError(f"{name} has shape {weights.shape}. Give {count} weights, one a point.")
+    unusable = np.flatnonzero(~np.isfinite(weights) | (weights < 0))
+    if len(unusable):
+        raise InputError(
+            f"{name} has {weights[unusable[0]]} in row {unusable[0]} (counted from 0). "
+            "Weights must be finite and not negative."
+        )
+    if not weights.any():
+        raise InputError(f"{name} are all 0. Give at least one point a positive weight.")
+    weights /= weights.max()
+    return frozen(weights / weights.sum())
+
+
+def as_positive(value: object, name: str, *, or_zero: bool = False) -> float:
+    if isinstance(value, Real) and not isinstance(value, bool):
+        number = float(value)
+        if 1e-150 <= number <= 1e150 or (or_zero and number == 0):
+            return number
+    wanted = "0 or a positive number" if or_zero else "a positive number"
+    raise InputError(f"{name} is {value!r}. Give {wanted} (1e-150 to 1e150).")
+
+
+def as_count(value: object, name: str, low: int, high: int) -> int:
+    if isinstance(value, Integral) and not isinstance(value, bool) and low <= int(value) <= high:
+        return int(value)
+    raise InputError(f"{name} is {value!r}. Give a whole number from {low} to {high}.")
+
+
+def as_choice(value: object, name: str, options: Collection[str]) -> str:
+    if isinstance(value, str) and value in options:
+        return value
+    raise InputError(f"{name} is {value!r}. Choose one of: {', '.join(options)}.")
+
+
+def check_pairs(rows: int, columns: int) -> None:
+    if rows * columns > MAX_PAIRS:
+        raise InputError(
+            f"{rows:,} by {columns:,} points make {rows * columns:,} pairs; the limit is "
+            f"{MAX_PAIRS // 10**6} million. Solve on a sample, and map the rest with transform()."
+        )

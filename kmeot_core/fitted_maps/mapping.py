@@ -1,0 +1,187 @@
+"""OTLin and OTKer (Perrot, Courty, Flamary and Habrard), which fit a map together with the plan.
+
+For a given plan the best map is a ridge regression, and with that put in, the objective is a
+convex quadratic in the plan. It is minimised over mixtures of exact plans, adding one at a time.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from ..baselines.emd import exact_plan
+from ..basics.checks import Array, InputError, as_positive
+from ..basics.kernels import log_kernel
+from ..basics.strays import bulk_radius, strays
+from ..out_of_sample import FittedMap
+from ..problem import Problem
+from ..solution import Solution
+from ..steps import Steps, finish
+from .mixture import Mixture
+
+_MOST_ROUNDS = 400
+# From so many rounds on, this relative gap is good enough.
+_TOLERANCES = {0: 1e-7, 30: 1e-3, _MOST_ROUNDS: 1e-2}
+_TIE_BREAK = 1e-8
+_RIDGE = 0.01
+_PRICED_RADII = 3
+
+
+def default_map_width(problem: Problem) -> float:
+    return bulk_radius(problem.source)
+
+
+def default_linear_ridge(problem: Problem) -> float:
+    """0.01 in the data's own unit: the power of ten nearest to the widest column's deviation."""
+    deviation = float(problem.source[~problem.strays[0]].std(axis=0).max()) or 1.0
+    return _RIDGE * 100.0 ** round(np.log10(deviation))
+
+
+@dataclass(frozen=True)
+class _Regression:
+    """Fits a map to `prior` + residuals R, for a loss of |`misfit` @ R|^2.
+
+    `fit` takes the residuals and gives the map.
+    """
+
+    prior: Array
+    misfit: Array
+    fit: Callable[[Array], Callable[[Array], Array]]
+
+
+def solve_otlin(problem: Problem, mu: float = 1.0, ridge: float | None = None) -> Solution:
+    """Minimise |T(X) - m P Y|^2 + mu m <C, P> + ridge |L - I|^2 for an affine T with matrix L."""
+    _check(problem)
+    ridge = as_positive(default_linear_ridge(problem) if ridge is None else ridge, "ridge")
+    parameters = {"mu": as_positive(mu, "mu"), "ridge": ridge}
+    return finish(_joint_steps(problem, "otlin", parameters, _linear(problem.source, ridge)))
+
+
+def solve_otker(
+    problem: Problem, mu: float = 1.0, ridge: float = _RIDGE, width: float | None = None
+) -> Solution:
+    """The same for T in the space of a Gaussian kernel of that width, with ridge |T|^2."""
+    _check(problem)
+    width = as_positive(default_map_width(problem) if width is None else width, "width")
+    parameters = {"mu": as_positive(mu, "mu"), "ridge": as_positive(ridge, "ridge"), "width": width}
+    regression = _kernel(problem, parameters["ridge"], width)
+    return finish(_joint_steps(problem, "otker", parameters, regression))
+
+
+def _check(problem: Problem) -> None:
+    is_uneven = np.ptp(problem.source_weights) or np.ptp(problem.target_weights)
+    if problem.cost != "sqeuclidean" or is_uneven:
+        raise InputError("OTLin and OTKer take only the squared Euclidean cost and equal weights.")
+
+
+def _linear(source: Array, ridge: float) -> _Regression:
+    centre = source.mean(axis=0)
+    left, values, right = np.linalg.svd(source - centre, full_matrices=False)
+    firm = values > 1e-14 * values.max()
+    left, values, right = left[:, firm], values[firm], right[firm]
+    explained = 1 - np.sqrt(ridge / (values**2 + ridge))
+    misfit = np.eye(len(source)) - 1 / len(source) - (left * explained) @ left.T
+
+    def fit(residuals: Array) -> Callable[[Array], Array]:
+        shift = residuals.mean(axis=0)
+        slopes = (left * (values / (values**2 + ridge))).T @ (residuals - shift)
+        return partial(_move_linearly, centre, right.T, slopes, shift)
+
+    return _Regression(source, misfit, fit)
+
+
+def _move_linearly(centre: Array, axes: Array, slopes: Array, shift: Array, points: Array) -> Array:
+    return points + shift + (points - centre) @ axes @ slopes
+
+
+def _kernel(problem: Problem, ridge: float, width: float) -> _Regression:
+    source, origin = problem.source, _kernel_origin(problem)
+    values, basis = np.linalg.eigh(_kernel_values(source, source, width))
+    damped = np.maximum(values, 0) + ridge
+
+    def fit(residuals: Array) -> Callable[[Array], Array]:
+        coefficients = (basis / damped) @ (basis.T @ residuals)
+        return partial(_move_by_kernel, source, width, coefficients, origin)
+
+    return _Regression(origin[None], (basis * np.sqrt(ridge / damped)).T, fit)
+
+
+def _kernel_origin(problem: Problem) -> Array:
+    """Where the ridge pulls every image: to the source's mean, as in the authors' method.
+
+    That would bend the map to a distant target, so this point follows it at a few radii.
+    """
+    source, target = (cloud[~strays(cloud)] for cloud in (problem.source, problem.target))
+    apart = source.mean(axis=0) - target.mean(axis=0)
+    reach = _PRICED_RADII * max(bulk_radius(source), bulk_radius(target))
+    return target.mean(axis=0) + apart * reach / max(float(np.linalg.norm(apart)), reach)
+
+
+def _kernel_values(points: Array, source: Array, width: float) -> Array:
+    """The 1 gives the map its constant term."""
+    return np.exp(np.maximum(log_kernel(points, source, "gaussian", width), -200)) + 1
+
+
+def _move_by_kernel(
+    source: Array, width: float, coefficients: Array, origin: Array, points: Array
+) -> Array:
+    return origin + _kernel_values(points, source, width) @ coefficients
+
+
+def _joint_steps(
+    problem: Problem, name: str, parameters: dict[str, float], regression: _Regression
+) -> Steps[Solution]:
+    a, b, size = problem.source_weights, problem.target_weights, len(problem.source)
+    # Both clouds are centred, which changes every plan's cost alike and keeps more digits.
+    centre = np.median(problem.target, axis=0)
+    source, target = problem.source - np.median(problem.source, axis=0), problem.target - centre
+    price, prior = parameters["mu"] * size, regression.prior - centre
+    cost = price * cdist(source, target, "sqeuclidean")
+    flat_target, flat_prior = _in_their_span(target, prior)
+    # A stray inflates the objective, so the gap must also be small beside the clouds' shapes.
+    usual = (size + price) * (bulk_radius(source) ** 2 + bulk_radius(target) ** 2)
+
+    def errors_of(plan: Array) -> Array:
+        return regression.misfit @ (size * plan @ flat_target - flat_prior)
+
+    def pull(errors: Array) -> Array:
+        """The slope of |errors|^2 in the plan."""
+        return (2 * size * regression.misfit.T @ errors) @ flat_target.T
+
+    def bend(change: Array) -> Array:
+        return pull(regression.misfit @ (size * change @ flat_target))
+
+    corner = exact_plan(a, b, cost)
+    mixture = Mixture(corner.plan, cost + pull(errors_of(corner.plan)), bend)
+    while True:
+        plan, errors = mixture.plan, errors_of(mixture.plan)
+        slopes = cost + pull(errors)
+        # Many plans tie here. Left to rounding, the choice would change with the data's units.
+        corner = exact_plan(a, b, slopes + _TIE_BREAK * cost, (corner.slack.f, corner.slack.g))
+        descent = np.vdot(slopes, plan - corner.plan) + _TIE_BREAK * np.vdot(cost, plan)
+        gap = max(float(descent), 0.0) + corner.gap
+        scale = min(float(np.vdot(cost, plan) + np.vdot(errors, errors)), usual) + 1e-9 * usual
+        tolerance = max(share for start, share in _TOLERANCES.items() if mixture.rounds >= start)
+        if gap <= tolerance * scale or mixture.rounds == _MOST_ROUNDS:
+            break
+        yield from mixture.take_in(corner.plan)
+    return Solution(
+        problem,
+        name,
+        plan,
+        objective=float(price * np.vdot(problem.cost_matrix, plan) + np.vdot(errors, errors)),
+        converged=corner.converged and gap <= tolerance * scale,
+        gap=gap,
+        parameters=parameters,
+        out_of_sample=FittedMap(regression.fit(size * plan @ target - prior)),
+    )
+
+
+def _in_their_span(first: Array, second: Array) -> tuple[Array, Array]:
+    """Image features have far more coordinates than there are points."""
+    if first.shape[1] <= len(first) + len(second):
+        return first, second
+    basis = np.linalg.qr(np.vstack([first, second]).T)[0]
+    return first @ basis, second @ basis

@@ -1,0 +1,1 @@
+"""HOT-DA: the target's clusters, and their matching to the source's classes."""

@@ -1,0 +1,1 @@
+"""Kernel mean embedding OT: its forms, and their solvers."""

@@ -1,0 +1,313 @@
+"""Minimise <C, P> + penalty(P) over P = K1 B = Gamma K2 with B, Gamma >= 0, by ADMM.
+
+One step minimises over the subspace {K1 B = Gamma K2, mass 1}, which is diagonal in the
+eigenbases of K1 and K2; the other clips at zero. The state is (B, Gamma) - duals / rho: its
+positive part is primal, its negative part dual. The cost should be about 1 for a usual pair.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import count
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..basics.checks import Array
+from ..basics.factors import cholesky, solve_factored
+from ..solution import Solution
+from ..steps import Steps, Watch
+from .penalty import Penalty
+
+Floats = NDArray[Any]  # float32 or float64
+
+_MISMATCH = 1e-3  # Of |K1 B - Gamma K2|_1.
+_RELATIVE_GAP = 4e-3
+_ABSOLUTE_GAP = 1e-7
+LAST_RESORT_GAP = 1e-2  # Still counts as converged after very many iterations.
+_FIRST_DRAFT, _LATER_DRAFTS = 60, (500, 1500, 3000)
+_FIRST_CHECK, _CHECK_EVERY = 150, 50
+_RELAXATION = 1.7
+_DUAL_TO_PRIMAL = 8.0
+# Below this both eigenvalues are mostly rounding. Leaving those modes free keeps the bound valid.
+_NULL_EIGENVALUE = 1e-9
+# A wide kernel in few dimensions has few eigenvalues above this, and the others cost nothing.
+_ZERO_EIGENVALUE = 1e-14
+_DRAFT_EIGENVALUE = 1e-3  # Those under it hardly bear on the first iterations.
+_SINGLE_PRECISION_ITERATIONS = 2500
+
+
+@dataclass(frozen=True)
+class Cone:
+    """The non-negative combinations of the columns of diag(weights) G, as scale * (K B).
+
+    Any positive diagonal can be moved into B, which lets K be symmetric with mean row sum 1.
+    """
+
+    scale: Array
+    lift: Array  # lift * B are the coefficients of G's own columns.
+    kernel: Array
+    eigenvalues: Array
+    basis: Array
+
+    @classmethod
+    def of(cls, gram: Array, weights: Array) -> "Cone":
+        lift = (gram @ weights) ** -0.25
+        kernel = gram * np.outer(lift, lift)
+        kernel /= kernel.sum(axis=1).mean()
+        eigenvalues, basis = np.linalg.eigh(kernel)
+        basis[np.abs(basis) < 1e-17] = 0  # They would be slow subnormals in single precision.
+        scale, kept = weights / lift, eigenvalues > _ZERO_EIGENVALUE
+        return cls(scale / scale.mean(), lift, kernel, eigenvalues[kept], basis[:, kept])
+
+    def coarse(self) -> "Cone":
+        kept = self.eigenvalues > _DRAFT_EIGENVALUE
+        return replace(self, eigenvalues=self.eigenvalues[kept], basis=self.basis[:, kept])
+
+
+@dataclass(frozen=True)
+class _Check:
+    """How far an iterate is from the optimum. `primal` and `dual` are good enough at 1 or less."""
+
+    plan: Array
+    value: float
+    lower: float
+    mismatch: float
+    violation: float
+    undercut: float
+    contrast: float
+
+    @property
+    def gap(self) -> float:
+        return self.value - self.lower
+
+    @property
+    def relative_gap(self) -> float:
+        return max(self.gap, self.violation) / (self.value or 1)
+
+    @property
+    def progress(self) -> float:
+        return min(0.95, 1 / max(self.primal, self.dual))
+
+    @property
+    def allowed_gap(self) -> float:
+        return _RELATIVE_GAP * self.value + _ABSOLUTE_GAP
+
+    @property
+    def primal(self) -> float:
+        return max(self.mismatch / _MISMATCH, 3 * self.undercut / self.allowed_gap, 1e-9)
+
+    @property
+    def dual(self) -> float:
+        return max(self.violation / min(self.allowed_gap, 2 * _RELATIVE_GAP * self.contrast), 1e-9)
+
+    @property
+    def is_settled(self) -> bool:
+        return max(self.primal, self.dual) <= 1 and self.gap <= self.allowed_gap
+
+    @property
+    def is_close(self) -> bool:
+        return self.mismatch <= _MISMATCH and self.gap <= LAST_RESORT_GAP * self.value
+
+    @property
+    def rho_factor(self) -> float:
+        """A larger rho helps the primal side, and a smaller one the dual."""
+        primal = max(self.primal, (self.gap - self.violation) / self.allowed_gap)
+        return float(np.clip((primal / self.dual) ** 0.4, 0.6, 2))
+
+
+# (plan, B with plan = diag(a) G1 B up to a factor, lower bound, converged) -> Solution
+Present = Callable[[Array, Array, float | None, bool], Solution]
+
+
+class ConeSolver:
+    def __init__(self, cost: Array, penalty: Penalty, source: Cone, target: Cone) -> None:
+        self.cost, self.penalty, self.source, self.target = cost, penalty, source, target
+        p, q = source.eigenvalues[:, None], target.eigenvalues
+        length = np.hypot(p, q)
+        free = length < _NULL_EIGENVALUE
+        length[free] = np.inf
+        # In the eigenbases the subspace is (B, Gamma) = direction * T, and then P = gain * T.
+        direction = np.stack([q / length, p / length])
+        self.gain = p * direction[0]
+        left, right = source.scale[:, None] * source.basis, target.scale[:, None] * target.basis
+        self.row_ones, self.column_ones = left.sum(axis=0), right.sum(axis=0)
+        self.spectral_penalty = penalty.through(left, right)
+        slope = self.gain * (left.T @ cost @ right)
+        # Transposed copies, because BLAS is quickest on small matrices that it need not turn.
+        bases = source.basis, source.basis.T, target.basis, target.basis.T
+        arrays = (*bases, direction, self.gain, slope)
+        self.arrays: dict[object, list[Floats]] = {
+            np.dtype(kind): [np.ascontiguousarray(array, kind) for array in arrays]
+            for kind in (np.float32, np.float64)
+        }
+        self.is_whole = free.shape == cost.shape and not free.any()
+        # For each side: which modes are not null, and which of the null ones the other side ties.
+        firm = p >= _NULL_EIGENVALUE, q >= _NULL_EIGENVALUE
+        self.masks = [mask.astype(np.float32) for mask in (*firm, *(~f & ~free for f in firm))]
+
+    def flat_state(self) -> Floats:
+        self._set_rho(0.02 * self.cost.size)
+        return np.full((2, *self.cost.shape), 1 / self.cost.size, np.float32)
+
+    def state_from(self, inner: Array) -> Floats:
+        """The state of `separable`'s optimum, with duals that are right if the kernels are I."""
+        source, target, penalty = self.source, self.target, self.penalty
+        inner = inner / np.outer(source.scale @ source.kernel, target.scale @ target.kernel)
+        primal = np.stack([inner @ target.kernel, source.kernel @ inner])
+        scale = np.outer(source.scale, target.scale)
+        plan = scale * (source.kernel @ primal[0])
+        excess = penalty.measure(plan.sum(axis=1), plan.sum(axis=0)) - penalty.wanted
+        slopes = self.cost + np.add.outer(*penalty.potentials(excess))
+        slopes = scale * (slopes - np.vdot(slopes, plan))
+        duals = np.maximum(np.stack([source.kernel @ slopes, slopes @ target.kernel]) / 2, 0)
+        rho = float(np.linalg.norm(duals) / (_DUAL_TO_PRIMAL * np.linalg.norm(primal)))
+        self._set_rho(float(np.clip(rho, 1e-4 * self.cost.size, 100 * self.cost.size)))
+        return (primal - duals / self.rho).astype(np.float32)
+
+    def first_draft(self, present: Present) -> Steps[Solution]:
+        state = self.flat_state()
+        for iterations in range(10, _FIRST_DRAFT + 1, 10):
+            state = self._ten_more(state, iterations)
+            yield 0.0
+        return self._draft(state, present)
+
+    def solve(self, state: Floats, present: Present, watch: Watch) -> Steps[Solution]:
+        lower, progress = 0.0, 0.0
+        for iterations in count(10, 10):
+            state = self._ten_more(state, iterations)
+            if iterations in _LATER_DRAFTS:
+                yield self._draft(state, present)
+            yield progress
+            if iterations < _FIRST_CHECK or iterations % _CHECK_EVERY != 0:
+                continue
+            check = self._check(state, lower)
+            lower, progress = check.lower, max(progress, check.progress)
+            watch(check.relative_gap)
+            converged = self._has_converged(check, iterations)
+            if converged or iterations >= self._most_iterations:
+                break
+            state = self._retuned(state, check, iterations)
+        return present(check.plan, self._coefficients(state), lower, converged)
+
+    @property
+    def _patience(self) -> int:
+        """After so many iterations a looser gap will do. Small problems can afford more."""
+        return int(np.clip(6e7 / self.cost.size, 4000, 30_000))
+
+    @property
+    def _most_iterations(self) -> int:
+        return max(self._patience, int(min(1e9 / self.cost.size, 30_000)))
+
+    def _has_converged(self, check: _Check, iterations: int) -> bool:
+        return check.is_settled or (iterations >= self._patience and check.is_close)
+
+    def _retuned(self, state: Floats, check: _Check, iterations: int) -> Floats:
+        """Late in a solve, more digits. Now and then, a rho that favours the side that lags."""
+        if iterations >= _SINGLE_PRECISION_ITERATIONS:
+            state = state.astype(np.float64)
+        interval = 100 if iterations < 1500 else 500
+        return self._rescaled(state, check.rho_factor) if iterations % interval == 0 else state
+
+    def _check(self, state: Floats, lower: float) -> _Check:
+        bound, violation, undercut = self._certify(state)
+        plan, mismatch = self._plan_and_mismatch(state)
+        value = float(np.vdot(self.cost, plan)) + self.penalty.value(plan)
+        return _Check(
+            plan,
+            value,
+            lower=max(lower, bound),
+            mismatch=mismatch,
+            violation=violation,
+            undercut=undercut,
+            contrast=self._contrast,
+        )
+
+    @cached_property
+    def _contrast(self) -> float:
+        """A shift between the clouds inflates the objective without bearing on the plan's shape."""
+        centred = self.cost - self.cost.mean(axis=0)
+        return float(np.abs(centred - centred.mean(axis=1, keepdims=True)).mean()) or 1.0
+
+    def _set_rho(self, rho: float) -> None:
+        self.rho = rho
+        u, v, weight = self.row_ones, self.column_ones, self.gain**2 / rho
+        system = self.spectral_penalty.system(weight @ v**2, weight * np.outer(u, v), u**2 @ weight)
+        self.factor = cholesky(system)
+
+    def _rescaled(self, state: Floats, ratio: float) -> Floats:
+        self._set_rho(self.rho * ratio)
+        return state * np.where(state > 0, 1, 1 / ratio).astype(state.dtype)
+
+    def _balanced(self, state: Floats) -> Floats:
+        primal, dual = np.linalg.norm(np.maximum(state, 0)), np.linalg.norm(np.minimum(state, 0))
+        if not (primal and dual):
+            return state
+        ratio = float(np.clip(dual / (_DUAL_TO_PRIMAL * primal), 0.1, 10))
+        return state if 0.7 < ratio < 1.4 else self._rescaled(state, ratio)
+
+    def _project(self, anchor: Floats) -> tuple[Floats, Array]:
+        """Minimise the objective + rho |x - anchor|^2 / 2 on the subspace; with the multipliers."""
+        left, left_t, right, right_t, direction, gain, slope = self.arrays[anchor.dtype]
+        u, v = self.row_ones.astype(anchor.dtype), self.column_ones.astype(anchor.dtype)
+        half_b, half_gamma = left_t @ anchor[0], anchor[1] @ right
+        spectrum = half_b @ right, left_t @ half_gamma
+        t = direction[0] * spectrum[0] + direction[1] * spectrum[1] - slope / self.rho
+        plan, penalty = gain * t, self.spectral_penalty
+        multipliers = solve_factored(
+            self.factor, penalty.measure(plan @ v, u @ plan) - penalty.wanted
+        )
+        f, g = penalty.potentials(multipliers / self.rho)
+        t -= gain * (np.array([f, u], anchor.dtype).T @ np.array([v, g], anchor.dtype))
+        projected = direction * t
+        if self.is_whole:
+            return left @ projected @ right_t, multipliers
+        # Outside the bases K1 B = 0 where K2 is null, and Gamma K2 = 0 where K1 is. The rest stays.
+        firm_rows, firm_columns, *tied = self.masks
+        b, gamma = projected[0] - tied[0] * spectrum[0], projected[1] - tied[1] * spectrum[1]
+        point = np.empty_like(anchor)
+        np.matmul(left, b @ right_t - firm_rows * half_b, out=point[0])
+        np.matmul(left @ gamma - half_gamma * firm_columns, right_t, out=point[1])
+        return np.add(point, anchor, out=point), multipliers
+
+    def _ten_more(self, state: Floats, total: int) -> Floats:
+        for _ in range(10):
+            step = self._project(np.abs(state))[0]
+            step -= np.maximum(state, 0)
+            step *= _RELAXATION
+            state = np.add(step, state, out=step)
+        return self._balanced(state) if total in (10, 20, 40, 80) else state
+
+    def _draft(self, state: Floats, present: Present) -> Solution:
+        return present(self._plan_and_mismatch(state)[0], self._coefficients(state), None, False)
+
+    def _certify(self, state: Floats) -> tuple[float, float, float]:
+        """A proven lower bound, what the duals' wrong signs cost it, and how far the primal's
+        wrong signs lower the objective (to first order).
+        """
+        anchor = np.abs(state, dtype=np.float64)
+        point, multipliers = self._project(anchor)
+        duals = self.rho * (anchor - point)
+        source, target = self.source, self.target
+        # Every feasible B and Gamma has an inner product of 1 with its half of `mass`.
+        mass = np.stack(
+            [
+                np.outer(source.kernel @ source.scale, target.scale),
+                np.outer(source.scale, target.kernel @ target.scale),
+            ]
+        )
+        violation = -float((duals / mass).min(axis=(1, 2)).sum())
+        undercut = -float(np.vdot(np.maximum(duals, 0), np.minimum(point, 0)))
+        return self.penalty.dual_value(multipliers) - violation, violation, undercut
+
+    def _plan_and_mismatch(self, state: Floats) -> tuple[Array, float]:
+        floor = 0.0 if state[0].max() > 0 else 1e-30  # Never a mass of 0.
+        b, gamma = np.maximum(state, floor, dtype=np.float64)
+        scale = np.outer(self.source.scale, self.target.scale)
+        plan = scale * (self.source.kernel @ b)
+        mismatch = np.abs(plan - scale * (gamma @ self.target.kernel)).sum()
+        return plan / plan.sum(), float(mismatch)
+
+    def _coefficients(self, state: Floats) -> Array:
+        return np.maximum(state[0], 1e-30) * np.outer(self.source.lift, self.target.scale)

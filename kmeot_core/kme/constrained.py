@@ -1,0 +1,112 @@
+"""The KME paper's general problem (6), on cvxpy, for small sizes."""
+
+from typing import Any
+
+import numpy as np
+
+from ..basics.checks import Array, InputError, as_positive
+from ..basics.factors import square_root
+from ..basics.process_settings import quietly
+from ..problem import Problem, weighted_part
+from ..solution import Solution
+from .forms import Kernels, PerSide, both_sides, kernel_sides, kme_solution
+
+MAX_CONSTRAINED_POINTS = 40
+# Clarabel loses the usual costs beside larger ones. A plan that avoids those is still optimal.
+_DEAREST = 1e3
+
+
+def _radii(given: PerSide, name: str, defaults: tuple[float, float]) -> list[float]:
+    pairs = zip(both_sides(given, name), defaults, strict=True)
+    return [
+        as_positive(default if value is None else value, name, or_zero=True)
+        for value, default in pairs
+    ]
+
+
+def solve_kme_constrained(
+    problem: Problem,
+    sigma: PerSide = None,
+    delta: PerSide = None,
+    theta: PerSide = 0.0,
+    zeta: PerSide = None,
+    kernel: Kernels = "gaussian",
+) -> Solution:
+    """Minimise <C, P> over P >= 0 of mass 1 and B, Gamma >= 0, within six radii.
+
+    Each radius is one number or a pair, in the paper's order. delta bounds the target marginal of
+    K1 B, then the source marginal of Gamma K2 (norms of G). theta bounds P - K1 B, then
+    P - Gamma K2. zeta bounds P's source marginal, then its target marginal (norms of G*G).
+    The defaults are the authors': squared radii of mean(G) / 100 and mean(G*G) / 100.
+    """
+    part = weighted_part(problem)
+    if (largest := max(len(part.source), len(part.target))) > MAX_CONSTRAINED_POINTS:
+        raise InputError(
+            f"Problem (6) takes at most {MAX_CONSTRAINED_POINTS} points a side, not {largest:,}. "
+            "Use solve_kme with the form 'full', or fewer points."
+        )
+    import cvxpy as cp
+
+    source, target = kernel_sides(problem, sigma, 0, 0, kernel)
+    a, b, g1, g2 = source.weights, target.weights, source.gram, target.gram
+    deltas = _radii(delta, "delta", (g2.mean() ** 0.5 / 10, g1.mean() ** 0.5 / 10))
+    zetas = _radii(zeta, "zeta", ((g1**2).mean() ** 0.5 / 10, (g2**2).mean() ** 0.5 / 10))
+    thetas = _radii(theta, "theta", (0, 0))
+    plan, beta, gamma = (cp.Variable((len(a), len(b)), nonneg=True) for _ in range(3))
+    by_source, by_target = (len(a) * a[:, None] * g1) @ beta, gamma @ (g2 * b * len(b))
+    # With theta = 0 these are the plan, which makes the marginals' constraints far sparser.
+    first, second = (
+        plan if radius == 0 else each
+        for radius, each in zip(thetas, (by_source, by_target), strict=True)
+    )
+
+    def within(excess: Any, radius: float, left: Array, right: Array | None = None) -> Any:
+        if radius == 0:  # A norm <= 0 has no interior, which the solver needs.
+            return excess == 0
+        weighted = square_root(left).T @ excess
+        weighted = weighted if right is None else weighted @ square_root(right)
+        return cp.norm(cp.vec(weighted, order="F")) <= radius
+
+    constraints = [
+        cp.sum(plan) == 1,
+        within(cp.sum(first, axis=0) - b, deltas[0], g2),
+        within(cp.sum(second, axis=1) - a, deltas[1], g1),
+        within(plan - by_source, thetas[0], g1, g2),
+        within(plan - by_target, thetas[1], g1, g2),
+        within(cp.sum(plan, axis=1) - a, zetas[0], g1**2),
+        within(cp.sum(plan, axis=0) - b, zetas[1], g2**2),
+    ]
+    cost = part.yardstick.measure(part.cost_matrix)
+    cut_cost = np.minimum(cost, _DEAREST)
+    program = cp.Problem(cp.Minimize(cp.sum(cp.multiply(cut_cost, plan))), constraints)
+    # Near-singular kernels keep Clarabel from its default 1e-8 for hundreds of steps, so it is
+    # asked for that only where large costs would magnify a slip.
+    slip = min(1e-6, 2e-5 / (cut_cost.max() or 1.0))
+    try:
+        with quietly():
+            program.solve(
+                cp.CLARABEL, max_threads=1, tol_feas=slip, tol_gap_rel=1e-6, tol_gap_abs=1e-7
+            )
+    except cp.SolverError:
+        raise InputError(
+            "The solver gave up on these radii. Raise them, or narrow sigma."
+        ) from None
+    if plan.value is None or beta.value is None:
+        raise InputError(
+            "No plan fits these radii: kernels this wide cannot match the marginals so closely. "
+            "Raise the radii, or narrow sigma."
+        )
+    found, coefficients = np.maximum(plan.value, 0), np.maximum(beta.value, 1e-30)
+    found[(cost > _DEAREST) & (found < 1e-7)] = 0  # An interior point leaves a trace everywhere.
+    converged = program.status == cp.OPTIMAL and not found[cost > _DEAREST].any()
+    radii = {"delta": tuple(deltas), "theta": tuple(thetas), "zeta": tuple(zetas)}
+    return kme_solution(
+        found / found.sum(),
+        coefficients,
+        lower=None,
+        converged=converged,
+        problem=problem,
+        form="constrained",
+        sides=(source, target),
+        radii=radii,
+    )

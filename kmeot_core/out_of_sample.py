@@ -1,0 +1,80 @@
+"""What a solution says about points that it was not given."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from .basics.barycentres import barycentres
+from .basics.checks import Array, InputError
+from .problem import Problem
+
+_PAIRS_PER_BATCH = 100_000  # Small enough to stay in the processor's cache.
+
+
+@dataclass(frozen=True, eq=False)
+class OutOfSample(ABC):
+    # Where a method has one, it tells the price of moving mass from anywhere.
+    target_potential: Array | None = field(default=None, kw_only=True)
+
+    @abstractmethod
+    def weights(self, problem: Problem, points: Array) -> Array:
+        """Each point's weights over the targets, in a row that sums to 1."""
+
+    @abstractmethod
+    def move(self, problem: Problem, points: Array) -> Array: ...
+
+
+@dataclass(frozen=True, eq=False)
+class NoMap(OutOfSample):
+    reason: str
+
+    def weights(self, problem: Problem, points: Array) -> Array:
+        raise InputError(self.reason)
+
+    def move(self, problem: Problem, points: Array) -> Array:
+        raise InputError(self.reason)
+
+
+@dataclass(frozen=True, eq=False)
+class FittedMap(OutOfSample):
+    function: Callable[[Array], Array]
+
+    def weights(self, problem: Problem, points: Array) -> Array:
+        raise InputError("This method maps new points directly, without weights over the targets.")
+
+    def move(self, problem: Problem, points: Array) -> Array:
+        return self.function(points)
+
+
+@dataclass(frozen=True, eq=False)
+class BarycentricMap(OutOfSample):
+    """`weigh` gives new points their weights, up to a factor, over the targets that have weight.
+
+    With `onwards` it weighs that matrix's rows instead, which pass the weight on to the targets.
+    """
+
+    weigh: Callable[[Array], Array]
+    onwards: Array | None = None
+
+    def weights(self, problem: Problem, points: Array) -> Array:
+        weights, has_weight = self.weigh(points), problem.target_weights > 0
+        if self.onwards is not None:
+            weights = weights @ self.onwards
+        if not has_weight.all():
+            weights = np.where(has_weight, weights[:, np.cumsum(has_weight) - 1], 0)
+        return weights / weights.sum(axis=1, keepdims=True)
+
+    def move(self, problem: Problem, points: Array) -> Array:
+        target, cost = problem.target, problem.cost
+        size = max(200, _PAIRS_PER_BATCH // max(len(problem.source), len(target)))
+        batches = (points[start : start + size] for start in range(0, len(points), size))
+        if cost != "sqeuclidean":
+            return np.vstack([barycentres(self.weights(problem, x), target, cost) for x in batches])
+        # A mean is linear in the weights, so it needs no row of them for every point.
+        sums = np.column_stack([target, np.ones(len(target))])[problem.target_weights > 0]
+        if self.onwards is not None:
+            sums = self.onwards @ sums
+        sums = np.vstack([self.weigh(batch) @ sums for batch in batches])
+        return np.clip(sums[:, :-1] / sums[:, -1:], target.min(axis=0), target.max(axis=0))

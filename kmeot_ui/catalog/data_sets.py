@@ -1,0 +1,270 @@
+"""Every generated data set with its sliders. The pages' choices and controls follow from here."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import KW_ONLY, dataclass
+
+from kmeot_core import Problem, datasets
+
+from .clouds import Clouds
+from .settings import LIVE_POINTS, MAX_POINTS, OWN, Choice, DataChoice, Number, Values, by_name
+
+
+@dataclass(frozen=True)
+class DataSet:
+    """`generate` takes the `settings` by name."""
+
+    name: str
+    title: str
+    generate: Callable[..., datasets.Sample]
+    settings: tuple[Number, ...]
+    _: KW_ONLY
+    # Only for a set with classes, which Adaptation then offers: what to look out for there.
+    remark: Callable[[Values], str] | None = None
+    # Whether each point is a picture of 8 × 8 pixels.
+    is_images: bool = False
+
+
+COST = Choice(
+    "cost",
+    "Cost",
+    "The price of moving a unit of mass between two points.",
+    {"sqeuclidean": "squared Euclidean", "euclidean": "Euclidean", "cityblock": "cityblock"},
+)
+SEED = Number(
+    "seed",
+    "Seed",
+    "Another seed draws other points.",
+    default=0,
+    low=0,
+    high=999,
+    step=1,
+    whole=True,
+    redraws=True,
+)
+ROWS = Number(
+    "rows",
+    "Rows",
+    "The most rows of each file to solve on. A longer file is sampled.",
+    default=LIVE_POINTS,
+    low=5,
+    high=MAX_POINTS,
+    whole=True,
+    live_up_to=LIVE_POINTS,
+    redraws=True,
+)
+ANGLE = Number(
+    "angle",
+    "Angle",
+    "Degrees by which the target is turned.",
+    default=40.0,
+    low=0,
+    high=180,
+    step=1,
+)
+_SIZE = Number(
+    "size",
+    "Points",
+    "Points in each cloud.",
+    default=100,
+    low=5,
+    high=MAX_POINTS,
+    whole=True,
+    live_up_to=LIVE_POINTS,
+    redraws=True,
+)
+_DIMENSION = Number(
+    "dimension",
+    "Dimension",
+    "Coordinates of each point.",
+    default=2,
+    low=1,
+    high=datasets.MAX_DIMENSION,
+    whole=True,
+    redraws=True,
+)
+_NOISE = Number(
+    "noise",
+    "Noise",
+    "Standard deviation of the jitter on each point.",
+    default=0.05,
+    low=0,
+    high=0.5,
+    step=0.01,
+)
+_IMBALANCE = Number(
+    "imbalance",
+    "Imbalance",
+    "The first class's size over the last's.",
+    default=1.0,
+    low=1,
+    high=8,
+    step=0.1,
+    redraws=True,
+)
+_ANY_DIMENSION = (_SIZE, _DIMENSION, SEED)
+_SHAPE = (_SIZE, _NOISE, SEED)
+_TURNED = (_SIZE, ANGLE, _NOISE, _IMBALANCE, SEED)
+
+
+def _about_moons(values: Values) -> str:
+    if values["imbalance"] == 1:
+        return (
+            "Each moon is the other turned by 180°, so at 90° both matchings cost the same and "
+            "HOT-DA flips a coin; past that the swapped one is cheaper, and no method without "
+            "target labels can tell."
+        )
+    return (
+        "Unequal sizes can tell the moons apart where their shapes cannot, but with argmax the "
+        "small class may pick the large cluster: compare the one-to-one matching."
+    )
+
+
+_DECLARED = (
+    DataSet(
+        "gaussians",
+        "Gaussians",
+        datasets.gaussians,
+        (
+            *_ANY_DIMENSION,
+            Number(
+                "shift",
+                "Shift",
+                "How far the target lies from the source.",
+                default=2.5,
+                low=0,
+                high=10,
+                step=0.1,
+            ),
+            Number(
+                "stretch",
+                "Stretch",
+                "How much the target's first axis is stretched.",
+                default=2.0,
+                low=0.2,
+                high=5,
+            ),
+            ANGLE,
+        ),
+    ),
+    DataSet("paper", "The KME paper's Gaussians", datasets.paper_gaussians, _ANY_DIMENSION),
+    DataSet("to-split", "Torn in two", datasets.gaussian_to_split, _ANY_DIMENSION),
+    DataSet("to-ring", "Out to a ring", datasets.gaussian_to_ring, _ANY_DIMENSION),
+    DataSet("to-modes", "Into three clumps", datasets.gaussian_to_modes, _ANY_DIMENSION),
+    DataSet("moons", "Rotated moons", datasets.moons, _TURNED, remark=_about_moons),
+    DataSet(
+        "circles",
+        "Circles",
+        datasets.circles,
+        _TURNED,
+        remark=lambda values: (
+            "Circles look the same from every angle, so turning them changes nothing."
+        ),
+    ),
+    DataSet(
+        "blobs",
+        "Blobs",
+        datasets.blobs,
+        (
+            *_TURNED,
+            Number(
+                "classes",
+                "Classes",
+                "How many blobs.",
+                default=3,
+                low=3,
+                high=6,
+                step=1,
+                whole=True,
+                redraws=True,
+            ),
+        ),
+        remark=lambda values: (
+            f"Past {180 / values['classes']:.0f}° each blob lies nearer its neighbour's place, "
+            "and no method without target labels can tell."
+        ),
+    ),
+    DataSet(
+        "digits",
+        "Handwritten digits",
+        datasets.digits,
+        (
+            *_SHAPE,
+            ANGLE,
+            Number(
+                "blur",
+                "Blur",
+                "The width of the target's blur, in pixels.",
+                default=0.0,
+                low=0,
+                high=2,
+                step=0.05,
+            ),
+            Number(
+                "digits",
+                "Digits",
+                "How many digits, from 0 up.",
+                default=5,
+                low=2,
+                high=10,
+                step=1,
+                whole=True,
+                redraws=True,
+            ),
+        ),
+        remark=lambda values: (
+            "HOT-DA holds while each turned digit stays nearest to its own class, and errs by "
+            "whole classes after that."
+        ),
+        is_images=True,
+    ),
+    DataSet("modes", "Modes of unequal weight", datasets.unequal_modes, _SHAPE),
+    DataSet("outliers", "Outliers", datasets.outliers, _SHAPE),
+    DataSet("ring", "A blob in a circle", datasets.ring, _SHAPE),
+)
+DATA_SETS = {data_set.name: data_set for data_set in _DECLARED}
+WITH_CLASSES = [data_set for data_set in _DECLARED if data_set.remark]
+
+
+def shaping_names(data: str) -> tuple[str, ...]:
+    """Of the settings that shape this data set's points, or the sample of a visitor's files."""
+    settings = (ROWS, SEED) if data == OWN else DATA_SETS[data].settings
+    return tuple(setting.name for setting in settings)
+
+
+def data_settings(offered: Iterable[DataSet]) -> dict[str, DataChoice | Number]:
+    """The choice between these sets and the visitor's files, and then all their sliders."""
+    data_sets = list(offered)
+    titles = {each.name: each.title for each in data_sets} | {OWN: "Your own files"}
+    choice = DataChoice(
+        "data",
+        "Data",
+        "The source and target clouds.",
+        titles,
+        upload="files",
+        stand_in="moons",
+        shaped_by={name: (*shaping_names(name), COST.name) for name in titles},
+    )
+    sliders = by_name([_SIZE, ROWS], *(each.settings for each in data_sets))
+    del sliders[SEED.name]  # It goes last.
+    return {choice.name: choice, **sliders, SEED.name: SEED}
+
+
+def generator_arguments(values: Values) -> dict[str, object]:
+    return {name: values[name] for name in shaping_names(values["data"])}
+
+
+def generated_clouds(values: Values) -> Clouds:
+    sample = DATA_SETS[values["data"]].generate(**generator_arguments(values))
+    problem = Problem(sample.source, sample.target, cost=values["cost"])
+    true_map = sample.true_map if problem.cost == "sqeuclidean" else None
+    drawn, notes = len(sample.source), []
+    if drawn < values["size"]:
+        notes.append(f"There are images enough for {drawn} points a side.")
+    return Clouds(
+        problem,
+        sample.source_labels,
+        sample.target_labels,
+        truth=true_map(sample.source) if true_map else None,
+        notes=tuple(notes),
+        fresh=sample.fresh,
+    )

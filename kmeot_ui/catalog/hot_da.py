@@ -1,0 +1,70 @@
+"""HOT-DA's settings, and the argument of `hot_da` that each one sets."""
+
+from kmeot_core.baselines.sinkhorn import default_epsilon
+from kmeot_core.hierarchical.clustering import default_neighbours
+from kmeot_core.hierarchical.pipeline import Options
+
+from .clouds import Clouds
+from .settings import Choice, Scaled, Values, by_name
+
+
+def _default_neighbours(clouds: Clouds) -> int:
+    return default_neighbours(clouds.problem.target, len(clouds.classes.names))
+
+
+_BY_ARGUMENT: dict[str, Scaled | Choice] = {
+    "epsilon": Scaled(
+        "epsilon_outer",
+        "ε",
+        "matching entropy",
+        "How soft the class-to-cluster plan Γ is.",
+        from_data=lambda clouds: default_epsilon(clouds.problem),
+        low=-2,
+        high=2.5,
+    ),
+    "epsilon_inner": Scaled(
+        "epsilon_inner",
+        "ε′",
+        "inner entropy",
+        "How much each class blurs as it moves.",
+        from_data=lambda clouds: default_epsilon(clouds.problem),
+        low=-2,
+        high=2.5,
+    ),
+    "n_neighbors": Scaled(
+        "neighbours",
+        "",
+        "Neighbours",
+        "Edges from each target in the graph.",
+        from_data=_default_neighbours,
+        low=-0.8,
+        high=1,
+        whole=True,
+    ),
+    "atom_weights": Choice(
+        "atom_weights",
+        "Clusters",
+        "Let the clusters take any size, as the paper does, or hold them to the source's class "
+        "shares.",
+        {"free": "any size", "source": "sized as classes"},
+    ),
+    "class_weights": Choice(
+        "class_weights",
+        "Weights",
+        "What each class and cluster weighs in the matching.",
+        {"size": "by size", "uniform": "uniform"},
+    ),
+    "matching": Choice(
+        "matching",
+        "Matching",
+        "With argmax, two classes can pick one cluster.",
+        {"argmax": "argmax", "one-to-one": "one-to-one"},
+    ),
+}
+HOT_SETTINGS = by_name(_BY_ARGUMENT.values())
+
+
+def hot_options(values: Values) -> Options:
+    """The seed that draws the data also seeds the clustering."""
+    arguments = {argument: values[setting.name] for argument, setting in _BY_ARGUMENT.items()}
+    return Options(seed=values["seed"], **arguments)

@@ -1,0 +1,141 @@
+"""KME's settings, and its forms as methods."""
+
+from dataclasses import replace
+
+from kmeot_core import solve_kme, solve_kme_constrained
+from kmeot_core.kme.forms import FORMS, MAX_FULL_POINTS, default_penalty, default_sigma, kme_steps
+
+from .method import Method, written
+from .settings import MAX_POINTS, Choice, Number, Scaled, Values
+
+SIGMA = Scaled(
+    "sigma",
+    "σ",
+    "kernel width",
+    "How far a point's influence reaches.",
+    from_data=lambda clouds: default_sigma(clouds.problem),
+    low=-0.9,
+    high=1.5,
+)
+LAM = Scaled(
+    "lam",
+    "λ",
+    "marginal penalty",
+    "The price of missing the clouds' densities.",
+    from_data=lambda clouds: default_penalty(clouds.problem),
+    low=-4.8,
+    high=1.6,
+    or_zero=True,
+)
+NU = replace(
+    LAM,
+    name="nu",
+    symbol="ν",
+    label="covariance penalty",
+    help="A second price. It copies λ until you set it.",
+    follows="lam",
+)
+FORM = Choice(
+    "form",
+    "KME form",
+    "full is the paper's estimator (8); simplified (9) drops its smoothness constraints; "
+    "separable is smooth and quick.",
+    {form: form for form in FORMS},
+)
+# For pages that solve too much, or too large, for `full`.
+QUICK_FORM = replace(FORM, preferred="separable")
+KERNEL = Choice(
+    "kernel",
+    "Kernels",
+    "Gaussian on both sides, on the source alone, or on neither.",
+    {"gaussian": "continuous", "semi-discrete": "semi-discrete", "delta": "discrete"},
+)
+
+
+def _formula(values: Values) -> tuple[str, ...]:
+    allowed = {
+        "full": "P = K₁B = ΓK₂ with B, Γ ≥ 0",
+        "separable": "P = K₁WK₂ with W ≥ 0",
+        "simplified": "any P ≥ 0 of mass 1",
+    }[values["form"]]
+    grams = {"delta": "G = I", "semi-discrete": "G₁: σ = [sigma], G₂ = I"}
+    gram = grams.get(values.get("kernel", ""), "G: σ = [sigma]")
+    first = "min ⟨C, P⟩ + [lam] ‖e‖²_{G} + [nu] ‖e‖²_{G⊙G}"
+    return written(first, f"e: marginal errors · {gram} · {allowed}")(values)
+
+
+KME = Method(
+    "kme",
+    "KME",
+    summary="kernel mean embedding",
+    effect="Asks only for marginals that look right through a kernel.",
+    solve=solve_kme,
+    steps=kme_steps,
+    formula=_formula,
+    settings=(SIGMA, LAM, NU, FORM, KERNEL),
+    takes_head_start=True,
+    largest=lambda values: MAX_FULL_POINTS if values["form"] == "full" else MAX_POINTS,
+)
+
+
+def _in_form(form: str, effect: str) -> Method:
+    return replace(
+        KME,
+        name=f"kme-{form}",
+        title=f"KME {form}",
+        effect=effect,
+        settings=(SIGMA, LAM, NU, KERNEL),
+        fixed={"form": form},
+        formula=lambda values: _formula({**values, "form": form}),
+        largest=lambda values: KME.largest({"form": form}),
+    )
+
+
+KME_VARIANTS = (
+    _in_form("full", "Neighbours share their targets, and the marginals may give."),
+    _in_form("separable", "Smooths an inner plan on both sides; the marginals may give."),
+    _in_form("simplified", "Stays sparse, and drops points that a neighbour can stand for."),
+    Method(
+        "kme-constrained",
+        "KME problem (6)",
+        summary="six radii",
+        effect="Bounds each error outright, instead of pricing it.",
+        solve=solve_kme_constrained,
+        formula=written(
+            "min ⟨C, P⟩", "errors within Δ = [delta], ζ = [zeta], ϑ = [theta]; B, Γ ≥ 0"
+        ),
+        settings=(
+            Number(
+                "delta",
+                "Radius Δ",
+                "How far the conditional maps' marginals may stray.",
+                default=0.05,
+                low=0,
+                high=0.5,
+                step=0.005,
+            ),
+            Number(
+                "zeta",
+                "Radius ζ",
+                "How far the plan's marginals may stray.",
+                default=0.05,
+                low=0,
+                high=0.5,
+                step=0.005,
+            ),
+            Number(
+                "theta",
+                "Radius ϑ",
+                "How far the plan may stray from the conditional maps.",
+                default=0.0,
+                low=0,
+                high=0.2,
+                step=0.002,
+            ),
+            SIGMA,
+            KERNEL,
+        ),
+        in_worker=True,
+        largest=lambda values: 25,
+    ),
+)

@@ -1,0 +1,77 @@
+"""What the pages, the exports and the command line know of a transport method."""
+
+import re
+from collections.abc import Callable
+from dataclasses import KW_ONLY, dataclass, field
+from functools import partial
+from typing import Any
+
+from kmeot_core import Problem, Solution
+from kmeot_core.kme.sparse_forms import HeadStart
+from kmeot_core.steps import Steps, in_one_step
+
+from .clouds import Clouds
+from .settings import MAX_POINTS, Choice, Slider, Values
+
+# Lines of text in which _{...} is a subscript and *{...} a current value.
+FormulaOf = Callable[[Values], tuple[str, ...]]
+
+
+@dataclass(frozen=True)
+class Method:
+    """`solve` is the public function, which takes a Problem and the `settings` by name.
+
+    `steps` takes the same, where the solve can be paused. A sweep varies the first setting.
+    """
+
+    name: str
+    title: str
+    _: KW_ONLY
+    summary: str
+    effect: str
+    solve: Callable[..., Solution]
+    formula: FormulaOf
+    settings: tuple[Slider | Choice, ...] = ()
+    steps: Callable[..., Steps[Solution]] | None = None
+    fixed: Values = field(default_factory=dict)
+    takes_head_start: bool = False
+    needs_labels: bool = False
+    maps_new_points: bool = True
+    # Too slow, and too hard to pause, to run in the server's own process.
+    in_worker: bool = False
+    largest: Callable[[Values], int] = lambda values: MAX_POINTS
+
+    @property
+    def setting_names(self) -> list[str]:
+        return [setting.name for setting in self.settings]
+
+    def inputs(self, problem: Problem, labels: object) -> tuple[Any, ...]:
+        """The positional arguments of `solve`."""
+        return (problem, labels) if self.needs_labels else (problem,)
+
+    def arguments(self, values: Values) -> dict[str, object]:
+        given = {name: values[name] for name in self.setting_names if values.get(name) is not None}
+        if given.get("kernel") == "semi-discrete":
+            given["kernel"] = "gaussian", "delta"
+        return given | dict(self.fixed)
+
+    def start(
+        self, clouds: Clouds, values: Values, head_start: HeadStart | None = None
+    ) -> Steps[Solution]:
+        inputs = self.inputs(clouds.problem, clouds.source_labels)
+        if self.steps:
+            warmth = {"head_start": head_start} if self.takes_head_start else {}
+            return self.steps(*inputs, **self.arguments(values), **warmth)
+        return in_one_step(partial(self.solve, *inputs, **self.arguments(values)))
+
+
+def written(*lines: str) -> FormulaOf:
+    """A formula with each [name] replaced by that setting's value."""
+
+    def filled(values: Values) -> tuple[str, ...]:
+        def value(found: re.Match[str]) -> str:
+            return f"*{{{values[found[1]]:g}}}"
+
+        return tuple(re.sub(r"\[([a-z_]+)\]", value, line) for line in lines)
+
+    return filled

@@ -1,0 +1,214 @@
+"""Every transport method with its sliders. Pages, exports and flags all follow from METHODS."""
+
+from collections.abc import Iterable
+
+import kmeot_core as core
+from kmeot_core.baselines.regularized import default_eta, default_gamma
+from kmeot_core.baselines.sinkhorn import default_epsilon, sinkhorn_steps
+from kmeot_core.baselines.unbalanced import default_tau, unbalanced_steps
+from kmeot_core.fitted_maps.mapping import default_map_width
+
+from .kme import KME, KME_VARIANTS
+from .method import Method, written
+from .settings import LIVE_POINTS, Choice, Number, Scaled, Slider, by_name
+
+EPSILON = Scaled(
+    "epsilon",
+    "ε",
+    "entropy",
+    "How much Sinkhorn blurs its plan.",
+    from_data=lambda clouds: default_epsilon(clouds.problem),
+    low=-1.8,
+    high=3,
+)
+_MU = Number(
+    "mu",
+    "Weight μ",
+    "Of the transport cost, against the map's fit.",
+    default=1.0,
+    low=0.001,
+    high=10,
+)
+_RIDGE = Number(
+    "ridge", "Ridge", "How simple the fitted map must be.", default=0.01, low=0.001, high=10
+)
+
+_EXACT = "over P ≥ 0 with marginals exactly a and b"
+_ENTROPIC = "min ⟨C, P⟩ + [epsilon] KL(P ‖ abᵀ)"
+_JOINT = "min ‖T(X) − mPY‖² + [mu] m⟨C, P⟩"
+
+EMD = Method(
+    "emd",
+    "EMD",
+    summary="exact, no regularizer",
+    effect="Pairs the points off, and so follows the sample's noise.",
+    solve=core.solve_emd,
+    formula=written("min ⟨C, P⟩", _EXACT),
+    maps_new_points=False,
+)
+SINKHORN = Method(
+    "sinkhorn",
+    "Sinkhorn",
+    summary="entropic",
+    effect="Blurs the plan, which pulls arrows towards the middle.",
+    solve=core.solve_sinkhorn,
+    steps=sinkhorn_steps,
+    formula=written(_ENTROPIC, _EXACT),
+    settings=(EPSILON,),
+)
+_DECLARED = (
+    EMD,
+    KME,
+    SINKHORN,
+    Method(
+        "quadratic",
+        "Quadratic",
+        summary="L2",
+        effect="Spreads the plan, but keeps exact zeros further out.",
+        solve=core.solve_quadratic,
+        formula=written("min ⟨C, P⟩ + [gamma] ‖P‖² / 2", _EXACT),
+        settings=(
+            Scaled(
+                "gamma",
+                "γ",
+                "quadratic weight",
+                "How much the plan spreads.",
+                from_data=lambda clouds: default_gamma(clouds.problem),
+                low=-2.5,
+                high=2,
+            ),
+        ),
+        maps_new_points=False,
+        largest=lambda values: LIVE_POINTS,
+    ),
+    Method(
+        "unbalanced",
+        "Unbalanced",
+        summary="KL",
+        effect="Lets mass fade where moving it costs too much.",
+        solve=core.solve_unbalanced,
+        steps=unbalanced_steps,
+        formula=written(_ENTROPIC, "+ [tau] KL(P1 ‖ a) + [tau] KL(Pᵀ1 ‖ b), over any P ≥ 0"),
+        settings=(
+            Scaled(
+                "tau",
+                "τ",
+                "marginal price",
+                "The price of creating or destroying mass.",
+                from_data=lambda clouds: default_tau(clouds.problem),
+                low=-2,
+                high=1,
+            ),
+            EPSILON,
+        ),
+    ),
+    Method(
+        "partial",
+        "Partial",
+        summary="a share of the mass",
+        effect="Moves the cheapest share, and leaves the rest.",
+        solve=core.solve_partial,
+        formula=written("min ⟨C, P⟩", "over P ≥ 0 of mass [mass] with marginals under a and b"),
+        settings=(
+            Number(
+                "mass",
+                "Mass",
+                "The share of the mass that moves.",
+                default=0.8,
+                low=0.05,
+                high=1,
+                step=0.01,
+            ),
+        ),
+        maps_new_points=False,
+    ),
+    Method(
+        "group-lasso",
+        "Group lasso",
+        summary="OT-GL",
+        effect="Has each target take from a single class.",
+        solve=core.solve_group_lasso,
+        formula=written(_ENTROPIC, "+ [eta] Σ ‖P_{class, target}‖₂, with exact marginals"),
+        settings=(
+            Scaled(
+                "eta",
+                "η",
+                "class penalty",
+                "The price of mixing classes at a target.",
+                from_data=lambda clouds: default_eta(clouds.problem),
+                low=-2,
+                high=1.5,
+                or_zero=True,
+            ),
+            EPSILON,
+        ),
+        needs_labels=True,
+        maps_new_points=False,
+        largest=lambda values: LIVE_POINTS,
+    ),
+    *KME_VARIANTS,
+    Method(
+        "otlin",
+        "OTLin",
+        summary="linear map",
+        effect="Bends the plan towards one that a linear map can follow.",
+        solve=core.solve_otlin,
+        formula=written(_JOINT, "+ [ridge] ‖L − I‖², T affine with matrix L"),
+        settings=(_MU, _RIDGE),
+        in_worker=True,
+        largest=lambda values: LIVE_POINTS,
+    ),
+    Method(
+        "otker",
+        "OTKer",
+        summary="kernel map",
+        effect="Bends the plan towards one that a smooth map can follow.",
+        solve=core.solve_otker,
+        formula=written(_JOINT, "+ [ridge] ‖T‖², T of kernel width [width]"),
+        settings=(
+            _MU,
+            _RIDGE,
+            Scaled(
+                "width",
+                "w",
+                "map's kernel width",
+                "How smooth OTKer's map is.",
+                from_data=lambda clouds: default_map_width(clouds.problem),
+                low=-1,
+                high=1,
+            ),
+        ),
+        in_worker=True,
+        largest=lambda values: LIVE_POINTS,
+    ),
+    Method(
+        "truncated",
+        "Sinkhorn, stopped",
+        summary="step by step",
+        effect="Fits the rows, then the columns, in turn.",
+        solve=core.solve_truncated,
+        formula=written(_ENTROPIC, "after step [steps]"),
+        settings=(
+            Number(
+                "steps",
+                "Steps",
+                "Odd steps fit the rows, even ones the columns.",
+                default=1,
+                low=1,
+                high=60,
+                step=1,
+                whole=True,
+            ),
+            EPSILON,
+        ),
+    ),
+)
+METHODS = {method.name: method for method in _DECLARED}
+
+
+def controls_of(methods: Iterable[Method]) -> list[Slider | Choice]:
+    """Each of their settings once: the numbers with units, the other numbers, then the choices."""
+    settings = by_name(*(method.settings for method in methods)).values()
+    return [
+        each for kind in (Scaled, Number, Choice) for each in settings if isinstance(each, kind)
+    ]

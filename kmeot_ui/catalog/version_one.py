@@ -1,0 +1,61 @@
+"""The defaults and ranges of format version 1, which its links and experiments rely on."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from kmeot_core import Problem
+from kmeot_core.basics.kernels import kernel_width
+from kmeot_core.problem import weighted_part
+
+
+def _sigma(problem: Problem) -> float:
+    part = weighted_part(problem)
+    return kernel_width((part.source, part.target), neighbours=4)
+
+
+def _penalty(problem: Problem) -> float:
+    return 10 * problem.mean_cost * max(1, np.count_nonzero(problem.source_weights) / 100)
+
+
+def _gamma(problem: Problem) -> float:
+    pairs = np.count_nonzero(problem.source_weights) * np.count_nonzero(problem.target_weights)
+    return 0.003 * problem.mean_cost * pairs
+
+
+def _width(problem: Problem) -> float:
+    return float(np.sqrt(problem.source.var(axis=0).sum())) or 1.0
+
+
+# Each setting's default, and the powers of ten by which its slider reached below and above that.
+_SLIDERS: dict[str, tuple[Callable[[Problem], float], float, float]] = {
+    "sigma": (_sigma, -1.3, 1.3),
+    "lam": (_penalty, -2.5, 4),
+    "nu": (_penalty, -2.5, 4),
+    "epsilon": (lambda problem: 0.05 * problem.mean_cost, -2.7, 2.3),
+    "epsilon_outer": (lambda problem: 0.03 * problem.mean_cost, -2, 2.5),
+    "epsilon_inner": (lambda problem: 0.03 * problem.mean_cost, -2, 2.5),
+    "gamma": (_gamma, -2.5, 2),
+    "tau": (lambda problem: problem.mean_cost, -2, 1),
+    "eta": (lambda problem: 0.5 * problem.mean_cost, -2, 1.5),
+    "width": (_width, -1, 1),
+}
+_BOX_REACH = 101  # A number box went 100 times further, and a little is for rounding.
+
+
+def former_default(name: str, problem: Problem) -> float | None:
+    return float(f"{_SLIDERS[name][0](problem):.3g}") if name in _SLIDERS else None
+
+
+def former_slider(name: str, problem: Problem) -> tuple[float, float] | None:
+    """Its two ends, which were also those of a sweep."""
+    if (default := former_default(name, problem)) is None:
+        return None
+    _, below, above = _SLIDERS[name]
+    return default * 10**below, default * 10**above
+
+
+def former_limits(name: str, problem: Problem) -> tuple[float, float] | None:
+    """Of its number box."""
+    ends = former_slider(name, problem)
+    return ends and (ends[0] / _BOX_REACH, ends[1] * _BOX_REACH)

@@ -1,0 +1,181 @@
+"""Any scene as a Plotly figure: the second renderer, for inspecting and for slides."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+
+from kmeot_core.basics.checks import Array, Indices
+
+from ..catalog.settings import LIVE_POINTS
+from .charts import literal
+from .palette import FIRST_CLUSTER, PLAN_DECADES, letters
+from .scene import Bars, Chart, Colour, Labels, Legend, Lines, Photo, Points, Raster, Scene
+
+Trace = dict[str, Any]
+# What each numbered colour stands for.
+Names = Mapping[int, str]
+
+_SYMBOLS = {"dot": "circle", "ring": "circle-open", "cross": "x-thin-open"}
+_HIDDEN = {"visible": False}
+_MAGNIFIED = 1.6  # The figure is larger than the panel.
+
+
+def _colour_names(legend: Legend | None) -> Names:
+    names = {FIRST_CLUSTER + index: letter for index, letter in enumerate(letters(FIRST_CLUSTER))}
+    for key in legend.keys if legend else ():
+        if isinstance(key.colour, int):  # Past ten classes the colours repeat.
+            names[key.colour] = " or ".join(filter(None, (names.get(key.colour), key.label)))
+    return names
+
+
+def figure(item: Scene | Chart, legend: Legend | None) -> dict[str, Any]:
+    remark = item.remark if isinstance(item, Scene) else ""
+    title = literal(f"{item.title}: {remark}" if remark else item.title)
+    frame = {"title": {"text": title}, "margin": {"l": 60, "r": 30, "t": 60, "b": 55}}
+    if isinstance(item, Chart):
+        layout = item.figure["layout"] | frame
+        for axis in layout.keys() & {"xaxis", "yaxis"}:
+            layout[axis] = layout[axis] | {"fixedrange": False}
+        return {"data": item.figure["data"], "layout": layout}
+    traces: list[Trace] = []
+    annotations: list[dict[str, Any]] = []
+    for layer in item.layers:
+        match layer:
+            case Points():
+                traces += _points(layer, _colour_names(legend))
+            case Lines():
+                traces += _lines(layer)
+            case Bars():
+                traces += _bars(layer)
+            case Raster():
+                traces.append(_raster(layer))
+            case Photo():
+                traces.append({"type": "image", "name": "photo", "source": layer.data_url})
+                return {"data": traces, "layout": frame | {"xaxis": _HIDDEN, "yaxis": _HIDDEN}}
+            case Labels():
+                annotations += _labels(layer)
+    listed: set[str] = set()
+    for trace in traces:  # One legend entry for each name.
+        trace |= {
+            "legendgroup": trace["name"],
+            "showlegend": trace["name"] not in listed and trace["type"] == "scatter",
+        }
+        listed.add(trace["name"])
+    ranges = item.extent[:2], item.extent[2:]
+    x_axis, y_axis = (
+        {"range": span, "title": {"text": literal(name)}, "visible": bool(name), "zeroline": False,
+         "gridcolor": "grid"}
+        for span, name in zip(ranges, item.axis_names or ("", ""), strict=True)
+    )  # fmt: skip
+    if item.equal_aspect:
+        y_axis["scaleanchor"] = "x"
+    layout = frame | {"xaxis": x_axis, "yaxis": y_axis, "annotations": annotations}
+    return {"data": traces, "layout": layout | {"hovermode": "closest"}}
+
+
+def _by_colour(colour: Colour, count: int) -> Iterator[tuple[Any, Indices]]:
+    colours = np.broadcast_to(colour, count)
+    for each in np.unique(colours).tolist():
+        yield each, np.flatnonzero(colours == each)
+
+
+def _paths(*corners: Array) -> Trace:
+    """Many short paths as one trace, with a gap after each."""
+    x, y = (
+        [
+            value
+            for path in np.stack(corners, axis=1)[:, :, axis].tolist()
+            for value in (*path, None)
+        ]
+        for axis in (0, 1)
+    )
+    return {"type": "scatter", "x": x, "y": y, "hoverinfo": "skip"}
+
+
+def _points(layer: Points, names: Names) -> Iterator[Trace]:
+    for colour, rows in _by_colour(layer.colour, len(layer.xy)):
+        name = literal(f"{layer.name}: {names[colour]}" if colour in names else layer.name)
+        size, symbol = 2 * _MAGNIFIED * layer.size, _SYMBOLS[layer.marker]
+        yield {
+            "type": "scatter",
+            "mode": "markers",
+            "name": name,
+            "x": layer.xy[rows, 0].tolist(),
+            "y": layer.xy[rows, 1].tolist(),
+            "text": [f"{layer.side} {row + 1}" if layer.side else name for row in rows],
+            "hoverinfo": "text+x+y",
+            "opacity": layer.opacity,
+            "marker": {
+                "color": colour,
+                "symbol": symbol,
+                "size": size,
+                "line": {"width": 0 if layer.marker == "dot" else 1.5},
+            },
+        }
+
+
+def _lines(layer: Lines) -> Iterator[Trace]:
+    widths = np.broadcast_to(layer.width, len(layer.start))
+    for colour, coloured in _by_colour(layer.colour, len(widths)):
+        for width in np.unique(widths[coloured]).tolist():
+            rows = coloured[widths[coloured] == width]
+            head = {"symbol": "arrow", "angleref": "previous", "size": [0, 10, 0] * len(rows)}
+            yield _paths(layer.start[rows], layer.end[rows]) | {
+                "name": layer.name,
+                "mode": "lines+markers" if layer.arrows else "lines",
+                "line": {"color": f"{colour}/{layer.opacity}", "width": _MAGNIFIED * width},
+                "marker": head | {"color": colour, "opacity": 0.9, "line": {"width": 0}},
+            }
+
+
+def _bars(layer: Bars) -> Iterator[Trace]:
+    for colour, rows in _by_colour(layer.colour, len(layer.start)):
+        start, end = layer.start[rows], layer.end[rows]
+        second, fourth = (np.where([across, not across], end, start) for across in (True, False))
+        fill = {"fill": "toself", "fillcolor": f"{colour}/{layer.opacity}"}
+        yield _paths(start, second, end, fourth) | fill | {"name": layer.name, "mode": "none"}
+
+
+def _raster(layer: Raster) -> Trace:
+    left, right, bottom, top = layer.extent
+    down, across = layer.levels.shape
+    trace = {
+        "type": "heatmap",
+        "name": layer.name,
+        "z": layer.levels[::-1].tolist(),
+        "x": np.linspace(left, right, across + 1).tolist(),
+        "y": np.linspace(bottom, top, down + 1).tolist(),
+        "zmin": 0,
+        "zmax": 255,
+        "colorscale": layer.ramp,
+        "showscale": False,
+        "opacity": layer.opacity,
+        "hoverinfo": "skip",
+    }
+    if layer.rows is None or layer.columns is None or max(down, across) > LIVE_POINTS:
+        return trace
+    shares = [
+        f"about {100 * 10 ** (PLAN_DECADES * (level / 255 - 1)):.3g}%" for level in range(256)
+    ]
+    shares[0] = shares[0].replace("about", "under")
+    texts = [
+        [f"source {row + 1} → target {column + 1}: {shares[level]}"
+         for column, level in zip(layer.columns, levels, strict=True)]
+        for row, levels in zip(layer.rows, layer.levels, strict=True)
+    ]  # fmt: skip
+    return trace | {"text": texts[::-1], "hoverinfo": "text"}
+
+
+def _labels(layer: Labels) -> Iterator[dict[str, Any]]:
+    for colour, rows in _by_colour(layer.colour, len(layer.texts)):
+        for row in rows:
+            yield {
+                "x": float(layer.xy[row, 0]),
+                "y": float(layer.xy[row, 1]),
+                "text": literal(layer.texts[row]),
+                "showarrow": False,
+                "xanchor": layer.align,
+                "textangle": -90 if layer.upright else 0,
+                "font": {"color": colour, "size": 1.3 * layer.size},
+            }

@@ -1,0 +1,1 @@
+"""From settings to a frame, recomputing only what has changed."""

@@ -1,0 +1,88 @@
+"""A live page's declaration, and how it turns settings into a frame."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
+from functools import cached_property, partial
+from typing import Any, Generic, TypeVar
+
+from kmeot_core import InputError
+
+from ..catalog.settings import DataChoice, Scaled, Setting, Slider, Values
+from .frames import CloudFrame, Frame
+from .panels import ItemKinds, Panel, check_items, item_kinds
+from .workbench import Workbench
+
+F = TypeVar("F", bound=Frame)
+# By name. Each is worked out only when it is asked for.
+Files = dict[str, Callable[[], bytes]]
+
+
+@dataclass(frozen=True)
+class Exports:
+    # Python that prints the frame's numbers.
+    script: str
+    files: Files
+
+
+@dataclass(frozen=True)
+class Page(Generic[F]):
+    name: str
+    _: KW_ONLY
+    settings: Mapping[str, Setting]
+    panels: Sequence[Panel]
+    # Makes an empty frame, which `draw` fills.
+    start: Callable[[dict[str, Any], Workbench], F]
+    draw: Callable[[F, Workbench], None]
+    # Of a finished frame.
+    exports: Callable[[F], Exports]
+    # The settings that its sweeps vary. Links pin their axes.
+    swept: Callable[[Values], Iterable[Slider]] | None = None
+
+    @cached_property
+    def defaults(self) -> dict[str, Any]:
+        return {name: setting.default for name, setting in self.settings.items()}
+
+    @cached_property
+    def scaled(self) -> list[Scaled]:
+        return [setting for setting in self.settings.values() if isinstance(setting, Scaled)]
+
+    @cached_property
+    def data_choice(self) -> DataChoice | None:
+        return next((each for each in self.settings.values() if isinstance(each, DataChoice)), None)
+
+    @cached_property
+    def _item_kinds(self) -> dict[str, ItemKinds]:
+        return item_kinds(self.panels)
+
+    def frame(
+        self, given: Values, bench: Workbench | None = None, *, with_sweeps: bool = True
+    ) -> F:
+        """`given` has been through `parse_values`. Without a bench, the frame is complete."""
+        bench = bench or Workbench()
+        return bench.draw(partial(self._drawn, given, bench, with_sweeps))
+
+    def prepare(self, given: Values, bench: Workbench) -> F:
+        """A frame whose settings all have their numbers, and in which nothing is solved yet."""
+        frame = self.start(self.defaults | dict(given), bench)
+        if isinstance(frame, CloudFrame):
+            try:
+                frame.resolve(self.scaled, bench)
+            except InputError as error:
+                frame.refusal = str(error)
+            if self.swept and not frame.refusal:
+                frame.fix_axes(self.swept(frame.values))
+        return frame
+
+    def _drawn(self, given: Values, bench: Workbench, with_sweeps: bool) -> F:
+        frame = self.prepare(given, bench)
+        frame.with_sweeps = with_sweeps
+        if not frame.refusal:
+            try:
+                self.draw(frame, bench)
+            except InputError as error:
+                frame.refusal = str(error)
+        check_items(frame.items, self._item_kinds)
+        return frame
+
+
+AnyPage = Page[Any]

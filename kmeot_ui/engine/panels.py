@@ -1,0 +1,77 @@
+"""The kinds of panel. A page declares each of its panels once, and frames and layouts name it."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import KW_ONLY, dataclass
+
+from ..drawing.scene import (
+    Absent,
+    Chart,
+    Formula,
+    Grid,
+    Item,
+    Legend,
+    Readout,
+    Refusal,
+    Scene,
+    Sentence,
+)
+
+
+@dataclass(frozen=True)
+class Picture:
+    """A canvas. Pictures of one `group` show the same plan, and share its hover."""
+
+    name: str
+    _: KW_ONLY
+    group: str = ""
+    # Whether the pointer's tools work on it.
+    touchable: bool = False
+
+
+@dataclass(frozen=True)
+class Plot:
+    """A Plotly chart."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class Words:
+    """A sentence, a formula, a readout, a legend or a table."""
+
+    name: str
+
+
+Panel = Picture | Plot | Words
+ItemKinds = tuple[type[Item], ...]
+
+_SHOWS: dict[type[Panel], ItemKinds] = {
+    Picture: (Scene, Refusal, Absent),
+    Plot: (Chart, Absent),
+    Words: (Sentence, Formula, Readout, Legend, Grid, Refusal, Absent),
+}
+
+
+def probe_of(name: str) -> str:
+    """The name of the item that lies over a touchable picture."""
+    return f"{name}-probe"
+
+
+def item_kinds(panels: Iterable[Panel]) -> dict[str, ItemKinds]:
+    """By name, what a frame for these panels may hold."""
+    kinds = {}
+    for panel in panels:
+        if panel.name in kinds:
+            raise ValueError(f"Two panels are named {panel.name}.")
+        kinds[panel.name] = _SHOWS[type(panel)]
+        if isinstance(panel, Picture) and panel.touchable:
+            kinds[probe_of(panel.name)] = Scene, Absent
+    return kinds
+
+
+def check_items(items: Mapping[str, Item | None], kinds: Mapping[str, ItemKinds]) -> None:
+    for name, item in items.items():
+        if name not in kinds:
+            raise LookupError(f"The page has no panel {name}.")
+        if item is not None and not isinstance(item, kinds[name]):
+            raise TypeError(f"The panel {name} cannot show a {type(item).__name__}.")

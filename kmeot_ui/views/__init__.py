@@ -1,0 +1,1 @@
+"""One module or folder for each page, with its panels and its exports."""

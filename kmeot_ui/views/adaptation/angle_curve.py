@@ -1,0 +1,57 @@
+"""A sweep of every adapter's accuracy against the angle, over several seeds."""
+
+import math
+
+import numpy as np
+
+from kmeot_core import InputError
+from kmeot_core.basics.checks import Array
+from kmeot_core.hierarchical.pipeline import Pipeline
+from kmeot_core.steps import finish
+
+from ...catalog.data_sets import generated_clouds, shaping_names
+from ...catalog.hot_da import hot_options
+from ...catalog.settings import LIVE_POINTS, Values, resolved
+from ...engine.sweeps import Sweep
+from .frame import HOT_CONTROLS, RIVAL_CONTROLS, AdaptationFrame
+from .scoring import ADAPTERS, RIVALS, score
+
+ANGLES = tuple(range(0, 181, 15))
+SEEDS = 6
+_CONTROLS = HOT_CONTROLS | RIVAL_CONTROLS
+
+
+def why_no_curve(frame: AdaptationFrame) -> str | None:
+    if not frame.can_be_redrawn:
+        return "Uploaded or edited points have no angle to turn, so there is no curve."
+    if "angle" not in shaping_names(frame.values["data"]):
+        return "These points have no angle to turn, so there is no curve."
+    if frame.clouds.size > LIVE_POINTS:
+        return f"The curve against angle takes at most {LIVE_POINTS} points a side."
+    return None
+
+
+def finished_seeds(frame: AdaptationFrame, sweep: Sweep) -> list[Array]:
+    """A setting that the visitor has not set takes each draw's own default."""
+    given = frame.values_for_other_clouds
+    values = {name: given[name] for name in ("data", *shaping_names(given["data"]), *_CONTROLS)}
+    finished = []
+    for seed in range(SEEDS):
+        draws = [values | {"angle": angle, "seed": seed} for angle in ANGLES]
+        rows = [sweep.want(("accuracies", *draw.items()), _accuracies, draw) for draw in draws]
+        if None not in rows:
+            finished.append(np.array(rows))
+    return finished
+
+
+def _accuracies(given: Values) -> list[float]:
+    """In the order of ADAPTERS. A draw that cannot be solved leaves a gap in the curves."""
+    try:
+        clouds = generated_clouds(given)
+        values = resolved(given, _CONTROLS.values(), clouds)
+        results = [finish(method.start(clouds, values)) for method in RIVALS]
+        hot = finish(Pipeline(clouds.problem, clouds.classes).steps(hot_options(values)))
+        moved = [clouds.problem.source, *(each.transported for each in results), hot.transported]
+        return [score(points, clouds, values["classifier"]).accuracy or 0.0 for points in moved]
+    except InputError:
+        return [math.nan] * len(ADAPTERS)

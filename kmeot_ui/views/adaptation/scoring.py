@@ -1,0 +1,138 @@
+"""Steps 3 and 4 of HOT-DA: where mass lands, and how a classifier then does.
+
+This is the only module that reads the target's labels.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kmeot_core import fit_classifier
+from kmeot_core.basics.checks import Array, Indices
+from kmeot_core.basics.strays import bulk_radius
+
+from ...catalog.clouds import Clouds
+from ...catalog.kme import KME
+from ...catalog.methods import EMD, SINKHORN
+from ...drawing.palette import class_colours
+from ...drawing.plan_scenes import crowding
+from ...drawing.plane import Plane, extent_of, square_grid
+from ...drawing.scene import Layer, Lines, Points, Raster, Scene
+
+RIVALS = (EMD, SINKHORN, KME)
+# What moves the source before the classifier is fitted.
+ADAPTERS = {
+    "none": "No adaptation",
+    **{method.name: method.title for method in RIVALS},
+    "hot": "HOT-DA",
+}
+_GRID = 64
+_POINTS_DRAWN = 250
+_UNLABELLED, _NEW_CLASS = -2, -1
+
+
+def _codes(labels: NDArray[Any], clouds: Clouds) -> Indices:
+    """Matched as text, since one file's 3 may be another's "3"."""
+    position = {str(name): code for code, name in enumerate(clouds.classes.names)}
+    position[""] = _UNLABELLED
+    return np.array([position.get(str(label), _NEW_CLASS) for label in labels.tolist()])
+
+
+def scored_points(clouds: Clouds) -> tuple[Array, Indices] | None:
+    """Fresh points where there are some, else the target's own. None if no label is comparable."""
+    points, labels = clouds.fresh or (clouds.problem.target, clouds.target_labels)
+    if labels is None or (codes := _codes(labels, clouds)).max() < 0:
+        return None
+    return points[codes != _UNLABELLED], codes[codes != _UNLABELLED]
+
+
+def what_is_scored(clouds: Clouds) -> str:
+    tested = scored_points(clouds)
+    if tested is None:
+        return "No score: the target has no labels that the source has too."
+    kind = "fresh target points" if clouds.fresh else "of the target's own points"
+    return f"Accuracy on {len(tested[0]):,} {kind}."
+
+
+@dataclass(frozen=True, eq=False)
+class Classification:
+    predict: Callable[[Array], Indices]
+    accuracy: float | None
+    # Points to draw, the class given to each, and which of those are wrong.
+    points: Array
+    predicted: Indices
+    wrong: Indices
+
+
+def classifier_width(clouds: Clouds) -> float:
+    """One for all methods. A width from shrunken points would not reach the target."""
+    return bulk_radius(clouds.problem.target)
+
+
+def score(moved: Array, clouds: Clouds, classifier: str) -> Classification:
+    predict = fit_classifier(moved, clouds.classes.codes, classifier, classifier_width(clouds))
+    points, codes = scored_points(clouds) or (clouds.problem.target, None)
+    predicted = predict(points)
+    if codes is None:
+        return Classification(predict, None, points, predicted, np.empty(0, np.intp))
+    wrong = np.flatnonzero(predicted != codes)
+    return Classification(predict, 1 - len(wrong) / len(codes), points, predicted, wrong)
+
+
+def region_scene(title: str, scored: Classification, plane: Plane) -> Scene:
+    extent = extent_of(plane.target)
+    layers: list[Layer] = []
+    # Above two dimensions a flat slice would show regions that hardly a point lies in.
+    if len(plane.axes) <= 2:
+        square, grid = square_grid(extent, _GRID)
+        levels = class_colours(scored.predict(plane.lift(grid))).reshape(_GRID, _GRID)
+        layers.append(Raster("decision regions", levels.astype(np.uint8), square, "classes", 0.25))
+    every, xy = 1 + len(scored.points) // _POINTS_DRAWN, plane.project(scored.points)
+    layers += [
+        Points("predicted", xy[::every], class_colours(scored.predicted[::every]), size=1.5),
+        Points("misclassified", xy[scored.wrong[scored.wrong % every == 0]], "ink", "cross", 1.6),
+    ]
+    remark = "" if scored.accuracy is None else f"{100 * scored.accuracy:.1f}%"
+    return Scene(title, extent, layers, remark=remark.replace("100.0", "100"))
+
+
+def landing_scene(title: str, plan: Array, moved: Array, clouds: Clouds, plane: Plane) -> Scene:
+    codes, thin = clouds.classes.codes, crowding(len(moved))
+    mapped = ~np.isnan(moved[:, 0])
+    colours, ends = class_colours(codes), plane.project(moved)
+    layers: list[Layer] = [
+        Points("target", plane.target, "muted", "ring", 3.2 * thin, opacity=0.6, side="target"),
+        Lines(
+            "barycentric map",
+            plane.source[mapped],
+            ends[mapped],
+            colours[mapped],
+            1.2,
+            0.5,
+            arrows=True,
+        ),
+        Points("source", plane.source, colours, size=3 * thin, side="source"),
+    ]
+    remark = ""
+    if (
+        clouds.target_labels is not None
+        and (truth := _codes(clouds.target_labels, clouds)).max() >= 0
+    ):
+        known = (plan * (truth != _UNLABELLED)).sum(axis=1)
+        astray = (plan * ((truth != codes[:, None]) & (truth != _UNLABELLED))).sum(axis=1)
+        layers.append(
+            Points(
+                "mostly in the wrong class", ends[astray > known / 2], "ink", "cross", 4.2 * thin
+            )
+        )
+        remark = f"{astray.sum() / (known.sum() or 1):.0%} in the wrong class"
+    return Scene(
+        title,
+        extent_of(plane.source, plane.target),
+        layers,
+        axis_names=plane.axis_names,
+        remark=remark,
+    )

@@ -1,0 +1,1 @@
+"""The Papers page, and the runs behind it."""

@@ -1,0 +1,82 @@
+"""`kmeot reproduce`: run one of the papers' experiments, and write its tables and charts."""
+
+import json
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from time import perf_counter
+
+from joblib import Parallel, delayed
+
+from kmeot_core import InputError
+from kmeot_core.experiments import generated, images
+from kmeot_core.experiments.scores import Measurement, Run, Summary, summarise
+
+from ...exports.csv_text import to_csv
+from .result_charts import result_charts, standalone_html
+
+_DECAF_FEATURES = 4096
+
+
+@dataclass(frozen=True)
+class Reproduction:
+    runs: Callable[[Path | None, bool], list[Run]]
+    seeds: range
+    best: Callable[..., str] = max
+
+
+REPRODUCTIONS = {
+    "gaussians": Reproduction(
+        lambda _, quick: generated.gaussians(quick), generated.GAUSSIAN_SEEDS, min
+    ),
+    "office": Reproduction(images.office, images.OFFICE_SEEDS),
+    "moons": Reproduction(lambda _, quick: generated.moons(quick), generated.MOON_SEEDS),
+    "digits": Reproduction(images.digits, range(1)),
+}
+
+
+def reproduce(name: str, data: Path | None, quick: bool, out: Path) -> list[Path]:
+    reproduction, start = REPRODUCTIONS[name], perf_counter()
+    runs, stem = reproduction.runs(data, quick), name
+    if name == "office":  # Only DeCAF6 features can be set beside the published figures.
+        features = images.office_features(data)
+        stem += "-decaf6" if features == _DECAF_FEATURES else f"-{features}-features"
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(
+            f"--out {out}: {error.strerror}. Name a folder that can be written."
+        ) from None
+    measurements: list[Measurement] = []
+    parallel = Parallel(-1, return_as="generator", batch_size=1)
+    for done, found in enumerate(parallel(delayed(run)() for run in runs), 1):
+        measurements += found
+        print(
+            f"\r{name}: {done} of {len(runs)}",
+            end="\n" if done == len(runs) else "",
+            file=sys.stderr,
+            flush=True,
+        )
+    rows = summarise(measurements, reproduction.best)
+    flags = f" --data {data.name}" if data else ""
+    if quick:
+        flags, stem = f"{flags} --quick", f"{stem}-quick"
+    record = {
+        "command": f"kmeot reproduce {name}{flags}",
+        "seeds": list(reproduction.seeds[: max(row.runs for row in rows)]),
+        "seconds": round(perf_counter() - start),
+    }
+    contents = {
+        "csv": to_csv(
+            [
+                Summary._fields,
+                *([round(c, 5) if isinstance(c, float) else c for c in row] for row in rows),
+            ]
+        ),
+        "json": (json.dumps(record) + "\n").encode(),
+        "html": standalone_html(result_charts(stem, rows)).encode(),
+    }
+    for suffix, content in contents.items():
+        (out / f"{stem}.{suffix}").write_bytes(content)
+    return [out / f"{stem}.{suffix}" for suffix in contents]

@@ -1,0 +1,1 @@
+"""The server and the dialogs. No other room imports Streamlit."""

@@ -1,0 +1,78 @@
+"""The live component: a page's controls and panels, laid out by the page's script."""
+
+from typing import Any
+
+import streamlit as st
+
+from ..drawing.palette import PALETTES, PLAN_DECADES
+from ..drawing.wire import encode
+from ..engine.layout import Part, check_layout
+from ..engine.page import AnyPage
+from . import dialogs
+from .export_dialog import export_dialog
+from .server import FRAMES_PATH, plotly_path, scripts_path
+from .sharing import Opened
+from .upload_dialog import files_dialog, photos_dialog
+from .visitors import Request
+
+# It is passed as text, and cannot import by a relative path.
+_LOADER = """
+export default function (component) {
+  const say = (words) => {
+    const notice = Object.assign(document.createElement("p"), { textContent: words });
+    Object.assign(notice, { className: "kmeot-notice", role: "alert" });
+    component.parentElement.replaceChildren(notice);
+  };
+  import(new URL(`${component.data.scripts}/board.js`, location.href).href).then(
+    (board) => board.mount(component),
+    (error) => {
+      say("The app's scripts could not be loaded. Reload the page. If that does not help, "
+        + "ask whoever runs the server whether its proxy passes on the addresses under api/.");
+      console.error(error);
+    },
+  ).catch((error) => {
+    say(`This page could not be drawn. ${error.message}`);
+    throw error;
+  });
+}
+"""
+
+
+def board(
+    page: AnyPage, rail: list[Part], stage: list[Part], preset: tuple[str, Opened] | None = None
+) -> None:
+    """With a named `preset`, the board starts from that, and leaves the tab's settings alone."""
+    check_layout(page, [*rail, *stage])
+    outcome = dialogs.last_outcome()
+    component = st.components.v2.component("kmeot_board", js=_LOADER, isolate_styles=False)
+    state = component(
+        key=f"lesson-board-{preset[0]}" if preset else f"board-{page.name}",
+        data={
+            "frames": FRAMES_PATH,
+            "scripts": scripts_path(),
+            "plotly": plotly_path(),
+            "page": page.name,
+            "settings": encode(list(page.settings.values())),
+            "defaults": page.defaults,
+            "panels": encode(page.panels),
+            "rail": encode(rail),
+            "stage": encode(stage),
+            "preset": encode(preset[1]) if preset else None,
+            "outcome": encode(outcome),
+            "palettes": PALETTES,
+            "planDecades": PLAN_DECADES,
+        },
+        default={"dialog": None},
+        on_dialog_change=lambda: None,
+    )
+    if state.dialog and not (outcome and outcome.dialog == state.dialog["id"]):
+        _open(state.dialog)
+
+
+def _open(dialog: dict[str, Any]) -> None:
+    request = Request.read(dialog["request"])
+    dialogs.begin(dialog["id"], request.page.name)
+    if dialog["name"] == "export":
+        export_dialog(request, dialog["visitor"])
+    else:
+        {"files": files_dialog, "photos": photos_dialog}[dialog["name"]](request)

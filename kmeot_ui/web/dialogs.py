@@ -1,0 +1,76 @@
+"""What the dialogs share. The tab opens one with its settings, and is handed the outcome.
+
+The open dialog is part of the component's state, so it outlives a restart of the server.
+"""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from ..engine.workbench import Upload
+from .sharing import Opened
+from .uploads import UPLOADS
+from .visitors import Request
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Receipt:
+    """All that a tab holds of an upload."""
+
+    upload: str
+    ticket: str
+    fingerprint: str
+
+
+@dataclass(frozen=True)
+class Outcome:
+    # The id that the tab gave the dialog.
+    dialog: str
+    # The page that is to take it.
+    page: str
+    receipt: Receipt | None = None
+    opened: Opened | None = None
+
+
+def last_outcome() -> Outcome | None:
+    return st.session_state.get("outcome")
+
+
+def begin(dialog: str, page: str) -> None:
+    st.session_state.dismissed = Outcome(dialog, page)
+    _rerun_on_reconnect()
+
+
+@st.fragment(run_every="1h")
+def _rerun_on_reconnect() -> None:
+    """Streamlit reruns a page that has such a fragment as soon as its connection is back."""
+
+
+def finish(
+    page: str | None = None, receipt: Receipt | None = None, opened: Opened | None = None
+) -> None:
+    """Close the dialog, and let go of all that Streamlit's session holds of its files."""
+    dismissed: Outcome = st.session_state.dismissed
+    st.session_state.outcome = Outcome(dismissed.dialog, page or dismissed.page, receipt, opened)
+    st.session_state.pop("scratch", None)
+    if context := get_script_run_ctx():
+        context.uploaded_file_mgr.remove_session_files(context.session_id)
+
+
+def kept(slot: str, key: object, compute: Callable[[], T]) -> T:
+    """A result that lasts while the dialog is open, so that no click works it out again."""
+    scratch: dict[str, tuple[object, Any]] = st.session_state.setdefault("scratch", {})
+    if slot not in scratch or scratch[slot][0] != key:
+        scratch[slot] = key, compute()
+    return scratch[slot][1]
+
+
+def store(kind: str, upload: Upload, request: Request, drafts: Iterable[str] = ()) -> Receipt:
+    """It takes the place of the tab's last upload of its kind."""
+    replacing = [request.tickets.get(kind, ""), *drafts]
+    return Receipt(kind, UPLOADS.put(upload, upload.bytes_held, replacing), upload.fingerprint)

@@ -1,0 +1,123 @@
+"""The dialog in which a visitor takes results away, or opens a saved experiment."""
+
+import time
+from urllib.parse import urlencode
+
+import streamlit as st
+
+from kmeot_core import InputError
+from kmeot_core.reading.files import File
+
+from .. import ROOT
+from ..engine.frames import CloudFrame, Frame
+from ..engine.page import Files
+from ..engine.workbench import MissingUpload
+from . import dialogs
+from .plain_text import say
+from .sharing import experiment_of, link_query, read_experiment, shows_upload
+from .visitors import VISITORS, Request, Visitor
+
+_GROUPS = {"-plan.csv": "Plans", "-moved.csv": "Moved points"}
+
+
+# Dismissing reruns the page, which stops a wait for results that nobody wants any more.
+@st.dialog("Export", width="large", on_dismiss=dialogs.finish)
+def export_dialog(request: Request, token: str) -> None:
+    """The tab's own visitor has most results at hand, and letters clusters as the screen does."""
+    visitor = dialogs.kept("visitor", token, lambda: VISITORS.get(token) or Visitor())
+    try:
+        _exports(request, visitor)
+    except MissingUpload:
+        say(
+            "What you uploaded is no longer on the server, so there is nothing to export. Load it "
+            "again, and your settings come back with it.",
+            "notice",
+        )
+        _open(request)
+    except InputError as error:
+        say(str(error), "notice")
+        _open(request)
+
+
+def _exports(request: Request, visitor: Visitor) -> None:
+    frame, progress = visitor.advance(request)
+    share, *later = st.tabs(["Share and save", "Tables", "Show the Python"])
+    with share:
+        _share(frame, request)
+        _open(request)
+    tables, python = (tab.empty() for tab in later)
+    while progress is not None:
+        for place in (tables, python):
+            place.progress(progress, "Finishing the solve")
+        time.sleep(0.2 if visitor.bench.only_waits else 0)
+        frame, progress = visitor.advance(request)
+    if frame.refusal:
+        for place in (tables, python):
+            with place:
+                say(frame.refusal, "notice")
+        return
+    exports = request.page.exports(frame)
+    with tables.container():
+        _tables(exports.files)
+    with python.container():
+        _python(exports.script, frame)
+
+
+def _share(frame: Frame, request: Request) -> None:
+    page, upload = request.page, request.upload
+    link = f"{st.context.url or ''}?{urlencode(link_query(page, frame, upload))}"
+    st.code(link, language=None, wrap_lines=True)
+    experiment = experiment_of(page, frame, upload)
+    fits = experiment.fits_a_file
+    if experiment.tables:
+        advice = (
+            "A saved experiment holds both."
+            if fits
+            else "They are too large to save too: pass them on with the link."
+        )
+        say(f"A link carries the settings but cannot carry your files. {advice}", "notice")
+    elif shows_upload(page, frame.values):
+        say("Links and saved experiments carry the settings, but not your photographs.", "notice")
+    st.download_button(
+        "Save the experiment", experiment.to_json, "kmeot-experiment.json", "application/json",
+        on_click="ignore", disabled=not fits, type="primary",
+    )  # fmt: skip
+
+
+def _open(request: Request) -> None:
+    """Changes nothing for the visitor unless the whole file is good."""
+    upload = st.file_uploader("Open a saved experiment", key="experiment")
+    if upload is None:
+        return
+    try:
+        page, opened, own = read_experiment(File(upload.name, upload.getvalue()))
+        receipt = dialogs.store("files", own, request) if own else None
+    except InputError as error:
+        say(str(error), "notice")
+    else:
+        dialogs.finish(page.name, receipt, opened)
+        st.switch_page(ROOT / "pages" / f"{page.name}.py")
+
+
+def _tables(files: Files) -> None:
+    groups: dict[str, list[str]] = {"Results": [], **{title: [] for title in _GROUPS.values()}}
+    for name in files:
+        title = next((title for end, title in _GROUPS.items() if name.endswith(end)), "Results")
+        groups[title].append(name)
+    for title, names in groups.items():
+        if names:
+            with st.container(horizontal=True, vertical_alignment="center"):
+                st.markdown(f"**{title}**", width=110)
+                for name in names:
+                    st.download_button(name, files[name], name, on_click="ignore")
+    st.caption(
+        "Rows that a sample left out are moved by the out-of-sample map, which EMD lacks. "
+        "For a picture, use the ⤢ in the corner of its panel."
+    )
+
+
+def _python(script: str, frame: Frame) -> None:
+    st.code(script, height=380)
+    st.download_button("Download the script", script, "kmeot_script.py", on_click="ignore")
+    if isinstance(frame, CloudFrame) and frame.clouds.own:
+        st.caption("Run it in the folder that holds your files.")

@@ -1,0 +1,96 @@
+"""The WebSocket on which a tab asks for frames, figures and the meaning of a link."""
+
+import json
+import logging
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from anyio import CapacityLimiter, create_task_group, to_thread
+from starlette.status import WS_1008_POLICY_VIOLATION
+from starlette.websockets import WebSocket, WebSocketDisconnect
+from streamlit.web.server.starlette.starlette_websocket import _is_origin_allowed
+
+from kmeot_core import InputError
+
+from ..drawing.wire import encode
+from ..engine.workbench import MissingUpload
+from .sharing import read_link
+from .uploads import UPLOADS
+from .visitors import Answer, Request, Visitor
+
+_json = partial(json.dumps, separators=(",", ":"), allow_nan=False)
+# More than any address that the server takes.
+_MAX_REQUEST_LENGTH = 200_000
+# Refining waits in a lane of its own, so that nobody's drag queues behind it.
+_MOVES, _REFINEMENTS = CapacityLimiter(4), CapacityLimiter(1)
+_log = logging.getLogger(__name__)
+
+
+async def serve_frames(socket: WebSocket) -> None:
+    """Requests run side by side, so that a move can overtake a refinement that is still queued."""
+    origin, host = socket.headers.get("origin"), socket.headers.get("host")
+    # In a thread, because Streamlit may look up this machine's own addresses.
+    if not await to_thread.run_sync(_is_origin_allowed, origin, host):
+        _log.warning("Refused a socket from the origin %r to the host %r", origin, host)
+        return await socket.close(WS_1008_POLICY_VIOLATION)
+    visitor = Visitor()
+
+    async def reply(text: str) -> None:
+        answer = await _respond(visitor, text)
+        try:
+            await socket.send_text(answer)
+        except (WebSocketDisconnect, RuntimeError) as error:
+            _log.debug("The browser left before its answer: %r", error)
+
+    await socket.accept()
+    async with create_task_group() as replies:
+        while (message := await socket.receive())["type"] == "websocket.receive":
+            replies.start_soon(reply, message.get("text") or "")
+    UPLOADS.renew(visitor.tickets)
+
+
+async def _respond(visitor: Visitor, text: str) -> str:
+    head: Answer = {}
+    try:
+        if len(text) > _MAX_REQUEST_LENGTH:
+            raise ValueError("too long")
+        asked = dict(json.loads(text))
+        head["id"] = int(asked.get("id", 0))
+        work, lane = _work_for(visitor, asked)
+    except (ValueError, TypeError, KeyError, OverflowError, RecursionError) as error:
+        _log.warning("A malformed request was refused: %.200r", error)
+        return _json(head | {"error": "That request could not be answered."})
+    try:
+        return _json(head | await to_thread.run_sync(work, limiter=lane))
+    except MissingUpload:
+        return _json(head | {"uploadIsGone": True})
+    except InputError as error:
+        return _json(head | {"error": str(error)})
+    except Exception:
+        _log.exception("No answer could be made for %.2000r", text)
+        return _json(head | {"error": "These settings could not be solved. Try others."})
+
+
+def _work_for(
+    visitor: Visitor, asked: dict[str, Any]
+) -> tuple[Callable[[], Answer], CapacityLimiter]:
+    if "figure" in asked:
+        return partial(visitor.enlarged, str(asked["figure"])), _MOVES
+    request = Request.read(asked)
+    visitor.tickets = list(request.tickets.values())
+    if asked.get("link"):
+        return partial(_opened, dict(asked["link"]), request), _MOVES
+    visitor.newest_request = request
+    return partial(_frame, visitor, request), _REFINEMENTS if request.at_rest else _MOVES
+
+
+def _opened(query: dict[str, Any], request: Request) -> Answer:
+    return {"opened": encode(read_link(query, request.page, request.upload))}
+
+
+def _frame(visitor: Visitor, request: Request) -> Answer:
+    with visitor.lock:
+        if visitor.newest_request is not request:
+            return {"error": "A newer request replaced this one."}
+        return visitor.answer(request)

@@ -1,0 +1,109 @@
+"""The routes beside Streamlit's own, and what runs as long as the server does."""
+
+import asyncio
+import gzip
+import hashlib
+import mimetypes
+import sys
+import webbrowser
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import cache
+from importlib.metadata import version
+from importlib.resources import files
+from pathlib import Path
+from threading import Thread
+
+import numpy as np
+import streamlit as st
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import BaseRoute, Mount, Route, WebSocketRoute
+from starlette.staticfiles import StaticFiles
+from streamlit.web.server.server_util import get_display_address, get_url
+from threadpoolctl import threadpool_limits
+
+from .. import ROOT
+from ..views.adaptation.page import ADAPTATION
+from ..views.transport import TRANSPORT
+from .frame_socket import serve_frames
+from .uploads import UPLOADS
+from .visitors import VISITORS
+
+SCRIPT = Path(__file__).with_name("navigation.py")
+_SCRIPTS = ROOT / "assets" / "js"
+_TIDY_SECONDS = 30
+
+# The browser gets each path relative to its page, since a proxy may hide a prefix from the server.
+FRAMES_PATH = "api/frames"
+
+
+@cache
+def scripts_path() -> str:
+    """Named after the scripts' contents, so that no browser keeps an old one after an upgrade."""
+    digest = hashlib.sha256(b"".join(map(Path.read_bytes, sorted(_SCRIPTS.rglob("*.js")))))
+    return f"api/js-{digest.hexdigest()[:10]}"
+
+
+@cache
+def plotly_path() -> str:
+    return f"api/plotly-{version('plotly')}.js"
+
+
+@cache
+def _packed_plotly() -> bytes:
+    return gzip.compress(files("plotly").joinpath("package_data/plotly.min.js").read_bytes(), 5)
+
+
+def _plotly(request: Request) -> Response:
+    headers = {"content-encoding": "gzip", "cache-control": "max-age=31536000, immutable"}
+    return Response(_packed_plotly(), media_type="text/javascript", headers=headers)
+
+
+def routes() -> list[BaseRoute]:
+    mimetypes.add_type("text/javascript", ".js")  # Windows may say text/plain.
+    base = st.get_option("server.baseUrlPath").strip("/")
+    root = f"/{base}/" if base else "/"
+    return [
+        WebSocketRoute(root + FRAMES_PATH, serve_frames),
+        Route(root + plotly_path(), _plotly),
+        Mount(root + scripts_path(), StaticFiles(directory=_SCRIPTS)),
+    ]
+
+
+@asynccontextmanager
+async def lifespan(app: st.App) -> AsyncIterator[None]:
+    threadpool_limits(1)
+    # A frame gives up the interpreter lock in thousands of NumPy calls. While another thread
+    # parses a large file, each would otherwise wait 5 ms to get it back.
+    sys.setswitchinterval(1e-4)
+    # Once glibc has freed a block this large it keeps smaller ones, and a solve's matrices no
+    # longer fault in fresh pages each time.
+    np.empty(16 * 2**20, np.uint8)
+    Thread(target=_warm_up, daemon=True).start()
+    if not st.get_option("server.headless"):  # Under `st.App`, Streamlit opens no browser itself.
+        address = get_url(get_display_address(st.get_option("server.address") or "localhost"))
+        Thread(target=webbrowser.open, args=(f"{address}/",), daemon=True).start()
+    tidying = asyncio.create_task(_keep_tidying())
+    yield
+    tidying.cancel()
+
+
+def _warm_up() -> None:
+    """A first frame pays for the slow imports while the browser is still loading."""
+    TRANSPORT.frame({"size": 8})
+    ADAPTATION.frame({"size": 8}, with_sweeps=False)
+
+
+def tidy_uploads() -> None:
+    """An open tab keeps its uploads, however long it stands idle."""
+    for reference in VISITORS.valuerefs():
+        if visitor := reference():
+            UPLOADS.renew(visitor.tickets)
+    UPLOADS.drop_expired()
+
+
+async def _keep_tidying() -> None:
+    while True:
+        await asyncio.sleep(_TIDY_SECONDS)
+        tidy_uploads()

@@ -1,0 +1,156 @@
+"""A browser tab's requests, and what the server remembers in order to answer them quickly.
+
+The tab owns the settings and sends them all each time. Losing a `Visitor` loses only time.
+"""
+
+import secrets
+from collections.abc import Mapping
+from dataclasses import KW_ONLY, dataclass, field
+from itertools import count
+from threading import RLock
+from typing import Any, NamedTuple
+from weakref import WeakValueDictionary
+
+from kmeot_core.basics.checks import as_points
+
+from ..catalog.edits import can_edit
+from ..catalog.settings import LIVE_POINTS, Values, parse_values
+from ..drawing.figures import figure
+from ..drawing.scene import Chart, Item, Legend, Scene
+from ..drawing.wire import encode
+from ..engine.frames import CloudFrame, Frame
+from ..engine.page import AnyPage
+from ..engine.workbench import Pointer, Upload, Workbench
+from ..views.pages import PAGES
+from .sharing import link_query
+from .uploads import UPLOADS
+
+Answer = dict[str, Any]
+
+# By token. Only its socket holds a visitor.
+VISITORS: WeakValueDictionary[str, "Visitor"] = WeakValueDictionary()
+_versions = count(1)
+
+
+@dataclass(frozen=True)
+class Request:
+    page: AnyPage
+    # As the browser sent them.
+    values: Values
+    _: KW_ONLY
+    # Of the tab's "files" and "photos".
+    tickets: Mapping[str, str] = field(default_factory=dict)
+    pointer: Pointer = field(default_factory=Pointer)
+    # The version of each item on screen.
+    held: Values = field(default_factory=dict)
+    at_rest: bool = False
+
+    @classmethod
+    def read(cls, asked: Mapping[str, Any]) -> "Request":
+        pointer = dict(asked.get("pointer", {}))
+        probe = None
+        if pointer.get("probe"):
+            x, y = as_points([pointer["probe"]], "probe")[0].tolist()
+            probe = x, y
+        return cls(
+            PAGES[asked["page"]],
+            dict(asked["values"]),
+            tickets={kind: str(ticket) for kind, ticket in dict(asked.get("tickets", {})).items()},
+            pointer=Pointer(probe, bool(pointer.get("flow"))),
+            held=dict(asked.get("held", {})),
+            at_rest=bool(asked.get("refine")),
+        )
+
+    @property
+    def upload(self) -> Upload | None:
+        """The tab's upload of the kind that this page takes, if the server still has it."""
+        choice = self.page.data_choice
+        found = UPLOADS.get(self.tickets.get(choice.upload, "")) if choice else None
+        return found if isinstance(found, Upload) else None
+
+
+class _Shown(NamedTuple):
+    item: Item
+    encoded: dict[str, Any]
+
+
+class Visitor:
+    def __init__(self) -> None:
+        self.token = secrets.token_urlsafe(24)
+        self.lock = RLock()
+        self.bench = Workbench()
+        self.tickets: list[str] = []
+        self.newest_request: Request | None = None
+        self.shown: dict[str, _Shown] = {}
+        VISITORS[self.token] = self
+
+    def answer(self, request: Request) -> Answer:
+        """A frame for the browser, without the items that it holds already."""
+        page = request.page
+        values, notices = parse_values(request.values, page.settings)
+        unusable = [name for name in page.settings if name in request.values and name not in values]
+        with self.lock:
+            self.bench.upload, self.bench.pointer = request.upload, request.pointer
+            self.bench.start_frame(at_rest=request.at_rest)
+            frame: Frame = page.frame(values, self.bench)
+            items = {
+                name: news
+                for name, item in frame.items.items()
+                if item is not None and (news := self._news(name, item, request.held.get(name)))
+            }
+            return {
+                "visitor": self.token,
+                "items": items,
+                "stale": [name for name, item in frame.items.items() if item is None],
+                "progress": self.bench.progress,
+                "onlyWaits": self.bench.only_waits,
+                "automatic": frame.automatic,
+                "rejected": unusable + frame.rejected,
+                "notices": notices + frame.notices,
+                "notes": frame.notes,
+                "refusal": frame.refusal,
+                "active": frame.active,
+                "link": link_query(page, frame, self.bench.upload),
+                **_about_clouds(frame),
+            }
+
+    def advance(self, request: Request) -> tuple[Frame, float | None]:
+        """One more slice of work for an export, and its progress (None when it is finished)."""
+        values, _ = parse_values(request.values, request.page.settings)
+        with self.lock:
+            self.bench.upload = request.upload
+            self.bench.start_frame(at_rest=True)
+            return request.page.frame(values, self.bench, with_sweeps=False), self.bench.progress
+
+    def enlarged(self, name: str) -> Answer:
+        items = {name: shown.item for name, shown in self.shown.copy().items()}
+        item, legend = items.get(name), items.get("legend")
+        if not isinstance(item, Scene | Chart):
+            return {"error": "This panel has no picture yet."}
+        return {"figure": figure(item, legend if isinstance(legend, Legend) else None)}
+
+    def _news(self, name: str, item: Item, held: object) -> dict[str, Any] | None:
+        """What a browser that holds this version lacks. A layer that it has is sent as None."""
+        before = self.shown.get(name)
+        if before is None or before.item != item:
+            self.shown[name] = _Shown(item, encode(item) | {"version": next(_versions)})
+        now = self.shown[name].encoded
+        if held == now["version"]:
+            return None
+        if before is None or held != before.encoded["version"] or "layers" not in now:
+            return now
+        had = dict(enumerate(before.encoded.get("layers", ())))
+        layers = [None if had.get(i) == layer else layer for i, layer in enumerate(now["layers"])]
+        return now | {"layers": layers}
+
+
+def _about_clouds(frame: Frame) -> Answer:
+    if not isinstance(frame, CloudFrame):
+        return {"editable": False, "live": True, "sample": None}
+    rows = (frame.clouds.unedited or frame.clouds).rows
+    return {
+        "editable": can_edit(frame.clouds),
+        "live": frame.clouds.size <= LIVE_POINTS,
+        # The methods on screen decide how many of a file's rows there are for edits to name.
+        "sample": rows and f"{len(rows[0])} and {len(rows[1])}",
+    }

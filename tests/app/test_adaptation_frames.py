@@ -1,0 +1,89 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_array_equal
+
+from kmeot_core import Table, datasets
+from kmeot_ui.views.adaptation.page import ADAPTATION
+from kmeot_ui.views.adaptation.angle_curve import ADAPTERS, ANGLES
+from kmeot_ui.catalog.clouds import OwnData
+from kmeot_ui.engine.workbench import Workbench
+
+MOONS = datasets.moons(120)
+
+
+def own_frame(source_labels, target_labels, rows=80):
+    tables = (
+        Table(points, labels, ["x", "y"], [])
+        for points, labels in ((MOONS.source, source_labels), (MOONS.target, target_labels))
+    )
+    return ADAPTATION.frame({"data": "own", "rows": rows}, Workbench(OwnData(*tables)))
+
+
+def test_the_targets_labels_influence_nothing_but_the_score():
+    true = MOONS.target_labels
+    frames = [
+        own_frame(MOONS.source_labels, labels)
+        for labels in (true, np.random.default_rng(0).permutation(true), None)
+    ]
+    honest, shuffled, unlabelled = (frame.results["scores"] for frame in frames)
+    for frame in frames[1:]:
+        assert_array_equal(frame.results["hot"].clusters, frames[0].results["hot"].clusters)
+        assert_array_equal(frame.results["hot"].transported, frames[0].results["hot"].transported)
+        for name in ADAPTERS:
+            predictions = (
+                each.results["scores"][name].predict(MOONS.target) for each in (frame, frames[0])
+            )
+            assert_array_equal(*predictions)
+    assert honest["hot"].accuracy > shuffled["hot"].accuracy + 0.3
+    assert unlabelled["hot"].accuracy is None
+    assert "No score" in frames[2].items["scored-on"].text
+
+
+@pytest.mark.parametrize(
+    ("labels", "message"), [(None, "needs a label"), (np.arange(120), "80 different labels")]
+)
+def test_unusable_source_labels_get_a_message(labels, message):
+    assert message in own_frame(labels, None).refusal
+
+
+@pytest.mark.parametrize("data", ["moons", "circles", "digits"])
+@pytest.mark.parametrize(
+    ("name", "path"), [("angle", range(0, 181, 6)), ("noise", np.arange(30) / 100)]
+)
+def test_cluster_colours_never_swap_and_slow_parts_wait_during_a_drag(data, name, path):
+    bench, before = Workbench(), None
+    for value in path:
+        bench.start_frame(at_rest=False)
+        frame = ADAPTATION.frame({"data": data, "digits": 2, "size": 60, name: value}, bench)
+        assert frame.items["hot-sankey"] is frame.items["hot-regions"] is None
+        for kind, clusters in frame.results["clusters"].items():
+            assert before is None or (clusters == before[kind]).mean() >= 0.5
+        before = frame.results["clusters"]
+
+
+def test_a_step_of_epsilon_reuses_the_inner_plans():
+    bench = Workbench()
+    first, second = (
+        ADAPTATION.frame({"size": 40, "curve": False, "epsilon_outer": value}, bench)
+        for value in (0.1, 1)
+    )
+    assert first.items["hot-arrows"] is second.items["hot-arrows"]
+    assert not np.allclose(first.results["hot"].class_plan, second.results["hot"].class_plan)
+
+
+def test_the_curve_passes_through_the_page_and_shows_the_flip():
+    frame = ADAPTATION.frame({"angle": 60, "seed": 2})
+    runs = np.array(frame.results["curve"].seeds)
+    scores = [frame.results["scores"][name].accuracy for name in ADAPTERS]
+    assert runs[2, ANGLES.index(60)].tolist() == scores
+    before, at, after = (runs[:, ANGLES.index(angle), -1] for angle in (60, 90, 120))
+    assert before.min() > 0.95
+    assert after.max() < 0.05
+    assert np.ptp(at) > 0.8
+
+
+@pytest.mark.parametrize("kme", [{}, {"sigma": 1.2, "lam": 100}], ids=["default", "shrinking"])
+def test_unturned_digits_are_easy_however_much_a_method_shrinks_them(kme):
+    frame = ADAPTATION.frame({"data": "digits", "angle": 0, "curve": False} | kme)
+    assert frame.results["scores"]["none"].accuracy > 0.95
+    assert frame.results["scores"]["kme"].accuracy > 0.85

@@ -1,0 +1,122 @@
+"""Every corner of every control, and any text in any parameter: a picture or a plain message."""
+
+import base64
+import json
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from kmeot_core import Table
+from kmeot_ui.catalog.clouds import OwnData
+from kmeot_ui.web.server import PAGES as ALL_PAGES
+from kmeot_ui.catalog.settings import Choice, Number, Scaled
+from kmeot_ui.web.visitors import Visitor
+
+# The pages that solve a pair of clouds. The others have tests of their own.
+PAGES = {name: page for name, page in ALL_PAGES.items() if "data" in page.settings}
+
+
+def coordinates(value):
+    if isinstance(value, dict) and value.get("dtype") == "f8":
+        yield np.frombuffer(base64.b64decode(value["base64"]))
+    elif isinstance(value, dict | list):
+        for member in value.values() if isinstance(value, dict) else value:
+            yield from coordinates(member)
+
+
+def check(page, values, visitor=None):
+    visitor, items = visitor or Visitor(), {}
+    for _ in range(5000):
+        held = {name: item["version"] for name, item in items.items()}
+        answer = visitor.answer(page, values | dict(page.extras), 0, held, True)
+        json.dumps(answer, allow_nan=False)
+        items |= answer["items"]
+        if answer["progress"] is None:
+            break
+        visitor.bench.sweep.wait()
+    else:
+        pytest.fail("It never finished")
+    assert answer["refusal"] or (items and not answer["stale"])
+    assert all(np.isfinite(array).all() for array in coordinates(items))
+    said = json.dumps([items, answer["notes"]])
+    if not all(solution.converged for solution in visitor.advance(page)[0].solutions.values()):
+        assert "not converge" in said
+    return answer | {"items": items}
+
+
+def corners(setting):
+    if isinstance(setting, Choice):
+        return st.sampled_from(list(setting.options))
+    if isinstance(setting, Number):
+        high = 24 if setting.live_up_to else setting.high  # The largest sizes have their own test.
+        return st.sampled_from([setting.low, high, min(setting.default, high)])
+    if isinstance(setting, Scaled):  # As multiples of the default: the slider's ends and the box's.
+        ends = [10**setting.low, 10**setting.high]
+        return st.sampled_from([1, *ends, ends[0] / 99, ends[1] * 99, 0])
+    return (
+        st.sampled_from(["", "rs_0*ct_-9_1e3*as_0_0*mt_9999_0_0"])
+        if setting.name == "edits"
+        else st.booleans()
+    )
+
+
+@pytest.mark.parametrize("page", PAGES.values(), ids=PAGES)
+@settings(max_examples=50)
+@given(data=st.data())
+def test_corners(page, data):
+    values = data.draw(
+        st.fixed_dictionaries({name: corners(s) for name, s in page.settings.items()})
+    )
+    scaled = {name: values.pop(name) for name, s in page.settings.items() if isinstance(s, Scaled)}
+    visitor = Visitor()
+    automatic = visitor.answer(page, values, 0, {}, False)["automatic"]
+    check(page, values | {name: scaled[name] * automatic[name] for name in automatic}, visitor)
+
+
+@pytest.mark.parametrize("page", PAGES.values(), ids=PAGES)
+def test_the_largest_size(page):
+    answer = check(page, {"size": 1000, "form": "full"})
+    assert not answer["live"]
+    assert "at most 600" in json.dumps(answer["items"])
+
+
+NUMBER_LIKE = st.from_regex(r"\A-?(\d{1,3}|nan|inf|\de-?\d{1,3})\Z")
+
+
+@pytest.mark.parametrize("page", PAGES.values(), ids=PAGES)
+@given(data=st.data())
+def test_any_text(page, data):
+    names = st.sampled_from([name for name in page.settings if name != "size"])
+    anything = st.text() | NUMBER_LIKE | st.none() | st.lists(st.integers()) | st.floats()
+    check(page, data.draw(st.dictionaries(names, anything, max_size=4)) | {"size": 8})
+
+
+@pytest.mark.parametrize("page", PAGES.values(), ids=PAGES)
+@settings(max_examples=60)
+@given(
+    st.integers(0, 99),
+    st.tuples(st.integers(1, 7), st.integers(1, 7)),
+    st.integers(1, 4),
+    st.sampled_from([0, 1e-40, 1, 1e50]),
+    st.sampled_from(["sqeuclidean", "euclidean", "cityblock"]),
+)
+def test_degenerate_files(page, seed, sizes, dimension, unit, cost):
+    random, visitor = np.random.default_rng(seed), Visitor()
+    tables = [
+        Table(
+            unit * random.integers(0, 3, (size, dimension)).astype(float),
+            random.integers(0, 2, size),
+            list("wxyz"[:dimension]),
+            [],
+            np.append(random.integers(0, 2, size - 1), 1.0) if seed % 2 else None,
+        )
+        for size in sizes
+    ]
+    visitor.use_files(OwnData(*tables))
+    check(
+        page,
+        {"data": "own", "cost": cost} | ({"embedding": True, "graph": True} if seed % 3 else {}),
+        visitor,
+    )

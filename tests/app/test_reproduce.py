@@ -1,0 +1,123 @@
+import json
+import os
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+from scipy.io import savemat
+
+from harness import ROOT
+from kmeot_core.experiments.scores import DEFAULT, TUNED, UNTUNED, Measurement, summarise
+from kmeot_ui.cli import main
+from kmeot_ui.views.papers.page import PAPERS
+from kmeot_ui.views.papers.result_charts import RESULTS, published, read_rows
+from kmeot_ui.drawing.wire import encode
+
+DATA = Path(os.environ.get("KMEOT_DATA", ""))
+needs_data = pytest.mark.skipif(
+    "KMEOT_DATA" not in os.environ, reason="KMEOT_DATA names no data folder"
+)
+
+
+def run(tmp_path, *arguments):
+    main(["reproduce", *map(str, arguments), "--quick", "--out", str(tmp_path / "out")])
+    (table,) = (tmp_path / "out").glob("*.csv")
+    assert "Plotly.newPlot" in table.with_suffix(".html").read_text(encoding="utf-8")
+    assert json.loads(table.with_suffix(".json").read_text())["command"].endswith("--quick")
+    return table.stem, {
+        (row.table, row.task, row.method, row.tuning): row.mean for row in read_rows(table)
+    }
+
+
+def test_tuning_picks_the_best_mean_and_not_the_best_of_each_run():
+    runs = {DEFAULT: (50, 50), "a": (90, 0), "b": (60, 60)}
+    scores = [
+        Measurement("t", "x", "m", setting, value)
+        for setting, values in runs.items()
+        for value in values
+    ]
+    assert [(row.tuning, row.mean) for row in summarise(scores, max)] == [
+        (UNTUNED, 50),
+        (TUNED, 60),
+    ]
+
+
+def test_gaussians(tmp_path):
+    means = run(tmp_path, "gaussians")[1]
+    assert len({method for _, _, method, _ in means}) == 6
+    key = "d = 100, out of sample", "20"
+    assert means[*key, "KME", TUNED] <= means[*key, "KME", UNTUNED]
+    assert (*key, "EMD", UNTUNED) not in means
+
+
+def test_moons_and_its_rerun_on_the_page(tmp_path):
+    means = run(tmp_path, "moons")[1]
+    assert (
+        means["accuracy in %", "30°", "HOT-DA", UNTUNED]
+        > means["accuracy in %", "90°", "No adaptation", UNTUNED]
+    )
+    shown = PAPERS.frame({"experiment": "moons", "run": "quick"}).items["table"]
+    for table, method, tuning, *cells in shown.rows:
+        for task, cell in zip(shown.header[3:], cells, strict=True):
+            assert float(cell.split()[0]) == pytest.approx(
+                means[table, task, method, tuning], abs=0.051
+            )
+
+
+def test_office_on_other_features_is_never_set_beside_the_paper(tmp_path):
+    labels, random = np.arange(36) % 3, np.random.default_rng(0)
+    for name in ("DSLR_x", "webcam"):
+        savemat(
+            tmp_path / f"{name}.mat",
+            {"fts": np.eye(3, 8)[labels] + 0.05 * random.random((36, 8)), "labels": labels},
+        )
+    stem, means = run(tmp_path, "office", "--data", tmp_path)
+    assert (stem, published(stem)) == ("office-8-features-quick", [])
+    assert means["in sample", "W→D", "No adaptation", UNTUNED] == 100
+    assert len({method for _, _, method, _ in means}) == 7
+
+
+@needs_data
+@pytest.mark.parametrize(
+    ("name", "folder", "stem"),
+    [("office", "office-decaf6", "office-decaf6"), ("digits", "digits", "digits")],
+)
+def test_real_data(tmp_path, name, folder, stem):
+    found, means = run(tmp_path, name, "--data", DATA / folder)
+    assert found == f"{stem}-quick"
+    assert min(means.values()) > 20  # Chance is 10.
+
+
+@pytest.mark.parametrize("name", ["office", "digits"])
+def test_a_missing_folder_says_what_to_download(tmp_path, name, capsys):
+    with pytest.raises(SystemExit):
+        main(["reproduce", name, "--data", str(tmp_path / "absent")])
+    assert re.search(r"\.mat.*Download", capsys.readouterr().err)
+
+
+def test_the_stored_decaf6_run_is_within_three_points_of_the_paper():
+    ours = {
+        (row.table, row.task, row.method): row.mean
+        for row in read_rows(RESULTS / "office-decaf6.csv")
+    }
+    compared = [
+        abs(ours[row.table, row.task, row.method] - row.mean)
+        for row in published("office-decaf6")
+        if row.table == "in sample" and row.task in ("D→W", "W→D") and row.method in ("EMD", "KME")
+    ]
+    assert len(compared) == 4
+    assert max(compared) <= 3
+
+
+@pytest.mark.parametrize("experiment", PAPERS.settings["experiment"].options)
+def test_the_papers_page_draws_every_experiment(experiment):
+    items = PAPERS.frame({"experiment": experiment}).items
+    assert items["first-chart"].figure["data"]
+    assert json.dumps(encode(items), allow_nan=False)
+
+
+def test_the_worked_example_off_euclidean_space(capsys):
+    manual = (ROOT / "docs" / "python.md").read_text(encoding="utf-8")
+    exec(re.search(r"```python\n(import numpy.*?)```", manual, re.DOTALL)[1], {})
+    assert float(capsys.readouterr().out) == pytest.approx(1.5, abs=0.3)

@@ -1,0 +1,61 @@
+import numpy as np
+import pytest
+
+from kmeot_ui.views.transport import TRANSPORT
+from kmeot_ui.engine.workbench import Workbench
+
+
+def layer(frame, item, name):
+    return next(each for each in frame.items[item].layers if getattr(each, "name", "") == name)
+
+
+@pytest.mark.parametrize(
+    ("change", "redrawn"),
+    [({"sigma": 0.5}, {"kme"}), ({"epsilon": 0.3}, {"sinkhorn"}), ({"noise": 0.3}, set()),
+     ({"seed": 1}, {"emd", "kme", "sinkhorn"})],
+)  # fmt: skip
+def test_only_what_a_setting_affects_is_recomputed(change, redrawn):
+    bench = Workbench()
+    before = TRANSPORT.frame({"size": 20}, bench).solutions
+    after = TRANSPORT.frame({"size": 20} | change, bench).solutions
+    assert {name for name in before if before[name] is not after[name]} == redrawn
+
+
+def test_sliced_work_ends_where_a_fresh_visit_does():
+    bench = Workbench()
+    for sigma in (0.2, 0.3, 0.4):
+        bench.start_frame(at_rest=False)
+        frame = TRANSPORT.frame({"size": 30, "sigma": sigma}, bench)
+    while bench.progress is not None:
+        bench.start_frame(at_rest=True)
+        frame = TRANSPORT.frame({"size": 30, "sigma": 0.4}, bench)
+    fresh = TRANSPORT.frame({"size": 30, "sigma": 0.4})
+    np.testing.assert_array_equal(frame.solutions["kme"].plan, fresh.solutions["kme"].plan)
+
+
+def test_all_plans_share_an_order_in_which_emd_is_the_diagonal():
+    frame = TRANSPORT.frame({"size": 30, "data": "moons"})
+    emd, *others = (layer(frame, f"{name}-plan", "plan") for name in ("emd", "kme", "sinkhorn"))
+    np.testing.assert_array_equal(emd.levels, 255 * np.eye(30))
+    for other in others:
+        np.testing.assert_array_equal([other.rows, other.columns], [emd.rows, emd.columns])
+
+
+def test_one_dimension_is_two_lines_and_many_are_a_labelled_projection():
+    line = TRANSPORT.frame({"size": 10, "dimension": 1})
+    arrows = layer(line, "emd-arrows", "barycentric map")
+    assert (set(arrows.start[:, 1]), set(arrows.end[:, 1])) == ({1}, {0})
+    assert "PCA" in TRANSPORT.frame({"size": 10, "dimension": 7}).items["emd-arrows"].axis_names[0]
+
+
+def test_points_that_send_nothing_are_marked_and_counted():
+    frame = TRANSPORT.frame({"size": 30, "lam": 1, "nu": 1, "form": "simplified"})
+    count = frame.solutions["kme"].unmapped.sum()
+    assert len(layer(frame, "kme-arrows", "sends no mass").xy) == count > 0
+    assert len(layer(frame, "kme-arrows", "barycentric map").end) == 30 - count
+    assert f"{count} unmapped" in frame.items["kme-readout"].entries[1].label
+
+
+def test_the_true_map_is_claimed_only_under_squared_cost():
+    frame = TRANSPORT.frame({"size": 10, "cost": "cityblock"})
+    assert frame.items["emd-readout"].entries[1].value == "unknown"

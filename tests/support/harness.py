@@ -1,0 +1,150 @@
+"""Start servers on loopback and drive them in Chromium. The benchmarks use this too."""
+
+import json
+import os
+import re
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from urllib.request import ProxyHandler, build_opener
+
+import psutil
+from playwright.sync_api import sync_playwright
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from websockets.sync.client import connect
+
+ROOT = Path(__file__).resolve().parents[2]
+KMEOT = [sys.executable, "-c", "from kmeot_ui.cli import main; main()", "--port"]
+http = build_opener(ProxyHandler({}))
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def serving(command=KMEOT, port=None, cwd=ROOT):
+    """Yields the address and the process. The port is appended to the command."""
+    port = port or free_port()
+    quiet = {"STREAMLIT_SERVER_HEADLESS": "true", "STREAMLIT_BROWSER_GATHER_USAGE_STATS": "false"}
+    process = subprocess.Popen(
+        [*command, str(port)], cwd=cwd, env=os.environ | quiet, stdout=subprocess.DEVNULL
+    )
+    address = f"http://127.0.0.1:{port}"
+    try:
+        for _ in range(1200):
+            try:
+                http.open(f"{address}/_stcore/health", timeout=5).close()
+                break
+            except OSError:
+                if process.poll() is not None:
+                    raise RuntimeError(f"{command} stopped while starting") from None
+                time.sleep(0.05)
+        yield address, process
+    finally:
+        workers = psutil.Process(process.pid).children(recursive=True)
+        for each in (process, *workers):
+            with suppress(psutil.NoSuchProcess):
+                each.kill()
+        process.wait()
+
+
+@contextmanager
+def serving_script(name):
+    """A yardstick app, in a folder of its own so that it runs on Streamlit's defaults."""
+    command = [sys.executable, "-m", "streamlit", "run", name, "--server.address", "127.0.0.1"]
+    with tempfile.TemporaryDirectory() as folder:
+        shutil.copy(ROOT / "benchmarks" / name, folder)
+        with serving([*command, "--server.port"], cwd=folder) as served:
+            yield served
+
+
+def chromium_path(playwright):
+    names = (os.environ.get("KMEOT_CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
+    return next(
+        filter(None, map(shutil.which, (*names, playwright.chromium.executable_path))), None
+    )
+
+
+@contextmanager
+def chromium():
+    """Yields a browser, or None if there is none to start."""
+    with sync_playwright() as playwright:
+        path = chromium_path(playwright)
+        flags = ["--disable-gpu", "--disable-background-networking"]
+        yield path and playwright.chromium.launch(executable_path=path, args=flags)
+
+
+def new_page(browser, **options):
+    return browser.new_context(viewport={"width": 1366, "height": 768}, **options).new_page()
+
+
+def settle(page):
+    board = page.wait_for_selector('[data-state="settled"], [data-state="failed"]', timeout=90_000)
+    assert board.get_attribute("data-state") == "settled", board.inner_text()
+    page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+
+
+def slider(page, label):
+    return page.locator(f'input[type="range"][aria-label^="{label}"]').first
+
+
+def panel(page, name):
+    return page.locator(f'[data-testid="live-panel"][data-name="{name}"]')
+
+
+def frames(page, name):
+    return int(panel(page, name).get_attribute("data-frame"))
+
+
+def hold_and_sweep(page, label, seconds):
+    """Drag to and fro over the middle of a slider, and leave the button down."""
+    box = slider(page, label).bounding_box()
+    y = box["y"] + box["height"] / 2
+    page.mouse.move(box["x"] + box["width"] / 2, y)
+    page.mouse.down()
+    start = time.perf_counter()
+    while (elapsed := time.perf_counter() - start) < seconds:
+        place = 0.2 + 0.6 * abs((elapsed + 0.5) % 2 - 1)
+        page.mouse.move(box["x"] + place * box["width"], y)
+    return elapsed
+
+
+class Guest:
+    """A visitor without a browser: a real Streamlit session, and the page's requests."""
+
+    def __init__(self, address):
+        self.address, self.held, self.sockets = address, {}, ExitStack()
+        session = self._connect("_stcore/stream", subprotocols=["streamlit"])
+        session.send(BackMsg(rerun_script={"query_string": ""}).SerializeToString())
+        while not (found := re.search(rb'"visitor": ?"([\w-]+)"', session.recv(timeout=60))):
+            pass
+        self.token, self.frames = found[1].decode(), self._connect("api/frames", max_size=None)
+
+    def _connect(self, path, **options):
+        url = f"ws{self.address[4:]}/{path}"
+        return self.sockets.enter_context(connect(url, proxy=None, **options))
+
+    def leave(self):
+        self.sockets.close()
+
+    def ask(self, **asked):
+        self.frames.send(json.dumps({"visitor": self.token} | asked))
+        return json.loads(self.frames.recv(timeout=120))
+
+    def frame(self, values, page="transport", refine=False):
+        answer = self.ask(page=page, values=values, held=self.held, refine=refine)
+        self.held |= {name: item["version"] for name, item in answer["items"].items()}
+        return answer
+
+    def figure(self, name):
+        body = json.dumps({"visitor": self.token, "name": name}).encode()
+        with http.open(f"{self.address}/api/figure", body, timeout=120) as response:
+            return json.load(response)
