@@ -12,7 +12,6 @@ import numpy as np
 import psutil
 
 from kmeot_core import Problem, datasets, solve_emd
-
 from tests.support.harness import Guest, serving
 
 SECONDS = 45
@@ -71,8 +70,9 @@ def lecture(address, visitors, heavy):
         waits = np.vstack([run.result() for run in runs])
         hogging.result()
     first, final = 1000 * np.percentile(waits, [50, 95], axis=0, method="nearest").T
+    beside = " and a 600-point solve" if heavy else ""
     print(
-        f"{visitors} visitors{' and a 600-point solve' * heavy}, {len(waits)} moves. "
+        f"{visitors} visitors{beside}, {len(waits)} moves. "
         f"Median and 95th percentile in ms: picture {first[0]:.0f}, {first[1]:.0f}; "
         f"final {final[0]:.0f}, "
         f"{final[1]:.0f} ({np.isinf(waits[:, 1]).mean():.0%} overtaken by the next move)"

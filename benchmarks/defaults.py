@@ -13,9 +13,9 @@ import numpy as np
 from joblib import Parallel, delayed
 
 from kmeot_core import Problem, datasets, solve_emd, solve_kme, solve_sinkhorn
+from kmeot_core.baselines.sinkhorn import default_epsilon
 from kmeot_core.basics.kernels import kernel_width
 from kmeot_core.kme.forms import default_penalty
-from kmeot_core.baselines.sinkhorn import default_epsilon
 from kmeot_core.solution import map_error
 
 PAIRS = {

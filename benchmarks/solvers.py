@@ -17,13 +17,13 @@ import ot
 from threadpoolctl import threadpool_limits
 
 from kmeot_core import Problem, Solution, datasets, hot_da, solve_emd, solve_kme, solve_sinkhorn
+from kmeot_core.baselines.sinkhorn import default_epsilon
 from kmeot_core.classes import Classes
 from kmeot_core.hierarchical.pipeline import Options, Pipeline
 from kmeot_core.kme.forms import FORMS, default_penalty, default_sigma, kme_steps
-from kmeot_core.baselines.sinkhorn import default_epsilon
 from kmeot_core.kme.sparse_forms import HeadStart
 from kmeot_core.steps import finish
-from kmeot_ui.catalog.settings import SETTINGS
+from kmeot_ui.catalog.kme import LAM, SIGMA
 from tests.support.oracles import kme_optimum
 
 SPARSE_FORMS = ("simplified", "separable")
@@ -131,7 +131,7 @@ def targets():
 
 def corners():
     """The ends of the sliders of σ, and of λ and ν together."""
-    widths, prices = ([10**s.low, 1, 10**s.high] for s in (SETTINGS["sigma"], SETTINGS["lam"]))
+    widths, prices = ([10**s.low, 1, 10**s.high] for s in (SIGMA, LAM))
     for data, wider, stiffer in product(("moons", "gaussians"), widths, prices):
         where = f"{data}, σ × {wider:.2g}, λ × {stiffer:.2g}"
         case = partial(at_defaults, data, 100, wider, stiffer)
@@ -185,7 +185,7 @@ def drafts():
         datasets.gaussians(dimension=10, seed=1),
         datasets.paper_gaussians(dimension=100, seed=1),
     ]
-    shares, slider = [], SETTINGS["sigma"]
+    shares, slider = [], SIGMA
     for sample, wider, stiffer in product(
         samples, np.logspace(slider.low, slider.high, 9), (0.1, 1, 300)
     ):

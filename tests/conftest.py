@@ -5,8 +5,9 @@ import pytest
 from hypothesis import settings
 from threadpoolctl import threadpool_limits
 
-import harness
 from kmeot_core import Problem
+
+import harness
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("seeded")

@@ -3,10 +3,11 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from kmeot_core import Table, datasets
-from kmeot_ui.views.adaptation.page import ADAPTATION
-from kmeot_ui.views.adaptation.angle_curve import ADAPTERS, ANGLES
 from kmeot_ui.catalog.clouds import OwnData
 from kmeot_ui.engine.workbench import Workbench
+from kmeot_ui.views.adaptation.angle_curve import ANGLES
+from kmeot_ui.views.adaptation.page import ADAPTATION
+from kmeot_ui.views.adaptation.scoring import ADAPTERS
 
 MOONS = datasets.moons(120)
 
@@ -25,14 +26,12 @@ def test_the_targets_labels_influence_nothing_but_the_score():
         own_frame(MOONS.source_labels, labels)
         for labels in (true, np.random.default_rng(0).permutation(true), None)
     ]
-    honest, shuffled, unlabelled = (frame.results["scores"] for frame in frames)
+    honest, shuffled, unlabelled = (frame.scores for frame in frames)
     for frame in frames[1:]:
-        assert_array_equal(frame.results["hot"].clusters, frames[0].results["hot"].clusters)
-        assert_array_equal(frame.results["hot"].transported, frames[0].results["hot"].transported)
+        assert_array_equal(frame.hot.clusters, frames[0].hot.clusters)
+        assert_array_equal(frame.hot.transported, frames[0].hot.transported)
         for name in ADAPTERS:
-            predictions = (
-                each.results["scores"][name].predict(MOONS.target) for each in (frame, frames[0])
-            )
+            predictions = (each.scores[name].predict(MOONS.target) for each in (frame, frames[0]))
             assert_array_equal(*predictions)
     assert honest["hot"].accuracy > shuffled["hot"].accuracy + 0.3
     assert unlabelled["hot"].accuracy is None
@@ -56,9 +55,9 @@ def test_cluster_colours_never_swap_and_slow_parts_wait_during_a_drag(data, name
         bench.start_frame(at_rest=False)
         frame = ADAPTATION.frame({"data": data, "digits": 2, "size": 60, name: value}, bench)
         assert frame.items["hot-sankey"] is frame.items["hot-regions"] is None
-        for kind, clusters in frame.results["clusters"].items():
+        for kind, clusters in frame.clusters.items():
             assert before is None or (clusters == before[kind]).mean() >= 0.5
-        before = frame.results["clusters"]
+        before = frame.clusters
 
 
 def test_a_step_of_epsilon_reuses_the_inner_plans():
@@ -68,13 +67,13 @@ def test_a_step_of_epsilon_reuses_the_inner_plans():
         for value in (0.1, 1)
     )
     assert first.items["hot-arrows"] is second.items["hot-arrows"]
-    assert not np.allclose(first.results["hot"].class_plan, second.results["hot"].class_plan)
+    assert not np.allclose(first.hot.class_plan, second.hot.class_plan)
 
 
 def test_the_curve_passes_through_the_page_and_shows_the_flip():
     frame = ADAPTATION.frame({"angle": 60, "seed": 2})
-    runs = np.array(frame.results["curve"].seeds)
-    scores = [frame.results["scores"][name].accuracy for name in ADAPTERS]
+    runs = np.array(frame.curve)
+    scores = [frame.scores[name].accuracy for name in ADAPTERS]
     assert runs[2, ANGLES.index(60)].tolist() == scores
     before, at, after = (runs[:, ANGLES.index(angle), -1] for angle in (60, 90, 120))
     assert before.min() > 0.95
@@ -85,5 +84,5 @@ def test_the_curve_passes_through_the_page_and_shows_the_flip():
 @pytest.mark.parametrize("kme", [{}, {"sigma": 1.2, "lam": 100}], ids=["default", "shrinking"])
 def test_unturned_digits_are_easy_however_much_a_method_shrinks_them(kme):
     frame = ADAPTATION.frame({"data": "digits", "angle": 0, "curve": False} | kme)
-    assert frame.results["scores"]["none"].accuracy > 0.95
-    assert frame.results["scores"]["kme"].accuracy > 0.85
+    assert frame.scores["none"].accuracy > 0.95
+    assert frame.scores["kme"].accuracy > 0.85

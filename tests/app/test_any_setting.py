@@ -2,6 +2,8 @@
 
 import base64
 import json
+import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -10,12 +12,15 @@ from hypothesis import strategies as st
 
 from kmeot_core import Table
 from kmeot_ui.catalog.clouds import OwnData
-from kmeot_ui.web.server import PAGES as ALL_PAGES
-from kmeot_ui.catalog.settings import Choice, Number, Scaled
-from kmeot_ui.web.visitors import Visitor
+from kmeot_ui.catalog.settings import OWN, Choice, Number, Scaled, Switch
+from kmeot_ui.engine.workbench import Workbench
+from kmeot_ui.views.pages import PAGES as ALL_PAGES
+from kmeot_ui.web.uploads import UPLOADS
+from kmeot_ui.web.visitors import Request, Visitor
 
 # The pages that solve a pair of clouds. The others have tests of their own.
 PAGES = {name: page for name, page in ALL_PAGES.items() if "data" in page.settings}
+WITHOUT_SWEEPS = {"view": "none", "curve": False}
 
 
 def coordinates(value):
@@ -26,11 +31,14 @@ def coordinates(value):
             yield from coordinates(member)
 
 
-def check(page, values, visitor=None):
-    visitor, items = visitor or Visitor(), {}
+def check(page, values, *, own=None, may_refuse=None):
+    """`may_refuse` is a pattern for the only refusals that these settings can earn."""
+    visitor, items = Visitor(), {}
+    tickets = {"files": UPLOADS.put(own, 0)} if own else {}
+    request = Request(page, values | WITHOUT_SWEEPS, tickets=tickets, at_rest=True)
     for _ in range(5000):
         held = {name: item["version"] for name, item in items.items()}
-        answer = visitor.answer(page, values | dict(page.extras), 0, held, True)
+        answer = visitor.answer(replace(request, held=held))
         json.dumps(answer, allow_nan=False)
         items |= answer["items"]
         if answer["progress"] is None:
@@ -38,28 +46,31 @@ def check(page, values, visitor=None):
         visitor.bench.sweep.wait()
     else:
         pytest.fail("It never finished")
-    assert answer["refusal"] or (items and not answer["stale"])
+    if answer["refusal"]:
+        assert may_refuse and re.search(may_refuse, answer["refusal"]), answer["refusal"]
+    else:
+        assert items and not answer["stale"]
     assert all(np.isfinite(array).all() for array in coordinates(items))
     said = json.dumps([items, answer["notes"]])
-    if not all(solution.converged for solution in visitor.advance(page)[0].solutions.values()):
+    if not all(solution.converged for solution in visitor.advance(request)[0].solutions.values()):
         assert "not converge" in said
     return answer | {"items": items}
 
 
 def corners(setting):
     if isinstance(setting, Choice):
-        return st.sampled_from(list(setting.options))
+        return st.sampled_from([option for option in setting.options if option != OWN])
     if isinstance(setting, Number):
         high = 24 if setting.live_up_to else setting.high  # The largest sizes have their own test.
         return st.sampled_from([setting.low, high, min(setting.default, high)])
     if isinstance(setting, Scaled):  # As multiples of the default: the slider's ends and the box's.
         ends = [10**setting.low, 10**setting.high]
         return st.sampled_from([1, *ends, ends[0] / 99, ends[1] * 99, 0])
-    return (
-        st.sampled_from(["", "rs_0*ct_-9_1e3*as_0_0*mt_9999_0_0"])
-        if setting.name == "edits"
-        else st.booleans()
-    )
+    if isinstance(setting, Switch):
+        return st.booleans()
+    if setting.name == "edits":
+        return st.sampled_from(["", "rs_0*ct_-9_1e3*as_0_0*mt_9999_0_0"])
+    return st.just(setting.default)
 
 
 @pytest.mark.parametrize("page", PAGES.values(), ids=PAGES)
@@ -70,9 +81,8 @@ def test_corners(page, data):
         st.fixed_dictionaries({name: corners(s) for name, s in page.settings.items()})
     )
     scaled = {name: values.pop(name) for name, s in page.settings.items() if isinstance(s, Scaled)}
-    visitor = Visitor()
-    automatic = visitor.answer(page, values, 0, {}, False)["automatic"]
-    check(page, values | {name: scaled[name] * automatic[name] for name in automatic}, visitor)
+    automatic = page.prepare(values, Workbench()).automatic
+    check(page, values | {name: scaled[name] * automatic[name] for name in automatic})
 
 
 @pytest.mark.parametrize("page", PAGES.values(), ids=PAGES)
@@ -103,7 +113,7 @@ def test_any_text(page, data):
     st.sampled_from(["sqeuclidean", "euclidean", "cityblock"]),
 )
 def test_degenerate_files(page, seed, sizes, dimension, unit, cost):
-    random, visitor = np.random.default_rng(seed), Visitor()
+    random = np.random.default_rng(seed)
     tables = [
         Table(
             unit * random.integers(0, 3, (size, dimension)).astype(float),
@@ -114,9 +124,7 @@ def test_degenerate_files(page, seed, sizes, dimension, unit, cost):
         )
         for size in sizes
     ]
-    visitor.use_files(OwnData(*tables))
-    check(
-        page,
-        {"data": "own", "cost": cost} | ({"embedding": True, "graph": True} if seed % 3 else {}),
-        visitor,
-    )
+    values = {"data": "own", "cost": cost, "embedding": seed % 3 > 0, "graph": seed % 3 > 0}
+    distinct_targets = len(np.unique(tables[1].points, axis=0))
+    lacks_targets = page.name == "adaptation" and distinct_targets < len(set(tables[0].labels))
+    check(page, values, own=OwnData(*tables), may_refuse="too few for" if lacks_targets else None)

@@ -6,8 +6,9 @@ import sys
 
 import pytest
 
-import harness
 from kmeot_ui.cli import main
+
+import harness
 
 
 @pytest.fixture
@@ -56,7 +57,9 @@ def test_bad_input_is_one_line_and_status_2(files, flags, message, capsys):
 
 
 def test_an_installed_wheel_serves_the_app(tmp_path, visit, monkeypatch):
-    unwanted = shutil.ignore_patterns(".venv", ".git", "build", "*.egg-info", "*cache*")
+    unwanted = shutil.ignore_patterns(
+        ".venv", ".git", "node_modules", "build", "*.egg-info", "*cache*"
+    )
     source, site = (
         shutil.copytree(harness.ROOT, tmp_path / "source", ignore=unwanted),
         tmp_path / "site",

@@ -5,12 +5,13 @@ import pytest
 
 from kmeot_core import Table, datasets
 from kmeot_core.solution import map_error
-from kmeot_ui.views.adaptation.page import ADAPTATION
-from kmeot_ui.catalog.clouds import DATA_SETS, OwnData
-from kmeot_ui.views.regularizers.page import REGULARIZERS
-from kmeot_ui.catalog.settings import SETTINGS
-from kmeot_ui.views.transport import TRANSPORT
+from kmeot_ui.catalog.clouds import OwnData
+from kmeot_ui.catalog.data_sets import DATA_SETS
+from kmeot_ui.catalog.kme import LAM
 from kmeot_ui.engine.workbench import Workbench
+from kmeot_ui.views.adaptation.page import ADAPTATION
+from kmeot_ui.views.regularizers.page import REGULARIZERS
+from kmeot_ui.views.transport import TRANSPORT
 
 QUICK = {"size": 30, "form": "separable"}
 
@@ -35,7 +36,7 @@ def test_the_opening_page_shows_kme_working():
 @pytest.mark.parametrize("data", DATA_SETS)
 def test_the_slider_of_lambda_alone_reaches_down_to_where_mass_is_let_go(data):
     usual = TRANSPORT.frame(QUICK | {"data": data})
-    lowest = usual.automatic["lam"] * 10 ** SETTINGS["lam"].low
+    lowest = usual.automatic["lam"] * 10**LAM.low
     loose = TRANSPORT.frame(QUICK | {"data": data, "lam": lowest})
     assert not usual.solutions["kme"].unmapped.any()
     assert loose.solutions["kme"].marginal_error > 1
@@ -67,10 +68,10 @@ def box_ends_of_version_1(problem):
 @pytest.mark.parametrize("data", ["moons", "own"])
 @pytest.mark.parametrize("page", [REGULARIZERS, ADAPTATION], ids=lambda page: page.name)
 def test_every_value_that_version_1_could_hold_is_taken(page, data, end):
-    bench, values = bench_with_a_stray(12), {"data": data, "size": 12, **page.extras}
-    ends = box_ends_of_version_1(page.frame(values, bench).clouds.problem)
+    bench, values = bench_with_a_stray(12), {"data": data, "size": 12}
+    ends = box_ends_of_version_1(page.prepare(values, bench).clouds.problem)
     stored = {name: float(pair[end]) for name, pair in ends.items() if name in page.settings}
-    frame = page.frame(values | stored, bench)
+    frame = page.frame(values | stored, bench, with_sweeps=False)
     assert (frame.notices, frame.refusal) == ([], None)
     assert {name: frame.values[name] for name in stored} == stored
 
@@ -93,4 +94,4 @@ def test_a_page_names_a_stray_by_its_row_in_the_file():
     ]
     frame = next(each for each in frames if 119 in each.clouds.rows[1])
     assert any(note.startswith("Row 120 of the target (counted from 1)") for note in frame.notes)
-    assert frame.results["scores"]["hot"].accuracy >= 0.95
+    assert frame.scores["hot"].accuracy >= 0.95

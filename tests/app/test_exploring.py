@@ -10,16 +10,15 @@ from PIL import Image
 
 from kmeot_core import InputError, map_study
 from kmeot_core.solution import map_error
-from kmeot_ui.views.colour.page import COLOUR
-from kmeot_ui.views.dimension import DIMENSION
-from kmeot_ui.views.colour.photos import Photograph
-from kmeot_ui.exports.python_script import python_script
-from kmeot_ui.views.regularizers.page import REGULARIZERS
+from kmeot_ui.catalog.photos import Photograph, PhotoPair
 from kmeot_ui.drawing.scene import Flow, Hotspot, Labels
-from kmeot_ui.views.regularizers.sweep_cells import METRICS
-from kmeot_ui.views.transport import TRANSPORT
 from kmeot_ui.drawing.wire import encode
 from kmeot_ui.engine.workbench import Pointer, Workbench
+from kmeot_ui.views.colour import COLOUR
+from kmeot_ui.views.dimension import DIMENSION
+from kmeot_ui.views.regularizers.page import REGULARIZERS
+from kmeot_ui.views.regularizers.sweep_cells import METRICS
+from kmeot_ui.views.transport import TRANSPORT
 
 
 def layers(scene, kind):
@@ -109,7 +108,7 @@ def test_the_dimension_page_shows_the_study(capsys):
     values = {"pair": "shifted", "at_size": "10", "at_dimension": "2", "form": "separable"}
     frame = DIMENSION.frame(values)
     trials = map_study.study("shifted", 10, 2, "separable")
-    exec(python_script(frame), {})
+    exec(DIMENSION.exports(frame).script, {})
     printed = dict(line.split() for line in capsys.readouterr().out.splitlines())
     lines = [t for t in frame.items["size-in_sample-chart"].figure["data"] if "name" in t]
     for (name, title), line in zip(map_study.ESTIMATORS.items(), lines, strict=True):
@@ -136,19 +135,19 @@ def png(image):
 
 def test_colour_transfer_takes_the_targets_colours():
     frame = COLOUR.frame({"pixels": 100, "lam": 1e4})
-    source, target = (np.asarray(photo.image) for photo in frame.results["photos"])
+    source, target = np.asarray(frame.photos.source.image), np.asarray(frame.photos.target.image)
     assert "nearest sample" in frame.items["emd-photo"].title
     for name in ("emd", "kme", "sinkhorn"):
-        result = np.asarray(Image.open(io.BytesIO(frame.downloads[f"{name}.png"]())))
+        result = np.asarray(Image.open(io.BytesIO(COLOUR.exports(frame).files[f"{name}.png"]())))
         assert result.shape == source.shape
         assert_allclose(result.mean(axis=(0, 1)), target.mean(axis=(0, 1)), atol=25)
 
 
 def test_own_photographs_of_any_kind():
-    bench = Workbench()
     flat = Photograph.read("a", png(Image.new("L", (1, 1), 9)))
-    bench.photos = flat, Photograph.read("b", png(Image.new("RGBA", (3000, 2), (0, 99, 0, 255))))
-    result = COLOUR.frame({"photos": "own", "pixels": 20}, bench).downloads["kme.png"]()
+    wide = Photograph.read("b", png(Image.new("RGBA", (3000, 2), (0, 99, 0, 255))))
+    frame = COLOUR.frame({"photos": "own", "pixels": 20}, Workbench(PhotoPair(flat, wide)))
+    result = COLOUR.exports(frame).files["kme.png"]()
     assert Image.open(io.BytesIO(result)).getpixel((0, 0)) == (0, 99, 0)
     for data, message in (
         (b"x,y", "not a whole"),

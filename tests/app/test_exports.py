@@ -2,30 +2,25 @@ import csv
 import io
 import json
 import re
-from pathlib import Path
-from urllib.parse import parse_qsl, urlsplit
 
 import numpy as np
 import plotly.graph_objects as go
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from kmeot_core import InputError, Table, datasets
+from kmeot_core import Table, datasets
 from kmeot_core.reading.files import File
 from kmeot_ui.catalog.clouds import OwnData
-from kmeot_ui.exports.csv_tables import csv_tables, to_csv
-from kmeot_ui.drawing.figures import figure
 from kmeot_ui.catalog.methods import METHODS
-from kmeot_ui.exports.python_script import python_script
+from kmeot_ui.drawing.figures import figure
 from kmeot_ui.drawing.scene import Chart, Scene
-from kmeot_ui.web.server import PAGES as ALL_PAGES
-from kmeot_ui.web.sharing import experiment_of, open_experiment, read_link, share_link
-from kmeot_ui.web.visitors import Visitor
 from kmeot_ui.drawing.wire import encode
 from kmeot_ui.engine.workbench import Workbench
+from kmeot_ui.exports.csv_text import to_csv
+from kmeot_ui.views.pages import PAGES as ALL_PAGES
+from kmeot_ui.web.sharing import Opened, experiment_of, link_query, read_experiment, read_link
 
 PAGES = {name: page for name, page in ALL_PAGES.items() if "data" in page.settings}
-STORED = Path(__file__).parents[1] / "stored"
 NAMES = ["=1+1", '"); import os\n<img src=x> $a$']
 
 
@@ -41,14 +36,12 @@ def own_data(size):
 
 
 def frame_of(page, own=None, **values):
-    return PAGES[page].frame(
-        values | ({"data": "own"} if own else {}) | dict(PAGES[page].extras),
-        Workbench(own),
-    )
+    chosen = values | {"data": "own"} if own else values
+    return PAGES[page].frame(chosen, Workbench(own), with_sweeps=False)
 
 
-def table(frame, name):
-    content = to_csv(csv_tables(frame)[name]()).decode("utf-8-sig")
+def table(page, frame, name):
+    content = PAGES[page].exports(frame).files[f"{name}.csv"]().decode("utf-8-sig")
     return list(csv.DictReader(io.StringIO(content, newline="")))
 
 
@@ -59,25 +52,22 @@ def pictures(frame):
 
 
 def reopened(file):
-    visitor = Visitor()
-    page = open_experiment(file, visitor, PAGES)
-    assert visitor.notices == []
-    return page.frame(visitor.values(page), visitor.bench)
+    page, opened, own = read_experiment(file)
+    assert opened.notices == []
+    return page.frame(opened.values, Workbench(own), with_sweeps=False)
 
 
-def check_script(frame, capsys):
-    exec(python_script(frame), {})
+def check_script(page, frame, capsys):
+    exec(PAGES[page].exports(frame).script, {})
     printed = capsys.readouterr().out
     titles = {name: method.title for name, method in METHODS.items()} | {
         "hot": "HOT-DA",
         "none": "No adaptation",
     }
     columns = (
-        ["accuracy"]
-        if "hot" in frame.results
-        else ["transport_cost", "marginal_error", "map_error"]
+        ["accuracy"] if page == "adaptation" else ["transport_cost", "marginal_error", "map_error"]
     )
-    for row in table(frame, "metrics"):
+    for row in table(page, frame, "metrics"):
         for column in filter(row.get, columns):
             label = f"{titles.get(row['method'], row['method'])} {column.replace('_', ' ')}"
             found = re.search(rf"^{label} (\S+)$", printed, re.MULTILINE | re.IGNORECASE)
@@ -105,7 +95,7 @@ def check_script(frame, capsys):
 )
 def test_the_script_gives_the_numbers_on_screen(page, values, capsys):
     frame = frame_of(page, **values)
-    printed = check_script(frame, capsys)
+    printed = check_script(page, frame, capsys)
     if page == "transport":
         cost = float(re.search(r"KME transport cost (\S+)", printed)[1])
         assert frame.items["kme-readout"].entries[0].value == f"{cost:.4g}"
@@ -116,82 +106,51 @@ def test_the_script_gives_the_numbers_on_screen(page, values, capsys):
 def test_an_experiment_loads_to_the_same_picture_and_script(
     page, size, tmp_path, monkeypatch, capsys
 ):
-    frame = frame_of(page, own_data(size), rows=40, seed=3)
+    own = own_data(size)
+    frame = frame_of(page, own, rows=40, seed=3)
     saved = tmp_path / 'it\'s "saved".json'
-    saved.write_text(experiment_of(PAGES[page], frame).to_json())
+    saved.write_text(experiment_of(PAGES[page], frame, own).to_json())
     again = reopened(File.open(saved))
     assert pictures(again) == pictures(frame)
     monkeypatch.chdir(tmp_path)
-    assert check_script(again, capsys)
+    assert check_script(page, again, capsys)
 
 
 @pytest.mark.parametrize("page", PAGES)
 def test_a_link_spells_out_every_setting(page):
     frame = frame_of(page, size=20, angle=12.5)
-    query = dict(parse_qsl(urlsplit(share_link("http://host/", frame.values)).query, True))
+    query = link_query(PAGES[page], frame, None)
     assert query.keys() == {"v", *PAGES[page].settings}
-    assert read_link(query, PAGES[page]) == (frame.values, [])
-    assert "another release" in read_link(query | {"v": "2"}, PAGES[page])[1][0]
-
-
-@pytest.mark.parametrize("stored", json.loads((STORED / "links-v1.json").read_text()))
-def test_version_1_links_still_open(stored):
-    address = urlsplit(stored["link"])
-    page, query = ALL_PAGES[address.path.strip("/") or "transport"], dict(parse_qsl(address.query))
-    values, notices = read_link(query, page)
-    frame = page.frame(values)
-    assert (notices, frame.notices, len(values)) == ([], [], len(query) - 1)
-    costs = {name: solution.transport_cost for name, solution in frame.solutions.items()}
-    assert costs == pytest.approx(stored["transport_costs"], rel=5e-3)
-
-
-def test_a_version_1_experiment_still_opens():
-    frame = reopened(File.open(STORED / "experiment-v1.json"))
-    assert frame.results["hot"].matching == {"near": 0, "far": 1}
-    assert frame.values["epsilon_inner"] == 0.25
-    assert_allclose(frame.clouds.problem.source_weights, np.array([2, 1, 1, 1, 1, 2]) / 8)
-    assert frame.solutions["emd"].transport_cost == pytest.approx(4)
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "message"),
-    [
-        ('"version": 1', '"version": 2', "Upgrade"),
-        ('"adaptation"', '"elsewhere"', "Upgrade"),
-        ('"kmeot-experiment"', '"other"', "not a whole experiment"),
-        ('"target"', '"tar', "not a whole experiment"),
-        ('"near", ', "", "not a whole experiment"),
-        ("[0.0, 0.0]", "[0.0, NaN]", "row 0, column 1"),
-    ],
-)
-def test_a_bad_experiment_changes_nothing(old, new, message):
-    visitor, content = Visitor(), (STORED / "experiment-v1.json").read_text().replace(old, new)
-    with pytest.raises(InputError, match=message):
-        open_experiment(File("saved.json", content.encode()), visitor, PAGES)
-    assert (visitor.chosen, visitor.bench.own) == ({}, None)
+    assert read_link(query, PAGES[page]) == Opened(frame.values, [])
+    assert "another release" in read_link(query | {"v": "3"}, PAGES[page]).notices[0]
 
 
 def test_a_long_file_is_sampled_and_exported_whole():
     own = own_data(50_000)
     frame = frame_of("transport", own, rows=60)
     assert "60 of the source's 50,000 rows" in frame.notes[0]
-    rows, solved = table(frame, "kme-moved"), frame.clouds.rows[0]
+    rows, solved = table("transport", frame, "kme-moved"), frame.clouds.rows[0]
     moved = np.array([[float(row["moved @x"]), float(row["moved **b**"])] for row in rows])
     assert_allclose(moved, frame.solutions["kme"].transform(own.source.points), atol=1e-5)
     assert_array_equal(np.flatnonzero([row["moved by"] == "plan" for row in rows]), solved)
-    assert sum(row["moved by"] == "no map" for row in table(frame, "emd-moved")) == 50_000 - 60
-    plan = [list(map(float, row.values()))[1:] for row in table(frame, "sinkhorn-plan")]
+    assert (
+        sum(row["moved by"] == "no map" for row in table("transport", frame, "emd-moved"))
+        == 50_000 - 60
+    )
+    plan = [
+        list(map(float, row.values()))[1:] for row in table("transport", frame, "sinkhorn-plan")
+    ]
     assert_array_equal(plan, frame.solutions["sinkhorn"].plan)
 
 
 def test_no_cell_is_a_formula_and_other_text_is_as_typed():
     frame = frame_of("adaptation", own_data(80), rows=60, angle=0.0)
-    for name in csv_tables(frame):
-        for row in table(frame, name):
+    for name in PAGES["adaptation"].exports(frame).files:
+        for row in table("adaptation", frame, name.removesuffix(".csv")):
             for cell in [*row, *row.values()]:
                 assert not re.match(r"[=+@]|-\D", cell)
-    predictions = table(frame, "predictions")
-    assert len(predictions) == len(table(frame, "hot-moved")) == 80
+    predictions = table("adaptation", frame, "predictions")
+    assert len(predictions) == len(table("adaptation", frame, "hot-moved")) == 80
     assert {row["predicted by hot"] for row in predictions} == {"'=1+1", NAMES[1]}
     assert (
         to_csv([["-1", -2.5, " =A1", "a=b"]]).decode("utf-8-sig") == '"-1",-2.5,"\' =A1","a=b"\r\n'

@@ -88,7 +88,7 @@ def test_6_the_cones_spread_the_plan():
 
 def test_7_kme_beats_emd_in_high_dimension_by_shrinking():
     for point in ((100, 100), (100, 1000)):
-        trials = frame_of(7).results["trials"][point]
+        trials = frame_of(7).trials[point]
         error = {name: np.mean([trial[name].in_sample for trial in trials]) for name in trials[0]}
         assert error["still"] < min(error["kme"], error["sinkhorn"])
         assert max(error["kme"], error["sinkhorn"]) < error["emd"]
@@ -100,7 +100,7 @@ def test_7_kme_beats_emd_in_high_dimension_by_shrinking():
 
 def test_8_classes_stay_together_until_ninety_degrees():
     def accuracy(name, **changes):
-        return frame_of(8, **changes).results["scores"][name].accuracy
+        return frame_of(8, **changes).scores[name].accuracy
 
     assert accuracy("hot") > 0.98 > 0.85 > accuracy("emd")
     assert accuracy("hot", angle=110) < 0.05

@@ -7,12 +7,13 @@ import numpy as np
 import pytest
 from scipy.io import savemat
 
-from harness import ROOT
 from kmeot_core.experiments.scores import DEFAULT, TUNED, UNTUNED, Measurement, summarise
 from kmeot_ui.cli import main
+from kmeot_ui.drawing.wire import encode
 from kmeot_ui.views.papers.page import PAPERS
 from kmeot_ui.views.papers.result_charts import RESULTS, published, read_rows
-from kmeot_ui.drawing.wire import encode
+
+from harness import ROOT
 
 DATA = Path(os.environ.get("KMEOT_DATA", ""))
 needs_data = pytest.mark.skipif(
@@ -46,17 +47,18 @@ def test_tuning_picks_the_best_mean_and_not_the_best_of_each_run():
 def test_gaussians(tmp_path):
     means = run(tmp_path, "gaussians")[1]
     assert len({method for _, _, method, _ in means}) == 6
-    key = "d = 100, out of sample", "20"
-    assert means[*key, "KME", TUNED] <= means[*key, "KME", UNTUNED]
-    assert (*key, "EMD", UNTUNED) not in means
+    in_sample, on_new_points = ((f"d = 100, {where} sample", "20") for where in ("in", "out of"))
+    assert means[*in_sample, "KME", UNTUNED] < 0.8 * means[*in_sample, "EMD", UNTUNED]
+    assert means[*on_new_points, "KME", UNTUNED] < 0.8 * means[*in_sample, "EMD", UNTUNED]
+    assert (*on_new_points, "EMD", UNTUNED) not in means
 
 
 def test_moons_and_its_rerun_on_the_page(tmp_path):
     means = run(tmp_path, "moons")[1]
-    assert (
-        means["accuracy in %", "30°", "HOT-DA", UNTUNED]
-        > means["accuracy in %", "90°", "No adaptation", UNTUNED]
+    hot, unadapted = (
+        means["accuracy in %", "30°", method, UNTUNED] for method in ("HOT-DA", "No adaptation")
     )
+    assert hot > 99 > unadapted
     shown = PAPERS.frame({"experiment": "moons", "run": "quick"}).items["table"]
     for table, method, tuning, *cells in shown.rows:
         for task, cell in zip(shown.header[3:], cells, strict=True):

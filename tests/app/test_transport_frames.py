@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from kmeot_ui.views.transport import TRANSPORT
 from kmeot_ui.engine.workbench import Workbench
+from kmeot_ui.views.transport import TRANSPORT
 
 
 def layer(frame, item, name):

@@ -1,8 +1,9 @@
-from driving import box, query, text, type_value, upload
 from playwright.sync_api import expect
 
-from harness import frames, hold_and_sweep, panel, settle
 from kmeot_ui.web.upload_dialog import example_file
+
+from driving import box, query, text, type_value, upload
+from harness import frames, hold_and_sweep, panel, settle
 
 
 def test_four_steps_on_one_screen_live_and_with_a_curve(visit):

@@ -1,27 +1,16 @@
-import io
-
 import pytest
-from driving import box, picture, query, text
-from PIL import Image
 from playwright.sync_api import expect
 
-from harness import frames, panel, settle, slider
 from kmeot_ui.views.lessons import lesson_files
 
-
-def middle(page, name):
-    area = panel(page, name).bounding_box()
-    return area["x"] + area["width"] / 2, area["y"] + area["height"] / 2
+from driving import box, drag_a_point, middle, picture, query, text, upload_photographs
+from harness import frames, panel, settle, slider
 
 
 def test_drag_add_remove_and_undo(visit):
     page = visit("/?data=ring&size=40")
     before, (x, y) = picture(page, "kme-plan"), middle(page, "kme-arrows")
-    page.mouse.move(x, y)
-    page.mouse.down()
-    page.mouse.move(x + 40, y - 50, steps=4)
-    page.wait_for_url("**edits=ms_**")
-    page.mouse.up()
+    drag_a_point(page, "kme-arrows")
     for tool in ("target", "remove"):
         page.get_by_label("Pointer").select_option(tool)
         page.mouse.click(x - 45, y + 45)
@@ -65,16 +54,9 @@ def test_a_click_on_a_strip_loads_its_value(visit):
 
 
 def test_own_photographs(visit):
-    page, stream = visit("/colour?pixels=30"), io.BytesIO()
+    page = visit("/colour?pixels=30")
     before = picture(page, "kme-photo")
-    Image.linear_gradient("L").save(stream, "PNG")
-    page.get_by_role("button", name="Your photos").click()
-    for role in ("source", "target"):
-        file = {"name": "a.png", "mimeType": "image/png", "buffer": stream.getvalue()}
-        page.locator(f".st-key-{role}-photo input").set_input_files(file)
-    page.get_by_role("button", name="Use these photos").click()
-    page.wait_for_url("**photos=own**")
-    settle(page)
+    upload_photographs(page)
     assert picture(page, "kme-photo") != before
 
 

@@ -1,11 +1,10 @@
 import subprocess
 import sys
 
-from driving import picture, query, text, type_value, upload
 from playwright.sync_api import expect
 
-import harness
-from harness import frames, panel, settle, slider
+from driving import download, picture, query, text, type_value, upload
+from harness import settle
 
 LABELS = ["<img src=x>", "$a$", "**b**", '"); import os']
 HEADER = '"</script><b>x",$y$,**class**\n'
@@ -19,13 +18,6 @@ def labelled_file(shift):
         for j in range(6)
     ]
     return HEADER + "\n".join(rows)
-
-
-def download(page, name, folder):
-    with page.expect_download() as started:
-        page.get_by_role("button", name=name).first.click()
-    started.value.save_as(path := folder / started.value.suggested_filename)
-    return path
 
 
 def test_users_text_stays_text_in_pages_figures_and_scripts(visit, tmp_path):
@@ -84,19 +76,3 @@ def test_the_share_link_restores_the_picture(visit):
     page.get_by_role("button", name="Export").click()
     link = page.get_by_role("dialog").locator("code").first.inner_text()
     assert picture(visit(link), "kme-plan") == picture(page, "kme-plan")
-
-
-def test_sliders_work_again_after_the_server_was_away(visit):
-    port = harness.free_port()
-    with harness.serving(port=port) as (address, _):
-        page = visit(f"{address}/?size=20")
-    before = frames(page, "sinkhorn-plan")
-    slider(page, "ε").press("End")
-    expect(page.get_by_text("No answer from the server")).to_be_visible()
-    with harness.serving(port=port):
-        settle(page)
-        assert frames(page, "sinkhorn-plan") > before
-        type_value(page, "ε", "0.125")
-        expect(text(page, "sinkhorn-formula")).to_contain_text("0.125")
-        expect(panel(page, "kme-plan")).not_to_have_class("stale")
-        assert query(page)["size"] == "20"

@@ -1,14 +1,14 @@
 import pytest
-from driving import box, choose_files, link, picture, query, text, type_value, upload
 from playwright.sync_api import expect
 
+from driving import box, choose_files, link, picture, query, text, type_value, upload
 from harness import frames, hold_and_sweep, panel, settle, slider
 
 COUNT_BLANK_FRAMES = """(canvas) => {
   window.blankFrames = 0;
   const look = () => {
     const row = canvas.getContext("2d").getImageData(0, canvas.height >> 1, canvas.width, 1);
-    window.blankFrames += !row.data.some(Boolean);
+    if (row.data.every((level) => level === 0)) window.blankFrames += 1;
     requestAnimationFrame(look);
   };
   look();

@@ -1,11 +1,14 @@
 import json
+import sys
 
 import pytest
+from websockets.exceptions import InvalidStatus
 
-from harness import Guest, http
 from kmeot_ui.engine.shared_results import BoundedCache
 from kmeot_ui.views.transport import TRANSPORT
-from kmeot_ui.web.visitors import VISITORS, Visitor
+from kmeot_ui.web.visitors import VISITORS, Request, Visitor
+
+from harness import Guest, open_socket, serving
 
 
 @pytest.fixture
@@ -17,17 +20,19 @@ def guest(address):
 
 def test_the_server_enforces_the_limits(guest):
     answer = guest.frame({"size": 10**7, "dimension": -1, "lam": "NaN", "data": ["own"]})
-    assert answer["corrections"] == {"size": 100, "dimension": 2, "lam": None, "data": "gaussians"}
+    assert set(answer["rejected"]) == {"size", "dimension", "lam", "data"}
+    used = {name: answer["link"][name] for name in ("size", "dimension", "data")}
+    assert used == {"size": "100", "dimension": "2", "data": "gaussians"}
     assert len(answer["notices"]) == 4
 
 
 @pytest.mark.parametrize(
     ("asked", "says"),
     [
-        ({"visitor": "guessed", "page": "transport", "values": {}}, "has ended"),
+        ({"figure": "kme-plan"}, "no picture"),
         ({"page": "absent", "values": {}}, "could not be answered"),
         ({"page": "transport", "values": 7}, "could not be answered"),
-        ({"page": "transport", "values": {"seed": "1" * 30_000}}, "could not be answered"),
+        ({"page": "transport", "values": {"seed": "1" * 300_000}}, "could not be answered"),
     ],
 )
 def test_malformed_requests_are_refused_and_the_next_is_served(guest, asked, says):
@@ -36,11 +41,31 @@ def test_malformed_requests_are_refused_and_the_next_is_served(guest, asked, say
 
 
 @pytest.mark.parametrize("text", ["[" * 10_000, b"\xff", "7"])
-def test_a_request_that_is_no_json_object_is_refused(guest, address, text):
+def test_a_request_that_is_no_json_object_is_refused(guest, text):
     guest.frames.send(text)
     assert "error" in json.loads(guest.frames.recv(timeout=10))
-    body = text.encode() if isinstance(text, str) else text
-    assert "error" in json.load(http.open(f"{address}/api/figure", body))
+
+
+# Streamlit would look this machine's addresses up on the internet, to compare a strange origin.
+WITHOUT_LOOKUPS = """
+from streamlit import net_util
+net_util.get_internal_ip = net_util.get_external_ip = lambda: None
+from kmeot_ui.cli import main
+main()
+"""
+
+
+def test_the_socket_takes_the_origins_that_streamlits_takes():
+    def takes(path, origin):
+        try:
+            with open_socket(address, path, origin=origin):
+                return True
+        except InvalidStatus:
+            return False
+
+    with serving([sys.executable, "-c", WITHOUT_LOOKUPS, "--port"]) as (address, _):
+        for origin, expected in ((address, True), ("http://elsewhere.example", False)):
+            assert takes("api/frames", origin) is takes("_stcore/stream", origin) is expected
 
 
 def test_unchanged_layers_are_left_out_only_for_a_browser_that_holds_them(guest):
@@ -60,17 +85,17 @@ def test_only_changed_items_are_sent_and_only_to_their_visitor(guest, address):
     assert {name.split("-")[0] for name in guest.frame(values | {"epsilon": 2})["items"]} == {
         "sinkhorn"
     }
-    assert guest.figure("kme-plan")["data"]
+    assert guest.ask(figure="kme-plan")["figure"]["data"]
     other = Guest(address)
-    assert "no picture" in other.figure("kme-plan")["error"]
+    assert "no picture" in other.ask(figure="kme-plan")["error"]
     other.leave()
 
 
-def test_a_visitor_holds_one_result_a_slot_and_goes_with_their_session():
+def test_a_visitor_holds_one_result_a_slot_and_goes_with_their_socket():
     visitor, counts = Visitor(), set()
     TRANSPORT.frame({"size": 5}, visitor.bench)
     for step in range(40):
-        visitor.answer(TRANSPORT, {"size": 10, "seed": step, "form": "separable"}, 0, {}, False)
+        visitor.answer(Request(TRANSPORT, {"size": 10, "seed": step, "form": "separable"}))
         counts.add(len(visitor.bench._slots) + len(visitor.shown))
     assert len(counts) == 1
     token = visitor.token

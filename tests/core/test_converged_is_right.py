@@ -11,10 +11,11 @@ import numpy as np
 import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
-from oracles import constrained_optimum, kme_optimum, mapping_optimum, plan_optimum
 
 from kmeot_core import Problem
 from kmeot_ui.catalog.methods import METHODS
+
+from oracles import constrained_optimum, kme_optimum, mapping_optimum, plan_optimum
 
 SIZE = 8
 LABELS = np.arange(SIZE) % 2

@@ -6,8 +6,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import kmeot_core as core
 from kmeot_core import Problem, datasets
-from kmeot_core.solution import map_error
 from kmeot_core.basics.strays import strays
+from kmeot_core.solution import map_error
 from kmeot_ui.catalog.methods import METHODS
 
 MOONS = datasets.moons(120)

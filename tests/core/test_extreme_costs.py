@@ -5,14 +5,15 @@ from functools import partial
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from oracles import kme_optimum, plan_optimum
 from scipy.optimize import linear_sum_assignment
 
 import kmeot_core as core
 from kmeot_core import InputError, Problem
-from kmeot_core.kme.forms import FORMS
 from kmeot_core.baselines.sinkhorn import sinkhorn_steps
+from kmeot_core.kme.forms import FORMS
 from kmeot_core.steps import finish
+
+from oracles import kme_optimum, plan_optimum
 
 CODE = 99999999
 NEVER = [1e3, 1e9, 1e16, 1e30, np.inf]

@@ -15,8 +15,8 @@ from sklearn.metrics import adjusted_rand_score
 from sklearn.svm import SVC
 
 from kmeot_core import InputError, Problem, datasets, fit_classifier, hot_da
-from kmeot_core.hierarchical.clustering import Graph
 from kmeot_core.classes import Classes
+from kmeot_core.hierarchical.clustering import Graph
 from kmeot_core.hierarchical.pipeline import Options, Pipeline
 from kmeot_core.steps import finish
 

@@ -3,13 +3,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
-from oracles import gram_matrix, kme_optimum
 
 from kmeot_core import Problem, Solution, datasets, solve_emd, solve_kme
 from kmeot_core.kme.forms import FORMS, default_penalty, default_sigma, kme_steps
-from kmeot_core.solution import map_error
 from kmeot_core.kme.sparse_forms import HeadStart
+from kmeot_core.solution import map_error
 from kmeot_core.steps import finish
+
+from oracles import gram_matrix, kme_optimum
 
 TOLERANCE = {"full": 5e-3, "separable": 1e-5, "simplified": 1e-5}
 SETTINGS = [

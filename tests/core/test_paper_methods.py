@@ -4,7 +4,6 @@ import numpy as np
 import ot
 import pytest
 from numpy.testing import assert_allclose
-from oracles import gram_matrix, kme_optimum, mapping_optimum
 from scipy.spatial.distance import cdist
 from sklearn.gaussian_process.kernels import RBF
 from sklearn.kernel_ridge import KernelRidge
@@ -13,6 +12,8 @@ from sklearn.linear_model import Ridge
 import kmeot_core as core
 from kmeot_core import InputError, Problem
 from kmeot_core.basics.barycentres import barycentres
+
+from oracles import gram_matrix, kme_optimum, mapping_optimum
 
 
 @pytest.mark.parametrize("seed", [0, 1])

@@ -2,14 +2,15 @@ import cvxpy as cp
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from oracles import plan_optimum
 
 import kmeot_core as core
 from kmeot_core import datasets
-from kmeot_core.map_study import fitted_gaussian_map
 from kmeot_core.baselines.potentials import potential, witness
 from kmeot_core.baselines.sinkhorn import default_epsilon
-from kmeot_ui.catalog.settings import SETTINGS
+from kmeot_core.map_study import fitted_gaussian_map
+from kmeot_ui.catalog.methods import EPSILON
+
+from oracles import plan_optimum
 
 LABELS = np.arange(9) % 3
 
@@ -93,9 +94,9 @@ def test_unbalanced_at_a_small_epsilon():
 
 @pytest.mark.parametrize("tau", [0.1, None, 100])
 def test_unbalanced_blurs_more_all_along_the_slider_of_epsilon(tau):
-    sample, slider = datasets.gaussians(), SETTINGS["epsilon"]
+    sample = datasets.gaussians()
     problem = core.Problem(sample.source, sample.target)
-    epsilons = default_epsilon(problem) * np.logspace(slider.low, slider.high, 11)
+    epsilons = default_epsilon(problem) * np.logspace(EPSILON.low, EPSILON.high, 11)
     solutions = [core.solve_unbalanced(problem, epsilon, tau) for epsilon in epsilons]
     assert all(solution.converged for solution in solutions)
     assert (np.diff([solution.spread for solution in solutions]) > 0).all()

@@ -1,6 +1,10 @@
 """What a visitor does in the browser."""
 
+import io
 from urllib.parse import parse_qsl, urlsplit
+
+from PIL import Image
+from playwright.sync_api import expect
 
 from harness import panel, settle
 
@@ -47,3 +51,53 @@ def upload(page, *contents, **options):
     page.wait_for_url("**data=own**")
     page.get_by_role("dialog").wait_for(state="detached")
     settle(page)
+
+
+def upload_photographs(page):
+    stream = io.BytesIO()
+    Image.linear_gradient("L").save(stream, "PNG")
+    page.get_by_role("button", name="Your photos").click()
+    for role in ("source", "target"):
+        file = {"name": "a.png", "mimeType": "image/png", "buffer": stream.getvalue()}
+        page.locator(f".st-key-{role}-photo input").set_input_files(file)
+    page.get_by_role("button", name="Use these photos").click()
+    page.wait_for_url("**photos=own**")
+    page.get_by_role("dialog").wait_for(state="detached")
+    settle(page)
+
+
+def go_to(page, title):
+    page.get_by_test_id("stHeader").get_by_role("link", name=title).click()
+    board = "lesson" if title == "Lessons" else title.lower()
+    expect(page.locator(f".kmeot.{board}")).to_be_visible(timeout=30_000)
+    settle(page)
+
+
+def reload(page):
+    link(page)
+    page.reload()
+    settle(page)
+
+
+def middle(page, name):
+    area = panel(page, name).bounding_box()
+    return area["x"] + area["width"] / 2, area["y"] + area["height"] / 2
+
+
+def drag_a_point(page, name):
+    """There must be one near the middle of the picture."""
+    x, y = middle(page, name)
+    page.mouse.move(x, y)
+    page.mouse.down()
+    page.mouse.move(x + 40, y - 50, steps=4)
+    page.wait_for_url("**edits=m**")
+    page.mouse.up()
+    page.mouse.move(0, 0)
+    settle(page)
+
+
+def download(page, name, folder):
+    with page.expect_download() as started:
+        page.get_by_role("button", name=name).first.click()
+    started.value.save_as(path := folder / started.value.suggested_filename)
+    return path

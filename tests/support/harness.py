@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import shutil
 import socket
 import subprocess
@@ -30,14 +29,17 @@ def free_port():
 
 
 @contextmanager
-def serving(command=KMEOT, port=None, cwd=ROOT):
+def serving(command=KMEOT, port=None, cwd=ROOT, **environment):
     """Yields the address and the process. The port is appended to the command."""
     port = port or free_port()
     quiet = {"STREAMLIT_SERVER_HEADLESS": "true", "STREAMLIT_BROWSER_GATHER_USAGE_STATS": "false"}
+    variables = os.environ | quiet | environment
     process = subprocess.Popen(
-        [*command, str(port)], cwd=cwd, env=os.environ | quiet, stdout=subprocess.DEVNULL
+        [*command, str(port)], cwd=cwd, env=variables, stdout=subprocess.DEVNULL
     )
     address = f"http://127.0.0.1:{port}"
+    if base := environment.get("STREAMLIT_SERVER_BASE_URL_PATH"):
+        address += f"/{base}"
     try:
         for _ in range(1200):
             try:
@@ -117,34 +119,32 @@ def hold_and_sweep(page, label, seconds):
     return elapsed
 
 
+def open_socket(address, path, **options):
+    return connect(f"ws{address[4:]}/{path}", proxy=None, **options)
+
+
+def open_and_close_tab(address):
+    """All that Streamlit sees of a tab: a session that starts its script, and ends."""
+    with open_socket(address, "_stcore/stream", subprotocols=["streamlit"]) as session:
+        session.send(BackMsg(rerun_script={"query_string": ""}).SerializeToString())
+        session.recv(timeout=60)
+
+
 class Guest:
-    """A visitor without a browser: a real Streamlit session, and the page's requests."""
+    """A visitor without a browser, who sends the requests that a page would."""
 
     def __init__(self, address):
-        self.address, self.held, self.sockets = address, {}, ExitStack()
-        session = self._connect("_stcore/stream", subprotocols=["streamlit"])
-        session.send(BackMsg(rerun_script={"query_string": ""}).SerializeToString())
-        while not (found := re.search(rb'"visitor": ?"([\w-]+)"', session.recv(timeout=60))):
-            pass
-        self.token, self.frames = found[1].decode(), self._connect("api/frames", max_size=None)
-
-    def _connect(self, path, **options):
-        url = f"ws{self.address[4:]}/{path}"
-        return self.sockets.enter_context(connect(url, proxy=None, **options))
+        self.held, self.sockets = {}, ExitStack()
+        self.frames = self.sockets.enter_context(open_socket(address, "api/frames", max_size=None))
 
     def leave(self):
         self.sockets.close()
 
     def ask(self, **asked):
-        self.frames.send(json.dumps({"visitor": self.token} | asked))
+        self.frames.send(json.dumps(asked))
         return json.loads(self.frames.recv(timeout=120))
 
     def frame(self, values, page="transport", refine=False):
         answer = self.ask(page=page, values=values, held=self.held, refine=refine)
         self.held |= {name: item["version"] for name, item in answer["items"].items()}
         return answer
-
-    def figure(self, name):
-        body = json.dumps({"visitor": self.token, "name": name}).encode()
-        with http.open(f"{self.address}/api/figure", body, timeout=120) as response:
-            return json.load(response)

@@ -1,0 +1,105 @@
+"""What users stored with each release still opens, to the numbers that it showed then."""
+
+import json
+from pathlib import Path
+from urllib.parse import parse_qsl, urlsplit
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+from kmeot_core import InputError
+from kmeot_core.reading.files import File
+from kmeot_ui.drawing.scene import Hotspot, Labels
+from kmeot_ui.engine.workbench import Workbench
+from kmeot_ui.views.lessons import read_lesson
+from kmeot_ui.views.pages import PAGES
+from kmeot_ui.web.sharing import link_query, read_experiment, read_link
+
+STORED = Path(__file__).parents[1] / "stored"
+
+
+def entries(pattern):
+    paths = sorted(STORED.glob(pattern))
+    return [entry for path in paths for entry in json.loads(path.read_text(encoding="utf-8"))]
+
+
+def opened_link(link):
+    address = urlsplit(link)
+    page, query = PAGES[address.path.strip("/") or "transport"], dict(parse_qsl(address.query))
+    opened = read_link(query, page)
+    frame = page.frame(opened.values)
+    assert (opened.notices, frame.notices) == ([], [])
+    assert query.keys() - {"v"} <= opened.values.keys()
+    return page, frame
+
+
+def costs(frame):
+    return {name: solution.transport_cost for name, solution in frame.solutions.items()}
+
+
+@pytest.mark.parametrize("stored", entries("links-v*.json"))
+def test_links_open_and_can_be_shared_again(stored):
+    page, frame = opened_link(stored["link"])
+    assert costs(frame) == pytest.approx(stored["transport_costs"], rel=5e-3)
+    assert read_link(link_query(page, frame, None), page).values == frame.values
+
+
+@pytest.mark.parametrize("stored", entries("sweep-links-v*.json"))
+def test_sweeps_keep_their_axes_and_their_numbers(stored):
+    layers = opened_link(stored["link"])[1].items[stored["panel"]].layers
+    assert [layer.values for layer in layers if isinstance(layer, Hotspot)] == stored["cells"]
+    if "texts" in stored:
+        texts = next(layer.texts for layer in layers if isinstance(layer, Labels))
+        now, then = ([float(text.split()[0]) for text in each] for each in (texts, stored["texts"]))
+        assert now == pytest.approx(then, rel=0.011)
+
+
+def test_version_1_takes_a_number_that_was_its_default_to_have_followed_the_data():
+    link = entries("links-v1.json")[0]["link"]
+    assert opened_link(link)[1].following == ["sigma", "lam", "nu", "epsilon"]
+    moved = link.replace("sigma=0.647", "sigma=0.5").replace("nu=114.0", "nu=9")
+    assert opened_link(moved)[1].following == ["lam", "epsilon"]
+
+
+@pytest.mark.parametrize("path", sorted(STORED.glob("experiment-v*.json")), ids=lambda p: p.stem)
+def test_experiments_open(path):
+    page, opened, own = read_experiment(File.open(path))
+    frame = page.frame(opened.values, Workbench(own))
+    assert (opened.notices, frame.notices, opened.upload) == ([], [], own.fingerprint)
+    assert frame.hot.matching == {"near": 0, "far": 1}
+    assert frame.values["epsilon_inner"] == 0.25
+    assert "epsilon_inner" not in frame.following
+    assert_allclose(frame.clouds.problem.source_weights, np.array([2, 1, 1, 1, 1, 2]) / 8)
+    assert frame.solutions["emd"].transport_cost == pytest.approx(4)
+
+
+def test_the_same_files_keep_the_fingerprint_by_which_links_know_them():
+    path = STORED / "experiment-v2.json"
+    stored = json.loads(path.read_text())["settings"]["upload"]
+    assert read_experiment(File.open(path))[2].fingerprint == stored
+
+
+def test_a_lesson_opens_and_names_its_misspelt_panel():
+    lesson = read_lesson(STORED / "lesson-v1.md")
+    assert lesson.columns[1] == ["sinkhorn-arrows", "sinkhorn-formula"]
+    assert "no panel “sinkhorn-plna”" in lesson.notices[0]
+    expected = {"emd": 0.28209, "sinkhorn": 0.32046, "kme": 0.46422}
+    assert costs(lesson.page.frame(lesson.values)) == pytest.approx(expected, rel=5e-3)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('"version": 1', '"version": 3', "Upgrade"),
+        ('"adaptation"', '"elsewhere"', "Upgrade"),
+        ('"kmeot-experiment"', '"other"', "not a whole experiment"),
+        ('"target"', '"tar', "not a whole experiment"),
+        ('"near", ', "", "not a whole experiment"),
+        ("[0.0, 0.0]", "[0.0, NaN]", "row 0, column 1"),
+    ],
+)
+def test_a_bad_experiment_is_refused(old, new, message):
+    content = (STORED / "experiment-v1.json").read_text().replace(old, new)
+    with pytest.raises(InputError, match=message):
+        read_experiment(File("saved.json", content.encode()))

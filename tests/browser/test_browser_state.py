@@ -1,0 +1,173 @@
+"""What a visitor set stays with the page and the data that it was set on."""
+
+from urllib.parse import urlencode
+
+import pytest
+from playwright.sync_api import expect
+
+from kmeot_ui.web.upload_dialog import example_file
+
+from driving import (
+    box,
+    drag_a_point,
+    go_to,
+    link,
+    middle,
+    picture,
+    query,
+    reload,
+    text,
+    type_value,
+    upload,
+    upload_photographs,
+)
+from harness import settle
+
+WITH_UNITS = ("sigma", "lam", "nu", "epsilon")
+
+
+def with_units(page):
+    values = query(page)
+    return {name: values[name] for name in WITH_UNITS}
+
+
+def follow_the_lessons_link(page):
+    page.get_by_role("link", name="Open in").click()
+    page.wait_for_url("**follow=**")
+    settle(page)
+
+
+def test_a_reloaded_page_gives_nothing_to_the_next(visit):
+    page = visit("/colour")
+    reload(page)
+    go_to(page, "Transport")
+    assert query(page) == query(visit("/"))
+
+
+def test_a_lessons_link_gives_nothing_to_colour(visit):
+    page = visit("/lessons")
+    follow_the_lessons_link(page)
+    go_to(page, "Colour")
+    assert query(page) == query(visit("/colour"))
+
+
+def test_epsilon_and_edits_stay_with_their_data(visit):
+    page = visit("/?size=40&shift=0")
+    type_value(page, "ε", "15")
+    drag_a_point(page, "emd-arrows")
+    on_gaussians = query(page)
+    go_to(page, "Adaptation")
+    clean = visit("/adaptation?size=40&curve=0")
+    assert with_units(page) == with_units(clean)
+    assert query(page)["edits"] == ""
+    assert picture(page, "emd-arrows") == picture(clean, "emd-arrows")
+    go_to(page, "Transport")
+    assert query(page) == on_gaussians
+
+
+def test_a_value_goes_to_another_page_that_shows_the_same_data(visit):
+    page = visit("/?data=moons&size=20")
+    type_value(page, "ε", "0.25")
+    go_to(page, "Adaptation")
+    assert query(page)["epsilon"] == "0.25"
+
+
+def test_files_and_their_edits_outlive_a_reload(visit):
+    page = visit("/?size=20")
+    upload(page, example_file())
+    drag_a_point(page, "emd-arrows")
+    before = query(page), picture(page, "kme-arrows")
+    reload(page)
+    assert (query(page), picture(page, "kme-arrows")) == before
+    page.get_by_label("Data", exact=True).select_option("moons")
+    settle(page)
+    assert query(page)["edits"] == ""
+
+
+def test_photographs_outlive_a_lessons_link(visit):
+    page = visit("/colour?pixels=30")
+    upload_photographs(page)
+    before = picture(page, "kme-photo")
+    go_to(page, "Lessons")
+    follow_the_lessons_link(page)
+    go_to(page, "Colour")
+    assert picture(page, "kme-photo") == before
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_link_made_on_files_shows_its_picture_once_they_are_loaded(visit, version):
+    sender = visit("/?size=20")
+    upload(sender, example_file())
+    type_value(sender, "σ", "0.33")
+    type_value(sender, "ε", "0.02")
+    drag_a_point(sender, "emd-arrows")
+    sent = query(sender)
+    if version == 1:
+        sent = {name: sent[name] for name in sent.keys() - {"follow", "upload"}} | {"v": 1}
+    page = visit(f"/?{urlencode(sent)}")
+    expect(page.get_by_role("alert")).to_contain_text("a link cannot carry")
+    assert query(page)["edits"] == ""
+    upload(page, example_file())
+    for name in ("kme-arrows", "sinkhorn-plan"):
+        assert picture(page, name) == picture(sender, name)
+
+
+def test_other_files_than_a_links_are_named_and_take_their_own_defaults(visit):
+    sender = visit("/?size=20")
+    upload(sender, example_file())
+    type_value(sender, "σ", "0.33")
+    page = visit(link(sender))
+    upload(page, "x,y\n0,0\n2,0\n", "x,y\n1,0\n5,0\n")
+    expect(page.get_by_role("alert")).to_contain_text("These files differ")
+    assert query(page)["sigma"] != "0.33"
+
+
+def test_a_links_defaults_hold_until_the_data_changes_and_its_set_values_stay(visit):
+    page = visit("/?v=2&size=20&sigma=0.5&epsilon=0.5&follow=sigma")
+    assert (query(page)["sigma"], query(page)["epsilon"]) == ("0.5", "0.5")
+    type_value(page, "Points", "30")
+    assert query(page)["sigma"] == query(visit("/?size=30"))["sigma"]
+    assert query(page)["epsilon"] == "0.5"
+
+
+def test_the_maps_method_cuts_a_file_only_while_the_map_is_open(visit):
+    page = visit("/regularizers?size=10&view=map&across=lam&up=lam&third=none&fourth=none")
+    upload(page, example_file())
+    page.get_by_label("of", exact=True).select_option("kme-constrained")
+    expect(page.locator(".kmeot-note")).to_contain_text("25 of the source's 60 rows")
+    page.get_by_label("Sweep").select_option("none")
+    settle(page)
+    expect(page.locator(".kmeot-note")).to_have_count(0)
+
+
+@pytest.mark.parametrize("delay", [0, 150])
+def test_a_double_click_removes_one_point(visit, delay):
+    page = visit("/?data=ring&size=40&form=separable")
+    page.get_by_label("Pointer").select_option("remove")
+    page.mouse.dblclick(*middle(page, "emd-arrows"), delay=delay)
+    settle(page)
+    assert [step[:2] for step in query(page)["edits"].split("*")] == ["rs"]
+
+
+@pytest.mark.parametrize("seeds", [("1", "0"), ("1",)], ids=["changed back", "left changed"])
+def test_undo_brings_back_the_edits_of_an_earlier_seed(visit, seeds):
+    page = visit("/?data=ring&size=40")
+    drag_a_point(page, "emd-arrows")
+    before = query(page), picture(page, "emd-arrows")
+    for seed in seeds:
+        type_value(page, "Seed", seed)
+        assert query(page)["edits"] == ""
+    page.get_by_role("button", name="Undo").click()
+    settle(page)
+    assert (query(page), picture(page, "emd-arrows")) == before
+
+
+def test_a_comma_that_could_mark_thousands_is_asked_about(visit):
+    page = visit("/?size=20&lam=7")
+    type_value(page, "λ", "1,000")
+    expect(page.get_by_role("alert")).to_contain_text("could be 1000 or 1")
+    expect(box(page, "λ")).to_have_value("7")
+    type_value(page, "λ", "1,000.5")
+    expect(text(page, "kme-formula")).to_contain_text("1000.5")
+    in_a_link = visit("/?size=20&lam=1,000")
+    expect(in_a_link.get_by_role("alert")).to_contain_text("thousands or decimals")

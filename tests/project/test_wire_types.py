@@ -1,0 +1,56 @@
+"""assets/js/wire.d.ts, against which tsc checks the browser's code, says what Python sends."""
+
+import re
+from dataclasses import fields, is_dataclass
+from typing import get_args
+
+import pytest
+
+from kmeot_ui.catalog import edits, pins, settings
+from kmeot_ui.drawing import scene
+from kmeot_ui.engine import layout, panels
+from kmeot_ui.views.transport import TRANSPORT
+from kmeot_ui.web import dialogs, sharing
+from kmeot_ui.web.visitors import Request, Visitor
+
+from harness import ROOT
+
+TEXT = (ROOT / "assets" / "js" / "wire.d.ts").read_text(encoding="utf-8")
+BODIES = dict(re.findall(r"export interface (\w+) \{(.*?)\n\}", TEXT, re.DOTALL))
+KINDS = {
+    interface: found[1]
+    for interface, body in BODIES.items()
+    if (found := re.search(r'kind: "(\w+)"', body))
+}
+CLASSES = {
+    name: member
+    for module in (edits, pins, settings, scene, layout, panels, dialogs, sharing)
+    for name, member in vars(module).items()
+    if isinstance(member, type) and is_dataclass(member)
+}
+# Functions stay on the server.
+NOT_SENT = {"from_data"}
+
+
+def members(interface):
+    return set(re.findall(r"^  (\w+):", BODIES[interface], re.MULTILINE))
+
+
+@pytest.mark.parametrize("interface", KINDS)
+def test_an_interface_has_the_fields_of_its_dataclass(interface):
+    in_python = {field.name for field in fields(CLASSES[KINDS[interface]])}
+    assert members(interface) - {"kind"} == in_python - NOT_SENT
+
+
+@pytest.mark.parametrize(
+    ("name", "union"),
+    [("Layer", scene.Layer), ("Item", scene.Item), ("Part", layout.Part), ("Panel", panels.Panel)],
+)
+def test_a_union_has_the_same_kinds(name, union):
+    interfaces = re.search(rf"export type {name} = (.*?);", TEXT, re.DOTALL)[1].split("|")
+    in_python = {kind.__name__ for kind in get_args(union)}
+    assert {KINDS[interface.strip()] for interface in interfaces} == in_python
+
+
+def test_a_frame_has_the_declared_members():
+    assert Visitor().answer(Request(TRANSPORT, {"size": 5})).keys() == members("Frame")
