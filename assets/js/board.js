@@ -1,7 +1,7 @@
 // A live page: sends its state to the server, and shows the frames that come back.
 /** @import { Hover } from "./panels/hover.js" */
 /** @import { Asked } from "./state/connection.js" */
-/** @import { Answer, Component, Frame, Outcome, Values } from "./wire" */
+/** @import { Answer, Component, Frame, DialogOutcome, Values } from "./wire" */
 import { Messages } from "./controls/messages.js";
 import { isPresenting, present } from "./controls/presenting.js";
 import { Tools } from "./controls/tools.js";
@@ -93,7 +93,7 @@ export class Board {
     });
   }
 
-  /** Returns whether it changed the state. @param {Outcome | null} outcome */
+  /** Returns whether it changed the state. @param {DialogOutcome | null} outcome */
   #takeOutcome(outcome) {
     const { state, messages, page } = this;
     if (page.preset || outcome?.page !== page.page || outcome.dialog === state.contents.outcome)

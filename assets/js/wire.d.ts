@@ -283,8 +283,8 @@ export interface Receipt {
   ticket: string;
   fingerprint: string;
 }
-export interface Outcome {
-  kind: "Outcome";
+export interface DialogOutcome {
+  kind: "DialogOutcome";
   dialog: string;
   page: string;
   receipt: Receipt | null;
@@ -307,7 +307,7 @@ export interface BoardData {
   rail: Part[];
   stage: Part[];
   preset: Opened | null;
-  outcome: Outcome | null;
+  outcome: DialogOutcome | null;
   palettes: Record<string, Palette>;
   planDecades: number;
 }

@@ -27,13 +27,22 @@ def arrow_scene(title: str, solution: Solution, clouds: Clouds, plane: Plane) ->
     moved = plane.project(solution.transported[mapped])
     truth = [] if clouds.truth is None else [plane.project(clouds.truth)]
     layers: list[Layer] = [
-        Lines("true map", plane.source, ends, "truth", 0.8, 0.22 * thin) for ends in truth
+        Lines("true map", plane.source, ends, "truth", width=0.8, opacity=0.22 * thin)
+        for ends in truth
     ]
     layers += [
         Points("target", plane.target, "target", size=2.9 * thin, opacity=0.8, side="target"),
-        Lines("barycentric map", plane.source[mapped], moved, "ink", 0.8, 0.3 * thin, arrows=True),
+        Lines(
+            "barycentric map",
+            plane.source[mapped],
+            moved,
+            "ink",
+            width=0.8,
+            opacity=0.3 * thin,
+            arrows=True,
+        ),
         Points("source", plane.source, "source", size=2.6 * thin, side="source"),
-        Points("sends no mass", plane.source[~mapped], "ink", "cross", 3.6 * thin),
+        Points("sends no mass", plane.source[~mapped], "ink", "cross", size=3.6 * thin),
     ]
     return plane.scene(f"{title}: barycentric map", layers, *truth)
 
@@ -126,7 +135,14 @@ def _marginal(name: str, got: Array, wanted: Array, side: str) -> list[Layer]:
     too_long = at((edges[:-1] + edges[1:]) / 2, tip)[length > _LONGEST_BAR]
     return [
         Bars(f"mass {name}", at(edges[:-1], base), at(edges[1:], tip), side, 0.75),
-        Lines(f"mass to be {name}", at(edges[:-1], aim), at(edges[1:], aim), "ink", 1.0, 0.85),
+        Lines(
+            f"mass to be {name}",
+            at(edges[:-1], aim),
+            at(edges[1:], aim),
+            "ink",
+            width=1.0,
+            opacity=0.85,
+        ),
         Points("longer than shown", too_long, "ink", size=1.3),
     ]
 

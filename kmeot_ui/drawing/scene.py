@@ -4,7 +4,7 @@ Colours are names from `palette`, or one number for each element: a class, or a 
 `palette.FIRST_CLUSTER`.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Literal
 
 import numpy as np
@@ -22,6 +22,7 @@ class Points:
     xy: Array
     colour: Colour
     marker: Literal["dot", "ring", "cross"] = "dot"
+    _: KW_ONLY
     size: float = 2.6
     opacity: float = 0.9
     # Hovering one of these lights it in every panel.
@@ -34,6 +35,7 @@ class Lines:
     start: Array
     end: Array
     colour: Colour
+    _: KW_ONLY
     width: float | Array = 1.0
     opacity: float = 1.0
     arrows: bool = False
@@ -187,4 +189,6 @@ def outlines(
     """Rectangles of one size, by their lower left corners."""
     box = np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * size
     start, end = ((corners[:, None] + np.roll(box, turn, 0)).reshape(-1, 2) for turn in (0, 1))
-    return Lines(name, start, end, colour if isinstance(colour, str) else colour.repeat(4), width)
+    return Lines(
+        name, start, end, colour if isinstance(colour, str) else colour.repeat(4), width=width
+    )

@@ -168,7 +168,7 @@ def _pair_scene(pair: str, point: Point) -> Scene:
     truth = sample.true_map(sample.source)
     plane = Plane.of(Clouds(Problem(sample.source, sample.target)))
     layers: list[Layer] = [
-        Lines("true map", plane.source, plane.project(truth), "truth", 0.8, 0.3),
+        Lines("true map", plane.source, plane.project(truth), "truth", width=0.8, opacity=0.3),
         Points("target", plane.target, "target", size=1.8),
         Points("source", plane.source, "source", size=1.8),
     ]

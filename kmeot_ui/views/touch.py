@@ -162,17 +162,19 @@ def _warped_grid(result: Result, frame: CloudFrame) -> list[Layer]:
         return []
     if frame.plane.is_line:
         starts = np.column_stack([lines[-1, :, 0], np.ones(_GRID_SAMPLES)])
-        return [Lines("warped grid", starts, sent[0][-_GRID_SAMPLES:], "ink", 1.1, 0.8)]
+        return [
+            Lines("warped grid", starts, sent[0][-_GRID_SAMPLES:], "ink", width=1.1, opacity=0.8)
+        ]
     warped = sent[0].reshape(lines.shape)
     return [
-        Lines("grid", lines[:, 0], lines[:, -1], "source", 0.7, 0.4),
+        Lines("grid", lines[:, 0], lines[:, -1], "source", width=0.7, opacity=0.4),
         Lines(
             "warped grid",
             warped[:, :-1].reshape(-1, 2),
             warped[:, 1:].reshape(-1, 2),
             "ink",
-            1.1,
-            0.8,
+            width=1.1,
+            opacity=0.8,
         ),
     ]
 
@@ -205,11 +207,11 @@ def _probe(xy: Array, result: Result, frame: CloudFrame) -> Item:
             xy.repeat(len(heavy), 0),
             plane.target[heavy],
             "target",
-            0.2 + 4 * strength,
-            0.55,
+            width=0.2 + 4 * strength,
+            opacity=0.55,
         ),
-        Lines("goes to", xy, moved, "ink", 2, 1, arrows=True),
-        Points("lands", moved, "ink", "ring", 5, 1),
+        Lines("goes to", xy, moved, "ink", width=2, opacity=1, arrows=True),
+        Points("lands", moved, "ink", "ring", size=5, opacity=1),
     ]
     caption = f"{np.exp(-weights[weights > 0] @ np.log(weights[weights > 0])):.1f} targets"
     caption = caption if weights.any() else "by its fitted map"
@@ -217,7 +219,7 @@ def _probe(xy: Array, result: Result, frame: CloudFrame) -> Item:
         turn = np.linspace(0, 2 * np.pi, 41)
         height = 0 if plane.is_line else width
         ring = xy + np.column_stack([width * np.cos(turn), height * np.sin(turn)])
-        layers.append(Lines("kernel width", ring[:-1], ring[1:], "source", 1.5))
+        layers.append(Lines("kernel width", ring[:-1], ring[1:], "source", width=1.5))
         caption += f" · kernel width {width:.2g}"
     return Scene("probe", (0, 1, 0, 1), layers, caption=caption)
 

@@ -8,11 +8,11 @@ from ..drawing.palette import PALETTES, PLAN_DECADES
 from ..drawing.wire import encode
 from ..engine.layout import Part, check_layout
 from ..engine.page import AnyPage
-from . import dialogs
-from .export_dialog import export_dialog
+from .dialogs import lifecycle
+from .dialogs.export import export_dialog
+from .dialogs.upload import files_dialog, photos_dialog
 from .server import FRAMES_PATH, plotly_path, scripts_path
 from .sharing import Opened
-from .upload_dialog import files_dialog, photos_dialog
 from .visitors import Request
 
 # It is passed as text, and cannot import by a relative path.
@@ -43,7 +43,7 @@ def board(
 ) -> None:
     """With a named `preset`, the board starts from that, and leaves the tab's settings alone."""
     check_layout(page, [*rail, *stage])
-    outcome = dialogs.last_outcome()
+    outcome = lifecycle.last_outcome()
     component = st.components.v2.component("kmeot_board", js=_LOADER, isolate_styles=False)
     state = component(
         key=f"lesson-board-{preset[0]}" if preset else f"board-{page.name}",
@@ -71,7 +71,7 @@ def board(
 
 def _open(dialog: dict[str, Any]) -> None:
     request = Request.read(dialog["request"])
-    dialogs.begin(dialog["id"], request.page.name)
+    lifecycle.begin(dialog["id"], request.page.name)
     if dialog["name"] == "export":
         export_dialog(request, dialog["visitor"])
     else:

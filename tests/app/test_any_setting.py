@@ -2,7 +2,6 @@
 
 import base64
 import json
-import re
 from dataclasses import replace
 
 import numpy as np
@@ -31,8 +30,8 @@ def coordinates(value):
             yield from coordinates(member)
 
 
-def check(page, values, *, own=None, may_refuse=None):
-    """`may_refuse` is a pattern for the only refusals that these settings can earn."""
+def check(page, values, *, own=None, may_refuse=()):
+    """`may_refuse` has words from the only refusals that these settings can earn."""
     visitor, items = Visitor(), {}
     tickets = {"files": UPLOADS.put(own, 0)} if own else {}
     request = Request(page, values | WITHOUT_SWEEPS, tickets=tickets, at_rest=True)
@@ -47,7 +46,7 @@ def check(page, values, *, own=None, may_refuse=None):
     else:
         pytest.fail("It never finished")
     if answer["refusal"]:
-        assert may_refuse and re.search(may_refuse, answer["refusal"]), answer["refusal"]
+        assert any(words in answer["refusal"] for words in may_refuse), answer["refusal"]
     else:
         assert items and not answer["stale"]
     assert all(np.isfinite(array).all() for array in coordinates(items))
@@ -125,6 +124,15 @@ def test_degenerate_files(page, seed, sizes, dimension, unit, cost):
         for size in sizes
     ]
     values = {"data": "own", "cost": cost, "embedding": seed % 3 > 0, "graph": seed % 3 > 0}
-    distinct_targets = len(np.unique(tables[1].points, axis=0))
-    lacks_targets = page.name == "adaptation" and distinct_targets < len(set(tables[0].labels))
-    check(page, values, own=OwnData(*tables), may_refuse="too few for" if lacks_targets else None)
+    reasons = reasons_not_to_adapt(*tables) if page.name == "adaptation" else ()
+    check(page, values, own=OwnData(*tables), may_refuse=reasons)
+
+
+def reasons_not_to_adapt(source, target):
+    classes, reasons = set(source.labels), []
+    if source.weights is not None and set(source.labels[source.weights > 0]) != classes:
+        reasons.append("has no weight")
+    weighted = target.points if target.weights is None else target.points[target.weights > 0]
+    if len(np.unique(weighted, axis=0)) < len(classes):
+        reasons.append("too few for")
+    return reasons

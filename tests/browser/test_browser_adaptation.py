@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from kmeot_ui.web.upload_dialog import example_file
+from kmeot_ui.web.dialogs.upload import example_file
 
 from driving import box, query, text, type_value, upload
 from harness import frames, hold_and_sweep, panel, settle

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from kmeot_ui.views.pages import PAGES
-from kmeot_ui.web.upload_dialog import example_file
+from kmeot_ui.web.dialogs.upload import example_file
 
 import harness
 from driving import go_to, picture, query, reload, text, upload

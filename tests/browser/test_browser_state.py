@@ -5,7 +5,7 @@ from urllib.parse import urlencode
 import pytest
 from playwright.sync_api import expect
 
-from kmeot_ui.web.upload_dialog import example_file
+from kmeot_ui.web.dialogs.upload import example_file
 
 from driving import (
     box,

@@ -10,7 +10,8 @@ from kmeot_ui.catalog import edits, pins, settings
 from kmeot_ui.drawing import scene
 from kmeot_ui.engine import layout, panels
 from kmeot_ui.views.transport import TRANSPORT
-from kmeot_ui.web import dialogs, sharing
+from kmeot_ui.web import sharing
+from kmeot_ui.web.dialogs import lifecycle
 from kmeot_ui.web.visitors import Request, Visitor
 
 from harness import ROOT
@@ -24,7 +25,7 @@ KINDS = {
 }
 CLASSES = {
     name: member
-    for module in (edits, pins, settings, scene, layout, panels, dialogs, sharing)
+    for module in (edits, pins, settings, scene, layout, panels, lifecycle, sharing)
     for name, member in vars(module).items()
     if isinstance(member, type) and is_dataclass(member)
 }

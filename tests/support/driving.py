@@ -33,7 +33,7 @@ def link(page):
 
 
 def query(page):
-    return dict(parse_qsl(urlsplit(link(page)).query))
+    return dict(parse_qsl(urlsplit(link(page)).query, keep_blank_values=True))
 
 
 def choose_files(page, *contents, name="points.csv"):
@@ -85,9 +85,13 @@ def middle(page, name):
 
 
 def drag_a_point(page, name):
-    """There must be one near the middle of the picture."""
-    x, y = middle(page, name)
-    page.mouse.move(x, y)
+    """The first that the pointer finds, going right from the middle of the picture."""
+    start, y = middle(page, name)
+    for x in range(round(start), round(start) + 150, 6):
+        page.mouse.move(x, y)
+        page.evaluate("new Promise(requestAnimationFrame)")
+        if panel(page, name).get_attribute("data-hover"):
+            break
     page.mouse.down()
     page.mouse.move(x + 40, y - 50, steps=4)
     page.wait_for_url("**edits=m**")

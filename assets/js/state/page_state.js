@@ -56,8 +56,9 @@ export class PageState {
   /** @param {Values} changes A null goes back to its default. */
   set(changes) {
     // The data comes first, since it says where values with units belong.
-    const names = Object.keys(changes).sort((name) => (name === this.dataChoice?.name ? -1 : 0));
-    for (const name of names) this.#put(name, changes[name]);
+    const choice = this.dataChoice?.name;
+    if (choice && choice in changes) this.#put(choice, changes[choice]);
+    for (const [name, value] of Object.entries(changes)) this.#put(name, value);
     this.#update();
   }
 

@@ -53,7 +53,14 @@ def cluster_scene(
         edges = np.argwhere(np.triu(graph.affinity, 1))
         edges = edges[:: 1 + len(edges) // _MOST_EDGES]
         layers.append(
-            Lines("neighbours", node_xy[edges[:, 0]], node_xy[edges[:, 1]], "muted", 0.7, 0.5)
+            Lines(
+                "neighbours",
+                node_xy[edges[:, 0]],
+                node_xy[edges[:, 1]],
+                "muted",
+                width=0.7,
+                opacity=0.5,
+            )
         )
     layers.append(Points("target", xy, cluster_colours(clusters), size=size))
     left, right, bottom, top = extent_of(xy)
@@ -135,10 +142,10 @@ def links_scene(result: Adaptation, clouds: Clouds, plane: Plane) -> Scene:
     layers: list[Layer] = [
         Points("source", plane.source, class_colours(codes), size=size, opacity=0.6),
         Points("target", target, cluster_colours(result.clusters), size=size, opacity=0.7),
-        Lines("Γ", starts[rows], ends[columns], colours[rows], widths, 0.55),
-        Lines("chosen", starts, ends[chosen], "ink", 1.2, 0.9, arrows=True),
+        Lines("Γ", starts[rows], ends[columns], colours[rows], width=widths, opacity=0.55),
+        Lines("chosen", starts, ends[chosen], "ink", width=1.2, opacity=0.9, arrows=True),
         Points("class", starts, colours, size=4.5, opacity=1),
-        Points("cluster", ends, cluster_colours(np.arange(count)), "ring", 5, 1),
+        Points("cluster", ends, cluster_colours(np.arange(count)), "ring", size=5, opacity=1),
     ]
     return Scene("links as wide as Γ; arrows chosen", extent_of(plane.source, target), layers)
 

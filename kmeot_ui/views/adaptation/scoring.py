@@ -93,7 +93,9 @@ def region_scene(title: str, scored: Classification, plane: Plane) -> Scene:
     every, xy = 1 + len(scored.points) // _POINTS_DRAWN, plane.project(scored.points)
     layers += [
         Points("predicted", xy[::every], class_colours(scored.predicted[::every]), size=1.5),
-        Points("misclassified", xy[scored.wrong[scored.wrong % every == 0]], "ink", "cross", 1.6),
+        Points(
+            "misclassified", xy[scored.wrong[scored.wrong % every == 0]], "ink", "cross", size=1.6
+        ),
     ]
     remark = "" if scored.accuracy is None else f"{100 * scored.accuracy:.1f}%"
     return Scene(title, extent, layers, remark=remark.replace("100.0", "100"))
@@ -104,14 +106,16 @@ def landing_scene(title: str, plan: Array, moved: Array, clouds: Clouds, plane: 
     mapped = ~np.isnan(moved[:, 0])
     colours, ends = class_colours(codes), plane.project(moved)
     layers: list[Layer] = [
-        Points("target", plane.target, "muted", "ring", 3.2 * thin, opacity=0.6, side="target"),
+        Points(
+            "target", plane.target, "muted", "ring", size=3.2 * thin, opacity=0.6, side="target"
+        ),
         Lines(
             "barycentric map",
             plane.source[mapped],
             ends[mapped],
             colours[mapped],
-            1.2,
-            0.5,
+            width=1.2,
+            opacity=0.5,
             arrows=True,
         ),
         Points("source", plane.source, colours, size=3 * thin, side="source"),
@@ -125,7 +129,11 @@ def landing_scene(title: str, plan: Array, moved: Array, clouds: Clouds, plane: 
         astray = (plan * ((truth != codes[:, None]) & (truth != _UNLABELLED))).sum(axis=1)
         layers.append(
             Points(
-                "mostly in the wrong class", ends[astray > known / 2], "ink", "cross", 4.2 * thin
+                "mostly in the wrong class",
+                ends[astray > known / 2],
+                "ink",
+                "cross",
+                size=4.2 * thin,
             )
         )
         remark = f"{astray.sum() / (known.sum() or 1):.0%} in the wrong class"

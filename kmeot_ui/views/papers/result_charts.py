@@ -41,13 +41,13 @@ def published(stem: str) -> list[Summary]:
                 row["table"],
                 row["task"],
                 row["method"],
-                PUBLISHED,
-                float(row["accuracy"]),
-                0,
-                0,
-                row["source"],
-                0,
-                0,
+                tuning=PUBLISHED,
+                mean=float(row["accuracy"]),
+                deviation=0,
+                runs=0,
+                setting=row["source"],
+                not_converged=0,
+                mean_unmapped=0,
             )
             for row in csv.DictReader(stream)
             if stem.removesuffix("-quick") == row["experiment"]

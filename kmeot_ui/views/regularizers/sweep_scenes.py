@@ -55,7 +55,9 @@ def strip_scene(
             mapped = np.flatnonzero(~np.isnan(moved[:, 0]))
             drawn = mapped[:: 1 + len(mapped) // _THUMBNAIL_ARROWS]
             layers += [
-                Lines("barycentric map", source[drawn], moved[drawn], "ink", 0.5, 0.25),
+                Lines(
+                    "barycentric map", source[drawn], moved[drawn], "ink", width=0.5, opacity=0.25
+                ),
                 Points("source", source[mapped], "source", size=1, opacity=0.7),
                 Points("target", target, "target", size=1, opacity=0.7),
                 Points("moved", moved[mapped], "ink", size=1.1),

@@ -8,23 +8,23 @@ import streamlit as st
 from kmeot_core import InputError
 from kmeot_core.reading.files import File
 
-from .. import ROOT
-from ..engine.frames import CloudFrame, Frame
-from ..engine.page import Files
-from ..engine.workbench import MissingUpload
-from . import dialogs
-from .plain_text import say
-from .sharing import experiment_of, link_query, read_experiment, shows_upload
-from .visitors import VISITORS, Request, Visitor
+from ... import ROOT
+from ...engine.frames import CloudFrame, Frame
+from ...engine.page import Files
+from ...engine.workbench import MissingUpload
+from ..plain_text import say
+from ..sharing import experiment_of, link_query, read_experiment, shows_upload
+from ..visitors import VISITORS, Request, Visitor
+from . import lifecycle
 
 _GROUPS = {"-plan.csv": "Plans", "-moved.csv": "Moved points"}
 
 
 # Dismissing reruns the page, which stops a wait for results that nobody wants any more.
-@st.dialog("Export", width="large", on_dismiss=dialogs.finish)
+@st.dialog("Export", width="large", on_dismiss=lifecycle.finish)
 def export_dialog(request: Request, token: str) -> None:
     """The tab's own visitor has most results at hand, and letters clusters as the screen does."""
-    visitor = dialogs.kept("visitor", token, lambda: VISITORS.get(token) or Visitor())
+    visitor = lifecycle.kept("visitor", token, lambda: VISITORS.get(token) or Visitor())
     try:
         _exports(request, visitor)
     except MissingUpload:
@@ -91,11 +91,11 @@ def _open(request: Request) -> None:
         return
     try:
         page, opened, own = read_experiment(File(upload.name, upload.getvalue()))
-        receipt = dialogs.store("files", own, request) if own else None
+        receipt = lifecycle.store("files", own, request) if own else None
     except InputError as error:
         say(str(error), "notice")
     else:
-        dialogs.finish(page.name, receipt, opened)
+        lifecycle.finish(page.name, receipt, opened)
         st.switch_page(ROOT / "pages" / f"{page.name}.py")
 
 

@@ -8,15 +8,15 @@ import streamlit as st
 from kmeot_core import InputError, Problem, datasets, read_pair
 from kmeot_core.reading.files import File
 
-from ..catalog.clouds import OwnData
-from ..catalog.photos import Photograph, PhotoPair
-from ..engine.workbench import Upload
-from ..exports.python_script import call
-from . import dialogs
-from .plain_text import say
+from ...catalog.clouds import OwnData
+from ...catalog.photos import Photograph, PhotoPair
+from ...engine.workbench import Upload
+from ...exports.python_script import call
+from ..plain_text import say
+from ..uploads import UPLOADS
+from ..visitors import Request
+from . import lifecycle
 from .table_form import Reading, table_form
-from .uploads import UPLOADS
-from .visitors import Request
 
 _SCALINGS = {"none": "No scaling", "standardise": "Standardise", "unit": "Unit length"}
 
@@ -32,7 +32,7 @@ def example_file() -> str:
     return "\n".join(["x,y,class,cloud", *rows, ""])
 
 
-@st.dialog("Your data", width="large", on_dismiss=dialogs.finish)
+@st.dialog("Your data", width="large", on_dismiss=lifecycle.finish)
 def files_dialog(request: Request) -> None:
     st.caption(
         "One point a row, in CSV, TSV, text, xlsx, npy, npz or mat. Give two files, or one with a "
@@ -64,7 +64,7 @@ def files_dialog(request: Request) -> None:
         st.download_button("Example file", example_file, "moons.csv", "text/csv", on_click="ignore")
 
 
-@st.dialog("Your photos", on_dismiss=dialogs.finish)
+@st.dialog("Your photos", on_dismiss=lifecycle.finish)
 def photos_dialog(request: Request) -> None:
     photos = []
     for role, label in (
@@ -74,7 +74,7 @@ def photos_dialog(request: Request) -> None:
         if upload := st.file_uploader(label, key=f"{role}-photo"):
             try:
                 read = partial(Photograph.read, upload.name, upload.getvalue())
-                photos.append(dialogs.kept(f"{role} photograph", upload.file_id, read))
+                photos.append(lifecycle.kept(f"{role} photograph", upload.file_id, read))
             except InputError as error:
                 say(str(error), "notice")
     if st.button("Use these photos", type="primary", disabled=len(photos) < 2):
@@ -84,12 +84,12 @@ def photos_dialog(request: Request) -> None:
 def _use(kind: str, upload: Upload, request: Request) -> None:
     drafts = _drafts() if kind == "files" else {}
     try:
-        receipt = dialogs.store(kind, upload, request, drafts.values())
+        receipt = lifecycle.store(kind, upload, request, drafts.values())
     except InputError as error:
         say(str(error), "notice")
     else:
         drafts.clear()
-        dialogs.finish(receipt=receipt)
+        lifecycle.finish(receipt=receipt)
         st.rerun()
 
 
@@ -113,7 +113,7 @@ def _file(role: str, in_use: File | None) -> File | None:
     if upload is not None:
         chosen = File(upload.name, upload.getvalue())
         try:
-            return dialogs.kept(f"{role} file", upload.file_id, partial(as_draft, chosen))
+            return lifecycle.kept(f"{role} file", upload.file_id, partial(as_draft, chosen))
         except InputError as error:
             say(str(error), "notice")
             return None

@@ -8,9 +8,9 @@ from kmeot_core import InputError, Table
 from kmeot_core.reading.files import File
 from kmeot_core.reading.table import Columns
 
-from ..exports.python_script import call
-from .dialogs import kept
-from .plain_text import say
+from ...exports.python_script import call
+from ..plain_text import say
+from .lifecycle import kept
 
 # A table, and the Python that reads it again.
 Reading = tuple[Table, str]

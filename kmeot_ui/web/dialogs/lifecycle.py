@@ -10,10 +10,10 @@ from typing import Any, TypeVar
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from ..engine.workbench import Upload
-from .sharing import Opened
-from .uploads import UPLOADS
-from .visitors import Request
+from ...engine.workbench import Upload
+from ..sharing import Opened
+from ..uploads import UPLOADS
+from ..visitors import Request
 
 T = TypeVar("T")
 
@@ -28,7 +28,7 @@ class Receipt:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class DialogOutcome:
     # The id that the tab gave the dialog.
     dialog: str
     # The page that is to take it.
@@ -37,12 +37,12 @@ class Outcome:
     opened: Opened | None = None
 
 
-def last_outcome() -> Outcome | None:
+def last_outcome() -> DialogOutcome | None:
     return st.session_state.get("outcome")
 
 
 def begin(dialog: str, page: str) -> None:
-    st.session_state.dismissed = Outcome(dialog, page)
+    st.session_state.dismissed = DialogOutcome(dialog, page)
     _rerun_on_reconnect()
 
 
@@ -55,8 +55,10 @@ def finish(
     page: str | None = None, receipt: Receipt | None = None, opened: Opened | None = None
 ) -> None:
     """Close the dialog, and let go of all that Streamlit's session holds of its files."""
-    dismissed: Outcome = st.session_state.dismissed
-    st.session_state.outcome = Outcome(dismissed.dialog, page or dismissed.page, receipt, opened)
+    dismissed: DialogOutcome = st.session_state.dismissed
+    st.session_state.outcome = DialogOutcome(
+        dismissed.dialog, page or dismissed.page, receipt, opened
+    )
     st.session_state.pop("scratch", None)
     if context := get_script_run_ctx():
         context.uploaded_file_mgr.remove_session_files(context.session_id)

@@ -1,0 +1,1 @@
+"""The dialogs, which are the only parts of a live page that Streamlit draws."""
