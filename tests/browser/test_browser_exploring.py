@@ -108,6 +108,14 @@ def test_phones_need_no_sideways_scrolling(visit, url):
     expect(first).not_to_have_value(before)
 
 
+def test_a_phone_shows_a_notice_wherever_it_has_scrolled_to(visit):
+    page = visit("/?size=10&data=own")
+    page.set_viewport_size({"width": 390, "height": 800})
+    for name in ("emd-arrows", "kme-plan"):
+        panel(page, name).scroll_into_view_if_needed()
+        expect(page.get_by_role("alert")).to_be_in_viewport(ratio=0.99)
+
+
 @pytest.mark.parametrize(
     ("url", "charts", "file"),
     [

@@ -3,7 +3,7 @@ import sys
 
 from playwright.sync_api import expect
 
-from driving import download, picture, query, text, type_value, upload
+from driving import download, exported_link, picture, query, text, type_value, upload
 from harness import settle
 
 LABELS = ["<img src=x>", "$a$", "**b**", '"); import os']
@@ -73,6 +73,4 @@ def test_an_experiment_opens_for_another_visitor_who_had_none_of_its_data(visit,
 def test_the_share_link_restores_the_picture(visit):
     page = visit("/?size=20&data=modes")
     type_value(page, "ν", "0")
-    page.get_by_role("button", name="Export").click()
-    link = page.get_by_role("dialog").locator("code").first.inner_text()
-    assert picture(visit(link), "kme-plan") == picture(page, "kme-plan")
+    assert picture(visit(exported_link(page)), "kme-plan") == picture(page, "kme-plan")

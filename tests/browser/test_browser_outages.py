@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from kmeot_ui.web.dialogs.upload import example_file
 
 import harness
-from driving import download, picture, query, text, type_value, upload
+from driving import download, exported_link, picture, query, text, type_value, upload
 from harness import Guest, frames, settle, slider
 from proxy import proxying
 
@@ -29,8 +29,8 @@ def wait_for_streamlit(page):
 
 def exported_sigmas(page, folder):
     """Those of the link and of the experiment."""
+    link = exported_link(page)
     page.get_by_role("button", name="Export").click()
-    link = page.get_by_role("dialog").locator("code").first.inner_text()
     saved = json.loads(download(page, "Save the experiment", folder).read_text())
     page.keyboard.press("Escape")
     return float(dict(parse_qsl(urlsplit(link).query))["sigma"]), saved["settings"]["sigma"]

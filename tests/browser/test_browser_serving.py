@@ -10,7 +10,7 @@ from kmeot_ui.views.pages import PAGES
 from kmeot_ui.web.dialogs.upload import example_file
 
 import harness
-from driving import go_to, picture, query, reload, text, upload
+from driving import exported_link, go_to, picture, query, reload, text, upload
 from proxy import proxying
 
 
@@ -22,9 +22,9 @@ def use_the_app_at(visit, root):
     before = picture(page, "hot-arrows")
     reload(page)
     assert picture(page, "hot-arrows") == before
-    page.get_by_role("button", name="Export").click()
-    expect(page.get_by_role("dialog").locator("code").first).to_contain_text(f"{root}/adaptation?")
-    page.keyboard.press("Escape")
+    assert exported_link(page).startswith(f"{root}/adaptation?")
+    go_to(page, "Transport")
+    assert exported_link(page).startswith(f"{root}/?")
     go_to(page, "Lessons")
     assert page.get_by_role("link", name="Open in").get_attribute("href").startswith(f"{root}/")
 

@@ -105,3 +105,11 @@ def download(page, name, folder):
         page.get_by_role("button", name=name).first.click()
     started.value.save_as(path := folder / started.value.suggested_filename)
     return path
+
+
+def exported_link(page):
+    page.get_by_role("button", name="Export").click()
+    found = page.get_by_role("dialog").locator("code").first.inner_text()
+    page.keyboard.press("Escape")
+    page.get_by_role("dialog").wait_for(state="detached")
+    return found

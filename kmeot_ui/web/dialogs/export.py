@@ -15,6 +15,7 @@ from ...engine.workbench import MissingUpload
 from ..plain_text import say
 from ..sharing import experiment_of, link_query, read_experiment, shows_upload
 from ..visitors import VISITORS, Request, Visitor
+from ...views.transport import TRANSPORT
 from . import lifecycle
 
 _GROUPS = {"-plan.csv": "Plans", "-moved.csv": "Moved points"}
@@ -65,7 +66,9 @@ def _exports(request: Request, visitor: Visitor) -> None:
 
 def _share(frame: Frame, request: Request) -> None:
     page, upload = request.page, request.upload
-    link = f"{st.context.url or ''}?{urlencode(link_query(page, frame, upload))}"
+    # Streamlit drops the first page's last slash, without which a path prefix leads nowhere.
+    address = f"{st.context.url}/" if page is TRANSPORT else st.context.url
+    link = f"{address}?{urlencode(link_query(page, frame, upload))}"
     st.code(link, language=None, wrap_lines=True)
     experiment = experiment_of(page, frame, upload)
     fits = experiment.fits_a_file
