@@ -12,16 +12,20 @@ import numpy as np
 import psutil
 
 from kmeot_core import Problem, datasets, solve_emd
+from kmeot_ui.engine.workbench import Workbench
+from kmeot_ui.views.transport import TRANSPORT
 from tests.support.harness import Guest, serving
 
 SECONDS = 45
 CHANGES = 2000
 HEAVY = {"size": 600}
+# Of σ, λ, ν and ε on the opening page. Every move lands within a factor of five of these.
+DEFAULTS = TRANSPORT.prepare({}, Workbench()).automatic
 
 
 def move(values, chance):
-    name, middle = chance.choice([("sigma", 0.25), ("lam", 100), ("nu", 100), ("epsilon", 0.5)])
-    values[name] = middle * 10 ** chance.uniform(-0.7, 0.7)
+    name = chance.choice(list(DEFAULTS))
+    values[name] = DEFAULTS[name] * 10 ** chance.uniform(-0.7, 0.7)
 
 
 def attend(guest, seed, expected_cost, until):

@@ -1,4 +1,4 @@
-"""Record the README's animation from the real app: python -m benchmarks.record"""
+"""Record the README's animation and the manual's picture: python -m benchmarks.record"""
 
 import io
 
@@ -11,6 +11,9 @@ from tests.support.harness import ROOT, chromium, new_page, panel, serving, sett
 def main():
     with serving() as (address, _), chromium() as browser:
         page, shots = new_page(browser), []
+        page.goto(address)
+        settle(page)
+        page.screenshot(path=ROOT / "assets" / "transport.png")
         page.goto(f"{address}/?data=moons")
 
         def shoot():

@@ -65,7 +65,9 @@ export class Board {
     if (page.preset) this.messages.notify(this.state.open(page.preset));
     this.#takeOutcome(page.outcome);
     if (!this.link && this.state.lacksChosenData) {
-      this.messages.notify(["The data that you chose has no classes, so this is other data."]);
+      this.messages.notify([
+        "The data that you chose has no classes, so you see example data that has some.",
+      ]);
     }
     this.#ask();
   }

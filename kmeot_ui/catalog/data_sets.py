@@ -146,7 +146,7 @@ _DECLARED = (
             ANGLE,
         ),
     ),
-    DataSet("paper", "The KME paper's Gaussians", datasets.paper_gaussians, _ANY_DIMENSION),
+    DataSet("paper", "Paper's Gaussians", datasets.paper_gaussians, _ANY_DIMENSION),
     DataSet("to-split", "Torn in two", datasets.gaussian_to_split, _ANY_DIMENSION),
     DataSet("to-ring", "Out to a ring", datasets.gaussian_to_ring, _ANY_DIMENSION),
     DataSet("to-modes", "Into three clumps", datasets.gaussian_to_modes, _ANY_DIMENSION),

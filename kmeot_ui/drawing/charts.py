@@ -69,9 +69,10 @@ def _log_ticks(values: Sequence[float]) -> dict[str, Any]:
     logs = np.log10([value for value in values if 0 < value < np.inf] or [1])
     low, high = int(np.floor(logs.min())), int(np.ceil(logs.max()))
     powers = range(low, high + 1, 1 + (high - low) // 7)
-    ticks = [
-        digit * 10.0**power for power in powers for digit in ((1, 2, 5) if high - low < 4 else (1,))
-    ]
+    digits: Sequence[int] = (1, 2, 5) if high - low < 4 else (1,)
+    if np.ptp(logs) < 0.7:  # Else a single tick could be all that is in view.
+        digits = range(1, 10)
+    ticks = [digit * 10.0**power for power in powers for digit in digits]
     return {"tickvals": ticks, "ticktext": [f"{tick:g}" for tick in ticks]}
 
 

@@ -113,14 +113,14 @@ def plan_scene(title: str, solution: Solution, order: Order, compact: bool) -> S
         ),
         Labels(scale_ticks, [f"{100 / 10**decade:g}%" for decade in decades], align="left"),
         Labels(
-            np.array([[1.2, 1.08], [1.2, 1.01], [1.2, 0.94]]),
+            np.array([[1.2, 1.12], [1.2, 1.04], [1.2, 0.96]]),
             ["share of", "a source's", "mass"],
             align="left",
         ),
         Labels(np.array([[-0.05, 0.5]]), ["source points"], "source", upright=True),
         Labels(np.array([[0.5, -0.05]]), ["target points"], "target"),
     ]
-    return Scene(f"{title}: plan", (-0.1, 1.5, -0.1, 1.17), fixed + layers, equal_aspect=False)
+    return Scene(f"{title}: plan", (-0.1, 1.55, -0.1, 1.17), fixed + layers, equal_aspect=False)
 
 
 def _marginal(name: str, got: Array, wanted: Array, side: str) -> list[Layer]:

@@ -43,10 +43,12 @@ def draw_columns(
         Key("source", "source"),
         Key("target", "target"),
         Key("where a point's mass goes on average", "ink", "arrow"),
-        *([] if frame.clouds.truth is None else [Key("true map", "truth", "line")]),
         Key("sends no mass", "ink", "cross"),
         Key("bars: mass sent and received, against the wanted", "ink", "line"),
     ]
+    if frame.clouds.truth is not None:
+        about = "true map: the best method here is the one with the lowest map error"
+        keys.append(Key(about, "truth", "line"))
     frame.items["legend"] = Legend(tuple(keys))
 
 

@@ -172,7 +172,7 @@ def _pair_scene(pair: str, point: Point) -> Scene:
         Points("target", plane.target, "target", size=1.8),
         Points("source", plane.source, "source", size=1.8),
     ]
-    return plane.scene("One draw, with the true map", layers)
+    return plane.scene("One draw of the two clouds", layers)
 
 
 def _rows(done: dict[Point, list[Trial]]) -> Iterator[list[object]]:

@@ -8,6 +8,7 @@ from kmeot_core.reading.files import File
 from kmeot_core.reading.saved import VERSION, SavedExperiment
 
 from ..catalog.clouds import FINGERPRINT_DIGITS, OwnData
+from ..catalog.pins import FOLLOW, entries
 from ..catalog.settings import OWN, Values, parse_values
 from ..engine.frames import CloudFrame, Frame
 from ..engine.page import AnyPage
@@ -57,7 +58,19 @@ def read_link(query: Values, page: AnyPage, upload: Upload | None = None) -> Ope
         values = from_version_1(values, page, upload)
     elif version != str(VERSION):
         notices.append("This link is from another release of kmeot, so its picture may differ.")
+    if FOLLOW.name in values:
+        values[FOLLOW.name] = ",".join(_following(values, page))
     return Opened(values, notices, str(query.get("upload", ""))[:FINGERPRINT_DIGITS].lower())
+
+
+def _following(values: Values, page: AnyPage) -> list[str]:
+    """In a link that was edited by hand, a number that differs from its leader's counts as set."""
+    parted = [
+        setting.name
+        for setting in page.scaled
+        if setting.follows and values.get(setting.name) not in (None, values.get(setting.follows))
+    ]
+    return [name for name in entries(values[FOLLOW.name]) if name not in parted]
 
 
 def experiment_of(page: AnyPage, frame: Frame, upload: Upload | None) -> SavedExperiment:

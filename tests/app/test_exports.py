@@ -125,6 +125,13 @@ def test_a_link_spells_out_every_setting(page):
     assert "another release" in read_link(query | {"v": "3"}, PAGES[page]).notices[0]
 
 
+def test_every_number_in_an_edited_link_is_the_number_used():
+    page = PAGES["transport"]
+    query = link_query(page, frame_of("transport", size=8), None) | {"sigma": "0.5", "nu": "3"}
+    frame = page.frame(read_link(query, page).values)
+    assert (frame.values["sigma"], frame.values["nu"]) == (0.5, 3)
+
+
 def test_a_long_file_is_sampled_and_exported_whole():
     own = own_data(50_000)
     frame = frame_of("transport", own, rows=60)

@@ -72,7 +72,7 @@ function sliderAndBox(name, label, scale, board) {
     else if (readings.length === 0) board.refuse(`${quoted} is not ${scale.wanted}.`);
     else
       board.refuse(
-        `${quoted} could be ${readings.join(" or ")}. Which do you mean? Type it without a comma.`,
+        `${quoted} could be ${readings.join(" or ")}, so nothing has changed. Type the one that you mean, without a comma.`,
       );
     show();
   });

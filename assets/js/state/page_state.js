@@ -129,8 +129,9 @@ export class PageState {
     if (!isMissing) return notices;
     return [
       ...notices,
-      `These settings were made on uploaded ${choice.upload}, which a link cannot carry. Load ` +
-        `them with “${this.#uploadButton}” to see the same picture. Until then this is other data.`,
+      `The sender used their own ${choice.upload}, which a link cannot carry, so you see example ` +
+        `data. To see their picture, load the same ${choice.upload} with the button ` +
+        `“${this.#uploadButton}”, below the sliders.`,
     ];
   }
 
@@ -163,7 +164,7 @@ export class PageState {
     delete this.contents.uploads[kind];
     this.#update();
     return (
-      `Your ${kind} are no longer on the server, so this is other data. Load them again with ` +
+      `Your ${kind} are no longer on the server, so you see example data. Load them again with ` +
       `“${this.#uploadButton}”, and your settings come back with them.`
     );
   }

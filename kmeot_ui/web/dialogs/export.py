@@ -69,6 +69,7 @@ def _share(frame: Frame, request: Request) -> None:
     # Streamlit drops the first page's last slash, without which a path prefix leads nowhere.
     address = f"{st.context.url}/" if page is TRANSPORT else st.context.url
     link = f"{address}?{urlencode(link_query(page, frame, upload))}"
+    st.caption("This link opens the page as it is now, for anyone who can reach this server.")
     st.code(link, language=None, wrap_lines=True)
     experiment = experiment_of(page, frame, upload)
     fits = experiment.fits_a_file
