@@ -3,6 +3,7 @@ import os
 import numpy as np
 import pytest
 from hypothesis import settings
+from playwright.sync_api import expect
 from threadpoolctl import threadpool_limits
 
 from kmeot_core import Problem
@@ -11,6 +12,7 @@ import harness
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("seeded")
+expect.set_options(timeout=20_000)  # Two browsers and two servers may share two cores.
 threadpool_limits(1)  # As in the server.
 
 

@@ -100,7 +100,6 @@ def test_phones_need_no_sideways_scrolling(visit, url):
     page.wait_for_function(
         "(b) => b.scrollWidth <= 390 && b.clientWidth > 300",
         arg=board.element_handle(),
-        timeout=5000,
     )
     first = page.locator("input[type=range]:visible:not([aria-label=Time])").first
     before = first.input_value()

@@ -87,7 +87,7 @@ def test_four_tabs_over_a_restart(visit, tmp_path):
         wait_for_streamlit(exporting)
         exporting.wait_for_selector('[data-test-script-state="notRunning"]')
         exporting.get_by_role("dialog").locator("input[type=file]").set_input_files(EXPERIMENT)
-        expect(text(exporting, "verdict")).to_contain_text("near", timeout=30_000)
+        expect(text(exporting, "verdict")).to_contain_text("near")
 
 
 def test_a_sweep_survives_the_death_of_a_worker(visit):

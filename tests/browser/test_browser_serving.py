@@ -44,7 +44,7 @@ def test_a_script_that_cannot_be_loaded_gives_a_message(browser, address, script
     page = harness.new_page(browser)
     page.route(f"**/api/js-*/{script}", lambda route: route.fulfill(status=404))
     page.goto(address)
-    expect(page.get_by_role("alert")).to_contain_text("scripts could not be loaded", timeout=30_000)
+    expect(page.get_by_role("alert")).to_contain_text("scripts could not be loaded")
     page.context.close()
 
 
@@ -52,7 +52,7 @@ def test_charts_that_cannot_be_loaded_give_a_message(browser, address):
     page = harness.new_page(browser)
     page.route("**/api/plotly-*", lambda route: route.fulfill(status=404))
     page.goto(f"{address}/papers?experiment=moons")
-    expect(page.get_by_text("could not be loaded").first).to_be_visible(timeout=30_000)
+    expect(page.get_by_text("could not be loaded").first).to_be_visible()
     page.context.close()
 
 

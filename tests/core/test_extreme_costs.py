@@ -170,10 +170,11 @@ def test_weighted_forbidden_pairs_match_cvxpy():
 
 
 def test_forbidden_pairs_do_not_throw_the_defaults():
+    usual = core.solve_sinkhorn(Problem.from_cost(sparse_costs(np.inf, 0, 20))).parameters
     problems = [Problem.from_cost(sparse_costs(never, 0.3, 20)) for never in (1e9, np.inf)]
     for solution in map(core.solve_sinkhorn, problems):
         assert solution.converged
-        assert 1e-3 < solution.parameters["epsilon"] < 0.1
+        assert solution.parameters["epsilon"] == pytest.approx(usual["epsilon"], rel=0.3)
 
 
 @pytest.mark.parametrize(

@@ -69,7 +69,7 @@ def upload_photographs(page):
 def go_to(page, title):
     page.get_by_test_id("stHeader").get_by_role("link", name=title).click()
     board = "lesson" if title == "Lessons" else title.lower()
-    expect(page.locator(f".kmeot.{board}")).to_be_visible(timeout=30_000)
+    expect(page.locator(f".kmeot.{board}")).to_be_visible()
     settle(page)
 
 
