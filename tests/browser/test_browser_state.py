@@ -1,5 +1,6 @@
 """What a visitor set stays with the page and the data that it was set on."""
 
+import time
 from urllib.parse import urlencode
 
 import pytest
@@ -9,6 +10,7 @@ from kmeot_ui.web.dialogs.upload import example_file
 
 from driving import (
     box,
+    click_at_time,
     drag_a_point,
     go_to,
     link,
@@ -140,13 +142,21 @@ def test_the_maps_method_cuts_a_file_only_while_the_map_is_open(visit):
     expect(page.locator(".kmeot-note")).to_have_count(0)
 
 
-@pytest.mark.parametrize("delay", [0, 150])
-def test_a_double_click_removes_one_point(visit, delay):
+@pytest.mark.parametrize("is_redrawn_between", [False, True])
+def test_a_double_click_removes_one_point(visit, is_redrawn_between):
     page = visit("/?data=ring&size=40&form=separable")
     page.get_by_label("Pointer").select_option("remove")
-    page.mouse.dblclick(*middle(page, "emd-arrows"), delay=delay)
+    place, start = middle(page, "emd-arrows"), time.time()
+    click_at_time(page, place, start)
+    if is_redrawn_between:
+        settle(page)
+    click_at_time(page, place, start + 0.15)
     settle(page)
     assert [step[:2] for step in query(page)["edits"].split("*")] == ["rs"]
+
+    click_at_time(page, place, start + 1)
+    settle(page)
+    assert len(query(page)["edits"].split("*")) == 2
 
 
 @pytest.mark.parametrize("seeds", [("1", "0"), ("1",)], ids=["changed back", "left changed"])

@@ -84,6 +84,14 @@ def middle(page, name):
     return area["x"] + area["width"] / 2, area["y"] + area["height"] / 2
 
 
+def click_at_time(page, place, seconds):
+    """The page sees the given time, however long a busy machine takes to deliver the click."""
+    browser = page.context.new_cdp_session(page)
+    click = {"x": place[0], "y": place[1], "button": "left", "clickCount": 1, "timestamp": seconds}
+    for kind in ("mousePressed", "mouseReleased"):
+        browser.send("Input.dispatchMouseEvent", click | {"type": kind})
+
+
 def drag_a_point(page, name):
     """The first that the pointer finds, going right from the middle of the picture."""
     start, y = middle(page, name)
