@@ -21,6 +21,12 @@ export function element(tag, attributes = {}, ...children) {
 export const button = (label, onclick, attributes = {}) =>
   element("button", { type: "button", onclick, ...attributes }, label);
 
+/** @param {Record<string, string>} texts By value. @param {Attributes} attributes */
+export function menu(texts, attributes) {
+  const options = Object.entries(texts).map(([value, text]) => element("option", { value }, text));
+  return element("select", attributes, ...options);
+}
+
 /**
  * Setting an attribute restyles the subtree even if its value stays the same.
  * @param {HTMLElement} node @param {string} name @param {string} value

@@ -80,6 +80,11 @@ class Clouds:
         return digest_of(problem.cost, self.source_labels, *weights, *points)
 
     @property
+    def as_drawn(self) -> "Clouds":
+        """These clouds before any edit."""
+        return self.unedited or self
+
+    @property
     def size(self) -> int:
         """Of the larger cloud."""
         return max(len(self.problem.source), len(self.problem.target))

@@ -41,7 +41,7 @@ EDITS = Edits()
 
 
 def can_edit(clouds: Clouds) -> bool:
-    plain = clouds.unedited or clouds
+    plain = clouds.as_drawn
     return plain.problem.source.shape[1] <= 2 and plain.size <= LIVE_POINTS
 
 

@@ -79,7 +79,7 @@ class CloudFrame(Frame):
     @property
     def own(self) -> OwnData | None:
         """The files that the clouds were read from, whether or not they were edited since."""
-        return (self.clouds.unedited or self.clouds).own
+        return self.clouds.as_drawn.own
 
     @property
     def can_be_redrawn(self) -> bool:

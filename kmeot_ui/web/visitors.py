@@ -147,7 +147,7 @@ class Visitor:
 def _about_clouds(frame: Frame) -> Answer:
     if not isinstance(frame, CloudFrame):
         return {"editable": False, "live": True, "sample": None}
-    rows = (frame.clouds.unedited or frame.clouds).rows
+    rows = frame.clouds.as_drawn.rows
     return {
         "editable": can_edit(frame.clouds),
         "live": frame.clouds.size <= LIVE_POINTS,

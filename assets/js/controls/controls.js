@@ -1,7 +1,7 @@
 // One control for each kind of setting in kmeot_ui/catalog/settings.py.
 /** @import { Board } from "../board.js" */
 /** @import { Choice, DataChoice, NumberSetting, Scaled, Setting, Switch } from "../wire" */
-import { button, element, unknownKind } from "../dom.js";
+import { button, element, menu, unknownKind } from "../dom.js";
 import { brief, readingsOf, threeDigits } from "./numerals.js";
 
 /** @typedef {{ node: HTMLElement, show: () => void }} Control */
@@ -18,10 +18,7 @@ import { brief, readingsOf, threeDigits } from "./numerals.js";
 
 /** @param {Choice | DataChoice} setting @param {Board} board @returns {Control} */
 function choice(setting, board) {
-  const options = Object.entries(setting.options).map(([value, text]) =>
-    element("option", { value }, text),
-  );
-  const select = element("select", { "aria-label": setting.label }, ...options);
+  const select = menu(setting.options, { "aria-label": setting.label });
   select.addEventListener("change", () => board.set({ [setting.name]: select.value }));
   return {
     node: element(

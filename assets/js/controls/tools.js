@@ -1,7 +1,7 @@
 // The bar for touching the data: the pointer's tool, undo, playing the flow and pinning a ghost.
 /** @import { Board } from "../board.js" */
 /** @import { Pair, Pointer } from "../wire" */
-import { button, element } from "../dom.js";
+import { button, element, menu } from "../dom.js";
 
 const TOOLS = {
   point: "Drag a point",
@@ -26,14 +26,7 @@ export class Tools {
     this.isPinned = false;
     /** @type {Pointer} */
     this.pointer = { probe: null, flow: false };
-    const options = Object.entries(TOOLS).map(([value, text]) =>
-      element("option", { value }, text),
-    );
-    this.select = element(
-      "select",
-      { "aria-label": "Pointer", onchange: () => this.probe(null) },
-      ...options,
-    );
+    this.select = menu(TOOLS, { "aria-label": "Pointer", onchange: () => this.probe(null) });
     this.undo = button("Undo", () => {
       board.state.undo();
       board.changed();

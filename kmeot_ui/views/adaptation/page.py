@@ -11,7 +11,7 @@ from kmeot_core.hierarchical.set_aside import set_aside
 
 from ...catalog.hot_da import hot_options
 from ...catalog.methods import EMD
-from ...drawing.palette import FIRST_CLUSTER, class_colours
+from ...drawing.palette import class_colours
 from ...drawing.scene import Absent, Item, Key, Legend, Sentence
 from ...engine.page import Page
 from ...engine.panels import Panel, Picture, Plot, Words
@@ -39,9 +39,9 @@ _PANELS: list[Panel] = [
 def _draw(frame: AdaptationFrame, bench: Workbench) -> None:
     clouds, values = frame.clouds, frame.values
     frame.items |= {panel.name: None for panel in _PANELS}
-    classes = [
-        Key(str(name), code % FIRST_CLUSTER) for code, name in enumerate(clouds.classes.names)
-    ]
+    names = clouds.classes.names
+    colours = class_colours(np.arange(len(names))).tolist()
+    classes = [Key(str(name), colour) for name, colour in zip(names, colours, strict=True)]
     marks = Key("target", "muted", "ring"), Key("wrong class", "ink", "cross")
     frame.items["legend"] = Legend((Key("Classes:", "ink", "none"), *classes, *marks))
     frame.items["scored-on"] = bench.remember(
