@@ -6,6 +6,7 @@ The tab owns the settings and sends them all each time. Losing a `Visitor` loses
 import secrets
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field
+from functools import cached_property
 from itertools import count
 from threading import RLock
 from typing import Any, NamedTuple
@@ -61,9 +62,12 @@ class Request:
             at_rest=bool(asked.get("refine")),
         )
 
-    @property
+    @cached_property
     def upload(self) -> Upload | None:
-        """The tab's upload of the kind that this page takes, if the server still has it."""
+        """The tab's upload of the kind that this page takes, if the server still has it.
+
+        It is looked up once, so that a long export cannot lose it halfway.
+        """
         choice = self.page.data_choice
         found = UPLOADS.get(self.tickets.get(choice.upload, "")) if choice else None
         return found if isinstance(found, Upload) else None

@@ -2,10 +2,13 @@ from types import SimpleNamespace
 
 import pytest
 
-from kmeot_core import InputError
+from kmeot_core import InputError, read_pair
+from kmeot_core.reading.files import File
+from kmeot_ui.catalog.clouds import OwnData
+from kmeot_ui.views.transport import TRANSPORT
 from kmeot_ui.web import server
-from kmeot_ui.web.uploads import UploadStore
-from kmeot_ui.web.visitors import Visitor
+from kmeot_ui.web.uploads import UPLOADS, UploadStore
+from kmeot_ui.web.visitors import Request, Visitor
 
 
 @pytest.fixture
@@ -54,3 +57,15 @@ def test_a_new_upload_takes_the_room_of_the_one_that_it_replaces(store):
     assert (store.get(old), store.get(new)) == (None, "new")
     store.release(new)
     assert store.get(store.put("next", 100)) == "next"
+
+
+def test_an_export_under_way_finishes_on_files_that_another_tab_has_replaced():
+    files = File("a.csv", b"x,y\n0,0\n2,0\n"), File("b.csv", b"x,y\n1,0\n3,0\n")
+    ticket = UPLOADS.put(OwnData(*read_pair(*files)), 0)
+    visitor, request = Visitor(), Request(TRANSPORT, {"data": "own"}, tickets={"files": ticket})
+    visitor.advance(request)
+    UPLOADS.release(ticket)
+    frame, progress = visitor.advance(request)
+    while progress is not None:
+        frame, progress = visitor.advance(request)
+    assert frame.solutions["emd"].transport_cost == pytest.approx(1)
