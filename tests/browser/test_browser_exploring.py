@@ -107,6 +107,20 @@ def test_phones_need_no_sideways_scrolling(visit, url):
     expect(first).not_to_have_value(before)
 
 
+@pytest.mark.parametrize(
+    ("url", "selector"),
+    [
+        ("/colour?pixels=20", ".readout"),
+        ("/adaptation?size=20&curve=0", "figcaption:has(b:not(:empty)) span"),
+    ],
+)
+def test_results_and_their_names_fit_a_small_projector(visit, url, selector):
+    page = visit(url)
+    page.set_viewport_size({"width": 1024, "height": 768})
+    are_clipped = "(nodes) => nodes.map((node) => node.scrollWidth > node.clientWidth)"
+    assert set(page.locator(selector).evaluate_all(are_clipped)) == {False}
+
+
 def test_a_phone_shows_a_notice_wherever_it_has_scrolled_to(visit):
     page = visit("/?size=10&data=own")
     page.set_viewport_size({"width": 390, "height": 800})

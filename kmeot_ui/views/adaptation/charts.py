@@ -56,7 +56,7 @@ def accuracy_curve(seeds: list[Array], angle: float) -> Chart:
     axis = {"gridcolor": "grid", "zeroline": False, "fixedrange": True}
     now = {"type": "line", "x0": angle, "x1": angle, "yref": "paper", "y0": 0, "y1": 1}
     layout = {
-        "margin": {"l": 40, "r": 4, "t": 4, "b": 20},
+        "margin": {"l": 40, "r": 4, "t": 8, "b": 20},
         "xaxis": axis | {"range": [-3, 183], "dtick": 30, "ticksuffix": "°"},
         "yaxis": axis | {"range": [-0.05, 1.05], "dtick": 0.5, "tickformat": ".0%"},
         "legend": {"tracegroupgap": 0, "y": 0.5, "font": {"size": 11}, "maxheight": 400},
