@@ -13,7 +13,7 @@ import psutil
 
 from kmeot_core import Problem, datasets, solve_emd
 from kmeot_ui.engine.workbench import Workbench
-from kmeot_ui.views.transport import TRANSPORT
+from kmeot_ui.views.transport.page import TRANSPORT
 from tests.support.harness import Guest, serving
 
 SECONDS = 45

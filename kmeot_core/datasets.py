@@ -98,6 +98,14 @@ def paper_gaussians(size: int = 100, dimension: int = 2, seed: int = 0) -> Sampl
     )
 
 
+def slide(size: int = 50, dimension: int = 2, seed: int = 0) -> Sample:
+    """A filled square, and other points from the same square slid by a quarter of its side."""
+    shape = size, as_count(dimension, "dimension", 1, MAX_DIMENSION)
+    source, others = (stream.uniform(-1, 1, shape) for stream in _streams(size, seed))
+    step = 0.5 * np.eye(1, dimension)
+    return Sample(source, others + step, true_map=lambda points: points + step)
+
+
 def _pushed_forward(
     true_map: Callable[[Array], Array], size: int, dimension: int, seed: int
 ) -> Sample:

@@ -23,6 +23,7 @@ PAIRS: dict[str, Callable[..., datasets.Sample]] = {
     "to-split": datasets.gaussian_to_split,
     "to-ring": datasets.gaussian_to_ring,
     "to-modes": datasets.gaussian_to_modes,
+    "slide": datasets.slide,
 }
 ESTIMATORS = {
     "emd": "EMD",

@@ -14,6 +14,7 @@ from .catalog.clouds import stray_notes
 from .catalog.data_sets import COST
 from .catalog.methods import METHODS, controls_of
 from .catalog.settings import Choice
+from .views.dimension.stored import reproduce_dimension
 from .views.papers.reproduce import REPRODUCTIONS, reproduce
 
 _SETTINGS = controls_of(METHODS.values())
@@ -31,7 +32,7 @@ def _parser() -> _Parser:
     parser.add_argument("--host", default="127.0.0.1", help="default: %(default)s")
     commands = parser.add_subparsers(dest="command")
     rerun = commands.add_parser("reproduce", help="run one of the papers' experiments")
-    rerun.add_argument("name", choices=REPRODUCTIONS)
+    rerun.add_argument("name", choices=[*REPRODUCTIONS, "dimension"])
     rerun.add_argument("--data", type=Path, metavar="DIR", help="for office and digits")
     rerun.add_argument("--quick", action="store_true", help="a small run, to check the setup")
     rerun.add_argument("--out", type=Path, metavar="DIR", default=Path("results"))
@@ -110,6 +111,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     try:
         if given.command == "solve":
             print(json.dumps(_solve(given)))
+        elif given.name == "dimension":
+            print(*reproduce_dimension(given.quick, given.out), sep="\n")
         else:
             print(*reproduce(given.name, given.data, given.quick, given.out), sep="\n")
     except InputError as error:

@@ -1,50 +1,100 @@
-from kmeot_ui.engine.layout import ACTIONS, TOOLBAR, Box, Controls, Drawer, Heading, Part, Place
-from kmeot_ui.engine.sweeps import start_workers
-from kmeot_ui.views.adaptation.frame import DATA_CONTROLS, HOT_CONTROLS, RIVAL_CONTROLS
+from kmeot_ui.engine.layout import (
+    ACTIONS,
+    TOUCH_TOOLS,
+    YOUR_DATA,
+    Box,
+    Controls,
+    Drawer,
+    Heading,
+    Part,
+    Place,
+    Prose,
+    Tabs,
+    Tools,
+    When,
+    titled,
+)
+from kmeot_ui.views.adaptation.frame import ADAPTERS, DATA_CONTROLS, RIVAL_CONTROLS
 from kmeot_ui.views.adaptation.page import ADAPTATION
-from kmeot_ui.views.adaptation.scoring import ADAPTERS
 from kmeot_ui.web.board import board
 
-
-def titled(style: str, *names: str) -> Box:
-    return Box(style, [Place(name, titled=True) for name in names])
-
-
-start_workers()
-cluster: list[Part] = [
-    Box("head", [Heading("1 · Cluster the target"), Controls(["graph", "embedding"])]),
-    titled("trio", "wasserstein", "spectral", "k-means"),
-    Place("images"),
+QUESTION = (
+    "A classifier learns the classes on one cloud, but must work on another. Does it help to "
+    "move the first cloud onto the second?"
+)
+STEPS: dict[str, list[Part]] = {
+    "match": [
+        Prose(
+            "HOT-DA splits the target into clusters of near points. It then matches each class "
+            "to the cluster that is cheapest to reach."
+        ),
+        Box("row", titled("wasserstein", "links", "class-plan")),
+        Place("images"),
+        Place("verdict"),
+    ],
+    "move": [
+        Box(
+            "toolbar",
+            [
+                Prose(
+                    "HOT-DA moves each class whole to its cluster, while EMD knows no classes. "
+                    "Rings are the target. A cross lands on the wrong class."
+                ),
+                Tools("play"),
+            ],
+        ),
+        Box("row", titled("hot-arrows", "emd-arrows")),
+    ],
+    "classify": [
+        Prose(
+            "A classifier learns from the moved points, and colours the target. Crosses are "
+            "its mistakes."
+        ),
+        Box("tiles", titled(*(f"{name}-regions" for name in ADAPTERS))),
+    ],
+    "angles": [Box("row", titled("curve")), Box("toolbar", [Place("lesson"), Controls(["curve"])])],
+    "clusterings": [
+        Prose("Two other ways to split the same target. k-means looks only at straight distances."),
+        Box("row", titled("spectral", "k-means")),
+    ],
+    "flows": [
+        Prose("Each band carries mass from a class on the left to a cluster on the right."),
+        Box("row", titled("distances", "hot-sankey", "emd-sankey")),
+    ],
+}
+first = ["angle", "noise"]
+more: list[Part] = [
+    Heading("The points"),
+    Controls([name for name in DATA_CONTROLS if name not in ("data", *first)], when_active=True),
+    Heading("HOT-DA"),
+    Controls(["atom_weights", "class_weights", "matching", "classifier"]),
+    When("step", ["match"], [Controls(["graph"])]),
+    When("step", ["match", "clusterings"], [Controls(["embedding"])]),
+    Heading("The other methods"),
+    Controls([*RIVAL_CONTROLS], when_active=True),
+    Controls(["cost"]),
+    When("step", ["move"], TOUCH_TOOLS),
 ]
-match: list[Part] = [
-    Box("head", [Heading("2 · Match classes to clusters"), Place("verdict")]),
-    titled("row", "distances", "class-plan", "links"),
-    titled("row", "hot-sankey", "emd-sankey"),
-]
-move: list[Part] = [
-    Heading("3 · Move each class"),
-    titled("row", "hot-arrows", "emd-arrows"),
-    Place("legend"),
-]
-classify: list[Part] = [
-    Box("head", [Heading("4 · Classify"), Place("scored-on"), Controls(["curve"])]),
-    titled("row regions", *(f"{name}-regions" for name in ADAPTERS)),
-    Place("curve"),
-    Place("lesson"),
-]
-steps = [
-    Box("step", cluster),
-    Box("step matching", match),
-    Box("step", move),
-    Box("step", classify),
-]
+scores = Box("stack", [Place("scored-on"), Place("scores")])
 board(
     ADAPTATION,
-    rail=[
-        Controls([*DATA_CONTROLS], when_active=True),
-        Controls([*HOT_CONTROLS]),
-        Drawer("KME, Sinkhorn and the cost", [Controls([*RIVAL_CONTROLS])]),
+    head=[
+        Box("lead", [Prose(QUESTION)]),
+        Box("sets", [Tabs("data", ["moons", "circles", "blobs", "digits"]), YOUR_DATA]),
         ACTIONS,
     ],
-    stage=[TOOLBAR, Box("steps", steps)],
+    rail=[
+        Controls(first, when_active=True),
+        Heading("HOT-DA", "moves whole classes"),
+        Controls(["neighbours", "epsilon_outer", "epsilon_inner"]),
+        Controls(["extra"]),
+        Drawer("More settings", more),
+    ],
+    stage=[
+        Box("row overview", [*titled("source", "target"), scores]),
+        Place("finding"),
+        Box("toolbar", [Tabs("step")]),
+        *(When("step", [step], parts) for step, parts in STEPS.items()),
+    ],
+    foot=[Place("legend")],
 )

@@ -1,21 +1,53 @@
-from kmeot_ui.engine.layout import EXPORT, RESET, Box, Button, Controls, Place
-from kmeot_ui.views.colour import COLOUR, COLUMNS, DATA_CONTROLS, METHOD_CONTROLS
+from kmeot_ui.engine.layout import (
+    ACTIONS,
+    Box,
+    Button,
+    Column,
+    Controls,
+    Download,
+    Drawer,
+    Heading,
+    Place,
+    Prose,
+    Tabs,
+    titled,
+)
+from kmeot_ui.views.colour.page import COLOUR, COLUMNS
 from kmeot_ui.web.board import board
 
-results = [
-    Box("step", [Place(f"{method.name}-photo", titled=True), Place(f"{method.name}-readout")])
-    for method in COLUMNS
-]
+QUESTION = (
+    "A photograph's colours are a cloud of points. Move that cloud onto another's, and the "
+    "photograph is repainted."
+)
+
+
+def result(name: str) -> Column:
+    heading = Box("toolbar", [Place(f"{name}-title"), Download("Download", f"{name}.png")])
+    return Column(
+        name, [heading, *(Place(f"{name}-{part}") for part in ("photo", "cloud", "score"))]
+    )
+
+
+numbers = Box("beside", [Place(f"{method.name}-readout") for method in COLUMNS])
 board(
     COLOUR,
+    head=[
+        Box("lead", [Prose(QUESTION)]),
+        Box("sets", [Tabs("photos", ["temple", "flower"]), Button("Your photos", "photos")]),
+        ACTIONS,
+    ],
     rail=[
-        Controls([*METHOD_CONTROLS]),
-        Controls([*DATA_CONTROLS]),
-        Box("actions", [Button("Your photos", "photos"), EXPORT, RESET]),
+        Heading("KME"),
+        Controls(["sigma", "lam", "nu"]),
+        Heading("Sinkhorn"),
+        Controls(["epsilon"]),
+        Drawer("More settings", [Controls(["form", "pixels", "seed"])]),
     ],
     stage=[
-        Box("row inputs", [Place("source", titled=True), Place("target", titled=True)]),
-        Box("row results", results),
-        Place("credit"),
+        Box("row overview", titled("source", "target", "clouds")),
+        Box("methods", [result(method.name) for method in COLUMNS]),
+        Place("finding"),
+        Drawer("Numbers", [numbers]),
     ],
+    foot=[Place("credit")],
 )

@@ -1,8 +1,8 @@
 import streamlit as st
 
 from kmeot_core import InputError
-from kmeot_ui.engine.layout import Box, Controls, Link, Place
-from kmeot_ui.views.lessons import lesson_files, read_lesson
+from kmeot_ui.engine.layout import PRESENT, Box, Controls, Link, Place, titled
+from kmeot_ui.views.lessons import keys_for, lesson_files, read_lesson
 from kmeot_ui.web.board import board
 from kmeot_ui.web.plain_text import say
 from kmeot_ui.web.sharing import Opened
@@ -30,11 +30,15 @@ except InputError as error:
     st.stop()
 words.subheader(lesson.claim, anchor=False)
 words.markdown(lesson.text)
-columns = [Box("step", [Place(each, titled=True) for each in column]) for column in lesson.columns]
+columns = [Box("stack", titled(*column)) for column in lesson.columns]
 with figure:
     board(
         lesson.page,
-        rail=[Controls(lesson.controls), Link(f"Open in {lesson.page.name.capitalize()} →")],
-        stage=[Box("row", columns)],
+        head=[],
+        rail=[
+            Controls(lesson.controls),
+            Box("actions", [Link(f"Open in {lesson.page.name.capitalize()} →"), PRESENT]),
+        ],
+        stage=[Box("row", columns), *map(Place, keys_for(lesson))],
         preset=(name, Opened(lesson.values, lesson.notices)),
     )

@@ -1,5 +1,23 @@
-from kmeot_ui.engine.layout import ACTIONS, TOOLBAR, Box, Controls, Part, Place
+from kmeot_ui.engine.layout import (
+    ACTIONS,
+    TOUCH_TOOLS,
+    YOUR_DATA,
+    Box,
+    Button,
+    Column,
+    Controls,
+    Drawer,
+    Heading,
+    Part,
+    Place,
+    Prose,
+    Tabs,
+    Tools,
+    When,
+    titled,
+)
 from kmeot_ui.engine.sweeps import start_workers
+from kmeot_ui.views.columns import side_by_side
 from kmeot_ui.views.regularizers.page import CURVES, REGULARIZERS
 from kmeot_ui.views.regularizers.settings import (
     COLUMNS,
@@ -9,33 +27,48 @@ from kmeot_ui.views.regularizers.settings import (
 )
 from kmeot_ui.web.board import board
 
-
-def column(name: str) -> Box:
-    words = [Place(f"{name}-formula"), Place(f"{name}-effect")]
-    pictures = Box("pictures", [Place(f"{name}-arrows"), Place(f"{name}-plan")])
-    return Box("regularizer", [Controls([name]), *words, pictures, Place(f"{name}-readout")])
-
-
+QUESTION = (
+    "A regularizer smooths the way in which the [orange points](source) move to the "
+    "[blue points](target). Which kind of smoothing works best?"
+)
 start_workers()
-sweep_controls = [Controls(["view"]), Controls([*SWEEP_CONTROLS], when_active=True)]
-sweeps: list[Part] = [
-    *(Place(f"{name}-strip") for name in COLUMNS),
-    Place("map"),
-    Box("row", [Place(f"{name}-curve") for name in CURVES]),
+sliders = [name for name in METHOD_CONTROLS if name != "kernel"]
+more: list[Part] = [
+    Heading("The points"),
+    Controls([name for name in DATA_CONTROLS if name != "data"], when_active=True),
+    Heading("The methods"),
+    Controls(["kernel"], when_active=True),
+    Controls(["cost"]),
+    When("view", ["none"], TOUCH_TOOLS),
 ]
+match_and_play: list[Part] = [Button("Match smoothing", "match"), Tools("play")]
+mapped = Column("mapped", [Place(f"mapped-{part}") for part in ("title", "arrows", "score")])
 board(
     REGULARIZERS,
-    rail=[
-        Controls([*METHOD_CONTROLS], when_active=True),
-        Controls([*DATA_CONTROLS], when_active=True),
-        Controls(["cost"]),
+    head=[
+        Box("lead", [Prose(QUESTION)]),
+        Box("sets", [Tabs("data", ["slide", "to-ring", "outliers", "moons"]), YOUR_DATA]),
         ACTIONS,
     ],
+    rail=[
+        When("view", ["none", "strip", "curves"], [Box("choosers", [Controls(COLUMNS)])]),
+        Controls([*SWEEP_CONTROLS], when_active=True),
+        Controls(sliders, when_active=True),
+        Drawer("More settings", more),
+    ],
     stage=[
-        TOOLBAR,
-        Box("regularizers-row", [column(name) for name in COLUMNS]),
-        Box("toolbar sweep-bar", sweep_controls),
-        Box("sweeps", sweeps),
-        Place("sweep"),
+        Box(
+            "toolbar",
+            [
+                Tabs("view"),
+                Controls(["truth"], when_active=True),
+                When("view", ["none"], match_and_play),
+            ],
+        ),
+        When("view", ["none"], side_by_side(COLUMNS)),
+        When("view", ["strip"], [Box("strips", titled(*(f"{name}-strip" for name in COLUMNS)))]),
+        When("view", ["map"], [Box("row main-first", [*titled("map"), mapped])]),
+        When("view", ["curves"], [Box("row", titled(*(f"{name}-curve" for name in CURVES)))]),
+        When("view", ["strip", "map", "curves"], [Place("sweep")]),
     ],
 )

@@ -1,19 +1,58 @@
-from kmeot_ui.engine.layout import ACTIONS, TOOLBAR, Box, Controls, Heading, Part, Place
-from kmeot_ui.views.transport import COLUMNS, DATA_CONTROLS, METHOD_CONTROLS, TRANSPORT
+from kmeot_ui.engine.layout import (
+    ACTIONS,
+    TOUCH_TOOLS,
+    YOUR_DATA,
+    Box,
+    Controls,
+    Drawer,
+    Heading,
+    Link,
+    Part,
+    Place,
+    Prose,
+    Tabs,
+    Tools,
+    When,
+)
+from kmeot_ui.views.columns import side_by_side
+from kmeot_ui.views.transport.page import COLUMNS, DATA_CONTROLS, TOUCHABLE, TRANSPORT
 from kmeot_ui.web.board import board
 
-columns: list[Part] = [
-    Box(
-        "method",
-        [
-            Heading(method.title, method.summary),
-            *(Place(f"{method.name}-{part}") for part in ("formula", "arrows", "plan", "readout")),
-        ],
-    )
-    for method in COLUMNS
+QUESTION = (
+    "Optimal transport moves a pile of mass from the [orange points](source) to the "
+    "[blue points](target) as cheaply as possible."
+)
+more: list[Part] = [
+    Heading("The points"),
+    Controls([name for name in DATA_CONTROLS if name != "data"], when_active=True),
+    Heading("The methods"),
+    Controls(["form", "kernel", "cost"]),
+    When("picture", TOUCHABLE, TOUCH_TOOLS),
 ]
 board(
     TRANSPORT,
-    rail=[Controls([*METHOD_CONTROLS]), Controls([*DATA_CONTROLS], when_active=True), ACTIONS],
-    stage=[TOOLBAR, Box("methods", columns), Place("legend")],
+    head=[
+        Box("lead", [Prose(QUESTION), Link("Start the course →", "lessons")]),
+        Box("sets", [Tabs("data", ["slide", "to-ring", "to-split", "moons"]), YOUR_DATA]),
+        ACTIONS,
+    ],
+    rail=[
+        Heading("KME"),
+        Controls(["sigma", "lam", "nu"], when_active=True),
+        Heading("Sinkhorn"),
+        Controls(["epsilon"]),
+        Place("guides"),
+        Drawer("More settings", more),
+    ],
+    stage=[
+        Box(
+            "toolbar",
+            [
+                Tabs("picture"),
+                Controls(["truth"], when_active=True),
+                When("picture", TOUCHABLE, [Tools("play")]),
+            ],
+        ),
+        *side_by_side(method.name for method in COLUMNS),
+    ],
 )

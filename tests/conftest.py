@@ -53,11 +53,13 @@ def visit(browser, address):
         if not request.url.startswith(("http://127.0.0.1:", "blob:", "data:")):
             faults.append(request.url)
 
-    def open_page(url="/", **options):
+    def open_page(url="/", script=None, **options):
         page = harness.new_page(browser, **options)
         pages.append(page)
         page.on("pageerror", faults.append)
         page.on("request", watch)
+        if script:
+            page.add_init_script(path=script)
         page.goto(url if url.startswith("http") else address + url)
         harness.settle(page)
         return page

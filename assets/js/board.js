@@ -3,12 +3,14 @@
 /** @import { Asked } from "./state/connection.js" */
 /** @import { Answer, Component, Frame, DialogOutcome, Values } from "./wire" */
 import { Messages } from "./controls/messages.js";
-import { isPresenting, present } from "./controls/presenting.js";
+import { isPresenting, Presenter } from "./controls/presenting.js";
+import { Moving } from "./controls/sliders.js";
 import { Tools } from "./controls/tools.js";
-import { element, setData, setText } from "./dom.js";
+import { element, isInFrame, setData, setText } from "./dom.js";
 import { Layout } from "./layout.js";
 import { Theme } from "./panels/theme.js";
 import { Address } from "./state/address.js";
+import { applyChosenTheme, keepChosenTheme } from "./state/chosen_theme.js";
 import { Connection } from "./state/connection.js";
 import { tabDocument } from "./state/document.js";
 import { OWN, PageState } from "./state/page_state.js";
@@ -21,7 +23,7 @@ export class Board {
     const page = component.data;
     this.component = component;
     this.page = page;
-    const ofTab = tabDocument({ isSlide: isPresenting() && window.top !== window });
+    const ofTab = tabDocument({ isSlide: isPresenting() && isInFrame });
     this.state = new PageState(page.preset ? ofTab.scratchCopy() : ofTab, page);
     this.address = new Address(ofTab);
     this.connection = new Connection(new URL(page.frames, location.href), this);
@@ -35,33 +37,24 @@ export class Board {
     /** The id of the dialog that this board has open. */
     this.dialog = "";
 
+    this.moving = new Moving(() => this.#redrawPictures());
+    this.presenter = new Presenter(this);
+
     this.layout = new Layout(this);
     this.refusal = element("p", { class: "page-refusal", role: "status" });
-    this.root = element(
-      "div",
-      { class: `kmeot ${page.preset ? "lesson" : page.page}`, "data-testid": "board" },
-      element("div", { class: "rail" }, ...this.layout.build(page.rail)),
-      element(
-        "div",
-        { class: "stage" },
-        this.refusal,
-        ...this.layout.build(page.stage),
-        this.messages.node,
-      ),
-    );
+    this.root = this.#built();
     component.parentElement.replaceChildren(this.root);
-    /** The only controls to show, if the address names some. */
-    this.presented = present(this.root, this);
+    this.presenter.start();
     this.theme = new Theme(this.root, page.palettes);
     // Streamlit tells a component neither of a new theme nor, reliably, of its removal.
-    this.watch = setInterval(() => {
-      if (!this.root.isConnected) this.#close();
-      else if (this.theme.refresh()) this.layout.panels.forEach((panel) => panel.redraw());
-    }, WATCH_MS);
+    this.watch = setInterval(() => this.#look(), WATCH_MS);
+    // The type grows with the board.
+    new ResizeObserver(() => this.#look()).observe(this.root);
     document.fonts.ready.then(() => this.#redrawPictures());
 
     /** A link's query, until the server has said what it means. */
     this.link = page.preset ? null : this.address.arrivingLink(this.state.settings.keys());
+    applyChosenTheme(this.address, this.theme.name);
     if (page.preset) this.messages.notify(this.state.open(page.preset));
     this.#takeOutcome(page.outcome);
     if (!this.link && this.state.lacksChosenData) {
@@ -70,6 +63,36 @@ export class Board {
       ]);
     }
     this.#ask();
+  }
+
+  #built() {
+    const { page, layout, messages, presenter } = this;
+    const foot = element(
+      "div",
+      { class: "foot" },
+      element("div", {}, ...layout.build(page.foot)),
+      messages.work,
+    );
+    return element(
+      "div",
+      { class: `kmeot ${page.preset ? "lesson" : page.page}`, "data-testid": "board" },
+      element("div", { class: "head" }, ...layout.build(page.head), presenter.back),
+      element("div", { class: "rail" }, ...layout.build(page.rail)),
+      element(
+        "div",
+        { class: "stage" },
+        this.refusal,
+        ...layout.build(page.stage),
+        messages.node,
+        foot,
+      ),
+    );
+  }
+
+  #look() {
+    if (!this.root.isConnected) return this.#close();
+    if (this.theme.refresh()) this.layout.panels.forEach((panel) => panel.redraw());
+    keepChosenTheme(this.address, this.theme.name);
   }
 
   /** Streamlit has run the page's script again. @param {Component} component */
@@ -114,6 +137,7 @@ export class Board {
     clearInterval(this.watch);
     this.connection.close();
     this.address.close();
+    this.presenter.close();
   }
 
   /** The number in use for a setting, once the server has said. @param {string} name @returns {number | null} */
@@ -122,6 +146,25 @@ export class Board {
     if (typeof value === "number") return value;
     if (setting.kind === "Scaled" && setting.follows) return this.number(setting.follows);
     return this.frame?.automatic[name] ?? null;
+  }
+
+  /** The option in use, which is another if the chosen one does not apply. @param {string} name */
+  choice(name) {
+    const [chosen, { frame }] = [String(this.state.values[name]), this];
+    return frame?.offered[name]?.includes(chosen) === false ? frame.link[name] : chosen;
+  }
+
+  /** A click on a sweep loads its values, and leaves the sweep where it is. @param {Values} values */
+  load(values) {
+    this.state.set(values);
+    if (this.frame?.link.axes) this.state.pinAxes(this.frame.link.axes);
+    this.changed();
+  }
+
+  matchSmoothing() {
+    this.messages.clearNotices();
+    this.tools.pointer.matching = true;
+    this.#ask();
   }
 
   /** @param {Values} changes */
@@ -157,11 +200,13 @@ export class Board {
 
   reset() {
     this.state.reset();
+    this.tools.reset();
     this.changed();
   }
 
   /** The visitor has changed the state. */
   changed() {
+    this.tools.pointer.matching = false;
     this.messages.clearNotices();
     this.#ask();
   }
@@ -176,13 +221,15 @@ export class Board {
     this.awaitsRelease = false;
     this.#showControls();
     setData(this.root, "state", "solving");
+    setData(this.root, "extras", "pending");
     this.messages.showProgress(0);
     this.connection.ask();
   }
 
   request() {
     const { values, tickets } = this.state;
-    return { page: this.page.page, values, tickets, pointer: this.tools.pointer, link: this.link };
+    const [{ pointer }, { onScreen }] = [this.tools, this.layout];
+    return { page: this.page.page, values, tickets, pointer, onScreen, link: this.link };
   }
 
   /** @param {Answer} answer @param {Asked} asked @param {boolean} isSuperseded */
@@ -215,8 +262,13 @@ export class Board {
     messages.showNotes(frame.notes);
     setText(this.refusal, frame.refusal ?? "");
     if (!isSuperseded && state.takeSample(frame.sample)) return this.#ask();
+    if (frame.proposal && this.tools.pointer.matching) {
+      this.set(frame.proposal.values);
+      return messages.notify([frame.proposal.notice]);
+    }
     const isSettled = frame.progress === null && !isSuperseded;
     setData(this.root, "state", isSettled ? "settled" : "solving");
+    setData(this.root, "extras", frame.awaitsExtras || !isSettled ? "pending" : "done");
     if (!asked.refine) messages.showProgress(null);
     messages.showProgress(isSettled ? null : (frame.progress ?? 0));
     this.#showControls();
@@ -237,25 +289,7 @@ export class Board {
   }
 
   #showControls({ all = false } = {}) {
-    const { state, frame } = this;
-    for (const control of this.layout.controls) {
-      const { name, whenActive } = control;
-      const isIdle = whenActive && !frame?.active.includes(name);
-      const hidden = isIdle || this.presented?.includes(name) === false;
-      // Touching a control makes the browser lay it out again, so only those that changed are.
-      const shown = [
-        hidden,
-        state.values[name],
-        state.isSet(name),
-        this.number(name),
-        frame?.automatic[name],
-      ].join();
-      if (shown === control.shown && !all) continue;
-      control.shown = shown;
-      control.node.hidden = hidden;
-      control.show();
-    }
-    setData(this.root, "view", String(state.values.view ?? ""));
+    this.layout.showControls({ all });
     this.tools.show();
   }
 

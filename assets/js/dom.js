@@ -35,6 +35,11 @@ export function setData(node, name, value) {
   if (node.dataset[name] !== value) node.dataset[name] = value;
 }
 
+/** @param {HTMLElement} node @param {boolean} isHidden */
+export function setHidden(node, isHidden) {
+  if (node.hidden !== isHidden) node.hidden = isHidden;
+}
+
 /** @param {Node} node @param {string} text */
 export function setText(node, text) {
   if (node.textContent !== text) node.textContent = text;
@@ -72,3 +77,12 @@ const areAlike = (one, other) =>
 export function unknownKind(thing) {
   throw new TypeError(`Nothing is known of the kind ${/** @type {any} */ (thing).kind}.`);
 }
+
+/** Hands the visitor a file. @param {string} name @param {Blob} contents */
+export function save(name, contents) {
+  const href = URL.createObjectURL(contents);
+  element("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+export const isInFrame = window.top !== window;

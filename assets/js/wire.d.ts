@@ -7,8 +7,8 @@ export type Side = "source" | "target";
 export type Pair = [number, number];
 export type Extent = [left: number, right: number, bottom: number, top: number];
 export type Numbers = (Float64Array | Int32Array | Uint8Array) & { shape: number[] };
-/** A name from the palette, or a number for each element. */
-export type Colour = string | ArrayLike<number>;
+/** A name from the palette, a number for each element, or red, green and blue for each. */
+export type Colour = string | Numbers;
 
 // kmeot_ui/catalog/
 
@@ -44,6 +44,7 @@ export interface NumberSetting {
   live_up_to: number | null;
   redraws: boolean;
   stays_with_data: boolean;
+  poles: [string, string] | null;
 }
 export interface Scaled {
   kind: "Scaled";
@@ -53,6 +54,7 @@ export interface Scaled {
   help: string;
   low: number;
   high: number;
+  poles: [string, string];
   or_zero: boolean;
   whole: boolean;
   follows: string | null;
@@ -87,7 +89,7 @@ export interface Points {
   xy: Numbers;
   colour: Colour;
   marker: "dot" | "ring" | "cross";
-  size: number;
+  size: number | Numbers;
   opacity: number;
   side: Side | null;
 }
@@ -127,6 +129,15 @@ export interface Labels {
   align: CanvasTextAlign;
   upright: boolean;
   size: number;
+  offset: Pair;
+  room: number | null;
+}
+export interface Reach {
+  kind: "Reach";
+  setting: string;
+  label: string;
+  xy: Numbers;
+  radius: number;
 }
 export interface Flow {
   kind: "Flow";
@@ -145,32 +156,39 @@ export interface Hotspot {
   extent: Extent;
   values: Values;
 }
-export type Layer = Points | Lines | Bars | Raster | Labels | Flow | Photo | Hotspot;
+export type Layer = Points | Lines | Bars | Raster | Labels | Reach | Flow | Photo | Hotspot;
 
 export interface Scene {
   kind: "Scene";
   title: string;
   extent: Extent;
   layers: Layer[];
+  description: string;
   equal_aspect: boolean;
+  most_stretch: number | null;
+  margins: Extent;
   axis_names: [string, string] | null;
   remark: string;
   caption: string;
 }
+
+// kmeot_ui/drawing/items.py
+
 export interface Figure {
   data: object[];
-  layout: object;
+  layout: { margin: Record<string, number> };
 }
 export interface Chart {
   kind: "Chart";
   title: string;
   figure: Figure;
+  description: string;
 }
 export interface Sentence {
   kind: "Sentence";
   text: string;
   tone: string;
-  progress: number | null;
+  lead: string;
 }
 export interface Grid {
   kind: "Grid";
@@ -204,13 +222,50 @@ export interface Key {
   kind: "Key";
   label: string;
   colour: string | number;
-  marker: "dot" | "ring" | "cross" | "line" | "arrow" | "none";
+  marker: "dot" | "ring" | "cross" | "line" | "arrow" | "ramp" | "none";
 }
 export interface Legend {
   kind: "Legend";
   keys: Key[];
 }
-export type Item = Scene | Chart | Sentence | Grid | Absent | Refusal | Formula | Readout | Legend;
+export interface Bar {
+  kind: "Bar";
+  pieces: [colour: string, share: number][];
+  mark: number | null;
+}
+export interface Score {
+  kind: "Score";
+  figure: string;
+  comparison: string;
+  tone: string;
+  bar: Bar;
+  verdict: Sentence;
+}
+export interface Ranking {
+  kind: "Ranking";
+  rows: [name: string, bar: Bar, number: string][];
+}
+export interface Curve {
+  kind: "Curve";
+  values: number[];
+  errors: (number | null)[];
+  doubtful: boolean[];
+  level: number;
+  description: string;
+}
+export type Item =
+  | Scene
+  | Chart
+  | Curve
+  | Sentence
+  | Grid
+  | Formula
+  | Readout
+  | Legend
+  | Score
+  | Ranking
+  | Absent
+  | Refusal;
 
 // kmeot_ui/engine/panels.py and layout.py
 
@@ -228,7 +283,12 @@ export interface WordsPanel {
   kind: "Words";
   name: string;
 }
-export type Panel = PicturePanel | PlotPanel | WordsPanel;
+export interface GuidePanel {
+  kind: "Guide";
+  name: string;
+  setting: string;
+}
+export type Panel = PicturePanel | PlotPanel | WordsPanel | GuidePanel;
 
 export interface Place {
   kind: "Place";
@@ -247,15 +307,17 @@ export interface Heading {
 }
 export interface ToolsPart {
   kind: "Tools";
+  group: "play" | "pointer";
 }
 export interface Link {
   kind: "Link";
   label: string;
+  page: string;
 }
 export interface Button {
   kind: "Button";
   label: string;
-  action: "files" | "photos" | "export" | "reset";
+  action: "files" | "photos" | "export" | "reset" | "present" | "match";
 }
 export interface Drawer {
   kind: "Drawer";
@@ -267,7 +329,45 @@ export interface Box {
   style: string;
   children: Part[];
 }
-export type Part = Place | Controls | Heading | ToolsPart | Link | Button | Drawer | Box;
+export interface Tabs {
+  kind: "Tabs";
+  name: string;
+  shown: string[];
+}
+export interface Prose {
+  kind: "Prose";
+  text: string;
+}
+export interface Download {
+  kind: "Download";
+  label: string;
+  file: string;
+}
+export interface Column {
+  kind: "Column";
+  name: string;
+  children: Part[];
+}
+export interface When {
+  kind: "When";
+  name: string;
+  options: string[];
+  children: Part[];
+}
+export type Part =
+  | Place
+  | Controls
+  | Tabs
+  | Heading
+  | Prose
+  | ToolsPart
+  | Link
+  | Button
+  | Download
+  | Drawer
+  | Box
+  | Column
+  | When;
 
 // kmeot_ui/web/
 
@@ -304,8 +404,10 @@ export interface BoardData {
   settings: Setting[];
   defaults: Values;
   panels: Panel[];
+  head: Part[];
   rail: Part[];
   stage: Part[];
+  foot: Part[];
   preset: Opened | null;
   outcome: DialogOutcome | null;
   palettes: Record<string, Palette>;
@@ -320,14 +422,21 @@ export interface Component {
 export interface Pointer {
   probe: Pair | null;
   flow: boolean;
+  matching: boolean;
 }
 export interface Request {
   page: string;
   values: Values;
   tickets: Record<string, string>;
   pointer: Pointer;
+  onScreen: string[];
   /** With a link's query, the answer is what that link means. */
   link: Record<string, string> | null;
+}
+export interface Proposal {
+  kind: "Proposal";
+  values: Values;
+  notice: string;
 }
 export interface Frame {
   visitor: string;
@@ -335,16 +444,20 @@ export interface Frame {
   stale: string[];
   progress: number | null;
   onlyWaits: boolean;
+  awaitsExtras: boolean;
   automatic: Record<string, number>;
   rejected: string[];
   notices: string[];
   notes: string[];
   refusal: string | null;
   active: string[];
+  offered: Record<string, string[]>;
+  settingsOf: Record<string, string[]>;
+  proposal: Proposal | null;
   link: Record<string, string>;
   editable: boolean;
   live: boolean;
   sample: string | null;
 }
 export type Answer = Frame | { opened: Opened } | { uploadIsGone: true } | { error: string };
-export type FigureAnswer = { figure: Figure } | { error: string };
+export type Refused = { error: string };

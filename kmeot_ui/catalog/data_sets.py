@@ -1,7 +1,7 @@
 """Every generated data set with its sliders. The pages' choices and controls follow from here."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 
 from kmeot_core import Problem, datasets
 
@@ -18,11 +18,16 @@ class DataSet:
     generate: Callable[..., datasets.Sample]
     settings: tuple[Number, ...]
     _: KW_ONLY
-    # Only for a set with classes, which Adaptation then offers: what to look out for there.
-    remark: Callable[[Values], str] | None = None
+    # Adaptation offers those that have.
+    has_classes: bool = False
+    # Completes the sentence "The true map ...", where there is one.
+    true_map: str = ""
     # Whether each point is a picture of 8 × 8 pixels.
     is_images: bool = False
 
+
+# Few enough points to follow each arrow.
+OPENING_SIZE = 50
 
 COST = Choice(
     "cost",
@@ -48,6 +53,7 @@ ROWS = Number(
     default=LIVE_POINTS,
     low=5,
     high=MAX_POINTS,
+    poles=("few", "many"),
     whole=True,
     live_up_to=LIVE_POINTS,
     redraws=True,
@@ -59,6 +65,7 @@ ANGLE = Number(
     default=40.0,
     low=0,
     high=180,
+    poles=("unturned", "upside down"),
     step=1,
 )
 _SIZE = Number(
@@ -68,6 +75,7 @@ _SIZE = Number(
     default=100,
     low=5,
     high=MAX_POINTS,
+    poles=("few", "many"),
     whole=True,
     live_up_to=LIVE_POINTS,
     redraws=True,
@@ -79,6 +87,7 @@ _DIMENSION = Number(
     default=2,
     low=1,
     high=datasets.MAX_DIMENSION,
+    poles=("a line", "many"),
     whole=True,
     redraws=True,
 )
@@ -89,6 +98,7 @@ _NOISE = Number(
     default=0.05,
     low=0,
     high=0.5,
+    poles=("clean", "noisy"),
     step=0.01,
 )
 _IMBALANCE = Number(
@@ -98,6 +108,7 @@ _IMBALANCE = Number(
     default=1.0,
     low=1,
     high=8,
+    poles=("equal", "unequal"),
     step=0.1,
     redraws=True,
 )
@@ -106,20 +117,14 @@ _SHAPE = (_SIZE, _NOISE, SEED)
 _TURNED = (_SIZE, ANGLE, _NOISE, _IMBALANCE, SEED)
 
 
-def _about_moons(values: Values) -> str:
-    if values["imbalance"] == 1:
-        return (
-            "Each moon is the other turned by 180°, so at 90° both matchings cost the same and "
-            "HOT-DA flips a coin; past that the swapped one is cheaper, and no method without "
-            "target labels can tell."
-        )
-    return (
-        "Unequal sizes can tell the moons apart where their shapes cannot, but with argmax the "
-        "small class may pick the large cluster: compare the one-to-one matching."
-    )
-
-
 _DECLARED = (
+    DataSet(
+        "slide",
+        "Sliding square",
+        datasets.slide,
+        _ANY_DIMENSION,
+        true_map="slides every point the same step to the right",
+    ),
     DataSet(
         "gaussians",
         "Gaussians",
@@ -133,6 +138,7 @@ _DECLARED = (
                 default=2.5,
                 low=0,
                 high=10,
+                poles=("on top", "far away"),
                 step=0.1,
             ),
             Number(
@@ -142,23 +148,47 @@ _DECLARED = (
                 default=2.0,
                 low=0.2,
                 high=5,
+                poles=("squeezed", "stretched"),
             ),
             ANGLE,
         ),
+        true_map="shifts and stretches the cloud evenly",
     ),
-    DataSet("paper", "Paper's Gaussians", datasets.paper_gaussians, _ANY_DIMENSION),
-    DataSet("to-split", "Torn in two", datasets.gaussian_to_split, _ANY_DIMENSION),
-    DataSet("to-ring", "Out to a ring", datasets.gaussian_to_ring, _ANY_DIMENSION),
-    DataSet("to-modes", "Into three clumps", datasets.gaussian_to_modes, _ANY_DIMENSION),
-    DataSet("moons", "Rotated moons", datasets.moons, _TURNED, remark=_about_moons),
+    DataSet(
+        "paper",
+        "Paper's Gaussians",
+        datasets.paper_gaussians,
+        _ANY_DIMENSION,
+        true_map="hardly moves the points",
+    ),
+    DataSet(
+        "to-split",
+        "Torn in two",
+        datasets.gaussian_to_split,
+        _ANY_DIMENSION,
+        true_map="pulls the two halves straight apart",
+    ),
+    DataSet(
+        "to-ring",
+        "Out to a ring",
+        datasets.gaussian_to_ring,
+        _ANY_DIMENSION,
+        true_map="pushes every point straight outwards",
+    ),
+    DataSet(
+        "to-modes",
+        "Into three clumps",
+        datasets.gaussian_to_modes,
+        _ANY_DIMENSION,
+        true_map="pulls each point to its nearest clump",
+    ),
+    DataSet("moons", "Rotated moons", datasets.moons, _TURNED, has_classes=True),
     DataSet(
         "circles",
         "Circles",
         datasets.circles,
         _TURNED,
-        remark=lambda values: (
-            "Circles look the same from every angle, so turning them changes nothing."
-        ),
+        has_classes=True,
     ),
     DataSet(
         "blobs",
@@ -173,15 +203,13 @@ _DECLARED = (
                 default=3,
                 low=3,
                 high=6,
+                poles=("few", "many"),
                 step=1,
                 whole=True,
                 redraws=True,
             ),
         ),
-        remark=lambda values: (
-            f"Past {180 / values['classes']:.0f}° each blob lies nearer its neighbour's place, "
-            "and no method without target labels can tell."
-        ),
+        has_classes=True,
     ),
     DataSet(
         "digits",
@@ -197,6 +225,7 @@ _DECLARED = (
                 default=0.0,
                 low=0,
                 high=2,
+                poles=("sharp", "blurred"),
                 step=0.05,
             ),
             Number(
@@ -206,15 +235,13 @@ _DECLARED = (
                 default=5,
                 low=2,
                 high=10,
+                poles=("two", "all ten"),
                 step=1,
                 whole=True,
                 redraws=True,
             ),
         ),
-        remark=lambda values: (
-            "HOT-DA holds while each turned digit stays nearest to its own class, and errs by "
-            "whole classes after that."
-        ),
+        has_classes=True,
         is_images=True,
     ),
     DataSet("modes", "Modes of unequal weight", datasets.unequal_modes, _SHAPE),
@@ -222,7 +249,7 @@ _DECLARED = (
     DataSet("ring", "A blob in a circle", datasets.ring, _SHAPE),
 )
 DATA_SETS = {data_set.name: data_set for data_set in _DECLARED}
-WITH_CLASSES = [data_set for data_set in _DECLARED if data_set.remark]
+WITH_CLASSES = [data_set for data_set in _DECLARED if data_set.has_classes]
 
 
 def shaping_names(data: str) -> tuple[str, ...]:
@@ -231,8 +258,11 @@ def shaping_names(data: str) -> tuple[str, ...]:
     return tuple(setting.name for setting in settings)
 
 
-def data_settings(offered: Iterable[DataSet]) -> dict[str, DataChoice | Number]:
-    """The choice between these sets and the visitor's files, and then all their sliders."""
+def data_settings(offered: Iterable[DataSet], size: int) -> dict[str, DataChoice | Number]:
+    """The choice between these sets and the visitor's files, and then all their sliders.
+
+    A page opens on the first set, with `size` points.
+    """
     data_sets = list(offered)
     titles = {each.name: each.title for each in data_sets} | {OWN: "Your own files"}
     choice = DataChoice(
@@ -246,6 +276,7 @@ def data_settings(offered: Iterable[DataSet]) -> dict[str, DataChoice | Number]:
     )
     sliders = by_name([_SIZE, ROWS], *(each.settings for each in data_sets))
     del sliders[SEED.name]  # It goes last.
+    sliders[_SIZE.name] = replace(_SIZE, default=size)
     return {choice.name: choice, **sliders, SEED.name: SEED}
 
 

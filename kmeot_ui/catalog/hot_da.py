@@ -17,10 +17,11 @@ _BY_ARGUMENT: dict[str, Scaled | Choice] = {
         "epsilon_outer",
         "ε",
         "matching entropy",
-        "How soft the class-to-cluster plan Γ is.",
+        "How much a class may be shared between clusters.",
         from_data=lambda clouds: default_epsilon(clouds.problem),
         low=-2,
         high=2.5,
+        poles=("decided", "undecided"),
     ),
     "epsilon_inner": Scaled(
         "epsilon_inner",
@@ -30,15 +31,17 @@ _BY_ARGUMENT: dict[str, Scaled | Choice] = {
         from_data=lambda clouds: default_epsilon(clouds.problem),
         low=-2,
         high=2.5,
+        poles=("sharp", "blurred"),
     ),
     "n_neighbors": Scaled(
         "neighbours",
         "",
         "Neighbours",
-        "Edges from each target in the graph.",
+        "How many near points each target point is linked to, to find the clusters.",
         from_data=_default_neighbours,
         low=-0.8,
         high=1,
+        poles=("few", "many"),
         whole=True,
     ),
     "atom_weights": Choice(
@@ -57,8 +60,8 @@ _BY_ARGUMENT: dict[str, Scaled | Choice] = {
     "matching": Choice(
         "matching",
         "Matching",
-        "With argmax, two classes can pick one cluster.",
-        {"argmax": "argmax", "one-to-one": "one-to-one"},
+        "If each class takes its best cluster (argmax), two can pick the same.",
+        {"argmax": "each takes its best", "one-to-one": "one-to-one"},
     ),
 }
 HOT_SETTINGS = by_name(_BY_ARGUMENT.values())

@@ -12,19 +12,21 @@ SIGMA = Scaled(
     "sigma",
     "σ",
     "kernel width",
-    "How far a point's influence reaches.",
+    "Points closer than σ count as alike, and share their destinations.",
     from_data=lambda clouds: default_sigma(clouds.problem),
     low=-0.9,
     high=1.5,
+    poles=("sharp", "smooth"),
 )
 LAM = Scaled(
     "lam",
     "λ",
     "marginal penalty",
-    "The price of missing the clouds' densities.",
+    "The fine when a region sends or receives the wrong amount of mass.",
     from_data=lambda clouds: default_penalty(clouds.problem),
     low=-4.8,
     high=1.6,
+    poles=("lets mass go", "moves it all"),
     or_zero=True,
 )
 NU = replace(
@@ -32,7 +34,7 @@ NU = replace(
     name="nu",
     symbol="ν",
     label="covariance penalty",
-    help="A second price. It copies λ until you set it.",
+    help="The same fine, for smaller regions. It follows λ until you move it.",
     follows="lam",
 )
 FORM = Choice(
@@ -58,31 +60,34 @@ def _formula(values: Values) -> tuple[str, ...]:
         "separable": "P = K₁WK₂ with W ≥ 0",
         "simplified": "any P ≥ 0 of mass 1",
     }[values["form"]]
-    grams = {"delta": "G = I", "semi-discrete": "G₁: σ = [sigma], G₂ = I"}
-    gram = grams.get(values.get("kernel", ""), "G: σ = [sigma]")
-    first = "min ⟨C, P⟩ + [lam] ‖e‖²_{G} + [nu] ‖e‖²_{G⊙G}"
-    return written(first, f"e: marginal errors · {gram} · {allowed}")(values)
+    grams = {"delta": "G = I", "semi-discrete": "σ = [sigma], the target's G = I"}
+    gram = grams.get(values.get("kernel", ""), "σ = [sigma]")
+    first = "min ⟨C, P⟩ + λ ‖e‖²_{G} + ν ‖e‖²_{G⊙G}"
+    return written(first, f"over {allowed}; λ = [lam], ν = [nu], {gram}")(values)
 
 
 KME = Method(
     "kme",
     "KME",
-    summary="kernel mean embedding",
+    summary="smooths with a kernel",
     effect="Asks only for marginals that look right through a kernel.",
     solve=solve_kme,
     steps=kme_steps,
     formula=_formula,
     settings=(SIGMA, LAM, NU, FORM, KERNEL),
+    smoother=SIGMA,
+    firmer=LAM,
     takes_head_start=True,
     largest=lambda values: MAX_FULL_POINTS if values["form"] == "full" else MAX_POINTS,
 )
 
 
-def _in_form(form: str, effect: str) -> Method:
+def _in_form(form: str, summary: str, effect: str) -> Method:
     return replace(
         KME,
         name=f"kme-{form}",
         title=f"KME {form}",
+        summary=summary,
         effect=effect,
         settings=(SIGMA, LAM, NU, KERNEL),
         fixed={"form": form},
@@ -92,13 +97,21 @@ def _in_form(form: str, effect: str) -> Method:
 
 
 KME_VARIANTS = (
-    _in_form("full", "Neighbours share their targets, and the marginals may give."),
-    _in_form("separable", "Smooths an inner plan on both sides; the marginals may give."),
-    _in_form("simplified", "Stays sparse, and drops points that a neighbour can stand for."),
+    _in_form(
+        "full", "kernel smoothing", "Neighbours share their targets, and the marginals may give."
+    ),
+    _in_form(
+        "separable",
+        "quick smoothing",
+        "Smooths an inner plan on both sides; the marginals may give.",
+    ),
+    _in_form(
+        "simplified", "sparse", "Stays sparse, and drops points that a neighbour can stand for."
+    ),
     Method(
         "kme-constrained",
         "KME problem (6)",
-        summary="six radii",
+        summary="bounded errors",
         effect="Bounds each error outright, instead of pricing it.",
         solve=solve_kme_constrained,
         formula=written(
@@ -112,6 +125,7 @@ KME_VARIANTS = (
                 default=0.05,
                 low=0,
                 high=0.5,
+                poles=("strict", "loose"),
                 step=0.005,
             ),
             Number(
@@ -121,6 +135,7 @@ KME_VARIANTS = (
                 default=0.05,
                 low=0,
                 high=0.5,
+                poles=("strict", "loose"),
                 step=0.005,
             ),
             Number(
@@ -130,11 +145,13 @@ KME_VARIANTS = (
                 default=0.0,
                 low=0,
                 high=0.2,
+                poles=("strict", "loose"),
                 step=0.002,
             ),
             SIGMA,
             KERNEL,
         ),
+        smoother=SIGMA,
         in_worker=True,
         largest=lambda values: 25,
     ),

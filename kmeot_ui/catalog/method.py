@@ -6,12 +6,15 @@ from dataclasses import KW_ONLY, dataclass, field
 from functools import partial
 from typing import Any
 
+from scipy.spatial import KDTree
+
 from kmeot_core import Problem, Solution
+from kmeot_core.basics.checks import Array
 from kmeot_core.kme.sparse_forms import HeadStart
 from kmeot_core.steps import Steps, in_one_step
 
 from .clouds import Clouds
-from .settings import MAX_POINTS, Choice, Slider, Values
+from .settings import MAX_POINTS, Choice, Scaled, Slider, Values
 
 # Lines of text in which _{...} is a subscript and *{...} a current value.
 FormulaOf = Callable[[Values], tuple[str, ...]]
@@ -33,6 +36,9 @@ class Method:
     formula: FormulaOf
     settings: tuple[Slider | Choice, ...] = ()
     steps: Callable[..., Steps[Solution]] | None = None
+    # Raising these spreads each point over more targets, and restores the marginals.
+    smoother: Scaled | None = None
+    firmer: Slider | None = None
     fixed: Values = field(default_factory=dict)
     takes_head_start: bool = False
     needs_labels: bool = False
@@ -44,6 +50,17 @@ class Method:
     @property
     def setting_names(self) -> list[str]:
         return [setting.name for setting in self.settings]
+
+    def active_names(self, values: Values) -> list[str]:
+        """Of the settings that bear on its result. A discrete kernel has no width."""
+        has_no_width = "kernel" in self.setting_names and values.get("kernel") == "delta"
+        return [name for name in self.setting_names if not (name == "sigma" and has_no_width)]
+
+    def move(self, solution: Solution, points: Array) -> Array:
+        """Without a map, a new point goes where the nearest source point goes."""
+        if self.maps_new_points:
+            return solution.transform(points)
+        return solution.transported[KDTree(solution.problem.source).query(points)[1]]
 
     def inputs(self, problem: Problem, labels: object) -> tuple[Any, ...]:
         """The positional arguments of `solve`."""

@@ -16,10 +16,52 @@ EPSILON = Scaled(
     "epsilon",
     "ε",
     "entropy",
-    "How much Sinkhorn blurs its plan.",
+    "How widely each point shares out its mass.",
     from_data=lambda clouds: default_epsilon(clouds.problem),
     low=-1.8,
     high=3,
+    poles=("sharp", "blurred"),
+)
+_GAMMA = Scaled(
+    "gamma",
+    "γ",
+    "quadratic weight",
+    "How much the plan spreads.",
+    from_data=lambda clouds: default_gamma(clouds.problem),
+    low=-2.5,
+    high=2,
+    poles=("sharp", "spread"),
+)
+_TAU = Scaled(
+    "tau",
+    "τ",
+    "marginal price",
+    "The price of creating or destroying mass.",
+    from_data=lambda clouds: default_tau(clouds.problem),
+    low=-2,
+    high=1,
+    poles=("lets mass go", "moves it all"),
+)
+_MASS = Number(
+    "mass",
+    "Mass",
+    "The share of the mass that moves.",
+    default=0.8,
+    low=0.05,
+    high=1,
+    poles=("a little", "all"),
+    step=0.01,
+)
+_STEPS = Number(
+    "steps",
+    "Steps",
+    "Odd steps fit the rows, even ones the columns.",
+    default=1,
+    low=1,
+    high=60,
+    poles=("just begun", "nearly done"),
+    step=1,
+    whole=True,
 )
 _MU = Number(
     "mu",
@@ -28,19 +70,26 @@ _MU = Number(
     default=1.0,
     low=0.001,
     high=10,
+    poles=("fit the map", "move cheaply"),
 )
 _RIDGE = Number(
-    "ridge", "Ridge", "How simple the fitted map must be.", default=0.01, low=0.001, high=10
+    "ridge",
+    "Ridge",
+    "How simple the fitted map must be.",
+    default=0.01,
+    low=0.001,
+    high=10,
+    poles=("flexible", "simple"),
 )
 
 _EXACT = "over P ≥ 0 with marginals exactly a and b"
-_ENTROPIC = "min ⟨C, P⟩ + [epsilon] KL(P ‖ abᵀ)"
-_JOINT = "min ‖T(X) − mPY‖² + [mu] m⟨C, P⟩"
+_ENTROPIC = "min ⟨C, P⟩ + ε KL(P ‖ abᵀ)"
+_JOINT = "min ‖T(X) − mPY‖² + μ m⟨C, P⟩"
 
 EMD = Method(
     "emd",
     "EMD",
-    summary="exact, no regularizer",
+    summary="exact, no smoothing",
     effect="Pairs the points off, and so follows the sample's noise.",
     solve=core.solve_emd,
     formula=written("min ⟨C, P⟩", _EXACT),
@@ -49,12 +98,13 @@ EMD = Method(
 SINKHORN = Method(
     "sinkhorn",
     "Sinkhorn",
-    summary="entropic",
+    summary="smooths with entropy",
     effect="Blurs the plan, which pulls arrows towards the middle.",
     solve=core.solve_sinkhorn,
     steps=sinkhorn_steps,
-    formula=written(_ENTROPIC, _EXACT),
+    formula=written(_ENTROPIC, f"{_EXACT}; ε = [epsilon]"),
     settings=(EPSILON,),
+    smoother=EPSILON,
 )
 _DECLARED = (
     EMD,
@@ -63,44 +113,28 @@ _DECLARED = (
     Method(
         "quadratic",
         "Quadratic",
-        summary="L2",
+        summary="spreads, with zeros",
         effect="Spreads the plan, but keeps exact zeros further out.",
         solve=core.solve_quadratic,
-        formula=written("min ⟨C, P⟩ + [gamma] ‖P‖² / 2", _EXACT),
-        settings=(
-            Scaled(
-                "gamma",
-                "γ",
-                "quadratic weight",
-                "How much the plan spreads.",
-                from_data=lambda clouds: default_gamma(clouds.problem),
-                low=-2.5,
-                high=2,
-            ),
-        ),
+        formula=written("min ⟨C, P⟩ + γ ‖P‖² / 2", f"{_EXACT}; γ = [gamma]"),
+        settings=(_GAMMA,),
+        smoother=_GAMMA,
         maps_new_points=False,
         largest=lambda values: LIVE_POINTS,
     ),
     Method(
         "unbalanced",
         "Unbalanced",
-        summary="KL",
+        summary="lets mass fade",
         effect="Lets mass fade where moving it costs too much.",
         solve=core.solve_unbalanced,
         steps=unbalanced_steps,
-        formula=written(_ENTROPIC, "+ [tau] KL(P1 ‖ a) + [tau] KL(Pᵀ1 ‖ b), over any P ≥ 0"),
-        settings=(
-            Scaled(
-                "tau",
-                "τ",
-                "marginal price",
-                "The price of creating or destroying mass.",
-                from_data=lambda clouds: default_tau(clouds.problem),
-                low=-2,
-                high=1,
-            ),
-            EPSILON,
+        formula=written(
+            _ENTROPIC, "+ τ KL(P1 ‖ a) + τ KL(Pᵀ1 ‖ b), over any P ≥ 0; ε = [epsilon], τ = [tau]"
         ),
+        settings=(_TAU, EPSILON),
+        smoother=EPSILON,
+        firmer=_TAU,
     ),
     Method(
         "partial",
@@ -109,26 +143,19 @@ _DECLARED = (
         effect="Moves the cheapest share, and leaves the rest.",
         solve=core.solve_partial,
         formula=written("min ⟨C, P⟩", "over P ≥ 0 of mass [mass] with marginals under a and b"),
-        settings=(
-            Number(
-                "mass",
-                "Mass",
-                "The share of the mass that moves.",
-                default=0.8,
-                low=0.05,
-                high=1,
-                step=0.01,
-            ),
-        ),
+        settings=(_MASS,),
+        firmer=_MASS,
         maps_new_points=False,
     ),
     Method(
         "group-lasso",
         "Group lasso",
-        summary="OT-GL",
+        summary="keeps classes apart",
         effect="Has each target take from a single class.",
         solve=core.solve_group_lasso,
-        formula=written(_ENTROPIC, "+ [eta] Σ ‖P_{class, target}‖₂, with exact marginals"),
+        formula=written(
+            _ENTROPIC, "+ η Σ ‖P_{class, target}‖₂, with exact marginals; ε = [epsilon], η = [eta]"
+        ),
         settings=(
             Scaled(
                 "eta",
@@ -138,10 +165,12 @@ _DECLARED = (
                 from_data=lambda clouds: default_eta(clouds.problem),
                 low=-2,
                 high=1.5,
+                poles=("classes mix", "classes apart"),
                 or_zero=True,
             ),
             EPSILON,
         ),
+        smoother=EPSILON,
         needs_labels=True,
         maps_new_points=False,
         largest=lambda values: LIVE_POINTS,
@@ -153,7 +182,7 @@ _DECLARED = (
         summary="linear map",
         effect="Bends the plan towards one that a linear map can follow.",
         solve=core.solve_otlin,
-        formula=written(_JOINT, "+ [ridge] ‖L − I‖², T affine with matrix L"),
+        formula=written(_JOINT, "+ [ridge] ‖L − I‖², T affine with matrix L; μ = [mu]"),
         settings=(_MU, _RIDGE),
         in_worker=True,
         largest=lambda values: LIVE_POINTS,
@@ -164,7 +193,7 @@ _DECLARED = (
         summary="kernel map",
         effect="Bends the plan towards one that a smooth map can follow.",
         solve=core.solve_otker,
-        formula=written(_JOINT, "+ [ridge] ‖T‖², T of kernel width [width]"),
+        formula=written(_JOINT, "+ [ridge] ‖T‖², T of kernel width [width]; μ = [mu]"),
         settings=(
             _MU,
             _RIDGE,
@@ -176,6 +205,7 @@ _DECLARED = (
                 from_data=lambda clouds: default_map_width(clouds.problem),
                 low=-1,
                 high=1,
+                poles=("wiggly", "smooth"),
             ),
         ),
         in_worker=True,
@@ -187,20 +217,10 @@ _DECLARED = (
         summary="step by step",
         effect="Fits the rows, then the columns, in turn.",
         solve=core.solve_truncated,
-        formula=written(_ENTROPIC, "after step [steps]"),
-        settings=(
-            Number(
-                "steps",
-                "Steps",
-                "Odd steps fit the rows, even ones the columns.",
-                default=1,
-                low=1,
-                high=60,
-                step=1,
-                whole=True,
-            ),
-            EPSILON,
-        ),
+        formula=written(_ENTROPIC, "after step [steps]; ε = [epsilon]"),
+        settings=(_STEPS, EPSILON),
+        smoother=EPSILON,
+        firmer=_STEPS,
     ),
 )
 METHODS = {method.name: method for method in _DECLARED}

@@ -14,8 +14,8 @@ from kmeot_core.basics.checks import Array, Indices
 from .clouds import FINGERPRINT_DIGITS, digest_of
 
 CREDIT = (
-    "Photographs from scikit-learn's samples, by danielbuechele (temple) and vultilion (flower) on "
-    "Flickr, CC BY 2.0. The lower row is recoloured."
+    "Sample photographs from scikit-learn, by danielbuechele (temple) and vultilion (flower) on "
+    "Flickr, CC BY 2.0, here recoloured."
 )
 _MAX_PIXELS, _KEPT_SIDE, _SHOWN_SIDE = 50_000_000, 1600, 480
 
@@ -23,6 +23,7 @@ _MAX_PIXELS, _KEPT_SIDE, _SHOWN_SIDE = 50_000_000, 1600, 480
 @dataclass(frozen=True, eq=False)
 class Photograph:
     image: Image.Image
+    is_sample: bool = False
 
     @classmethod
     def read(cls, name: str, data: bytes) -> "Photograph":
@@ -61,6 +62,12 @@ class Photograph:
         pixels = (255 * move(colours)).round().astype(np.uint8).take(of_pixel, axis=0)
         return Photograph(Image.fromarray(pixels.reshape(self.image.height, -1, 3)))
 
+    @cached_property
+    def roughness(self) -> float:
+        """The mean squared step in colour between neighbouring pixels."""
+        pixels = np.asarray(self.image, dtype=np.float32)
+        return float(sum((np.diff(pixels, axis=axis) ** 2).sum() for axis in (0, 1))) / pixels.size
+
     def encoded(self, kind: str) -> bytes:
         stream = io.BytesIO()
         self.image.save(stream, kind, quality=90)
@@ -89,4 +96,4 @@ class PhotoPair:
 def sample_photograph(name: str) -> Photograph:
     from sklearn.datasets import load_sample_image
 
-    return Photograph(Image.fromarray(load_sample_image(f"{name}.jpg")))
+    return Photograph(Image.fromarray(load_sample_image(f"{name}.jpg")), is_sample=True)

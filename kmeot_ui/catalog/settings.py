@@ -83,6 +83,8 @@ class Number:
     redraws: bool = False
     # Whether it stays with the data that it was set on, like a number with units.
     stays_with_data: bool = False
+    # The names of the slider's two ends.
+    poles: tuple[str, str] | None = None
 
     def parse(self, given: object) -> float:
         number, whole = _number(given), self.whole
@@ -112,6 +114,8 @@ class Scaled:
     from_data: Callable[[Clouds], float]
     low: float
     high: float
+    # The names of the slider's two ends.
+    poles: tuple[str, str]
     or_zero: bool = False
     whole: bool = False
     follows: str | None = None
@@ -172,6 +176,10 @@ class Switch:
 
 
 Slider = Number | Scaled
+
+
+def symbol_of(setting: Slider) -> str:
+    return setting.symbol if isinstance(setting, Scaled) else setting.label.lower()
 
 
 def by_name(*groups: Iterable[AnySetting]) -> dict[str, AnySetting]:

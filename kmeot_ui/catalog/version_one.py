@@ -1,4 +1,4 @@
-"""The defaults and ranges of format version 1, which its links and experiments rely on."""
+"""The defaults and ranges of format version 1, which its links, experiments and lessons rely on."""
 
 from collections.abc import Callable
 
@@ -7,6 +7,12 @@ import numpy as np
 from kmeot_core import Problem
 from kmeot_core.basics.kernels import kernel_width
 from kmeot_core.problem import weighted_part
+
+# A lesson names only the settings that it changes, and these are what it changes them from.
+LESSON_DEFAULTS: dict[str, dict[str, object]] = {
+    "transport": {"data": "gaussians", "size": 100},
+    "regularizers": {"data": "gaussians", "size": 100, "view": "strip", "mapped": "kme-full"},
+}
 
 
 def _sigma(problem: Problem) -> float:

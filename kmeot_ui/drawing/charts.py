@@ -1,23 +1,38 @@
-"""Curves as Plotly charts."""
+"""Curves as Plotly charts, each line named at its end."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
+from itertools import cycle
 from typing import Any
 
 import numpy as np
+from scipy.optimize import isotonic_regression
 
-from .scene import Chart
+from kmeot_core.basics.checks import Array
 
-# Curves differ by dash and marker as well as by colour.
-STYLES = {
-    "ink": ("solid", "square"),
-    "truth": ("dash", "diamond"),
-    "source": ("solid", "triangle-up"),
-    "muted": ("dot", "x-thin-open"),
-    "target": ("dashdot", "cross-thin-open"),
-    "accent": ("solid", "circle"),
+from .items import Chart
+
+# A colour, a dash and a marker, so that curves differ by more than colour.
+Style = tuple[str, str, str]
+_STYLES: dict[str, Style] = {
+    "EMD": ("ink", "solid", "square"),
+    "KME": ("accent", "solid", "circle"),
+    "Sinkhorn": ("good", "dash", "diamond"),
 }
+_OTHER_STYLES: list[Style] = [
+    ("muted", "dot", "x-thin-open"),
+    ("source", "solid", "triangle-up"),
+    ("target", "dashdot", "cross-thin-open"),
+    ("3", "longdash", "triangle-down"),
+]
+# The least gap between two lines' names, as a share of the chart's height.
+_NAME_GAP = 0.068
+_LETTER_PIXELS = 6.4
+_MOST_TICKS = 7
+_HEADROOM = 0.07  # In powers of ten.
+AXIS = {"gridcolor": "grid", "zeroline": False, "automargin": True, "fixedrange": True}
 
 
 @dataclass(frozen=True)
@@ -29,39 +44,50 @@ class Series:
     runs: Sequence[Sequence[float]]
     remarks: Sequence[str] = ()
 
+    @property
+    def last(self) -> float:
+        """The mean at the largest x."""
+        return float(np.mean(self.runs[int(np.argmax(self.x))]))
+
 
 def literal(text: object) -> str:
     """Plotly reads tags, entities and TeX in any text."""
     return escape(str(text), quote=False).replace("$", "&#36;")
 
 
-def traces_of(series: Series, colour: str) -> list[dict[str, Any]]:
-    """A band and a line, through the points that have a value."""
+def _drawable(series: Series) -> Series:
     kept = [index for index, ys in enumerate(series.runs) if np.isfinite(ys).all()]
-    if not kept:
-        return []
-    dash, symbol = STYLES[colour]
-    x, runs = [series.x[i] for i in kept], np.array([series.runs[i] for i in kept])
+    remarks = [series.remarks[i] for i in kept if series.remarks]
+    return Series(series.name, [series.x[i] for i in kept], [series.runs[i] for i in kept], remarks)
+
+
+def _styles(names: list[str]) -> list[Style]:
+    """A method that every page has looks the same on each."""
+    unused, others = dict(_STYLES), cycle(_OTHER_STYLES)
+    families = (name.split()[0] for name in names)
+    return [unused.pop(family) if family in unused else next(others) for family in families]
+
+
+def _traces(series: Series, style: Style) -> list[dict[str, Any]]:
+    (colour, dash, symbol), x, runs = style, list(series.x), np.array(series.runs)
     band = {
         "x": x + x[::-1],
         "y": np.concatenate([runs.min(axis=1), runs.max(axis=1)[::-1]]).tolist(),
         "fill": "toself",
-        "fillcolor": f"{colour}/0.13",
+        "fillcolor": f"{colour}/0.08",
         "mode": "none",
         "hoverinfo": "skip",
-        "showlegend": False,
     }
     line = {
         "x": x,
         "y": runs.mean(axis=1).tolist(),
-        "text": [series.remarks[i] for i in kept if series.remarks],
+        "text": list(series.remarks),
         "name": series.name,
         "mode": "lines+markers",
-        "marker": {"symbol": symbol, "size": 6, "line": {"width": 1, "color": colour}},
-        "line": {"color": colour, "dash": dash, "width": 1.8},
+        "marker": {"symbol": symbol, "size": 7, "line": {"width": 1, "color": colour}},
+        "line": {"color": colour, "dash": dash, "width": 2.4},
     }
-    traces = [band, line] if runs.shape[1] > 1 else [line]
-    return [trace | {"legendgroup": series.name} for trace in traces]
+    return [band, line] if runs.shape[1] > 1 else [line]
 
 
 def _log_ticks(values: Sequence[float]) -> dict[str, Any]:
@@ -70,30 +96,87 @@ def _log_ticks(values: Sequence[float]) -> dict[str, Any]:
     low, high = int(np.floor(logs.min())), int(np.ceil(logs.max()))
     powers = range(low, high + 1, 1 + (high - low) // 7)
     digits: Sequence[int] = (1, 2, 5) if high - low < 4 else (1,)
-    if np.ptp(logs) < 0.7:  # Else a single tick could be all that is in view.
+    if np.ptp(logs) < 0.5:  # Else a single tick could be all that is in view.
         digits = range(1, 10)
     ticks = [digit * 10.0**power for power in powers for digit in digits]
-    return {"tickvals": ticks, "ticktext": [f"{tick:g}" for tick in ticks]}
+    return {"type": "log", "tickvals": ticks, "ticktext": [f"{tick:g}" for tick in ticks]}
+
+
+def kept_apart(heights: Array, gap: float) -> Array:
+    """The nearest heights between 0 and 1 that are in the same order and `gap` apart."""
+    order, steps = np.argsort(heights, kind="stable"), gap * np.arange(len(heights))
+    packed = isotonic_regression(heights[order] - steps).x.clip(gap / 2, 1 - gap / 2 - steps[-1])
+    return (packed + steps)[np.argsort(order)]
+
+
+def _names(series: list[Series], styles: list[Style], heights: Array) -> list[dict[str, Any]]:
+    places = kept_apart(heights, _NAME_GAP).tolist() if series else []
+    at_the_edge = {"x": 1, "xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "middle"}
+    return [
+        at_the_edge
+        | {"y": y, "text": f"<b>{each.name}</b>", "font": {"color": style[0]}, "showarrow": False}
+        for each, style, y in zip(series, styles, places, strict=True)
+    ]
+
+
+def _leader(series: Series, style: Style, edge: float) -> dict[str, Any]:
+    """A hairline from a line that ends early, on towards its name."""
+    line = {"color": f"{style[0]}/0.4", "width": 1, "dash": "dot"}
+    x, y = [max(series.x), edge], [series.last] * 2
+    return {"x": x, "y": y, "mode": "lines", "hoverinfo": "skip", "line": line}
+
+
+def _x_axis(xs: list[float], *, is_log: bool) -> dict[str, Any]:
+    """A few whole numbers, such as sizes or angles, are the ticks themselves."""
+    axis = _log_ticks(xs) if is_log else {}
+    if 1 < len(xs) <= 2 * _MOST_TICKS and all(isinstance(x, int) for x in xs):
+        ticks = xs[:: 1 + len(xs) // (_MOST_TICKS + 1)]
+        axis |= {"tickvals": ticks, "ticktext": list(map(str, ticks))}
+    return axis
+
+
+def _y_axis(series: list[Series], *, in_percent: bool) -> tuple[dict[str, Any], Array]:
+    """The axis, and the share of its height at which each line ends."""
+    ends = np.array([each.last for each in series])
+    if in_percent:
+        axis: dict[str, Any] = {"range": [-4, 104], "ticksuffix": "%"}
+    else:
+        means = [float(np.mean(runs)) for each in series for runs in each.runs]
+        ys = [y for y in means if y > 0] or [1]
+        span = [math.log10(min(ys)) - _HEADROOM, math.log10(max(ys)) + _HEADROOM]
+        axis, ends = _log_ticks(ys) | {"range": span}, np.log10(ends.clip(min(ys)))
+    low, high = axis["range"]
+    return axis, (ends - low) / (high - low)
 
 
 def line_chart(
-    title: str, series: list[Series], x_name: str, y_name: str, *, log_x: bool, legend: bool = True
+    title: str,
+    series: list[Series],
+    x_name: str,
+    y_name: str,
+    *,
+    log_x: bool,
+    in_percent: bool = False,
+    marked_x: float | None = None,
 ) -> Chart:
-    axis = {"gridcolor": "grid", "zeroline": False, "automargin": True}
-    xs = [x for each in series for x in each.x]
-    ticks: dict[str, Any] = {}
-    if log_x:
-        ticks = _log_ticks(xs) if y_name else {"tickvals": sorted(set(xs))}
-    y_ticks = _log_ticks([y for each in series for ys in each.runs for y in ys])
+    """y is logarithmic, unless it is `in_percent`."""
+    styled = zip(map(_drawable, series), _styles([each.name for each in series]), strict=True)
+    drawn = [(each, style) for each, style in styled if each.x]
+    series, styles = [each for each, _ in drawn], [style for _, style in drawn]
+    xs = sorted({x for each in series for x in each.x})
+    y_axis, heights = _y_axis(series, in_percent=in_percent)
+    longest = max((len(each.name) for each in series), default=0)
+    mark = {"type": "line", "x0": marked_x, "x1": marked_x, "yref": "paper", "y0": 0, "y1": 1}
     layout = {
-        "margin": {"l": 10, "r": 8, "t": 4, "b": 10},
-        "xaxis": axis
-        | ticks
-        | {"type": "log" if log_x else "linear", "title": {"text": x_name, "standoff": 4}},
-        "yaxis": axis | y_ticks | {"type": "log", "title": {"text": y_name, "standoff": 4}},
-        "showlegend": legend,
-        "legend": {"tracegroupgap": 0, "font": {"size": 11}},
+        "margin": {"l": 10, "r": 12 + _LETTER_PIXELS * longest, "t": 8, "b": 10},
+        "xaxis": AXIS | _x_axis(xs, is_log=log_x) | {"title": {"text": x_name, "standoff": 6}},
+        "yaxis": AXIS | y_axis | {"title": {"text": y_name, "standoff": 6}},
+        "showlegend": False,
+        "annotations": _names(series, styles, heights),
+        "shapes": [] if marked_x is None else [mark | {"line": {"color": "muted", "width": 1}}],
     }
-    styled = zip(series, STYLES, strict=False)
-    traces = [trace for each, colour in styled for trace in traces_of(each, colour)]
-    return Chart(title, {"data": traces, "layout": layout})
+    traces = [trace for each, style in drawn for trace in _traces(each, style)]
+    traces += [_leader(each, style, xs[-1]) for each, style in drawn if max(each.x) < xs[-1]]
+    ends = ", ".join(f"{each.name} {each.last:.3g}" for each in series)
+    description = f"Lines of {y_name} against {x_name}. They end at: {ends}."
+    return Chart(title, {"data": traces, "layout": layout}, description)

@@ -9,8 +9,9 @@ from kmeot_core.basics.checks import Array, Indices
 
 from ..catalog.settings import LIVE_POINTS
 from .charts import literal
+from .items import Chart, Legend
 from .palette import FIRST_CLUSTER, PLAN_DECADES, letters
-from .scene import Bars, Chart, Colour, Labels, Legend, Lines, Photo, Points, Raster, Scene
+from .scene import Bars, Colour, Labels, Lines, Photo, Points, Raster, Scene
 
 Trace = dict[str, Any]
 # What each numbered colour stands for.
@@ -19,6 +20,14 @@ Names = Mapping[int, str]
 _SYMBOLS = {"dot": "circle", "ring": "circle-open", "cross": "x-thin-open"}
 _HIDDEN = {"visible": False}
 _MAGNIFIED = 1.6  # The figure is larger than the panel.
+_TYPE_PIXELS = 12
+_PLAN_SCALE = {
+    "title": {"text": "share of a source point's mass", "side": "right"},
+    "tickvals": np.linspace(255, 0, PLAN_DECADES + 1).tolist(),
+    "ticktext": [f"{100 / 10**decade:g}%" for decade in range(PLAN_DECADES + 1)],
+    "len": 0.6,
+    "y": 0.3,
+}
 
 
 def _colour_names(legend: Legend | None) -> Names:
@@ -29,10 +38,20 @@ def _colour_names(legend: Legend | None) -> Names:
     return names
 
 
+def _margins(item: Scene | Chart) -> dict[str, float]:
+    """With room for the labels that stand beside the picture."""
+    least = {"l": 60, "r": 30, "b": 55, "t": 60}
+    if isinstance(item, Chart):
+        wanted = [item.figure["layout"]["margin"][side] for side in least]
+    else:
+        wanted = [_TYPE_PIXELS * margin for margin in item.margins]
+    return {side: max(least[side], 1.3 * room) for side, room in zip(least, wanted, strict=True)}
+
+
 def figure(item: Scene | Chart, legend: Legend | None) -> dict[str, Any]:
     remark = item.remark if isinstance(item, Scene) else ""
     title = literal(f"{item.title}: {remark}" if remark else item.title)
-    frame = {"title": {"text": title}, "margin": {"l": 60, "r": 30, "t": 60, "b": 55}}
+    frame = {"title": {"text": title}, "margin": _margins(item)}
     if isinstance(item, Chart):
         layout = item.figure["layout"] | frame
         for axis in layout.keys() & {"xaxis", "yaxis"}:
@@ -64,8 +83,8 @@ def figure(item: Scene | Chart, legend: Legend | None) -> dict[str, Any]:
         listed.add(trace["name"])
     ranges = item.extent[:2], item.extent[2:]
     x_axis, y_axis = (
-        {"range": span, "title": {"text": literal(name)}, "visible": bool(name), "zeroline": False,
-         "gridcolor": "grid"}
+        {"range": span, "title": {"text": literal(name)}, "zeroline": False, "gridcolor": "grid",
+         "visible": item.axis_names is not None}
         for span, name in zip(ranges, item.axis_names or ("", ""), strict=True)
     )  # fmt: skip
     if item.equal_aspect:
@@ -75,6 +94,9 @@ def figure(item: Scene | Chart, legend: Legend | None) -> dict[str, Any]:
 
 
 def _by_colour(colour: Colour, count: int) -> Iterator[tuple[Any, Indices]]:
+    if np.ndim(colour) == 2:
+        yield [f"#{bytes(row).hex()}" for row in np.asarray(colour)], np.arange(count)
+        return
     colours = np.broadcast_to(colour, count)
     for each in np.unique(colours).tolist():
         yield each, np.flatnonzero(colours == each)
@@ -95,8 +117,9 @@ def _paths(*corners: Array) -> Trace:
 
 def _points(layer: Points, names: Names) -> Iterator[Trace]:
     for colour, rows in _by_colour(layer.colour, len(layer.xy)):
-        name = literal(f"{layer.name}: {names[colour]}" if colour in names else layer.name)
-        size, symbol = 2 * _MAGNIFIED * layer.size, _SYMBOLS[layer.marker]
+        is_named = isinstance(colour, int) and colour in names
+        name = literal(f"{layer.name}: {names[colour]}" if is_named else layer.name)
+        sizes = 2 * _MAGNIFIED * np.broadcast_to(layer.size, len(layer.xy))[rows]
         yield {
             "type": "scatter",
             "mode": "markers",
@@ -108,8 +131,9 @@ def _points(layer: Points, names: Names) -> Iterator[Trace]:
             "opacity": layer.opacity,
             "marker": {
                 "color": colour,
-                "symbol": symbol,
-                "size": size,
+                "symbol": _SYMBOLS[layer.marker],
+                "size": sizes.tolist(),
+                "opacity": 1,
                 "line": {"width": 0 if layer.marker == "dot" else 1.5},
             },
         }
@@ -153,7 +177,10 @@ def _raster(layer: Raster) -> Trace:
         "opacity": layer.opacity,
         "hoverinfo": "skip",
     }
-    if layer.rows is None or layer.columns is None or max(down, across) > LIVE_POINTS:
+    if layer.rows is None or layer.columns is None:
+        return trace
+    trace |= {"showscale": True, "colorbar": _PLAN_SCALE}
+    if max(down, across) > LIVE_POINTS:
         return trace
     shares = [
         f"about {100 * 10 ** (PLAN_DECADES * (level / 255 - 1)):.3g}%" for level in range(256)
@@ -176,6 +203,8 @@ def _labels(layer: Labels) -> Iterator[dict[str, Any]]:
                 "text": literal(layer.texts[row]),
                 "showarrow": False,
                 "xanchor": layer.align,
+                "xshift": 1.3 * layer.size * layer.offset[0],
+                "yshift": 1.3 * layer.size * layer.offset[1],
                 "textangle": -90 if layer.upright else 0,
                 "font": {"color": colour, "size": 1.3 * layer.size},
             }

@@ -15,6 +15,7 @@ PALETTES: dict[str, dict[str, Any]] = {
         "named": {
             "source": "#d9480f", "target": "#1273bd", "ink": "#1d2030", "muted": "#5f6478",
             "truth": "#009e73", "accent": "#5b46c9", "paper": "#ffffff", "grid": "#e6e7ee",
+            "good": "#00785a", "warning": "#b93a06",
         },
         "classes": [
             "#e69f00", "#0072b2", "#009e73", "#cc79a7", "#d55e00",
@@ -26,12 +27,15 @@ PALETTES: dict[str, dict[str, Any]] = {
             "plan": ["#f6f5fa", "#f7dfa9", "#ee9a63", "#c4497a", "#66207f", "#140b34"],
             "signed": ["#762a83", "#c2a5cf", "#ffffff", "#a6dba0", "#1b7837"],
             "grey": ["#ffffff", "#1d2030"],
+            "source": ["#d9480f00", "#d9480fa0"],
+            "target": ["#1273bd00", "#1273bda0"],
         },
     },
     "dark": {
         "named": {
             "source": "#ff8a5c", "target": "#56b4e9", "ink": "#f1f2f8", "muted": "#a3a8bd",
             "truth": "#2fd0a2", "accent": "#9483f0", "paper": "#12141c", "grid": "#272b3a",
+            "good": "#2fd0a2", "warning": "#ffa27d",
         },
         "classes": [
             "#f0b429", "#4aa8e8", "#2fc79b", "#e394c1", "#ff7a45",
@@ -43,6 +47,8 @@ PALETTES: dict[str, dict[str, Any]] = {
             "plan": ["#191b27", "#40236e", "#962f80", "#e65c62", "#fdb072", "#fffbd0"],
             "signed": ["#b069d1", "#4d2d63", "#12141c", "#1f5436", "#4fbf6f"],
             "grey": ["#12141c", "#f1f2f8"],
+            "source": ["#ff8a5c00", "#ff8a5cb0"],
+            "target": ["#56b4e900", "#56b4e9b0"],
         },
     },
 }  # fmt: skip

@@ -25,15 +25,11 @@ class Plane:
         source, target = clouds.problem.source, clouds.problem.target
         both, dimension = np.vstack([source, target]), source.shape[1]
         centre, axes = np.zeros(dimension), np.eye(dimension, 2)
-        names = (
-            [*clouds.axis_names, ""] if clouds.axis_names else ["x", "y" if dimension > 1 else ""]
-        )
+        names = [*clouds.axis_names, "", ""]
         if dimension > 2:
             centre = both.mean(axis=0)
             axes, shares = principal_axes(both - centre)
-            names = [
-                f"PCA {i + 1} of {dimension}-D: {s:.0%} of variance" for i, s in enumerate(shares)
-            ]
+            names = [f"PCA {i + 1} of {dimension}-D ({s:.0%})" for i, s in enumerate(shares)]
         lift = [0, 1] if dimension == 1 else [0, 0]
         source, target = (source - centre) @ axes + lift, (target - centre) @ axes
         return cls(centre, axes, (names[0], names[1]), source, target)
@@ -49,12 +45,17 @@ class Plane:
         """The points of the plane that these places on screen stand for."""
         return self.centre + xy @ self.axes.T
 
-    def scene(self, title: str, layers: list[Layer], *also: Array) -> Scene:
+    def scene(self, title: str, layers: list[Layer], *also: Array, description: str) -> Scene:
         extent = extent_of(self.source, self.target, *also)
         if self.is_line:
             extent = (*extent[:2], -0.25, 1.2)
         return Scene(
-            title, extent, layers, equal_aspect=not self.is_line, axis_names=self.axis_names
+            title,
+            extent,
+            layers,
+            description=description,
+            equal_aspect=not self.is_line,
+            axis_names=self.axis_names,
         )
 
 
@@ -66,10 +67,13 @@ def extent_of(*clouds: Array) -> Extent:
     return left, right, bottom, top
 
 
-def square_grid(extent: Extent, size: int) -> tuple[Extent, Array]:
-    """A square that fills a panel of this extent, and its pixels' centres in reading order."""
+def square_grid(extent: Extent, size: int, aspect: float = 1.4) -> tuple[Extent, Array]:
+    """A square that fills a panel `aspect` times as wide as this extent, and its pixels' centres
+    in reading order.
+    """
     left, right, bottom, top = extent
-    reach, x, y = 0.7 * max(right - left, top - bottom), (left + right) / 2, (bottom + top) / 2
+    reach = aspect * max(right - left, top - bottom) / 2
+    x, y = (left + right) / 2, (bottom + top) / 2
     steps = reach * ((np.arange(size) + 0.5) * 2 / size - 1)
     centres = np.stack(np.meshgrid(x + steps, y - steps), axis=-1).reshape(-1, 2)
     return (x - reach, x + reach, y - reach, y + reach), centres

@@ -1,10 +1,10 @@
-"""What a page shows, described once for every renderer.
+"""A picture, described once for every renderer.
 
 Colours are names from `palette`, or one number for each element: a class, or a cluster after
-`palette.FIRST_CLUSTER`.
+`palette.FIRST_CLUSTER`. Points may instead each have a row of red, green and blue.
 """
 
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Literal
 
 import numpy as np
@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from kmeot_core.basics.checks import Array, Indices
 
-Colour = str | Indices
+Colour = str | Indices | NDArray[np.uint8]
 Extent = tuple[float, float, float, float]  # Left, right, bottom, top.
 
 
@@ -23,7 +23,7 @@ class Points:
     colour: Colour
     marker: Literal["dot", "ring", "cross"] = "dot"
     _: KW_ONLY
-    size: float = 2.6
+    size: float | Array = 2.6
     opacity: float = 0.9
     # Hovering one of these lights it in every panel.
     side: Literal["source", "target"] | None = None
@@ -71,7 +71,21 @@ class Labels:
     colour: Colour = "muted"
     align: Literal["left", "center", "right"] = "center"
     upright: bool = False
-    size: float = 11.5
+    size: float = 12
+    # Rightwards and upwards, in heights of the type.
+    offset: tuple[float, float] = (0, 0)
+    # Along x. A text that is wider than this is set smaller.
+    room: float | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Reach:
+    """Discs that show only while the visitor moves this setting."""
+
+    setting: str
+    label: str
+    xy: Array
+    radius: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,7 +112,7 @@ class Hotspot:
     values: dict[str, Any]
 
 
-Layer = Flow | Photo | Hotspot | Points | Lines | Bars | Raster | Labels
+Layer = Flow | Photo | Hotspot | Points | Lines | Bars | Raster | Labels | Reach
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,81 +120,19 @@ class Scene:
     title: str
     extent: Extent
     layers: list[Layer]
+    _: KW_ONLY
+    # What it shows, for those who cannot see it.
+    description: str
     equal_aspect: bool = True
+    # Without `equal_aspect`, the most by which x may be stretched against y.
+    most_stretch: float | None = None
+    # Room for labels around the extent and in its order, in heights of ordinary type.
+    margins: Extent = (0, 0, 0, 0)
     axis_names: tuple[str, str] | None = None
     # The finding, shown beside the title.
     remark: str = ""
     # Shown over the picture.
     caption: str = ""
-
-
-@dataclass(frozen=True, eq=False)
-class Chart:
-    """A Plotly figure as plain data. A colour is a name or number of `palette`, with an opacity
-    after a slash.
-    """
-
-    title: str
-    figure: dict[str, Any]
-
-
-@dataclass(frozen=True)
-class Sentence:
-    text: str
-    tone: Literal["plain", "warning"] = "plain"
-    progress: float | None = None
-
-
-@dataclass(frozen=True)
-class Grid:
-    header: tuple[str, ...]
-    rows: tuple[tuple[str, ...], ...]
-
-
-@dataclass(frozen=True)
-class Absent:
-    """Takes up no room."""
-
-
-@dataclass(frozen=True)
-class Refusal:
-    """Stands in a panel's place. Each offer is a button's text and the settings that it applies."""
-
-    message: str
-    offers: dict[str, dict[str, Any]] = field(default_factory=dict)
-
-
-@dataclass(frozen=True)
-class Formula:
-    lines: tuple[str, ...]
-
-
-@dataclass(frozen=True)
-class Entry:
-    label: str
-    value: str
-    help: str = ""
-    tone: Literal["plain", "good", "busy", "warning"] = "plain"
-
-
-@dataclass(frozen=True)
-class Readout:
-    entries: tuple[Entry, ...]
-
-
-@dataclass(frozen=True)
-class Key:
-    label: str
-    colour: str | int
-    marker: Literal["dot", "ring", "cross", "line", "arrow", "none"] = "dot"
-
-
-@dataclass(frozen=True)
-class Legend:
-    keys: tuple[Key, ...]
-
-
-Item = Scene | Chart | Sentence | Grid | Absent | Refusal | Formula | Readout | Legend
 
 
 def outlines(

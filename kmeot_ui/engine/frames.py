@@ -13,9 +13,17 @@ from ..catalog.edits import edited
 from ..catalog.method import Method
 from ..catalog.pins import AXES, FOLLOW, entries, read_axes, write_axes
 from ..catalog.settings import OWN, Ends, Scaled, Slider, complaint
+from ..drawing.items import Item
 from ..drawing.plane import Plane
-from ..drawing.scene import Item
 from .workbench import Workbench
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """Settings for the browser to take, and what to tell the visitor."""
+
+    values: dict[str, float]
+    notice: str
 
 
 @dataclass(eq=False)
@@ -31,6 +39,12 @@ class Frame:
     with_sweeps: bool = True
     # The settings that bear on this frame, of those whose controls come and go.
     active: list[str] = field(default_factory=list)
+    # For a choice of which only some options apply, those options.
+    offered: dict[str, list[str]] = field(default_factory=dict)
+    # For each column that can fill the screen, its method's settings.
+    settings_of: dict[str, list[str]] = field(default_factory=dict)
+    # The answer to the pointer's wish for matched smoothing.
+    proposal: Proposal | None = None
     # The defaults that came from the data.
     automatic: dict[str, float] = field(default_factory=dict)
     # The settings whose given values could not be used. A notice says why.
@@ -40,6 +54,12 @@ class Frame:
     # Why this page can draw nothing for this data.
     refusal: str | None = None
     items: dict[str, Item | None] = field(default_factory=dict)
+
+    def offer(self, name: str, options: Sequence[str]) -> None:
+        """Narrow a choice. If its value is not among these options, the first stands in."""
+        self.offered[name] = list(options)
+        if options and self.values[name] not in options:
+            self.values[name] = options[0]
 
 
 @dataclass(eq=False)
@@ -73,6 +93,8 @@ class CloudFrame(Frame):
         clouds = bench.remember("edited", (unedited, edits), partial(edited, unedited, edits))
         plane = bench.remember("plane", clouds, partial(Plane.of, clouds))
         notes = [*stray_notes(clouds.problem, clouds.rows), *clouds.notes]
+        if plane.is_line and "angle" in active:
+            active.remove("angle")
         data_set = DATA_SETS.get(values["data"])
         return cls(values, clouds, plane, data_set=data_set, active=active, notes=notes)
 

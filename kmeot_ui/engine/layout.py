@@ -6,6 +6,7 @@ from typing import Literal
 
 from ..catalog.settings import Choice, Slider, Switch
 from .page import AnyPage
+from .panels import Guide
 
 
 @dataclass(frozen=True)
@@ -27,29 +28,55 @@ class Controls:
 
 
 @dataclass(frozen=True)
+class Tabs:
+    """A choice as a row of buttons. If only some options are `shown`, a menu has them all."""
+
+    name: str
+    shown: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
 class Heading:
     text: str
     aside: str = ""
 
 
 @dataclass(frozen=True)
+class Prose:
+    """Text that never changes. In it, [these words](source) take a colour of the palette."""
+
+    text: str
+
+
+@dataclass(frozen=True)
 class Tools:
-    """The pointer's tool, undo, play and pin, for the touchable pictures."""
+    """For the touchable pictures: Play and Undo, or the pointer's tool and Pin."""
+
+    group: Literal["play", "pointer"]
 
 
 @dataclass(frozen=True)
 class Link:
-    """To the whole page, with the current settings."""
+    """To another `page`, or else to the whole of this one with the current settings."""
 
     label: str
+    page: str = ""
 
 
 @dataclass(frozen=True)
 class Button:
-    """Every action but "reset" opens the dialog of that name."""
+    """The actions "files", "photos" and "export" open the dialog of that name."""
 
     label: str
-    action: Literal["files", "photos", "export", "reset"]
+    action: Literal["files", "photos", "export", "reset", "present", "match"]
+
+
+@dataclass(frozen=True)
+class Download:
+    """A button for one of the page's exported files."""
+
+    label: str
+    file: str
 
 
 @dataclass(frozen=True)
@@ -60,17 +87,44 @@ class Drawer:
 
 @dataclass(frozen=True)
 class Box:
-    """`style` is a class of assets/app.css."""
+    """`style` is a class of the style sheets in assets/css."""
 
     style: str
     children: Sequence["Part"]
 
 
-Part = Place | Controls | Heading | Tools | Link | Button | Drawer | Box
+@dataclass(frozen=True)
+class Column:
+    """All about one method. It can fill the screen."""
 
-EXPORT, RESET = Button("Export", "export"), Button("Reset", "reset")
-ACTIONS = Box("actions", [Button("Your data", "files"), EXPORT, RESET])
-TOOLBAR = Box("toolbar", [Tools(), Controls(("grid", "background"))])
+    name: str
+    children: Sequence["Part"]
+
+
+@dataclass(frozen=True)
+class When:
+    """Shown only while a choice has one of these options."""
+
+    name: str
+    options: Sequence[str]
+    children: Sequence["Part"]
+
+
+Group = Drawer | Box | Column | When
+Part = Place | Controls | Tabs | Heading | Prose | Tools | Link | Button | Download | Group
+
+PRESENT = Button("Present", "present")
+ACTIONS = Box("actions", [PRESENT, Button("Export", "export"), Button("Reset", "reset")])
+YOUR_DATA = Button("Your data", "files")
+TOUCH_TOOLS: list[Part] = [
+    Heading("Touch the points"),
+    Tools("pointer"),
+    Controls(("grid", "background"), when_active=True),
+]
+
+
+def titled(*names: str) -> list[Part]:
+    return [Place(name, titled=True) for name in names]
 
 
 def has_control(page: AnyPage, name: str) -> bool:
@@ -78,17 +132,29 @@ def has_control(page: AnyPage, name: str) -> bool:
 
 
 def has_panel(page: AnyPage, name: str) -> bool:
-    return any(panel.name == name for panel in page.panels)
+    """Whether there is one that a layout can place. A guide goes with its slider."""
+    return any(panel.name == name and not isinstance(panel, Guide) for panel in page.panels)
+
+
+def _check_options(page: AnyPage, name: str, options: Iterable[str]) -> None:
+    choice = page.settings.get(name)
+    if not isinstance(choice, Choice):
+        raise LookupError(f"The page has no choice {name}.")
+    for option in options:
+        if option not in choice.options:
+            raise LookupError(f"The choice {name} has no option {option}.")
 
 
 def check_layout(page: AnyPage, parts: Iterable[Part]) -> None:
     for part in parts:
         if not isinstance(part, Part):
             raise TypeError(f"A layout cannot hold a {type(part).__name__}.")
-        if isinstance(part, Box | Drawer):
+        if isinstance(part, Group):
             check_layout(page, part.children)
         if isinstance(part, Place) and not has_panel(page, part.name):
             raise LookupError(f"The page has no panel {part.name}.")
+        if isinstance(part, Tabs | When):
+            _check_options(page, part.name, part.shown if isinstance(part, Tabs) else part.options)
         if isinstance(part, Controls):
             for name in part.names:
                 if not has_control(page, name):

@@ -2,19 +2,10 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass
+from typing import get_args
 
-from ..drawing.scene import (
-    Absent,
-    Chart,
-    Formula,
-    Grid,
-    Item,
-    Legend,
-    Readout,
-    Refusal,
-    Scene,
-    Sentence,
-)
+from ..drawing.items import Absent, Chart, Curve, Item, Refusal, Text
+from ..drawing.scene import Scene
 
 
 @dataclass(frozen=True)
@@ -37,18 +28,27 @@ class Plot:
 
 @dataclass(frozen=True)
 class Words:
-    """A sentence, a formula, a readout, a legend or a table."""
+    """A sentence, a formula, a readout, a legend, a score or a table."""
 
     name: str
 
 
-Panel = Picture | Plot | Words
+@dataclass(frozen=True)
+class Guide:
+    """The small curve above a setting's slider. It stands wherever that slider does."""
+
+    name: str
+    setting: str
+
+
+Panel = Picture | Plot | Words | Guide
 ItemKinds = tuple[type[Item], ...]
 
 _SHOWS: dict[type[Panel], ItemKinds] = {
     Picture: (Scene, Refusal, Absent),
     Plot: (Chart, Absent),
-    Words: (Sentence, Formula, Readout, Legend, Grid, Refusal, Absent),
+    Words: (*get_args(Text), Refusal, Absent),
+    Guide: (Curve, Absent),
 }
 
 

@@ -12,7 +12,7 @@ from ..catalog.clouds import Clouds
 from ..catalog.method import Method
 from ..catalog.methods import METHODS
 from ..catalog.settings import Values
-from ..drawing.scene import Refusal
+from ..drawing.items import Refusal
 from .frames import CloudFrame
 from .workbench import Work, Workbench
 

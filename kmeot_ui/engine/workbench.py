@@ -42,6 +42,8 @@ class Pointer:
 
     probe: tuple[float, float] | None = None
     flow: bool = False
+    # Whether they have asked for all methods to smooth alike.
+    matching: bool = False
 
 
 class Workbench:
@@ -54,7 +56,11 @@ class Workbench:
     def __init__(self, upload: Upload | None = None) -> None:
         self.upload = upload
         self.sweep = Sweep()
+        # Results that the page is complete without. They wait for all other work.
+        self.extras = Sweep()
         self.pointer = Pointer()
+        # The panels that a browser has on screen, if one asks for the frame.
+        self.on_screen: frozenset[str] | None = None
         self._slots: dict[str, tuple[object, Any]] = {}
         self._at_rest, self._deadline = True, math.inf
         self._visited: list[Work[Any]] = []
@@ -63,6 +69,10 @@ class Workbench:
         if not isinstance(self.upload, kind):
             raise MissingUpload
         return self.upload
+
+    def shows(self, *panels: str) -> bool:
+        """A page may leave out a costly panel that nobody sees."""
+        return self.on_screen is None or not self.on_screen.isdisjoint(panels)
 
     def start_frame(self, at_rest: bool) -> None:
         self._at_rest, self._visited = at_rest, []
@@ -88,12 +98,14 @@ class Workbench:
         """Draw a frame, and hand out the solves that it lacked. With no deadline, wait for them."""
         while True:
             self.sweep.start_frame()
+            self.extras.start_frame()
             frame = draw()
+            next_up = self.extras if self.progress is None else self.sweep
             if self._at_rest:
-                self.sweep.dispatch()
-            if self._deadline < math.inf or not self.sweep.missing:
+                next_up.dispatch()
+            if self._deadline < math.inf or not next_up.missing:
                 return frame
-            self.sweep.wait()
+            next_up.wait()
 
     def remember(self, slot: str, key: object, compute: Callable[[], T]) -> T:
         if slot not in self._slots or self._slots[slot][0] != key:

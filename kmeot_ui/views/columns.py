@@ -1,32 +1,79 @@
-"""Methods side by side: for each, its formula, arrows, plan and numbers."""
+"""Methods side by side: for each, its picture, plan, score, formula and numbers."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 
-from kmeot_core import InputError
+from kmeot_core import InputError, Solution
 
 from ..catalog.method import Method
 from ..catalog.methods import EMD
-from ..drawing.plan_scenes import arrow_scene, narrow, plan_order, plan_scene, readout
-from ..drawing.scene import Formula, Key, Legend, Readout, Refusal, Scene
+from ..catalog.settings import Switch
+from ..drawing.embedding import embedding_scene
+from ..drawing.items import Absent, Formula, Key, Legend, Refusal, Sentence
+from ..drawing.map_scenes import arrow_scene, moved_scene
+from ..drawing.palette import PLAN_DECADES
+from ..drawing.plan_scenes import plan_order, plan_scene
+from ..drawing.scene import Scene
 from ..engine.frames import CloudFrame
+from ..engine.layout import Box, Column, Drawer, Part, Place
 from ..engine.page import Exports
 from ..engine.panels import Panel, Picture, Words
 from ..engine.solving import refusal_of, solve
 from ..engine.workbench import Workbench
 from ..exports.csv_tables import solution_files
 from ..exports.python_script import transport_script
+from .readouts import glossary, readout
 from .touch import draw_touchable
+from .verdicts import finding, score
+
+TRUTH = Switch("truth", "Show the true map", "Draw where each point should go.")
+
+_WORDS = ("title", "score", "effect", "formula", "readout")
+_PLAN_KEY = Legend(
+    (
+        Key(
+            "The plan: the share of its mass that each source point (a row) sends to each target "
+            "(a column).",
+            "ink",
+            "none",
+        ),
+        Key(f"{100 / 10**PLAN_DECADES:g}% to 100%", "plan", "ramp"),
+        Key("Bars are the totals.", "ink", "none"),
+    )
+)
+
+
+def panels_of(column: str) -> list[Panel]:
+    return [
+        Picture(f"{column}-arrows", group=column, touchable=True),
+        Picture(f"{column}-plan", group=column),
+        *(Words(f"{column}-{part}") for part in _WORDS),
+    ]
 
 
 def column_panels(columns: Iterable[str]) -> Iterator[Panel]:
     for name in columns:
-        yield Words(f"{name}-formula")
-        yield Picture(f"{name}-arrows", group=name, touchable=True)
-        yield Picture(f"{name}-plan", group=name)
-        yield Words(f"{name}-readout")
-    yield Words("legend")
+        yield from panels_of(name)
+    yield from map(Words, ("legend", "plan-key", "finding", "symbols"))
+
+
+def column_layout(name: str) -> Column:
+    return Column(name, [Place(f"{name}-{part}") for part in ("title", "arrows", "plan", "score")])
+
+
+def side_by_side(columns: Iterable[str]) -> list[Part]:
+    pictures, numbers = list[Part](), list[Part]()
+    for name in columns:
+        pictures.append(column_layout(name))
+        parts = "effect", "formula", "readout"
+        numbers.append(Box("stack", [Place(f"{name}-{part}") for part in parts]))
+    return [
+        Place("legend"),
+        Box("methods", [Place("plan-key"), *pictures]),
+        Place("finding"),
+        Drawer("Formulas and numbers", [Box("beside", numbers), Place("symbols")]),
+    ]
 
 
 def solution_exports(frame: CloudFrame) -> Exports:
@@ -34,56 +81,103 @@ def solution_exports(frame: CloudFrame) -> Exports:
 
 
 def draw_columns(
-    columns: Mapping[str, Method], frame: CloudFrame, bench: Workbench, *, compact: bool = False
+    columns: Mapping[str, Method], frame: CloudFrame, bench: Workbench, picture: str = "arrows"
 ) -> None:
+    """`picture` is "arrows", "moved" or "embedding"."""
     solve(EMD, frame, bench)  # It orders every plan.
+    shown, formulas = {}, []
     for name, method in columns.items():
-        _draw_column(name, method, frame, bench, compact)
-    keys = [
-        Key("source", "source"),
-        Key("target", "target"),
-        Key("where a point's mass goes on average", "ink", "arrow"),
-        Key("sends no mass", "ink", "cross"),
-        Key("bars: mass sent and received, against the wanted", "ink", "line"),
-    ]
-    if frame.clouds.truth is not None:
-        about = "true map: the best method here is the one with the lowest map error"
-        keys.append(Key(about, "truth", "line"))
-    frame.items["legend"] = Legend(tuple(keys))
+        formulas.append(Formula(method.formula(frame.values)))
+        frame.settings_of[name] = method.setting_names
+        frame.items |= {
+            f"{name}-title": Sentence(method.summary, lead=method.title),
+            f"{name}-effect": Sentence(method.effect, lead=method.title),
+            f"{name}-formula": formulas[-1],
+        }
+        if solution := _draw_column(name, method, picture, frame, bench):
+            shown[method.name] = solution
+    is_ready = all(frame.items[f"{name}-score"] is not None for name in columns)
+    frame.items |= {
+        "legend": _legend(picture, shown.values(), frame),
+        "plan-key": _PLAN_KEY,
+        "finding": finding(shown, frame) if is_ready else None,
+        "symbols": glossary(formulas),
+    }
+
+
+def _legend(picture: str, solutions: Iterable[Solution], frame: CloudFrame) -> Legend:
+    if picture == "embedding":
+        return Legend(
+            (
+                Key(
+                    "Shading: a cloud's mass smoothed over σ, its kernel mean embedding",
+                    "ink",
+                    "none",
+                ),
+                Key("the same for the mass that really moves", "ink", "line"),
+            )
+        )
+    if picture == "moved":
+        keys = [Key("source points after their move", "source"), Key("target", "target")]
+    else:
+        keys = [
+            Key("source", "source"),
+            Key("target", "target"),
+            Key("where a point's mass goes, on average", "ink", "arrow"),
+            Key("A dot's area is the mass that it moves.", "ink", "none"),
+        ]
+    if any(solution.unmapped.any() for solution in solutions):
+        keys.append(Key("dropped", "source", "cross"))
+    if frame.values[TRUTH.name] and frame.clouds.truth is not None:
+        keys.append(Key("to the true place", "truth", "line"))
+    return Legend(tuple(keys))
 
 
 def _draw_column(
-    name: str, method: Method, frame: CloudFrame, bench: Workbench, compact: bool
-) -> None:
-    clouds, plane = frame.clouds, frame.plane
-    arrows, plan, numbers = (f"{name}-{part}" for part in ("arrows", "plan", "readout"))
-    frame.items |= dict.fromkeys((arrows, plan, numbers))
-    frame.items[f"{name}-formula"] = Formula(method.formula(frame.values))
-    refused = dict.fromkeys((plan, numbers), Refusal(""))
-    if refusal := refusal_of(method, clouds, frame.values):
-        frame.items |= refused | {arrows: refusal}
-        return
+    name: str, method: Method, picture: str, frame: CloudFrame, bench: Workbench
+) -> Solution | None:
+    """Returns the solution on screen, which may be a draft."""
+    arrows, *others = (f"{name}-{part}" for part in ("arrows", "plan", "score", "readout"))
+    frame.items |= dict.fromkeys((arrows, *others))
     try:
-        work = solve(method, frame, bench)
+        refusal = refusal_of(method, frame.clouds, frame.values)
+        work = None if refusal else solve(method, frame, bench)
     except InputError as error:
-        frame.items |= refused | {arrows: Refusal(str(error))}
-        return
+        refusal, work = Refusal(str(error)), None
+    if work is None:
+        frame.items |= dict.fromkeys(others, Absent()) | {arrows: refusal}
+        return None
     solution, exact = work.result or work.draft, frame.solutions.get(EMD.name)
     if solution is None or exact is None:
-        return
-    order = bench.remember("order", exact, partial(plan_order, exact, plane))
-
-    def pictures() -> tuple[Scene, Scene, Readout]:
-        # An exported figure has no readout under it to say so.
-        remark = "" if solution.converged else "not converged" if work.result else "still refining"
-        numbers = readout(solution, clouds, work.seconds, work.result is not None)
-        return (
-            replace(arrow_scene(method.title, solution, clouds, plane), remark=remark),
-            replace(plan_scene(method.title, solution, order, compact), remark=remark),
-            narrow(numbers, int(solution.unmapped.sum())) if compact else numbers,
-        )
-
-    scene, frame.items[plan], frame.items[numbers] = bench.remember(
-        f"{name} items", (solution, compact), pictures
+        return None
+    finished = work.result is not None
+    # An exported figure has no score under it to say so.
+    remark = "" if solution.converged else "not converged" if finished else "still refining"
+    order = bench.remember("order", exact, partial(plan_order, exact, frame.plane))
+    frame.items |= bench.remember(
+        f"{name} items",
+        solution,
+        lambda: {
+            f"{name}-plan": replace(plan_scene(method.title, solution, order), remark=remark),
+            f"{name}-score": score(method, solution, exact, frame, finished=finished),
+            f"{name}-readout": readout(solution, frame.clouds, work.seconds, finished),
+        },
     )
-    draw_touchable(arrows, scene, solution, "accent", frame, bench)
+    look = picture, frame.values["sigma" if picture == "embedding" else TRUTH.name]
+    scene = bench.remember(
+        f"{name} picture",
+        (solution, look),
+        lambda: replace(_picture(picture, method.title, solution, frame), remark=remark),
+    )
+    if picture == "embedding":
+        frame.items[arrows] = scene
+    else:
+        draw_touchable(arrows, scene, solution, "accent", frame, bench)
+    return solution
+
+
+def _picture(kind: str, title: str, solution: Solution, frame: CloudFrame) -> Scene:
+    if kind == "embedding":
+        return embedding_scene(title, solution, frame.plane, frame.values["sigma"])
+    draw = moved_scene if kind == "moved" else arrow_scene
+    return draw(title, solution, frame.clouds, frame.plane, with_truth=frame.values[TRUTH.name])

@@ -10,6 +10,7 @@ from kmeot_core import InputError
 
 from .. import ROOT
 from ..catalog.settings import parse_values
+from ..catalog.version_one import LESSON_DEFAULTS
 from ..engine.layout import has_control, has_panel
 from ..engine.page import AnyPage
 from .pages import PAGES
@@ -63,10 +64,23 @@ def read_lesson(path: Path) -> Lesson:
         claim=claim.lstrip("# "),
         text=text.strip(),
         page=page,
-        values=page.defaults | values,
+        values=page.defaults | LESSON_DEFAULTS.get(page.name, {}) | values,
         controls=controls,
         columns=[[name for name in column if name not in unknown] for column in columns],
         notices=[
             f"{path.name}: the page has no panel “{name}”. It has {known}." for name in unknown
         ],
     )
+
+
+def keys_for(lesson: Lesson) -> list[str]:
+    """The panels that explain the marks of those that the lesson shows."""
+    shown = [name for column in lesson.columns for name in column]
+    keys = {"legend": ("-arrows", "-regions", "-chart"), "plan-key": ("-plan",)}
+    return [
+        key
+        for key, endings in keys.items()
+        if has_panel(lesson.page, key)
+        and key not in shown
+        and any(name.endswith(endings) for name in shown)
+    ]

@@ -15,15 +15,16 @@ from kmeot_core.basics.checks import Array, Indices
 
 from ..catalog.edits import EDITS
 from ..catalog.settings import Choice, Switch
+from ..drawing.items import Absent, Item
 from ..drawing.plane import Plane, extent_of, square_grid
-from ..drawing.scene import Absent, Colour, Flow, Item, Layer, Lines, Points, Raster, Scene
+from ..drawing.scene import Colour, Flow, Layer, Lines, Points, Raster, Scene
 from ..engine.frames import CloudFrame
 from ..engine.panels import probe_of
 from ..engine.workbench import Workbench
 
 Result = Solution | Adaptation
 TOUCH_SETTINGS = (
-    Switch("grid", "warped grid", "Show where the out-of-sample map takes a square grid."),
+    Switch("grid", "Warp a grid", "Show where the map for new points takes a square grid."),
     Choice(
         "background",
         "Behind",
@@ -191,13 +192,18 @@ def _flow(plan: Array, colours: Colour, plane: Plane) -> Flow:
     )
 
 
+def _overlay(layers: list[Layer], caption: str) -> Scene:
+    """It is drawn in the extent of the picture under it."""
+    return Scene("probe", (0, 1, 0, 1), layers, description=caption, caption=caption)
+
+
 def _probe(xy: Array, result: Result, frame: CloudFrame) -> Item:
     plane = frame.plane
     if plane.is_line:
         xy[:, 1] = 1
     layers: list[Layer] = [Points("new point", xy, "source", size=5, opacity=1)]
     if (sent := _sent(result, frame, xy)) is None:
-        return Scene("probe", (0, 1, 0, 1), layers, caption="no answer for a new point")
+        return _overlay(layers, "no answer for a new point")
     moved, (weights,) = sent
     heavy = np.argsort(weights)[::-1][: min(80, (weights > 2e-3).sum())]
     strength = np.sqrt(weights[heavy])
@@ -221,7 +227,7 @@ def _probe(xy: Array, result: Result, frame: CloudFrame) -> Item:
         ring = xy + np.column_stack([width * np.cos(turn), height * np.sin(turn)])
         layers.append(Lines("kernel width", ring[:-1], ring[1:], "source", width=1.5))
         caption += f" · kernel width {width:.2g}"
-    return Scene("probe", (0, 1, 0, 1), layers, caption=caption)
+    return _overlay(layers, caption)
 
 
 def _kernel_width(solution: Solution) -> float | None:

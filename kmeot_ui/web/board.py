@@ -1,5 +1,6 @@
 """The live component: a page's controls and panels, laid out by the page's script."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import streamlit as st
@@ -39,10 +40,19 @@ export default function (component) {
 
 
 def board(
-    page: AnyPage, rail: list[Part], stage: list[Part], preset: tuple[str, Opened] | None = None
+    page: AnyPage,
+    *,
+    head: Sequence[Part],
+    rail: Sequence[Part],
+    stage: Sequence[Part],
+    foot: Sequence[Part] = (),
+    preset: tuple[str, Opened] | None = None,
 ) -> None:
-    """With a named `preset`, the board starts from that, and leaves the tab's settings alone."""
-    check_layout(page, [*rail, *stage])
+    """The `rail` has the controls. While work takes long, its progress takes the `foot`'s place.
+
+    With a named `preset`, the board starts from that, and leaves the tab's settings alone.
+    """
+    check_layout(page, [*head, *rail, *stage, *foot])
     outcome = lifecycle.last_outcome()
     component = st.components.v2.component("kmeot_board", js=_LOADER, isolate_styles=False)
     state = component(
@@ -55,8 +65,10 @@ def board(
             "settings": encode(list(page.settings.values())),
             "defaults": page.defaults,
             "panels": encode(page.panels),
+            "head": encode(head),
             "rail": encode(rail),
             "stage": encode(stage),
+            "foot": encode(foot),
             "preset": encode(preset[1]) if preset else None,
             "outcome": encode(outcome),
             "palettes": PALETTES,

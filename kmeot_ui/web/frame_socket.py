@@ -1,4 +1,4 @@
-"""The WebSocket on which a tab asks for frames, figures and the meaning of a link."""
+"""The WebSocket on which a tab asks for frames, figures, files and the meaning of a link."""
 
 import json
 import logging
@@ -24,6 +24,7 @@ _json = partial(json.dumps, separators=(",", ":"), allow_nan=False)
 _MAX_REQUEST_LENGTH = 200_000
 # Refining waits in a lane of its own, so that nobody's drag queues behind it.
 _MOVES, _REFINEMENTS = CapacityLimiter(4), CapacityLimiter(1)
+_DOWNLOADS = CapacityLimiter(1)
 _log = logging.getLogger(__name__)
 
 
@@ -79,6 +80,8 @@ def _work_for(
         return partial(visitor.enlarged, str(asked["figure"])), _MOVES
     request = Request.read(asked)
     visitor.tickets = list(request.tickets.values())
+    if "file" in asked:
+        return partial(visitor.file, request, str(asked["file"])), _DOWNLOADS
     if asked.get("link"):
         return partial(_opened, dict(asked["link"]), request), _MOVES
     visitor.newest_request = request

@@ -6,7 +6,8 @@ from kmeot_ui import ROOT
 
 st.set_page_config(page_icon=str(ROOT / "assets" / "icon.svg"), layout="wide")
 st.logo(str(ROOT / "assets" / "logo.svg"), size="large")
-st.html(ROOT / "assets" / "app.css")
+sheets = sorted((ROOT / "assets" / "css").glob("*.css"))
+st.html(f"<style>{''.join(sheet.read_text(encoding='utf-8') for sheet in sheets)}</style>")
 names = ("transport", "adaptation", "regularizers", "dimension", "colour", "lessons", "papers")
 pages = [
     st.Page(ROOT / "pages" / f"{name}.py", title=name.capitalize(), default=name == names[0])

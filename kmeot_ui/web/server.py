@@ -25,7 +25,7 @@ from threadpoolctl import threadpool_limits
 
 from .. import ROOT
 from ..views.adaptation.page import ADAPTATION
-from ..views.transport import TRANSPORT
+from ..views.transport.page import TRANSPORT
 from .frame_socket import serve_frames
 from .uploads import UPLOADS
 from .visitors import VISITORS

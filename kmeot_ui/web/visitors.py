@@ -4,6 +4,7 @@ The tab owns the settings and sends them all each time. Losing a `Visitor` loses
 """
 
 import secrets
+from base64 import b64encode
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
@@ -17,7 +18,8 @@ from kmeot_core.basics.checks import as_points
 from ..catalog.edits import can_edit
 from ..catalog.settings import LIVE_POINTS, Values, parse_values
 from ..drawing.figures import figure
-from ..drawing.scene import Chart, Item, Legend, Scene
+from ..drawing.items import Chart, Item, Legend
+from ..drawing.scene import Scene
 from ..drawing.wire import encode
 from ..engine.frames import CloudFrame, Frame
 from ..engine.page import AnyPage
@@ -44,6 +46,7 @@ class Request:
     pointer: Pointer = field(default_factory=Pointer)
     # The version of each item on screen.
     held: Values = field(default_factory=dict)
+    on_screen: frozenset[str] | None = None
     at_rest: bool = False
 
     @classmethod
@@ -57,8 +60,9 @@ class Request:
             PAGES[asked["page"]],
             dict(asked["values"]),
             tickets={kind: str(ticket) for kind, ticket in dict(asked.get("tickets", {})).items()},
-            pointer=Pointer(probe, bool(pointer.get("flow"))),
+            pointer=Pointer(probe, bool(pointer.get("flow")), bool(pointer.get("matching"))),
             held=dict(asked.get("held", {})),
+            on_screen=frozenset(map(str, asked["onScreen"])) if "onScreen" in asked else None,
             at_rest=bool(asked.get("refine")),
         )
 
@@ -95,6 +99,7 @@ class Visitor:
         unusable = [name for name in page.settings if name in request.values and name not in values]
         with self.lock:
             self.bench.upload, self.bench.pointer = request.upload, request.pointer
+            self.bench.on_screen = request.on_screen
             self.bench.start_frame(at_rest=request.at_rest)
             frame: Frame = page.frame(values, self.bench)
             items = {
@@ -108,12 +113,16 @@ class Visitor:
                 "stale": [name for name, item in frame.items.items() if item is None],
                 "progress": self.bench.progress,
                 "onlyWaits": self.bench.only_waits,
+                "awaitsExtras": bool(self.bench.extras.missing),
                 "automatic": frame.automatic,
                 "rejected": unusable + frame.rejected,
                 "notices": notices + frame.notices,
                 "notes": frame.notes,
                 "refusal": frame.refusal,
                 "active": frame.active,
+                "offered": frame.offered,
+                "settingsOf": frame.settings_of,
+                "proposal": encode(frame.proposal),
                 "link": link_query(page, frame, self.bench.upload),
                 **_about_clouds(frame),
             }
@@ -122,9 +131,20 @@ class Visitor:
         """One more slice of work for an export, and its progress (None when it is finished)."""
         values, _ = parse_values(request.values, request.page.settings)
         with self.lock:
-            self.bench.upload = request.upload
+            self.bench.upload, self.bench.on_screen = request.upload, None
             self.bench.start_frame(at_rest=True)
             return request.page.frame(values, self.bench, with_sweeps=False), self.bench.progress
+
+    def file(self, request: Request, name: str) -> Answer:
+        """One of the exported files, once the solves are finished."""
+        frame, progress = self.advance(request)
+        while progress is not None:
+            self.bench.sweep.wait()
+            frame, progress = self.advance(request)
+        files = {} if frame.refusal else request.page.exports(frame).files
+        if name not in files:
+            return {"error": "There is no result to download."}
+        return {"file": b64encode(files[name]()).decode()}
 
     def enlarged(self, name: str) -> Answer:
         items = {name: shown.item for name, shown in self.shown.copy().items()}

@@ -8,11 +8,11 @@ import pytest
 
 from kmeot_ui.catalog.kme import SIGMA
 from kmeot_ui.catalog.settings import by_name
-from kmeot_ui.drawing.scene import Sentence
+from kmeot_ui.drawing.items import Sentence
 from kmeot_ui.engine.layout import Box, Controls, Drawer, Place, check_layout
 from kmeot_ui.engine.panels import Picture, Words, item_kinds
 from kmeot_ui.views.pages import PAGES
-from kmeot_ui.views.transport import TRANSPORT
+from kmeot_ui.views.transport.page import TRANSPORT
 
 SMALL = {
     "transport": {"size": 8},

@@ -11,7 +11,7 @@ from kmeot_ui.catalog.kme import LAM
 from kmeot_ui.engine.workbench import Workbench
 from kmeot_ui.views.adaptation.page import ADAPTATION
 from kmeot_ui.views.regularizers.page import REGULARIZERS
-from kmeot_ui.views.transport import TRANSPORT
+from kmeot_ui.views.transport.page import TRANSPORT
 
 QUICK = {"size": 30, "form": "separable"}
 

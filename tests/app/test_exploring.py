@@ -14,11 +14,11 @@ from kmeot_ui.catalog.photos import Photograph, PhotoPair
 from kmeot_ui.drawing.scene import Flow, Hotspot, Labels
 from kmeot_ui.drawing.wire import encode
 from kmeot_ui.engine.workbench import Pointer, Workbench
-from kmeot_ui.views.colour import COLOUR
-from kmeot_ui.views.dimension import DIMENSION
+from kmeot_ui.views.cells import METRICS
+from kmeot_ui.views.colour.page import COLOUR
+from kmeot_ui.views.dimension.page import DIMENSION
 from kmeot_ui.views.regularizers.page import REGULARIZERS
-from kmeot_ui.views.regularizers.sweep_cells import METRICS
-from kmeot_ui.views.transport import TRANSPORT
+from kmeot_ui.views.transport.page import TRANSPORT
 
 
 def layers(scene, kind):

@@ -13,7 +13,8 @@ from kmeot_core.reading.files import File
 from kmeot_ui.catalog.clouds import OwnData
 from kmeot_ui.catalog.methods import METHODS
 from kmeot_ui.drawing.figures import figure
-from kmeot_ui.drawing.scene import Chart, Scene
+from kmeot_ui.drawing.items import Chart
+from kmeot_ui.drawing.scene import Scene
 from kmeot_ui.drawing.wire import encode
 from kmeot_ui.engine.workbench import Workbench
 from kmeot_ui.exports.csv_text import to_csv

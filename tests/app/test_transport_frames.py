@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from kmeot_ui.engine.workbench import Workbench
-from kmeot_ui.views.transport import TRANSPORT
+from kmeot_ui.views.transport.page import TRANSPORT
 
 
 def layer(frame, item, name):

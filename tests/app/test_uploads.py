@@ -5,7 +5,7 @@ import pytest
 from kmeot_core import InputError, read_pair
 from kmeot_core.reading.files import File
 from kmeot_ui.catalog.clouds import OwnData
-from kmeot_ui.views.transport import TRANSPORT
+from kmeot_ui.views.transport.page import TRANSPORT
 from kmeot_ui.web import server
 from kmeot_ui.web.uploads import UPLOADS, UploadStore
 from kmeot_ui.web.visitors import Request, Visitor

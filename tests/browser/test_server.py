@@ -5,7 +5,7 @@ import pytest
 from websockets.exceptions import InvalidStatus
 
 from kmeot_ui.engine.shared_results import BoundedCache
-from kmeot_ui.views.transport import TRANSPORT
+from kmeot_ui.views.transport.page import TRANSPORT
 from kmeot_ui.web.visitors import VISITORS, Request, Visitor
 
 from harness import Guest, open_socket, serving

@@ -7,9 +7,9 @@ from typing import get_args
 import pytest
 
 from kmeot_ui.catalog import edits, pins, settings
-from kmeot_ui.drawing import scene
-from kmeot_ui.engine import layout, panels
-from kmeot_ui.views.transport import TRANSPORT
+from kmeot_ui.drawing import items, scene
+from kmeot_ui.engine import frames, layout, panels
+from kmeot_ui.views.transport.page import TRANSPORT
 from kmeot_ui.web import sharing
 from kmeot_ui.web.dialogs import lifecycle
 from kmeot_ui.web.visitors import Request, Visitor
@@ -25,7 +25,7 @@ KINDS = {
 }
 CLASSES = {
     name: member
-    for module in (edits, pins, settings, scene, layout, panels, lifecycle, sharing)
+    for module in (edits, pins, settings, scene, items, frames, layout, panels, lifecycle, sharing)
     for name, member in vars(module).items()
     if isinstance(member, type) and is_dataclass(member)
 }
@@ -45,7 +45,7 @@ def test_an_interface_has_the_fields_of_its_dataclass(interface):
 
 @pytest.mark.parametrize(
     ("name", "union"),
-    [("Layer", scene.Layer), ("Item", scene.Item), ("Part", layout.Part), ("Panel", panels.Panel)],
+    [("Layer", scene.Layer), ("Item", items.Item), ("Part", layout.Part), ("Panel", panels.Panel)],
 )
 def test_a_union_has_the_same_kinds(name, union):
     interfaces = re.search(rf"export type {name} = (.*?);", TEXT, re.DOTALL)[1].split("|")

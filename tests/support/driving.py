@@ -13,8 +13,24 @@ def box(page, label):
     return page.locator(f'input[aria-label^="Value of {label}"]').first
 
 
+def reveal(control):
+    """Opens the drawer that holds it, if there is one."""
+    control.evaluate("(node) => node.closest('details')?.setAttribute('open', '')")
+    return control
+
+
+def choose(page, label, option):
+    reveal(page.get_by_label(label, exact=True)).select_option(option)
+    settle(page)
+
+
+def press(page, name):
+    reveal(page.locator(".kmeot button", has_text=name).first).click()
+    settle(page)
+
+
 def type_value(page, label, text):
-    box(page, label).fill(text)
+    reveal(box(page, label)).fill(text)
     box(page, label).press("Enter")
     settle(page)
 

@@ -25,7 +25,7 @@ export class Messages {
       this.cancel,
       this.resume,
     );
-    this.node = element("div", { class: "messages" }, this.notices, this.notes, this.work);
+    this.node = element("div", { class: "messages" }, this.notices, this.notes);
   }
 
   /** @param {string[]} texts */

@@ -1,7 +1,7 @@
-// The bar for touching the data: the pointer's tool, undo, playing the flow and pinning a ghost.
+// Tools for touching the data: the pointer's tool, undo, playing the flow and pinning a ghost.
 /** @import { Board } from "../board.js" */
 /** @import { Pair, Pointer } from "../wire" */
-import { button, element, menu } from "../dom.js";
+import { button, element, menu, setHidden } from "../dom.js";
 
 const TOOLS = {
   point: "Drag a point",
@@ -25,7 +25,7 @@ export class Tools {
     this.animation = 0;
     this.isPinned = false;
     /** @type {Pointer} */
-    this.pointer = { probe: null, flow: false };
+    this.pointer = { probe: null, flow: false, matching: false };
     this.select = menu(TOOLS, { "aria-label": "Pointer", onchange: () => this.probe(null) });
     this.undo = button("Undo", () => {
       board.state.undo();
@@ -47,15 +47,10 @@ export class Tools {
       this.#pause();
       this.#setTime(this.scrubber.valueAsNumber);
     });
-    this.node = element(
-      "div",
-      { class: "tools" },
-      this.select,
-      this.undo,
-      this.play,
-      this.scrubber,
-      this.pin,
-    );
+    this.groups = {
+      play: element("div", { class: "tools" }, this.undo, this.scrubber, this.play),
+      pointer: element("div", { class: "tools" }, this.select, this.pin),
+    };
   }
 
   get tool() {
@@ -63,7 +58,19 @@ export class Tools {
   }
 
   show() {
-    this.undo.disabled = !this.board.state.canUndo;
+    const { state, presenter } = this.board;
+    setHidden(this.undo, !state.canUndo);
+    setHidden(this.scrubber, !this.pointer.flow);
+    for (const group of Object.values(this.groups)) setHidden(group, !presenter.allows("tools"));
+  }
+
+  reset() {
+    this.#pause();
+    if (this.isPinned) this.#togglePin();
+    Object.assign(this.pointer, { probe: null, flow: false });
+    this.select.value = "point";
+    this.time = 0;
+    for (const picture of this.#pictures) picture.redraw();
   }
 
   /** @param {Pair | null} place */
@@ -84,6 +91,7 @@ export class Tools {
     if (!this.pointer.flow) {
       this.pointer.flow = true; // The server sends the parcels only once they are wanted.
       this.board.connection.ask();
+      this.show();
     }
     for (const picture of this.#pictures) picture.redraw();
   }
@@ -98,7 +106,7 @@ export class Tools {
     this.play.textContent = "❚❚ Pause";
     const start = performance.now() - FLOW_MS * this.time;
     const tick = () => {
-      if (!this.node.isConnected) return;
+      if (!this.play.isConnected) return;
       this.#setTime(Math.min(1, ((performance.now() - start) / FLOW_MS) % (1 + FLOW_REST)));
       this.animation = requestAnimationFrame(tick);
     };

@@ -1,5 +1,5 @@
 /** @import { Layer, Scene } from "../wire" */
-/** @import { Surface } from "./paint.js" */
+/** @import { Surface } from "./view.js" */
 import { clear, paint, paintLayers } from "./paint.js";
 
 /** @param {Layer[]} some @param {Layer[]} others */
@@ -24,6 +24,7 @@ export class Backdrop {
     const corners = [view.fromX(0), view.fromY(0), view.fromX(view.width), view.fromY(view.height)];
     const look = [
       theme.name,
+      theme.scale,
       document.fonts.status,
       devicePixelRatio,
       view.width,

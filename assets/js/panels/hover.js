@@ -1,7 +1,8 @@
 // Hovering a point lights its mass in every panel.
 /** @import { Numbers, Pair, Raster, Scene, Side } from "../wire" */
-/** @import { Surface, View } from "./paint.js" */
-import { pixelOf, veil } from "./paint.js";
+/** @import { Surface, View } from "./view.js" */
+import { veil } from "./paint.js";
+import { pixelOf } from "./view.js";
 
 /** @typedef {{ side: Side, index: number, other?: number }} Hover `other` is a plan's column. */
 /** @typedef {Raster & { rows: Numbers, columns: Numbers }} Plan */

@@ -1,7 +1,8 @@
-// Opens a panel as a Plotly figure, and saves it as a picture or as a page of its own.
+// A panel's own buttons: to enlarge it, to open it as a Plotly figure, and to save it.
 /** @import { Board } from "../board.js" */
-/** @import { Figure } from "../wire" */
-import { button, element } from "../dom.js";
+/** @import { Download, Figure } from "../wire" */
+import { button, element, save } from "../dom.js";
+import { bytesOf } from "../state/connection.js";
 import { loadPlotly, PLOTLY_FAILED, themed } from "./plotly.js";
 
 const CONFIG = {
@@ -20,9 +21,7 @@ async function saveHtml(figure, plotlyPath, name) {
     '<body style="margin:0"><div id="figure" style="height:100vh"></div>',
     `<script>${library}</script><script>Plotly.newPlot("figure", ${json})</script>`,
   ];
-  const href = URL.createObjectURL(new Blob(page, { type: "text/html" }));
-  element("a", { href, download: `${name}.html` }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  save(`${name}.html`, new Blob(page, { type: "text/html" }));
 }
 
 /** @param {string} name @param {Board} board */
@@ -60,11 +59,33 @@ async function inspect(name, board) {
   await plotly.newPlot(chart, { ...figure, config: CONFIG });
 }
 
-/** @param {string} name @param {Board} board */
-export function inspectButton(name, board) {
-  return button("⤢", () => inspect(name, board), {
-    class: "inspect",
-    title: "Zoom and save",
-    "aria-label": `Open ${name} as a figure`,
+/** @param {string} name Of a panel or a column. @param {string} label @param {Board} board */
+export const enlargeButton = (name, label, board) =>
+  button(label, () => board.presenter.fillScreen(name), {
+    class: "enlarge",
+    title: "Fill the screen, and stay live",
+    "aria-label": `${label}: ${name}`,
   });
+
+/** They show while the pointer or the keyboard is on the panel. @param {string} name @param {Board} board */
+export function cornerButtons(name, board) {
+  const open = button("Save", () => inspect(name, board), {
+    title: "Zoom in, or save as a picture",
+    "aria-label": `Save or zoom: open ${name} as a figure`,
+  });
+  return element("div", { class: "corner" }, enlargeButton(name, "Enlarge", board), open);
+}
+
+/** @param {Download} download @param {Board} board */
+export function downloadButton({ label, file }, board) {
+  const fetchAndSave = async () => {
+    if (node.ariaBusy) return;
+    node.ariaBusy = "true";
+    const answer = await board.connection.file(file);
+    node.ariaBusy = null;
+    if ("error" in answer) board.messages.notify([answer.error]);
+    else save(`kmeot-${file}`, new Blob([bytesOf(answer.file)]));
+  };
+  const node = button(label, fetchAndSave, { "aria-label": `${label} ${file}` });
+  return node;
 }

@@ -1,79 +1,9 @@
 // Draws the layers of kmeot_ui/drawing/scene.py on a canvas.
-/** @import { Bars, Colour, Labels, Layer, Lines, Numbers, Pair, Photo, Points, Raster, Scene } from "../wire" */
+/** @import { Bars, Colour, Flow, Labels, Layer, Lines, Numbers, Pair, Photo, Points, Raster, Reach, Scene } from "../wire" */
 /** @import { Theme } from "./theme.js" */
+/** @import { Surface, View } from "./view.js" */
 import { unknownKind } from "../dom.js";
-
-/**
- * Maps a scene's coordinates to CSS pixels, and back.
- * @typedef {object} View
- * @property {number} width
- * @property {number} height
- * @property {number} marks The factor by which marks are scaled.
- * @property {(value: number) => number} x
- * @property {(value: number) => number} y
- * @property {(pixel: number) => number} fromX
- * @property {(pixel: number) => number} fromY
- */
-
-/** @typedef {{ context: CanvasRenderingContext2D, view: View, theme: Theme }} Surface */
-
-/** @param {Scene} scene @param {number} width @param {number} height @returns {View} */
-export function viewOf(scene, width, height) {
-  const [left, right, bottom, top] = scene.extent;
-  let [scaleX, scaleY] = [width / (right - left), height / (top - bottom)];
-  if (scene.equal_aspect) scaleX = scaleY = Math.min(scaleX, scaleY);
-  const [middleX, middleY] = [(left + right) / 2, (bottom + top) / 2];
-  return {
-    width,
-    height,
-    // Where there are axes, marks are sized for a panel 300 pixels wide.
-    marks: scene.axis_names ? Math.min(Math.max(width / 300, 0.55), 1.25) : 1,
-    x: (value) => width / 2 + (value - middleX) * scaleX,
-    y: (value) => height / 2 - (value - middleY) * scaleY,
-    fromX: (pixel) => middleX + (pixel - width / 2) / scaleX,
-    fromY: (pixel) => middleY - (pixel - height / 2) / scaleY,
-  };
-}
-
-/** @param {View} view @param {Numbers} xy @param {number} index @returns {Pair} */
-export const pixelOf = (view, xy, index) => [view.x(xy[2 * index]), view.y(xy[2 * index + 1])];
-
-/** @param {number} low @param {number} high @param {number} step */
-function ticks(low, high, step) {
-  const first = Math.ceil(low / step);
-  const count = Math.min(Math.floor(high / step) - first + 1, 20);
-  return Array.from({ length: count || 0 }, (_, i) => Number(((first + i) * step).toPrecision(12)));
-}
-
-/** @param {Surface} surface @param {Scene} scene @param {[string, string]} names */
-function axes({ context, view, theme }, scene, [xName, yName]) {
-  const wanted = view.fromX(55) - view.fromX(0);
-  const power = 10 ** Math.floor(Math.log10(wanted));
-  const step = power * ([1, 2, 5].find((factor) => factor * power >= wanted) ?? 10);
-  const xs = ticks(view.fromX(0), view.fromX(view.width), step);
-  const ys = scene.equal_aspect ? ticks(view.fromY(view.height), view.fromY(0), step) : [0, 1];
-  const label = (/** @type {number} */ value) =>
-    String(Math.abs(value) >= 1e6 ? value.toExponential() : value).replace("-", "−");
-  context.fillStyle = theme.named.grid;
-  for (const x of xs) context.fillRect(Math.round(view.x(x)), 0, 1, view.height);
-  for (const y of ys) context.fillRect(0, Math.round(view.y(y)), view.width, 1);
-  Object.assign(context, {
-    fillStyle: theme.named.muted,
-    font: `${11 * theme.scale}px ${theme.font}`,
-    textAlign: "left",
-  });
-  for (const x of xs) {
-    if (view.x(x) > 14 && view.x(x) < view.width - 18)
-      context.fillText(label(x), view.x(x) + 3, view.height - 7, 50);
-  }
-  for (const y of scene.equal_aspect ? ys : []) {
-    if (view.y(y) > 28 && view.y(y) < view.height - 14)
-      context.fillText(label(y), 3, view.y(y) - 6);
-  }
-  context.fillText(yName && `↑ ${yName}`, 3, 9, view.width - 30);
-  context.textAlign = "right";
-  context.fillText(`${xName} →`, view.width - 4, view.height - 20, view.width - 30);
-}
+import { axes, pixelOf } from "./view.js";
 
 /**
  * Takes up the colour of a layer's element. Setting a style is slow, so only a new one is set.
@@ -91,11 +21,12 @@ function brush(context, style, layer, theme) {
 
 /** @param {Surface} surface @param {Points} layer */
 function points({ context, view, theme }, layer) {
-  const [size, marker] = [layer.size * view.marks, layer.marker];
-  context.lineWidth = marker === "ring" ? 1.1 : 1.4;
+  const { marker } = layer;
+  context.lineWidth = (marker === "ring" ? 1.1 : 1.4) * Math.max(view.marks, 1);
   const dip = brush(context, marker === "dot" ? "fillStyle" : "strokeStyle", layer, theme);
   for (let i = 0; i < layer.xy.shape[0]; i++) {
     const [x, y] = pixelOf(view, layer.xy, i);
+    const size = view.marks * (typeof layer.size === "number" ? layer.size : layer.size[i]);
     dip(i);
     context.beginPath();
     if (marker === "cross") {
@@ -195,29 +126,72 @@ function raster({ context, view, theme }, layer) {
   if (scratch.width !== across || scratch.height !== down)
     Object.assign(scratch, { width: across, height: down });
   contextOf(scratch).putImageData(image, 0, 0);
-  context.imageSmoothingEnabled = ["classes", "signed"].includes(layer.ramp);
+  context.imageSmoothingEnabled = !["plan", "grey"].includes(layer.ramp);
   context.drawImage(scratch, x, y, width, height);
+}
+
+/**
+ * The first place that is `gap` from those taken, going sideways towards the middle.
+ * @param {Pair[]} taken @param {Pair} wanted @param {number} gap @param {View} view
+ * @returns {Pair}
+ */
+function clearOf(taken, [x, y], gap, view) {
+  const step = x < view.width / 2 ? 2 : -2;
+  while (taken.some((other) => Math.abs(other[0] - x) < gap && Math.abs(other[1] - y) < gap))
+    x += step;
+  return [x, y];
 }
 
 /** @param {Surface} surface @param {Labels} layer */
 function labels({ context, view, theme }, layer) {
-  Object.assign(context, {
-    font: `${layer.size * theme.scale}px ${theme.font}`,
-    textAlign: layer.align,
-  });
+  let size = layer.size * theme.scale;
+  Object.assign(context, { font: `${size}px ${theme.font}`, textAlign: layer.align });
+  const [rightwards, upwards] = layer.offset.map((heights) => heights * size);
+  if (layer.room !== null) {
+    const widest = Math.max(...layer.texts.map((text) => context.measureText(text).width));
+    size *= Math.min(1, (0.95 * (view.x(layer.room) - view.x(0))) / widest);
+    context.font = `${size}px ${theme.font}`;
+  }
+  // Large letters lie among the points, where they need a halo and may meet.
+  const areLetters = layer.size > 15;
+  /** @type {Pair[]} */
+  const taken = [];
   layer.texts.forEach((text, i) => {
+    const [x, y] = pixelOf(view, layer.xy, i);
+    /** @type {Pair} */
+    const wanted = [x + rightwards, y - upwards];
+    taken.push(areLetters ? clearOf(taken, wanted, 0.85 * size, view) : wanted);
     context.save();
-    context.translate(...pixelOf(view, layer.xy, i));
+    context.translate(...taken[i]);
     if (layer.upright) context.rotate(-Math.PI / 2);
     context.fillStyle = theme.colour(layer.colour, i);
-    if (layer.size > 14) {
-      // Large letters lie among the points, and need a halo.
+    if (areLetters) {
       Object.assign(context, { strokeStyle: theme.named.paper, lineWidth: 4, lineJoin: "round" });
       context.strokeText(text, 0, 0);
     }
     context.fillText(text, 0, 0);
     context.restore();
   });
+}
+
+/** @param {Surface} surface @param {Reach} layer */
+export function paintReach({ context, view, theme }, layer) {
+  const radius = view.x(layer.radius) - view.x(0);
+  context.save();
+  Object.assign(context, {
+    fillStyle: theme.named.accent,
+    strokeStyle: theme.named.accent,
+    lineWidth: 2,
+  });
+  for (let i = 0; i < layer.xy.shape[0]; i++) {
+    context.beginPath();
+    context.arc(...pixelOf(view, layer.xy, i), radius, 0, 2 * Math.PI);
+    context.globalAlpha = 0.16;
+    context.fill();
+    context.globalAlpha = 1;
+    context.stroke();
+  }
+  context.restore();
 }
 
 /** @type {WeakMap<Photo, HTMLImageElement>} */
@@ -254,15 +228,14 @@ export function veil({ context, view, theme }) {
   context.fillRect(0, 0, view.width, view.height);
 }
 
-/** @param {Surface} surface @param {Scene} scene @param {number} time From 0 to 1. */
-export function paintFlow({ context, view, theme }, scene, time) {
-  const flow = scene.layers.find((layer) => layer.kind === "Flow");
+/** @param {Surface} surface @param {Flow} flow @param {number} time From 0 to 1. */
+export function paintFlow({ context, view, theme }, flow, time) {
   context.globalAlpha = 0.8;
-  flow?.size.forEach((size, i) => {
+  flow.size.forEach((size, i) => {
     const [[x0, y0], [x1, y1]] = [pixelOf(view, flow.start, i), pixelOf(view, flow.end, i)];
     context.fillStyle = theme.colour(flow.colour, i);
     context.beginPath();
-    context.arc(x0 + time * (x1 - x0), y0 + time * (y1 - y0), size, 0, 2 * Math.PI);
+    context.arc(x0 + time * (x1 - x0), y0 + time * (y1 - y0), size * view.marks, 0, 2 * Math.PI);
     context.fill();
   });
 }
@@ -283,6 +256,7 @@ function paintLayer(surface, layer) {
     case "Photo":
       return photo(surface, layer);
     case "Flow": // Painted only while it plays.
+    case "Reach": // Painted only while its setting moves.
     case "Hotspot":
       return;
     default:

@@ -1,12 +1,14 @@
 /** @import { Board } from "../board.js" */
 /** @import { Item, Layer, PicturePanel, Place, Scene } from "../wire" */
-/** @import { View } from "./paint.js" */
+/** @import { View } from "./view.js" */
 import { element, setData, setText } from "../dom.js";
 import { Backdrop } from "./backdrop.js";
 import { hoverAt, paintHover, planOf } from "./hover.js";
-import { inspectButton } from "./inspect.js";
-import { clear, decodePhotos, paint, paintFlow, veil, viewOf } from "./paint.js";
+import { cornerButtons } from "./inspect.js";
+import { Keyboard } from "./keyboard.js";
+import { clear, decodePhotos, paint, paintFlow, paintReach, veil } from "./paint.js";
 import { Touch } from "./touch.js";
+import { viewOf } from "./view.js";
 import { cannotShow, refusal, titled } from "./words.js";
 
 /** A canvas that shows one scene. */
@@ -33,7 +35,7 @@ export class Picture {
     this.isUnpainted = false;
     this.isDue = false;
 
-    this.canvas = element("canvas", { role: "img" });
+    this.canvas = element("canvas", { role: "img", tabindex: 0, "aria-label": "Not yet drawn" });
     this.caption = element("output", { class: "caption" });
     this.cover = element("div");
     const attributes = {
@@ -42,25 +44,23 @@ export class Picture {
       "data-name": this.name,
       "data-frame": 0,
     };
-    this.area = element(
-      "div",
-      attributes,
-      this.canvas,
-      this.caption,
-      this.cover,
-      inspectButton(this.name, board),
-    );
-    this.heading = place.titled ? titled(this.area) : null;
-    this.node = this.heading?.node ?? this.area;
+    const { cursor } = new Keyboard(this);
+    const corner = cornerButtons(this.name, board);
+    this.area = element("div", attributes, this.canvas, cursor, this.caption, this.cover, corner);
+    this.heading = titled(this.area, place.titled);
+    this.node = this.heading.node;
 
     if (this.group) this.#listenForHover();
     this.touch = declared.touchable ? new Touch(this, board) : null;
     this.canvas.addEventListener("click", (event) => {
       const hotspot = this.#hotspotAt(event);
-      if (hotspot) board.set(hotspot.values);
+      if (hotspot) board.load(hotspot.values);
     });
     this.canvas.addEventListener("pointermove", (event) => {
-      this.canvas.style.cursor = this.#hotspotAt(event) ? "pointer" : "";
+      const hotspot = this.#hotspotAt(event);
+      this.canvas.style.cursor = hotspot ? "pointer" : "";
+      if (hotspot)
+        this.canvas.ariaDescription = `Enter loads ${Object.entries(hotspot.values).flat().join(" ")}`;
     });
     // Asking for the size while drawing would force a layout for every panel of every frame.
     this.size = { width: 0, height: 0 };
@@ -114,9 +114,12 @@ export class Picture {
     this.node.toggleAttribute("hidden", item.kind === "Absent");
     this.scene = item.kind === "Scene" ? item : null;
     if (item.kind === "Absent") return;
-    this.heading?.show(this.scene?.title ?? "", this.scene?.remark);
+    this.heading.show(this.scene?.title ?? "", this.scene?.remark);
     this.cover.replaceChildren(item.kind === "Refusal" ? refusal(item, this.board) : "");
-    this.canvas.ariaLabel = item.kind === "Refusal" ? item.message : item.title;
+    this.canvas.ariaLabel =
+      item.kind === "Refusal"
+        ? item.message
+        : `${item.title}. ${item.remark && `${item.remark}. `}${item.description}`;
     this.isUnpainted = this.scene !== null;
     this.redraw();
   }
@@ -139,24 +142,29 @@ export class Picture {
   }
 
   #draw() {
-    const { scene, probe, size } = this;
-    const { theme, tools, hover, page } = this.board;
+    const { scene, size } = this;
+    const probe = this.board.tools.pointer.probe && this.probe;
+    const { theme, tools, hover, page, moving } = this.board;
     const context = clear(this.canvas, size);
     this.view = null;
     if (!scene || !size.width || !size.height) return;
-    const view = this.touch?.drag?.view ?? viewOf(scene, size.width, size.height);
+    const view = this.touch?.drag?.view ?? viewOf(scene, size, theme.scale);
     const surface = { context, view, theme };
-    const flowTime = this.touch ? tools.time : 0;
+    const flow = tools.time ? scene.layers.find((layer) => layer.kind === "Flow") : undefined;
+    const reach = scene.layers
+      .filter((layer) => layer.kind === "Reach")
+      .find(({ setting }) => setting === moving.name);
     this.view = view;
     context.save();
     this.backdrop.paint(surface, { ...scene, layers: [...scene.layers, ...this.ghost] });
-    if (probe || flowTime) veil(surface);
-    if (flowTime) paintFlow(surface, scene, flowTime);
+    if (reach) paintReach(surface, reach);
+    if (probe || flow) veil(surface);
+    if (flow) paintFlow(surface, flow, tools.time);
     if (probe) paint(surface, probe);
     const plan = hover && this.#plan;
     const caption = plan
       ? paintHover(surface, scene, plan, hover, page.planDecades)
-      : (probe ?? scene).caption;
+      : (reach?.label ?? (probe ?? scene).caption);
     context.restore();
     setText(this.caption, caption);
     setData(this.area, "hover", plan ? `${hover.side} ${hover.index}` : "");

@@ -1,12 +1,13 @@
 /** @import { Board } from "../board.js" */
 /** @import { Figure, Item } from "../wire" */
 import { element } from "../dom.js";
-import { inspectButton } from "./inspect.js";
+import { cornerButtons } from "./inspect.js";
 import { loadPlotly, PLOTLY_FAILED, themed } from "./plotly.js";
 import { cannotShow, titled } from "./words.js";
 
 // Plotly refuses to draw in less room than this.
 const LEAST_PIXELS = 40;
+const NARROW_PIXELS = 480;
 
 /** The place of a Plotly chart. Plotly is slow to draw, so the server sends these only at rest. */
 export class Plot {
@@ -16,14 +17,14 @@ export class Plot {
     this.board = board;
     /** @type {Figure | null} */
     this.figure = null;
-    this.chart = element("div");
+    this.chart = element("div", { role: "img", tabindex: 0, "aria-label": "Not yet drawn" });
     this.area = element(
       "div",
       { class: "plot", "data-name": name },
       this.chart,
-      inspectButton(name, board),
+      cornerButtons(name, board),
     );
-    this.heading = titled(this.area);
+    this.heading = titled(this.area, true);
     this.node = this.heading.node;
     new ResizeObserver(() => this.redraw()).observe(this.area);
   }
@@ -34,17 +35,23 @@ export class Plot {
     this.node.hidden = item.kind === "Absent";
     this.figure = item.kind === "Chart" ? item.figure : null;
     this.heading.show(item.kind === "Chart" ? item.title : "");
+    if (item.kind === "Chart") this.chart.ariaLabel = `${item.title}. ${item.description}`;
     this.redraw();
   }
 
   async redraw() {
-    if (!this.figure) return;
+    if (!this.figure || !this.area.clientWidth) return;
     const { page, theme, messages } = this.board;
     const plotly = await loadPlotly(page.plotly);
     if (!plotly) return messages.notify([PLOTLY_FAILED]);
     const [width, height] = [this.area.clientWidth, this.area.clientHeight];
     if (!this.figure || Math.min(width, height) < LEAST_PIXELS) return;
-    const { data, layout } = themed(this.figure, theme, 12 * theme.scale);
-    plotly.react(this.chart, data, { ...layout, width, height }, { displayModeBar: false });
+    const growth = theme.scale * (width < NARROW_PIXELS ? 0.92 : 1.17);
+    const { data, layout } = themed(this.figure, theme, 12 * growth);
+    // The margins hold labels, which grow with the type.
+    const margin = Object.fromEntries(
+      Object.entries(layout.margin).map(([side, room]) => [side, room * growth]),
+    );
+    plotly.react(this.chart, data, { ...layout, margin, width, height }, { displayModeBar: false });
   }
 }

@@ -1,12 +1,15 @@
 /** @import { Colour, Palette } from "../wire" */
 
+const ORDINARY_TYPE = 15;
+
 /** The palette that goes with Streamlit's current theme. */
 export class Theme {
   /** @param {HTMLElement} root @param {Record<string, Palette>} palettes */
   constructor(root, palettes) {
     this.root = root;
     this.palettes = palettes;
-    this.scale = root.classList.contains("presenting") ? 1.2 : 1;
+    /** Of all type, which grows with the screen and while presenting. */
+    this.scale = 1;
     this.name = "";
     this.font = "";
     this.named = palettes.light.named;
@@ -17,29 +20,33 @@ export class Theme {
     this.refresh();
   }
 
-  /** Returns whether the theme has changed. */
+  /** Returns whether the theme or the type's size has changed. */
   refresh() {
     const style = getComputedStyle(this.root);
     const hasLightText = Number(style.color.match(/\d+/g)?.[1]) > 128;
     const name = hasLightText ? "dark" : "light";
-    if (name === this.name) return false;
-    Object.assign(this, this.palettes[name], { name, font: style.fontFamily, tables: {} });
+    const scale = parseFloat(style.fontSize) / ORDINARY_TYPE;
+    if (name === this.name && scale === this.scale) return false;
+    Object.assign(this, this.palettes[name], { name, scale, font: style.fontFamily, tables: {} });
     this.root.dataset.theme = name;
     for (const [key, value] of Object.entries(this.named))
       this.root.style.setProperty(`--${key}`, value);
     this.classes.forEach((value, index) => this.root.style.setProperty(`--class-${index}`, value));
+    for (const [key, stops] of Object.entries(this.ramps))
+      this.root.style.setProperty(`--ramp-${key}`, `linear-gradient(90deg, ${stops})`);
     return true;
   }
 
   /** @param {Colour} colour @param {number} index Of the element. */
   colour(colour, index) {
-    return typeof colour === "string"
-      ? this.named[colour]
-      : this.classes[colour[index] % this.classes.length];
+    if (typeof colour === "string") return this.named[colour];
+    if (colour.shape.length === 2) return `rgb(${colour.subarray(3 * index, 3 * index + 3)})`;
+    return this.classes[colour[index] % this.classes.length];
   }
 
   /** For a chart: a name or a number, with an opacity after a slash. @param {string | number} colour */
   translucent(colour) {
+    if (String(colour).startsWith("#")) return colour;
     const [name, opacity = "1"] = String(colour).split("/");
     return (
       (this.named[name] ?? this.classes[Number(name)]) +
@@ -52,7 +59,8 @@ export class Theme {
   /** A raster's ramp for Plotly, over the levels 0 to 255. @param {string} ramp */
   colourScale(ramp) {
     const stops =
-      this.ramps[ramp] ?? Array.from({ length: 256 }, (_, level) => this.colour([level], 0));
+      this.ramps[ramp] ??
+      Array.from({ length: 256 }, (_, level) => this.classes[level % this.classes.length]);
     return stops.map((colour, index) => [index / (stops.length - 1), colour]);
   }
 
@@ -65,9 +73,9 @@ export class Theme {
   table(ramp) {
     if (this.tables[ramp]) return this.tables[ramp];
     const channels = (/** @type {string} */ hex) =>
-      [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16));
+      [1, 3, 5, 7].map((at) => parseInt(hex.slice(at, at + 2) || "ff", 16));
     const stops = (this.ramps[ramp] ?? this.classes).map(channels);
-    const bytes = new Uint8ClampedArray(1024).fill(255);
+    const bytes = new Uint8ClampedArray(1024);
     for (let level = 0; level < 256; level++) {
       const place = ramp === "classes" ? level % stops.length : (level / 255) * (stops.length - 1);
       const [low, high] = [stops[Math.floor(place)], stops[Math.ceil(place)]];

@@ -2,7 +2,7 @@
 /** @import { Board } from "../board.js" */
 /** @import { Pair } from "../wire" */
 /** @import { Hover } from "./hover.js" */
-/** @import { View } from "./paint.js" */
+/** @import { View } from "./view.js" */
 /** @import { Picture } from "./picture.js" */
 import { stepsOf } from "../state/edit_history.js";
 import { hoverAt } from "./hover.js";
@@ -76,7 +76,8 @@ export class Touch {
     if (!point || removals(stepsOf(this.picture.edits)) !== removals(state.steps)) return;
     if (tool === "remove") return this.#once(event, `r${point.side[0]}_${point.index}`);
     this.drag = { point, from, press: event, view, before: state.steps, hasMoved: false };
-    this.picture.canvas.setPointerCapture(event.pointerId);
+    // The keyboard's events have no pointer to capture.
+    if (event.isTrusted) this.picture.canvas.setPointerCapture(event.pointerId);
   }
 
   /** A double click counts as one. @param {PointerEvent} press @param {string} step */

@@ -1,10 +1,10 @@
-// The items of kmeot_ui/drawing/scene.py that are words and numbers.
+// The items of kmeot_ui/drawing/items.py that are words and numbers.
 /** @import { Board } from "../board.js" */
-/** @import { Entry, Grid, Item, Key, Refusal, Sentence } from "../wire" */
+/** @import { Bar, Entry, Grid, Item, Key, Ranking, Refusal, Score, Sentence } from "../wire" */
 /** @import { Theme } from "./theme.js" */
-import { button, element, morph, setText } from "../dom.js";
+import { button, element, morph, setHidden, setText } from "../dom.js";
 
-const MARKERS = { dot: "●", ring: "○", cross: "✕", line: "―", arrow: "→", none: "" };
+const MARKERS = { dot: "●", ring: "○", cross: "✕", line: "―", arrow: "→", ramp: "", none: "" };
 
 /** @param {string} name @param {Item} item @returns {never} */
 export function cannotShow(name, item) {
@@ -19,18 +19,30 @@ export function refusal(item, board) {
   return element("div", { class: "refusal" }, element("p", {}, item.message), ...offers);
 }
 
-/** A title and a finding above a picture. @param {HTMLElement} picture */
-export function titled(picture) {
+/**
+ * A title and a finding above a picture.
+ * @param {HTMLElement} picture @param {boolean} always Or else only while it fills the screen.
+ */
+export function titled(picture, always) {
   const [titleNode, remarkNode] = [element("span"), element("b")];
+  const caption = element("figcaption", {}, titleNode, " ", remarkNode);
   return {
-    node: element("figure", {}, element("figcaption", {}, titleNode, remarkNode), picture),
+    node: element("figure", { class: always ? "titled" : "bare" }, caption, picture),
     /** @param {string} title */
     show(title, remark = "") {
-      titleNode.title = title;
       setText(titleNode, title);
       setText(remarkNode, remark);
     },
   };
+}
+
+/** @param {string} text In which [these words](source) take a colour of the palette. */
+export function prose(text) {
+  const pieces = text.split(/(\[.*?\]\(\w+\))/).map((piece) => {
+    const [, words, colour] = piece.match(/^\[(.*)\]\((\w+)\)$/) ?? [];
+    return words ? element("b", { style: `color: var(--${colour})` }, words) : piece;
+  });
+  return element("p", { class: "prose" }, ...pieces);
 }
 
 /** @param {string} line In which _{...} is a subscript and *{...} a current value. */
@@ -48,19 +60,52 @@ const entry = ({ label, value, help, tone }) =>
 
 /** @param {Key} key @param {Theme} theme */
 function key({ label, colour, marker }, theme) {
-  return element(
-    "li",
-    {},
-    element("i", { style: `color: ${theme.css(colour)}` }, MARKERS[marker]),
-    label,
-  );
+  const look =
+    marker === "ramp"
+      ? { class: "ramp", style: `background: var(--ramp-${colour})` }
+      : { class: marker, style: `color: ${theme.css(colour)}` };
+  return element("li", {}, element("i", look, MARKERS[marker]), label);
 }
 
 /** @param {Sentence} sentence */
-function sentence({ text, tone, progress }) {
-  const bar =
-    progress === null ? "" : element("progress", { max: 1, value: progress, "aria-label": text });
-  return element("p", { class: `sentence ${tone}` }, bar, text);
+const sentence = ({ lead, text, tone }) =>
+  element(
+    "p",
+    { class: `sentence ${tone}` },
+    element("b", {}, lead),
+    " ",
+    element("span", {}, text),
+  );
+
+/** @param {Bar} bar */
+function bar({ pieces, mark }) {
+  const parts = pieces.map(([colour, share]) =>
+    element("i", { style: `width: ${100 * share}%; background: var(--${colour})` }),
+  );
+  if (mark !== null) parts.push(element("i", { class: "mark", style: `left: ${100 * mark}%` }));
+  return element("div", { class: "bar" }, ...parts);
+}
+
+/** @param {Score} score */
+function score({ figure, comparison, tone, bar: length, verdict }) {
+  const numbers = [element("b", {}, figure), " ", element("span", { class: tone }, comparison)];
+  return element(
+    "div",
+    { class: "score" },
+    element("p", {}, ...numbers),
+    bar(length),
+    sentence(verdict),
+  );
+}
+
+/** @param {Ranking} ranking */
+function ranking({ rows }) {
+  const cells = rows.flatMap(([name, length, number]) => [
+    element("span", {}, name),
+    bar(length),
+    element("b", {}, number),
+  ]);
+  return element("div", { class: "ranking" }, ...cells);
 }
 
 /** A row's third cell, its tuning, is also its class. @param {Grid} grid */
@@ -85,6 +130,7 @@ export class Words {
     // A refusal's buttons have listeners, which morphing would not carry over.
     if (item.kind !== this.kind || item.kind === "Refusal") this.node.replaceChildren();
     this.kind = item.kind;
+    setHidden(this.node, item.kind === "Absent");
     morph(this.node, element("div", {}, this.#built(item)));
   }
 
@@ -110,6 +156,10 @@ export class Words {
         return element("dl", { class: "readout" }, ...item.entries.map(entry));
       case "Refusal":
         return refusal(item, this.board);
+      case "Ranking":
+        return ranking(item);
+      case "Score":
+        return score(item);
       case "Sentence":
         return sentence(item);
       default:

@@ -3,6 +3,9 @@
 // Browsers refuse more than about three address changes a second, and each costs a drag a frame.
 const DELAY_MS = 350;
 
+/** @param {string} name */
+export const parameter = (name) => new URLSearchParams(location.search).get(name);
+
 /** Keeps the address bar holding a link to what is on screen. */
 export class Address {
   /** @param {StateDocument} stateDocument */
@@ -41,6 +44,22 @@ export class Address {
       this.document.contents.address = url.href;
       this.document.save();
     }
+  }
+
+  /**
+   * For the parameters that are no settings, such as `present`.
+   * @param {Record<string, string | null>} parameters Null removes one.
+   */
+  setParameters(parameters) {
+    const url = new URL(location.href);
+    for (const [name, value] of Object.entries(parameters)) {
+      if (value === null) url.searchParams.delete(name);
+      else url.searchParams.set(name, value);
+    }
+    if (url.href === location.href || location.pathname !== this.path) return;
+    if (this.document.contents.address === location.href) this.document.contents.address = url.href;
+    this.document.save();
+    history.replaceState(history.state, "", url);
   }
 
   /** Puts off the next change of the address. */

@@ -1,4 +1,4 @@
-/** @import { Answer, FigureAnswer, Frame, Layer, Request } from "../wire" */
+/** @import { Answer, Figure, Frame, Layer, Refused, Request } from "../wire" */
 /** @typedef {Request & { id: number, refine: boolean, held: Record<string, number> }} Asked */
 
 /**
@@ -13,15 +13,20 @@ const REST_BEFORE_REFINING_MS = 70;
 const POLL_MS = 150;
 const RETRY_MS = 800;
 
+/** @param {string} base64 */
+export function bytesOf(base64) {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  return bytes;
+}
+
 /** Turns the arrays in a value back into typed arrays, in place. @param {any} value */
 function decode(value) {
   if (value === null || typeof value !== "object") return value;
   if (typeof value.base64 === "string") {
-    const text = atob(value.base64);
-    const bytes = new Uint8Array(text.length);
-    for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
     const Type = TYPES[/** @type {keyof TYPES} */ (value.dtype)];
-    return Object.assign(new Type(bytes.buffer), { shape: value.shape });
+    return Object.assign(new Type(bytesOf(value.base64).buffer), { shape: value.shape });
   }
   for (const key of Object.keys(value)) value[key] = decode(value[key]);
   return value;
@@ -48,8 +53,8 @@ export class Connection {
     this.held = {};
     /** @type {Record<string, Layer[]>} */
     this.layers = {};
-    /** By id, who waits for a figure. @type {Map<number, (answer: FigureAnswer) => void>} */
-    this.figures = new Map();
+    /** By id, who waits for a figure or a file. @type {Map<number, (answer: object) => void>} */
+    this.errands = new Map();
   }
 
   /** The settings have changed. A refinement in flight is dropped, and a move is waited for. */
@@ -58,12 +63,28 @@ export class Connection {
     if (!this.flight || this.flight.refine) this.#send({ refine: false });
   }
 
-  /** @param {string} name Of a panel. @returns {Promise<FigureAnswer>} */
+  /**
+   * @param {string} name Of a panel.
+   * @returns {Promise<{ figure: Figure } | Refused>}
+   */
   figure(name) {
+    return this.#errand({ figure: name });
+  }
+
+  /**
+   * @param {string} name Of an exported file.
+   * @returns {Promise<{ file: string } | Refused>}
+   */
+  file(name) {
+    return this.#errand({ ...this.asker.request(), file: name });
+  }
+
+  /** A request that is for no frame. @param {object} request @returns {Promise<any>} */
+  #errand(request) {
     return new Promise((resolve) => {
       if (this.socket?.readyState !== WebSocket.OPEN) return resolve(NO_ANSWER);
-      this.figures.set(++this.count, resolve);
-      this.socket.send(JSON.stringify({ id: this.count, figure: name }));
+      this.errands.set(++this.count, resolve);
+      this.socket.send(JSON.stringify({ ...request, id: this.count }));
     });
   }
 
@@ -101,15 +122,15 @@ export class Connection {
     this.stop();
     this.socket = null;
     this.held = {};
-    for (const resolve of this.figures.values()) resolve(NO_ANSWER);
-    this.figures.clear();
+    for (const resolve of this.errands.values()) resolve(NO_ANSWER);
+    this.errands.clear();
     this.timer = setTimeout(() => (this.socket ??= this.#open()), RETRY_MS);
   }
 
   /** @param {any} message */
   #receive(message) {
-    this.figures.get(message.id)?.(message);
-    this.figures.delete(message.id);
+    this.errands.get(message.id)?.(message);
+    this.errands.delete(message.id);
     const [asked, isSuperseded] = [this.flight, this.isBehind];
     if (!asked || message.id !== asked.id) return;
     this.stop();
@@ -121,8 +142,8 @@ export class Connection {
     if (isSuperseded && !asked.link) this.#send({ refine: false });
     if (frame) this.#complete(frame);
     this.asker.show(answer, asked, isSuperseded);
-    if (this.flight || !frame || frame.progress === null) return;
-    const pauseAtRest = frame.onlyWaits ? POLL_MS : 0;
+    if (this.flight || !frame || (frame.progress === null && !frame.awaitsExtras)) return;
+    const pauseAtRest = frame.onlyWaits || frame.progress === null ? POLL_MS : 0;
     const pause = asked.refine ? pauseAtRest : REST_BEFORE_REFINING_MS;
     this.timer = setTimeout(() => this.#send({ refine: true }), pause);
   }

@@ -34,6 +34,7 @@
  * @property {Record<string, string>} awaited The fingerprints of uploads that settings wait for.
  * @property {string} address The last that was written from this document.
  * @property {string} outcome The last dialog whose outcome was taken.
+ * @property {string} [theme] The one that an address chose.
  */
 
 const KEY = "kmeot-2";

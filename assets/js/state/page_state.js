@@ -62,6 +62,17 @@ export class PageState {
     this.#update();
   }
 
+  /**
+   * Holds a sweep's axes where they are, which would otherwise follow the data.
+   * @param {string} axes
+   */
+  pinAxes(axes) {
+    const record = this.#record;
+    const defaults = record.pins?.defaults ?? {};
+    record.pins = { basis: this.#basis(this.values, record), defaults, axes };
+    this.#update();
+  }
+
   /** The visitor's upload stays in use, and Undo brings their edits back. */
   reset() {
     const usesUpload = this.#data === OWN;
@@ -79,8 +90,19 @@ export class PageState {
 
   /** @param {string[]} steps */
   edit(steps) {
-    history.replaceSteps(this.#record, steps, this.#drawnBy(this.values), this.sample);
+    this.#editOn(this.#record, steps, this.values, this.sample);
     this.#update();
+  }
+
+  /**
+   * Pages differ in their default size, so an edit also sets what drew its points.
+   * @param {DataRecord} record @param {string[]} steps @param {Values} values
+   * @param {string | null} sample
+   */
+  #editOn(record, steps, values, sample) {
+    const drawnBy = this.#drawnBy(values);
+    for (const [name, value] of Object.entries(drawnBy)) this.#put(name, value);
+    history.replaceSteps(record, steps, drawnBy, sample);
   }
 
   get canUndo() {
@@ -131,7 +153,7 @@ export class PageState {
       ...notices,
       `The sender used their own ${choice.upload}, which a link cannot carry, so you see example ` +
         `data. To see their picture, load the same ${choice.upload} with the button ` +
-        `“${this.#uploadButton}”, below the sliders.`,
+        `“${this.#uploadButton}”.`,
     ];
   }
 
@@ -222,7 +244,7 @@ export class PageState {
       else if (!setting.follows) defaults[name] = value;
     }
     const steps = history.stepsOf(String(values.edits ?? ""));
-    if (steps.length) history.replaceSteps(record, steps, this.#drawnBy(values), null);
+    if (steps.length) this.#editOn(record, steps, values, null);
     record.pins = { basis: this.#basis(values, record), defaults, axes: String(values.axes ?? "") };
   }
 

@@ -11,14 +11,14 @@ from kmeot_core.steps import finish
 
 from ...catalog.data_sets import generated_clouds, shaping_names
 from ...catalog.hot_da import hot_options
-from ...catalog.settings import LIVE_POINTS, Values, resolved
+from ...catalog.settings import LIVE_POINTS, Setting, Values, resolved
+from ...engine.solving import refusal_of
 from ...engine.sweeps import Sweep
-from .frame import HOT_CONTROLS, RIVAL_CONTROLS, AdaptationFrame
-from .scoring import ADAPTERS, RIVALS, score
+from .frame import EXTRA, HOT_CONTROLS, RIVAL_CONTROLS, AdaptationFrame, adapters_of, rivals_of
+from .scoring import score
 
 ANGLES = tuple(range(0, 181, 15))
 SEEDS = 6
-_CONTROLS = HOT_CONTROLS | RIVAL_CONTROLS
 
 
 def why_no_curve(frame: AdaptationFrame) -> str | None:
@@ -28,13 +28,22 @@ def why_no_curve(frame: AdaptationFrame) -> str | None:
         return "These points have no angle to turn, so there is no curve."
     if frame.clouds.size > LIVE_POINTS:
         return f"The curve against angle takes at most {LIVE_POINTS} points a side."
-    return None
+    for method in rivals_of(frame.values).values():
+        if refusal := refusal_of(method, frame.clouds, frame.values):
+            return refusal.message
+    return None if frame.values["curve"] else "The curve is switched off."
+
+
+def _controls(values: Values) -> dict[str, Setting]:
+    names = (name for method in rivals_of(values).values() for name in method.setting_names)
+    return {**HOT_CONTROLS, **{name: RIVAL_CONTROLS[name] for name in names}}
 
 
 def finished_seeds(frame: AdaptationFrame, sweep: Sweep) -> list[Array]:
     """A setting that the visitor has not set takes each draw's own default."""
     given = frame.values_for_other_clouds
-    values = {name: given[name] for name in ("data", *shaping_names(given["data"]), *_CONTROLS)}
+    names = "data", "cost", EXTRA.name, *shaping_names(given["data"]), *_controls(given)
+    values = {name: given[name] for name in names}
     finished = []
     for seed in range(SEEDS):
         draws = [values | {"angle": angle, "seed": seed} for angle in ANGLES]
@@ -45,13 +54,13 @@ def finished_seeds(frame: AdaptationFrame, sweep: Sweep) -> list[Array]:
 
 
 def _accuracies(given: Values) -> list[float]:
-    """In the order of ADAPTERS. A draw that cannot be solved leaves a gap in the curves."""
+    """In the order of `adapters_of`. A draw that cannot be solved leaves a gap in the curves."""
     try:
         clouds = generated_clouds(given)
-        values = resolved(given, _CONTROLS.values(), clouds)
-        results = [finish(method.start(clouds, values)) for method in RIVALS]
+        values = resolved(given, _controls(given).values(), clouds)
+        results = [finish(method.start(clouds, values)) for method in rivals_of(given).values()]
         hot = finish(Pipeline(clouds.problem, clouds.classes).steps(hot_options(values)))
         moved = [clouds.problem.source, *(each.transported for each in results), hot.transported]
         return [score(points, clouds, values["classifier"]).accuracy or 0.0 for points in moved]
     except InputError:
-        return [math.nan] * len(ADAPTERS)
+        return [math.nan] * len(adapters_of(given))

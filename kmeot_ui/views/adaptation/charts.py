@@ -6,13 +6,11 @@ import numpy as np
 
 from kmeot_core.basics.checks import Array
 
-from ...drawing.charts import Series, literal, traces_of
+from ...drawing.charts import Series, line_chart, literal
+from ...drawing.items import Chart
 from ...drawing.palette import class_colours, cluster_colours, letters
-from ...drawing.scene import Chart
 from .angle_curve import ANGLES
-from .scoring import ADAPTERS
-
-_COLOURS = ("muted", "ink", "truth", "source", "accent")
+from .class_names import short_names
 
 
 def sankey(title: str, flow: Array, classes: list[Any]) -> Chart:
@@ -29,7 +27,7 @@ def sankey(title: str, flow: Array, classes: list[Any]) -> Chart:
         "valueformat": ".1%",
         "textfont": {"shadow": "none"},
         "node": {
-            "label": [*map(literal, classes), *letters(count)],
+            "label": [*map(literal, short_names(classes, 24)), *letters(count)],
             "color": colours + cluster_colours(np.arange(count)).tolist(),
             "x": [0.001] * count + [0.999] * count,
             "y": np.concatenate(heights).tolist(),
@@ -44,23 +42,25 @@ def sankey(title: str, flow: Array, classes: list[Any]) -> Chart:
             "color": [f"{colours[row]}/0.45" for row in rows],
         },
     }
-    return Chart(title, {"data": [trace], "layout": {"margin": dict.fromkeys("lrtb", 6)}})
+    largest = (
+        f"{label} to {letters(count)[row.argmax()]}"
+        for label, row in zip(classes, flow, strict=True)
+    )
+    figure = {"data": [trace], "layout": {"margin": dict.fromkeys("lrtb", 6)}}
+    return Chart(
+        title, figure, f"Bands from classes to clusters. The widest: {', '.join(largest)}."
+    )
 
 
-def accuracy_curve(seeds: list[Array], angle: float) -> Chart:
-    traces = []
-    if seeds:
-        by_adapter = np.transpose(seeds).tolist()
-        for name, runs, colour in zip(ADAPTERS.values(), by_adapter, _COLOURS, strict=True):
-            traces += traces_of(Series(name, ANGLES, runs), colour)
-    axis = {"gridcolor": "grid", "zeroline": False, "fixedrange": True}
-    now = {"type": "line", "x0": angle, "x1": angle, "yref": "paper", "y0": 0, "y1": 1}
-    layout = {
-        "margin": {"l": 40, "r": 4, "t": 8, "b": 20},
-        "xaxis": axis | {"range": [-3, 183], "dtick": 30, "ticksuffix": "°"},
-        "yaxis": axis | {"range": [-0.05, 1.05], "dtick": 0.5, "tickformat": ".0%"},
-        "legend": {"tracegroupgap": 0, "y": 0.5, "font": {"size": 11}, "maxheight": 400},
-        "shapes": [now | {"line": {"color": "muted", "width": 1}}],
-    }
-    title = f"accuracy against angle: mean and range of {len(seeds)} seeds"
-    return Chart(title, {"data": traces, "layout": layout})
+def accuracy_curve(titles: list[str], seeds: list[Array], angle: float) -> Chart:
+    by_adapter = (100 * np.transpose(seeds)).tolist()
+    series = [Series(title, ANGLES, runs) for title, runs in zip(titles, by_adapter, strict=True)]
+    return line_chart(
+        "Accuracy as the target turns",
+        series,
+        "angle in degrees",
+        "accuracy",
+        log_x=False,
+        in_percent=True,
+        marked_x=angle,
+    )

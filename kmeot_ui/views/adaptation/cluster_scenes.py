@@ -1,7 +1,4 @@
-"""Steps 1 and 2 of HOT-DA as pictures: the target's clusters, and their matching to classes."""
-
-from collections.abc import Sequence
-from string import ascii_uppercase
+"""Pictures of the two clouds, the target's clusters, and their matching to the classes."""
 
 import numpy as np
 from scipy.spatial.distance import cdist
@@ -11,18 +8,14 @@ from kmeot_core.basics.checks import Array, Indices
 from kmeot_core.hierarchical.clustering import Graph
 
 from ...catalog.clouds import Clouds
+from ...drawing.map_scenes import crowding
 from ...drawing.palette import class_colours, cluster_colours, letters
-from ...drawing.plan_scenes import crowding
 from ...drawing.plane import Plane, extent_of, principal_axes
-from ...drawing.scene import Bars, Labels, Layer, Lines, Points, Raster, Scene, Sentence, outlines
+from ...drawing.scene import Bars, Labels, Layer, Lines, Points, Raster, Scene, outlines
+from .class_names import short_names
 
 _MOST_EDGES = 4000
-_CLOSE_CALL = 0.05
-
-
-def short(label: object, length: int = 9) -> str:
-    text = str(label)
-    return text if len(text) <= length else text[: length - 1] + "…"
+_NAME_LENGTH = 12
 
 
 def _means(points: Array, groups: Indices) -> Array:
@@ -37,15 +30,8 @@ def embedded(graph: Graph) -> Array:
     return centred @ principal_axes(centred)[0]
 
 
-def cluster_scene(
-    title: str,
-    xy: Array,
-    clusters: Indices,
-    graph: Graph | None,
-    axis_names: tuple[str, str] | None,
-) -> Scene:
-    """With `axis_names` it is the large panel, where the clusters are lettered."""
-    size = (3.2 if axis_names else 2.1) * crowding(len(xy))
+def cluster_scene(title: str, xy: Array, clusters: Indices, graph: Graph | None = None) -> Scene:
+    size = 3.2 * crowding(len(xy))
     layers: list[Layer] = []
     if graph is not None:
         node_xy = np.empty((len(graph.nodes), 2))
@@ -63,19 +49,18 @@ def cluster_scene(
             )
         )
     layers.append(Points("target", xy, cluster_colours(clusters), size=size))
-    left, right, bottom, top = extent_of(xy)
-    if axis_names:
-        # Each letter stands by a point that is central in its cluster and clear of the others.
-        distances, together = cdist(xy, xy), clusters[:, None] == clusters
-        clear = np.where(together, distances.max(), distances).min(axis=1)
-        merit = clear - distances.mean(axis=1, where=together)
-        spots = xy[
-            [np.where(clusters == c, merit, -np.inf).argmax() for c in range(clusters.max() + 1)]
-        ]
-        room = 0.07 * max(right - left, top - bottom)
-        layers.append(Labels(spots + room * np.eye(2)[1], letters(len(spots)), "ink", size=16))
-        left, right, bottom, top = left - room / 2, right + room / 2, bottom - room, top + room
-    return Scene(title, (left, right, bottom, top), layers, axis_names=axis_names)
+    names = letters(clusters.max() + 1)
+    layers.append(Labels(_spots(xy, clusters), names, "ink", size=22, offset=(0, 0.8)))
+    sizes = ", ".join(
+        f"{name} has {n}" for name, n in zip(names, np.bincount(clusters), strict=True)
+    )
+    return Scene(
+        title,
+        extent_of(xy),
+        layers,
+        description=f"Of the target's points, cluster {sizes}.",
+        margins=(0.5, 0.5, 0, 2.6),
+    )
 
 
 def images_scene(clouds: Clouds, clusters: Indices) -> Scene:
@@ -94,8 +79,14 @@ def images_scene(clouds: Clouds, clusters: Indices) -> Scene:
             layers.append(Raster(name, levels, (left, left + strip.shape[1] / 8, y, y + 1), "grey"))
         start = np.column_stack([lefts, np.full(count, y - 0.2)])
         layers.append(Bars(name, start, start + np.array([each, 0.14]), colours(np.arange(count))))
-        layers.append(Labels(np.array([[-0.2, y + 0.5]]), [name], align="right"))
-    return Scene("The images", (-2.2, count * (each + 0.3), -0.3, 2.4), layers)
+        layers.append(Labels(np.array([[-0.2, y + 0.5]]), [name], align="right", offset=(-0.2, 0)))
+    return Scene(
+        "The images",
+        (-0.2, count * (each + 0.3), -0.3, 2.4),
+        layers,
+        description="Some source digits by class, above some target digits by cluster.",
+        margins=(3.6, 0, 0, 0),
+    )
 
 
 def matrix_scene(title: str, matrix: Array, result: Adaptation) -> Scene:
@@ -113,63 +104,89 @@ def matrix_scene(title: str, matrix: Array, result: Adaptation) -> Scene:
             title, matrix, power = f"{title} ÷ 1e{power}", matrix / 10.0**power, 0
         decimals = int(np.clip((2 if count < 4 else 1) - power, 0, 2))
         texts = [f"{value:.{decimals}f}" for value in matrix.flat]
-        layers.append(Labels(cells, texts, "ink", size=13 if count < 4 else 10.5))
+        layers.append(Labels(cells, texts, "ink", size=15 if count < 4 else 12, room=0.85))
     corner = np.column_stack([list(result.matching.values()), count - 1 - np.arange(count)])
-    colours, size = class_colours(np.arange(count)), min(12.5, 110 / count)
-    beside = np.column_stack([np.full(count, -0.04 * count), count - middles])
-    above = np.column_stack([middles, np.full(count, 1.07 * count)])
+    colours, size = class_colours(np.arange(count)), min(13, 140 / count)
+    names = short_names(result.classes, _NAME_LENGTH)
+    beside = np.column_stack([np.zeros(count), count - middles])
+    above = np.column_stack([middles, np.full(count, count)])
     layers += [
-        outlines("chosen", corner + 0.04, (0.92, 0.92), colours, 2.2),
-        Labels(beside, [short(name, 8) for name in result.classes], colours, "right", size=size),
-        Labels(above, letters(count), "ink", size=size),
+        outlines("chosen", corner + 0.04, (0.92, 0.92), colours, 2.6),
+        Labels(beside, names, colours, "right", size=size, offset=(-0.5, 0)),
+        Labels(above, letters(count), "ink", size=size, offset=(0, 0.8), room=1),
     ]
-    extent = -0.45 * count, 1.02 * count, -0.02 * count, 1.15 * count
-    return Scene(title, extent, layers, equal_aspect=False)
+    description = f"A table of classes by clusters. {_matching_in_words(result)}"
+    margins = 1 + 0.055 * size * max(map(len, names)), 0.3, 0.3, 1.8
+    return Scene(
+        title,
+        (0, count, 0, count),
+        layers,
+        description=description,
+        equal_aspect=False,
+        margins=margins,
+    )
+
+
+def _spots(xy: Array, groups: Indices) -> Array:
+    """For each group, a point that is central in it and clear of the others."""
+    distances, together = cdist(xy, xy), groups[:, None] == groups
+    clear = np.where(together, distances.max(), distances).min(axis=1)
+    merit = clear - distances.mean(axis=1, where=together)
+    return xy[
+        [np.where(groups == each, merit, -np.inf).argmax() for each in range(groups.max() + 1)]
+    ]
+
+
+def cloud_scenes(clouds: Clouds, plane: Plane) -> dict[str, Scene]:
+    """The problem: a source with classes, and a target without."""
+    extent, size = extent_of(plane.source, plane.target), 2.6 * crowding(clouds.size)
+    source = Points("source", plane.source, class_colours(clouds.classes.codes), size=size)
+    target = Points("target", plane.target, "muted", size=size)
+    count = len(clouds.classes.names)
+    return {
+        "source": Scene(
+            "The source: classes known",
+            extent,
+            [source],
+            description=f"{len(plane.source)} points in {count} classes.",
+        ),
+        "target": Scene(
+            "The target: classes hidden",
+            extent,
+            [target],
+            description=f"{len(plane.target)} points without labels.",
+        ),
+    }
 
 
 def links_scene(result: Adaptation, clouds: Clouds, plane: Plane) -> Scene:
-    """The source beside the target, with links as wide as Gamma from classes to clusters."""
+    """The source above the target, with links as wide as Gamma from classes to clusters."""
     codes, count = clouds.classes.codes, len(result.classes)
-    both = np.vstack([plane.source, plane.target])
-    width = np.ptp(both, axis=0).max() or 1.0
-    gap = plane.source[:, 0].max() - plane.target[:, 0].min() + 0.2 * width
-    target = plane.target + gap * np.eye(2)[0]
-    starts, ends = _means(plane.source, codes), _means(target, result.clusters)
+    width = np.ptp(np.vstack([plane.source, plane.target]), axis=0).max() or 1.0
+    gap = plane.target[:, 1].max() - plane.source[:, 1].min() + 0.1 * width
+    target = plane.target - gap * np.eye(2)[1]
+    starts, ends = _spots(plane.source, codes), _spots(target, result.clusters)
     rows, columns = np.indices((count, count)).reshape(2, -1)
-    widths = 9 * result.class_plan.ravel() / result.class_plan.max()
+    widths = 12 * result.class_plan.ravel() / result.class_plan.max()
     chosen, colours = np.array(list(result.matching.values())), class_colours(np.arange(count))
-    size = 1.6 * crowding(len(target))
+    size = 2.2 * crowding(len(target))
     layers: list[Layer] = [
-        Points("source", plane.source, class_colours(codes), size=size, opacity=0.6),
-        Points("target", target, cluster_colours(result.clusters), size=size, opacity=0.7),
-        Lines("Γ", starts[rows], ends[columns], colours[rows], width=widths, opacity=0.55),
-        Lines("chosen", starts, ends[chosen], "ink", width=1.2, opacity=0.9, arrows=True),
-        Points("class", starts, colours, size=4.5, opacity=1),
-        Points("cluster", ends, cluster_colours(np.arange(count)), "ring", size=5, opacity=1),
+        Points("source", plane.source, class_colours(codes), size=size, opacity=0.7),
+        Points("target", target, cluster_colours(result.clusters), size=size, opacity=0.8),
+        Lines("Γ", starts[rows], ends[columns], colours[rows], width=widths, opacity=0.4),
+        Lines("chosen", starts, ends[chosen], "ink", width=1.6, opacity=0.9, arrows=True),
+        Labels(ends, letters(count), "ink", size=20, offset=(0, -0.7)),
     ]
-    return Scene("links as wide as Γ; arrows chosen", extent_of(plane.source, target), layers)
-
-
-def verdict(result: Adaptation) -> Sentence:
-    def pairs(matching: dict[object, int], names: Sequence[object]) -> str:
-        listed = [f"{short(name, 24)} → {ascii_uppercase[matching[name]]}" for name in names]
-        return ", ".join(listed if len(listed) <= 3 else [*listed[:3], "…"])
-
-    if result.runner_up is None or result.margin is None:
-        return Sentence("One class, one cluster: there is nothing to choose.")
-    changed = [name for name in result.classes if result.runner_up[name] != result.matching[name]]
-    direction = "more" if result.margin >= 0 else "less"
-    text = (
-        f"The runner-up ({pairs(result.runner_up, changed)}) costs "
-        f"{min(abs(result.margin), 99):.0%} {direction}."
+    return Scene(
+        "Match each class to a cluster",
+        extent_of(plane.source, target),
+        layers,
+        description=_matching_in_words(result),
+        margins=(0.5, 0.5, 2.2, 0),
     )
-    warnings = [
-        f"{' and '.join(short(name, 24) for name in names)} picked the same cluster, "
-        f"{ascii_uppercase[cluster]}."
-        for cluster, names in result.collisions.items()
-    ]
-    if abs(result.margin) < _CLOSE_CALL:
-        warnings.append("A close call.")
-    if not result.converged:
-        warnings.append("Not converged.")
-    return Sentence(" ".join([*warnings, text]), "warning" if warnings else "plain")
+
+
+def _matching_in_words(result: Adaptation) -> str:
+    names = letters(len(result.classes))
+    pairs = (f"{label} goes to {names[cluster]}" for label, cluster in result.matching.items())
+    return f"{', '.join(pairs)}."

@@ -15,8 +15,8 @@ from ...engine.page import Exports
 from ...exports import csv_tables as tables
 from ...exports.csv_text import Rows, as_file
 from ...exports.python_script import call, literal, python_script
-from .frame import AdaptationFrame
-from .scoring import classifier_width, scored_points
+from .frame import EXTRA, AdaptationFrame
+from .scoring import Classification, classifier_width, scored_points
 
 
 def adaptation_exports(frame: AdaptationFrame) -> Exports:
@@ -46,9 +46,15 @@ def _by_class(hot: Adaptation, others: Table) -> Array:
     return moved
 
 
+def _scores(frame: AdaptationFrame) -> dict[str, Classification]:
+    """With the extra method under its own name."""
+    own_names = {EXTRA.name: frame.values[EXTRA.name]}
+    return {own_names.get(name, name): scored for name, scored in frame.scores.items()}
+
+
 def _metrics(frame: AdaptationFrame, hot: Adaptation) -> Rows:
     by_method: dict[str, dict[str, object]] = {
-        name: {"accuracy": scored.accuracy} for name, scored in frame.scores.items()
+        name: {"accuracy": scored.accuracy} for name, scored in _scores(frame).items()
     }
     by_method["hot"]["converged"] = hot.converged
     for name, solution in frame.solutions.items():
@@ -75,7 +81,7 @@ def _predictions(frame: AdaptationFrame, hot: Adaptation) -> Rows:
     table, _ = tables.target_of(frame)
     codes = np.column_stack([scored.predict(table.points) for scored in frame.scores.values()])
     cells = ([hot.classes[code] for code in row] for row in codes.tolist())
-    return tables.beside(table, [f"predicted by {name}" for name in frame.scores], cells)
+    return tables.beside(table, [f"predicted by {name}" for name in _scores(frame)], cells)
 
 
 def _ending(frame: AdaptationFrame) -> list[str]:

@@ -7,13 +7,17 @@ from kmeot_core.basics.checks import Array, Indices
 
 from ...catalog.data_sets import COST, WITH_CLASSES, data_settings
 from ...catalog.hot_da import HOT_SETTINGS
-from ...catalog.kme import QUICK_FORM
-from ...catalog.methods import controls_of
+from ...catalog.kme import KME, QUICK_FORM
+from ...catalog.method import Method
+from ...catalog.methods import EMD, METHODS, SINKHORN, controls_of
 from ...catalog.pins import FOLLOW
-from ...catalog.settings import Choice, Switch, by_name
+from ...catalog.settings import Choice, Switch, Values, by_name
 from ...engine.frames import CloudFrame
 from ..touch import TOUCH_SETTINGS
-from .scoring import RIVALS, Classification
+from .scoring import Classification
+
+RIVALS = (EMD, SINKHORN, KME)
+ADAPTERS = ("none", *(method.name for method in RIVALS), "extra", "hot")
 
 _CLASSIFIER = Choice(
     "classifier",
@@ -22,23 +26,61 @@ _CLASSIFIER = Choice(
     {"svm": "RBF SVM", "1nn": "1-NN"},
 )
 _SWITCHES = (
-    Switch("graph", "graph", "Draw the neighbour graph."),
-    Switch("embedding", "embedding", "Draw the points where the spectral methods see them."),
+    Switch("graph", "Show the links between neighbours", "The clusters are cut out of this graph."),
     Switch(
-        "curve", "curve", "Score every method at every angle, over several seeds.", default=True
+        "embedding", "Show the spectral view", "Draw the points where the clustering sees them."
+    ),
+    Switch(
+        "curve",
+        "Work out the curve",
+        "Score every method at every angle, over several seeds.",
+        default=True,
     ),
 )
-DATA_CONTROLS = data_settings(WITH_CLASSES)
+_STEP = Choice(
+    "step",
+    "Step",
+    "The part of HOT-DA to look at.",
+    {
+        "match": "1 · Cluster and match",
+        "move": "2 · Move",
+        "classify": "3 · Classify",
+        "angles": "Every angle",
+        "clusterings": "Other clusterings",
+        "flows": "Class flows",
+    },
+)
+_OTHERS = {name: method for name, method in METHODS.items() if method not in RIVALS}
+EXTRA = Choice(
+    "extra",
+    "Also score",
+    "One more method to compare with.",
+    {"none": "no other method"} | {name: method.title for name, method in _OTHERS.items()},
+)
+DATA_CONTROLS = data_settings(WITH_CLASSES, size=100)
 HOT_CONTROLS = by_name(HOT_SETTINGS.values(), [_CLASSIFIER])
-RIVAL_CONTROLS = by_name(controls_of(RIVALS), [COST]) | {QUICK_FORM.name: QUICK_FORM}
+RIVAL_CONTROLS = by_name(controls_of(METHODS.values())) | {QUICK_FORM.name: QUICK_FORM}
 SETTINGS = by_name(
     DATA_CONTROLS.values(),
     HOT_CONTROLS.values(),
     RIVAL_CONTROLS.values(),
+    [COST, EXTRA, _STEP],
     _SWITCHES,
     TOUCH_SETTINGS,
     [FOLLOW],
 )
+
+
+def rivals_of(values: Values) -> dict[str, Method]:
+    """By the name under which each has its panel and its score."""
+    extra = {} if values[EXTRA.name] == "none" else {EXTRA.name: METHODS[values[EXTRA.name]]}
+    return {method.name: method for method in RIVALS} | extra
+
+
+def adapters_of(values: Values) -> dict[str, str]:
+    """The titles of all that moves the source before the classifier is fitted."""
+    rivals = {name: method.title for name, method in rivals_of(values).items()}
+    return {"none": "No adaptation", **rivals, "hot": "HOT-DA"}
 
 
 @dataclass(eq=False)

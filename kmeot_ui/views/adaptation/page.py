@@ -1,53 +1,63 @@
-"""The Adaptation page's frame: HOT-DA in four steps, beside the other methods."""
+"""The Adaptation page's frame: HOT-DA step by step, beside the other methods."""
 
 from functools import partial
+from typing import Any
 
 import numpy as np
 
-from kmeot_core import Adaptation
+from kmeot_core import Adaptation, InputError
 from kmeot_core.basics.checks import Array
 from kmeot_core.hierarchical.pipeline import Options, Pipeline
 from kmeot_core.hierarchical.set_aside import set_aside
 
 from ...catalog.hot_da import hot_options
 from ...catalog.methods import EMD
+from ...drawing.items import Absent, Item, Key, Legend, Refusal, Sentence
 from ...drawing.palette import class_colours
-from ...drawing.scene import Absent, Item, Key, Legend, Sentence
 from ...engine.page import Page
 from ...engine.panels import Panel, Picture, Plot, Words
 from ...engine.solving import refusal_of, solve
 from ...engine.workbench import Workbench
 from ..touch import draw_touchable
 from . import cluster_scenes as scenes
-from .angle_curve import finished_seeds, why_no_curve
+from .angle_curve import ANGLES, finished_seeds, why_no_curve
 from .charts import accuracy_curve, sankey
 from .exports import adaptation_exports
-from .frame import SETTINGS, AdaptationFrame
+from .findings import curve_finding, finding, ranking, verdict
+from .frame import ADAPTERS, SETTINGS, AdaptationFrame, adapters_of, rivals_of
 from .lettering import Lettering
-from .scoring import ADAPTERS, RIVALS, landing_scene, region_scene, score, what_is_scored
+from .scoring import landing_scene, region_scene, score, what_is_scored
 
+_REGIONS = [f"{name}-regions" for name in ADAPTERS]
 _PANELS: list[Panel] = [
-    *map(Picture, ("wasserstein", "spectral", "k-means", "images")),
+    *map(Picture, ("source", "target", "wasserstein", "spectral", "k-means", "images")),
     *map(Picture, ("distances", "class-plan", "links")),
     *(Picture(f"{name}-arrows", touchable=True) for name in ("hot", "emd")),
-    *(Picture(f"{name}-regions") for name in ADAPTERS),
+    *map(Picture, _REGIONS),
     *map(Plot, ("hot-sankey", "emd-sankey", "curve")),
-    *map(Words, ("verdict", "legend", "scored-on", "lesson")),
+    *map(Words, ("scores", "finding", "verdict", "legend", "scored-on", "lesson")),
 ]
+
+
+def _start(values: dict[str, Any], bench: Workbench) -> AdaptationFrame:
+    return AdaptationFrame.on_data(values, bench, rivals_of(values).values())
 
 
 def _draw(frame: AdaptationFrame, bench: Workbench) -> None:
     clouds, values = frame.clouds, frame.values
-    frame.items |= {panel.name: None for panel in _PANELS}
+    frame.items |= {panel.name: None for panel in _PANELS if bench.shows(panel.name)}
+    for method in rivals_of(values).values():
+        frame.active += method.active_names(values)
+    frame.active += ["grid", "background"]
     names = clouds.classes.names
     colours = class_colours(np.arange(len(names))).tolist()
     classes = [Key(str(name), colour) for name, colour in zip(names, colours, strict=True)]
-    marks = Key("target", "muted", "ring"), Key("wrong class", "ink", "cross")
-    frame.items["legend"] = Legend((Key("Classes:", "ink", "none"), *classes, *marks))
+    frame.items["legend"] = Legend((Key("Classes:", "ink", "none"), *classes))
     frame.items["scored-on"] = bench.remember(
-        "scored on",
-        (clouds, values["form"]),
-        lambda: Sentence(f"{what_is_scored(clouds)} KME is {values['form']}."),
+        "scored on", clouds, lambda: Sentence(what_is_scored(clouds))
+    )
+    frame.items |= bench.remember(
+        "cloud items", clouds, partial(scenes.cloud_scenes, clouds, frame.plane)
     )
     # A drag of the angle or the noise moves the same points, which keep their letters.
     points = values["data"], values["seed"], clouds.own, len(clouds.problem.target)
@@ -62,7 +72,7 @@ def _draw(frame: AdaptationFrame, bench: Workbench) -> None:
     if frame.hot is not None:
         _draw_matching(frame.hot, frame, bench)
         _draw_landings(frame.hot, frame, bench)
-        _draw_regions(frame.hot, frame, bench)
+        _draw_scores(frame.hot, frame, bench)
     _draw_curve(frame, bench)
 
 
@@ -88,13 +98,14 @@ def _draw_clusters(
 
     def pictures() -> dict[str, Item]:
         xy = scenes.embedded(graph) if values["embedding"] else plane.target
-        axes = ("embedding 1", "embedding 2") if values["embedding"] else plane.axis_names
         edges = graph if values["graph"] else None
         has_images = frame.data_set is not None and frame.data_set.is_images
         return {
-            "wasserstein": scenes.cluster_scene("Wasserstein-spectral", xy, clusters, edges, axes),
-            "spectral": scenes.cluster_scene("ordinary spectral", xy, spectral, None, None),
-            "k-means": scenes.cluster_scene("k-means", plane.target, k_means, None, None),
+            "wasserstein": scenes.cluster_scene(
+                "HOT-DA's clusters in the target", xy, clusters, edges
+            ),
+            "spectral": scenes.cluster_scene("Ordinary spectral clustering", xy, spectral),
+            "k-means": scenes.cluster_scene("k-means", plane.target, k_means),
             "images": scenes.images_scene(clouds, clusters) if has_images else Absent(),
         }
 
@@ -108,16 +119,22 @@ def _draw_matching(result: Adaptation, frame: AdaptationFrame, bench: Workbench)
         "matching items",
         result,
         lambda: {
-            "distances": scenes.matrix_scene("distances W", result.distances, result),
-            "class-plan": scenes.matrix_scene("plan Γ", result.class_plan, result),
+            "distances": scenes.matrix_scene(
+                "Cost W from class to cluster", result.distances, result
+            ),
+            "class-plan": scenes.matrix_scene(
+                "Mass Γ from class to cluster", result.class_plan, result
+            ),
             "links": scenes.links_scene(result, clouds, frame.plane),
-            "verdict": scenes.verdict(result),
+            "verdict": verdict(result),
         },
     )
+    if not bench.shows("hot-sankey", "emd-sankey"):
+        return
     frame.items["hot-sankey"] = bench.at_rest(
         "hot-sankey",
         result,
-        partial(sankey, "HOT-DA: class → cluster", result.class_plan, result.classes),
+        partial(sankey, "HOT-DA: from class to cluster", result.class_plan, result.classes),
     )
     if exact := frame.solutions.get(EMD.name):
         member = np.eye(len(result.classes))
@@ -133,65 +150,88 @@ def _draw_matching(result: Adaptation, frame: AdaptationFrame, bench: Workbench)
 
 
 def _draw_landings(result: Adaptation, frame: AdaptationFrame, bench: Workbench) -> None:
+    titles = adapters_of(frame.values)
     for name, moved in (("hot", result), ("emd", frame.solutions.get(EMD.name))):
-        if moved is not None:
-            arguments = ADAPTERS[name], moved.plan, moved.transported, frame.clouds, frame.plane
+        if moved is not None and bench.shows(f"{name}-arrows"):
+            arguments = titles[name], moved.plan, moved.transported, frame.clouds, frame.plane
             key = frame.clouds, moved.plan.tobytes()
             scene = bench.remember(f"{name} landings", key, partial(landing_scene, *arguments))
             colours = class_colours(frame.clouds.classes.codes)
             draw_touchable(f"{name}-arrows", scene, moved, colours, frame, bench)
 
 
-def _draw_regions(result: Adaptation, frame: AdaptationFrame, bench: Workbench) -> None:
-    clouds, classifier = frame.clouds, frame.values["classifier"]
-
-    def draw(name: str, moved: Array) -> None:
-        key = clouds, moved.tobytes(), classifier
-        scored = bench.at_rest(f"{name} score", key, partial(score, moved, clouds, classifier))
-        if scored is None:
-            return
-        solution = frame.solutions.get(name)
-        title = ADAPTERS[name] if solution is None or solution.converged else f"⚠ {ADAPTERS[name]}"
-        if solution and not solution.converged:
-            frame.notes.append(f"{ADAPTERS[name]} did not converge.")
-        if solution and solution.unmapped.any():
+def _moved_sources(
+    result: Adaptation, frame: AdaptationFrame, bench: Workbench
+) -> dict[str, Array | Refusal | None]:
+    """By adapter. None while it is not solved."""
+    moved: dict[str, Array | Refusal | None] = {"none": frame.clouds.problem.source}
+    for name, method in rivals_of(frame.values).items():
+        moved[name] = refusal_of(method, frame.clouds, frame.values)
+        try:
+            solution = None if moved[name] else solve(method, frame, bench, live=False).result
+        except InputError as error:
+            moved[name], solution = Refusal(str(error)), None
+        if solution is None:
+            continue
+        moved[name] = solution.transported
+        if not solution.converged:
+            frame.notes.append(f"{method.title} did not converge.")
+        if solution.unmapped.any():
             frame.notes.append(
-                f"{ADAPTERS[name]} leaves {solution.unmapped.sum()} of the source's points "
-                "unmapped, and its classifier does without them."
+                f"{method.title} drops {solution.unmapped.sum()} of the source's points, and its "
+                "classifier does without them."
             )
-        frame.scores[name] = scored
-        frame.items[f"{name}-regions"] = bench.remember(
-            f"{name} regions", scored, partial(region_scene, title, scored, frame.plane)
-        )
+    return moved | {"hot": result.transported}
 
-    draw("hot", result.transported)
-    draw("none", clouds.problem.source)
-    for method in RIVALS:
-        if refusal := refusal_of(method, clouds, frame.values):
-            frame.items[f"{method.name}-regions"] = refusal
-        elif solution := solve(method, frame, bench, live=False).result:
-            draw(method.name, solution.transported)
+
+def _draw_scores(result: Adaptation, frame: AdaptationFrame, bench: Workbench) -> None:
+    clouds, classifier = frame.clouds, frame.values["classifier"]
+    titles, is_complete = adapters_of(frame.values), True
+    frame.items |= {f"{name}-regions": Absent() for name in ADAPTERS if name not in titles}
+    for name, moved in _moved_sources(result, frame, bench).items():
+        regions, scored = f"{name}-regions", None
+        if isinstance(moved, Refusal):
+            frame.items[regions] = moved
+            frame.notes.append(f"{moved.message} It is not scored.")
+            continue
+        if moved is not None:
+            key = clouds, moved.tobytes(), classifier
+            scored = bench.at_rest(f"{name} score", key, partial(score, moved, clouds, classifier))
+        if scored is None:
+            is_complete = False
+            continue
+        frame.scores[name] = scored
+        if bench.shows(regions):
+            draw = partial(region_scene, titles[name], scored, frame.plane)
+            frame.items[regions] = bench.remember(regions, (scored, titles[name]), draw)
+    if is_complete:
+        scores = frame.scores.items()
+        accuracies = {
+            titles[name]: each.accuracy for name, each in scores if each.accuracy is not None
+        }
+        frame.items["scores"] = ranking(accuracies)
+        frame.items["finding"] = finding(accuracies, result, clouds)
 
 
 def _draw_curve(frame: AdaptationFrame, bench: Workbench) -> None:
-    values, reason = frame.values, why_no_curve(frame)
-    explain = frame.data_set and frame.data_set.remark
-    said = reason or (explain(values) if explain else "")
-    if reason or not values["curve"] or not frame.with_sweeps:
-        frame.items |= {"curve": Absent(), "lesson": Sentence(said)}
-        return
-    frame.curve = finished_seeds(frame, bench.sweep)
-    key = [seed.tobytes() for seed in frame.curve], values["angle"]
-    chart = partial(accuracy_curve, frame.curve, values["angle"])
-    frame.items["curve"] = bench.at_rest("curve", key, chart)
-    frame.items["lesson"] = Sentence(said, progress=bench.sweep_progress)
+    if reason := why_no_curve(frame):
+        frame.items |= {"curve": Absent(), "lesson": Sentence(reason)}
+    elif frame.with_sweeps and bench.shows("curve", "lesson"):
+        frame.curve = finished_seeds(frame, bench.sweep)
+        titles, angle = list(adapters_of(frame.values).values()), frame.values["angle"]
+        frame.items["lesson"] = Sentence("Every method is being scored at every angle.")
+        if frame.curve:
+            key = [seed.tobytes() for seed in frame.curve], angle
+            chart = partial(accuracy_curve, titles, frame.curve, angle)
+            frame.items["curve"] = bench.at_rest("curve", key, chart)
+            frame.items["lesson"] = curve_finding(titles, ANGLES, frame.curve)
 
 
 ADAPTATION = Page(
     "adaptation",
     settings=SETTINGS,
     panels=_PANELS,
-    start=partial(AdaptationFrame.on_data, shown=RIVALS),
+    start=_start,
     draw=_draw,
     exports=adaptation_exports,
 )

@@ -1,4 +1,4 @@
-"""Steps 3 and 4 of HOT-DA: where mass lands, and how a classifier then does.
+"""Where mass lands, and how a classifier then does.
 
 This is the only module that reads the target's labels.
 """
@@ -15,21 +15,12 @@ from kmeot_core.basics.checks import Array, Indices
 from kmeot_core.basics.strays import bulk_radius
 
 from ...catalog.clouds import Clouds
-from ...catalog.kme import KME
-from ...catalog.methods import EMD, SINKHORN
+from ...drawing.map_scenes import crowding
 from ...drawing.palette import class_colours
-from ...drawing.plan_scenes import crowding
 from ...drawing.plane import Plane, extent_of, square_grid
 from ...drawing.scene import Layer, Lines, Points, Raster, Scene
 
-RIVALS = (EMD, SINKHORN, KME)
-# What moves the source before the classifier is fitted.
-ADAPTERS = {
-    "none": "No adaptation",
-    **{method.name: method.title for method in RIVALS},
-    "hot": "HOT-DA",
-}
-_GRID = 64
+_GRID = 96
 _POINTS_DRAWN = 250
 _UNLABELLED, _NEW_CLASS = -2, -1
 
@@ -54,7 +45,20 @@ def what_is_scored(clouds: Clouds) -> str:
     if tested is None:
         return "No score: the target has no labels that the source has too."
     kind = "fresh target points" if clouds.fresh else "of the target's own points"
-    return f"Accuracy on {len(tested[0]):,} {kind}."
+    return f"The share of {len(tested[0]):,} {kind} that get the right class"
+
+
+def classes_in_clusters(clouds: Clouds, clusters: Indices) -> Array | None:
+    """The share of the labelled target that each true class (a row) has in each cluster."""
+    if clouds.target_labels is None or (codes := _codes(clouds.target_labels, clouds)).max() < 0:
+        return None
+    counts, is_known = np.zeros((len(clouds.classes.names),) * 2), codes >= 0
+    np.add.at(counts, (codes[is_known], clusters[is_known]), 1)
+    return counts / counts.sum()
+
+
+def percent(share: float) -> str:
+    return f"{100 * share:.1f}%".replace("100.0", "100")
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,18 +91,19 @@ def region_scene(title: str, scored: Classification, plane: Plane) -> Scene:
     layers: list[Layer] = []
     # Above two dimensions a flat slice would show regions that hardly a point lies in.
     if len(plane.axes) <= 2:
-        square, grid = square_grid(extent, _GRID)
+        square, grid = square_grid(extent, _GRID, aspect=2.6)
         levels = class_colours(scored.predict(plane.lift(grid))).reshape(_GRID, _GRID)
         layers.append(Raster("decision regions", levels.astype(np.uint8), square, "classes", 0.25))
     every, xy = 1 + len(scored.points) // _POINTS_DRAWN, plane.project(scored.points)
     layers += [
-        Points("predicted", xy[::every], class_colours(scored.predicted[::every]), size=1.5),
+        Points("predicted", xy[::every], class_colours(scored.predicted[::every]), size=2),
         Points(
-            "misclassified", xy[scored.wrong[scored.wrong % every == 0]], "ink", "cross", size=1.6
+            "misclassified", xy[scored.wrong[scored.wrong % every == 0]], "ink", "cross", size=2.2
         ),
     ]
-    remark = "" if scored.accuracy is None else f"{100 * scored.accuracy:.1f}%"
-    return Scene(title, extent, layers, remark=remark.replace("100.0", "100"))
+    remark = "" if scored.accuracy is None else f"{percent(scored.accuracy)} right"
+    description = "The target points, each in the colour of the class that it is given."
+    return Scene(title, extent, layers, description=description, remark=remark)
 
 
 def landing_scene(title: str, plan: Array, moved: Array, clouds: Clouds, plane: Plane) -> Scene:
@@ -136,11 +141,12 @@ def landing_scene(title: str, plan: Array, moved: Array, clouds: Clouds, plane: 
                 size=4.2 * thin,
             )
         )
-        remark = f"{astray.sum() / (known.sum() or 1):.0%} in the wrong class"
+        remark = f"{astray.sum() / (known.sum() or 1):.0%} lands on the wrong class"
     return Scene(
         title,
         extent_of(plane.source, plane.target),
         layers,
+        description="Arrows from the source points, coloured by class, to where they land.",
         axis_names=plane.axis_names,
         remark=remark,
     )

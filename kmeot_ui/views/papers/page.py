@@ -1,6 +1,5 @@
 """The Papers page's frame: our results beside the published ones."""
 
-import json
 from dataclasses import dataclass, field
 from functools import cache, partial
 
@@ -9,44 +8,47 @@ import numpy as np
 from kmeot_core.experiments.generated import gap_race
 from kmeot_core.experiments.scores import Summary, summarise
 
-from ...catalog.settings import Choice, by_name
+from ...catalog.settings import Choice, Values, by_name
 from ...drawing.charts import Series, line_chart
-from ...drawing.scene import Absent, Chart, Grid, Item, Sentence
+from ...drawing.items import Absent, Chart, Grid, Item, Sentence
 from ...engine.frames import Frame
 from ...engine.page import Exports, Page
 from ...engine.panels import Plot, Words
 from ...engine.workbench import Workbench
 from ...exports.csv_text import to_csv
+from ..stored_runs import RESULTS, origin_of
+from .conclusions import about_accuracies, about_errors, about_the_race
 from .reproduce import REPRODUCTIONS
-from .result_charts import PUBLISHED, RESULTS, beside_published, read_rows, result_charts
+from .result_charts import PUBLISHED, beside_published, read_rows, result_charts
 
 CHARTS = ("first-chart", "second-chart")
 _GENERATED = ("gaussians", "moons")
-_MARKS = "✕: mean count of unmapped points. ⚠: some runs stopped before they converged."
 _ABOUT = {
     "gaussians": (
-        "The KME paper's figures 2 and 3, which it gives as curves without numbers. It picks σ by"
-        " the test error, and compares with EMD alone."
+        "These are the KME paper's figures 2 and 3, which it gives as curves without numbers. It "
+        "picks σ by the test error, and compares with EMD alone. Lower is better."
     ),
     "office-decaf6": (
-        "The KME paper's tables 1 and 2, for the two domains whose DeCAF6 features we have. It "
-        "tunes on test accuracy. HOT-DA's published figures use other splits."
+        "A classifier learns on photographs from one camera, and is tested on another's: D is a "
+        "digital camera and W a webcam. These are the KME paper's tables 1 and 2, which it tunes "
+        "on the test data. HOT-DA's published figures use other splits of the images."
     ),
     "office-512-features": (
-        "The same protocol on ResNet-18 features of all four domains. These are not the paper's "
-        "features, so no published figure applies."
+        "A classifier learns on photographs from one of four collections, and is tested on "
+        "another's. These ResNet-18 features are not the paper's, so no published figure applies."
     ),
     "moons": (
-        "The HOT-DA paper's moons. We have no copy of its table. At 90° each of HOT-DA's runs "
-        "scores about 100 or about 0."
+        "A classifier learns on two moons, and is tested on turned ones, as in the HOT-DA paper. "
+        "We have no copy of its table. At 90° each of HOT-DA's runs scores about 100 or about 0."
     ),
     "digits": (
-        "The HOT-DA paper's digits, with rows at unit length and 1-NN. The published figures, "
-        "from the authors' notebook, use unscaled rows."
+        "A classifier learns on one collection of handwritten digits, and is tested on another, as "
+        "in the HOT-DA paper. We scale each image to unit length, and its authors do not."
     ),
     "solvers": (
-        "The paper proposes Frank-Wolfe for problem (9). Here it races our solvers on this "
-        "server: moons at 40°, 100 points, σ = 0.15, λ = ν = 10."
+        "The KME paper proposes the Frank-Wolfe algorithm for its problem (9). Here it races our "
+        "solvers on this server: moons at 40°, 100 points, σ = 0.15, λ = ν = 10. The gap bounds "
+        "how far a solver still is from the optimum."
     ),
 }
 
@@ -60,9 +62,7 @@ class PapersFrame(Frame):
 
 @cache
 def _stored(stem: str) -> tuple[list[Summary], str]:
-    record = json.loads((RESULTS / f"{stem}.json").read_text(encoding="utf-8"))
-    seeds = ", ".join(map(str, record["seeds"]))
-    return read_rows(RESULTS / f"{stem}.csv"), f"From “{record['command']}”, seeds {seeds}."
+    return read_rows(RESULTS / f"{stem}.csv"), origin_of(stem)
 
 
 def _rerun(stem: str, quick: bool, bench: Workbench) -> tuple[list[Summary], str]:
@@ -81,22 +81,34 @@ def _rerun(stem: str, quick: bool, bench: Workbench) -> tuple[list[Summary], str
 def _draw(frame: PapersFrame, bench: Workbench) -> None:
     stem, run = frame.values["experiment"], frame.values["run"]
     frame.items |= dict.fromkeys([*CHARTS, "table"], Absent())
-    frame.items["findings"] = Sentence(_ABOUT[stem])
+    frame.items |= {"about": Sentence(_ABOUT[stem]), "origin": Sentence("")}
     if stem == "solvers":
+        frame.items["findings"] = Sentence("The race is on.")
         if traces := bench.sweep.want("gap race", gap_race):
             frame.items[CHARTS[0]] = bench.remember("race", traces, partial(_race_chart, traces))
-        frame.items["origin"] = Sentence("", progress=bench.sweep_progress)
+            frame.items["findings"] = about_the_race(traces)
         return
     if stem in _GENERATED:
         frame.active.append("run")
     reruns = stem in _GENERATED and run != "stored"
     frame.rows, frame.origin = _rerun(stem, run == "quick", bench) if reruns else _stored(stem)
-    frame.items["origin"] = Sentence(f"{frame.origin} {_MARKS}", progress=bench.sweep_progress)
-    shown = frame.rows
     if stem == "gaussians":
         frame.active.append("panel")
-        shown = [row for row in shown if row.table == _PANELS[frame.values["panel"]]]
+        if not bench.sweep.missing:  # A quick run leaves some figures out.
+            tables = {row.table for row in frame.rows}
+            frame.offer("panel", [name for name, table in _PANELS.items() if table in tables])
+    shown, origin = _of_the_figure(frame.rows, frame.values), frame.origin
+    if not shown:
+        shown = _of_the_figure(_stored(stem)[0], frame.values)
+        origin += " Until it reaches this figure, you see the stored results."
+    frame.items["origin"] = Sentence(origin)
     frame.items |= bench.remember("results", (stem, shown), partial(_items, stem, shown))
+
+
+def _of_the_figure(rows: list[Summary], values: Values) -> list[Summary]:
+    if values["experiment"] != "gaussians":
+        return rows
+    return [row for row in rows if row.table == _PANELS[values["panel"]]]
 
 
 def _exports(frame: PapersFrame) -> Exports:
@@ -116,8 +128,6 @@ def _cell(stem: str, row: Summary) -> str:
 
 
 def _items(stem: str, rows: list[Summary]) -> dict[str, Item]:
-    if not rows:
-        return {}
     cells: dict[tuple[str, str, str], dict[str, str]] = {}
     for row in sorted(beside_published(stem, rows), key=lambda row: row.table):
         cells.setdefault((row.table, row.method, row.tuning), {})[row.task] = _cell(stem, row)
@@ -127,7 +137,10 @@ def _items(stem: str, rows: list[Summary]) -> dict[str, Item]:
     order = sorted(cells, key=lambda key: (key[0], methods.index(key[1])))
     body = tuple((*key, *(cells[key].get(task, "") for task in tasks)) for key in order)
     return dict(zip(CHARTS, result_charts(stem, rows), strict=False)) | {
-        "table": Grid(("", "method", "tuning", *tasks), body)
+        "table": Grid(("", "method", "tuning", *tasks), body),
+        "findings": about_errors(rows)
+        if stem == "gaussians"
+        else about_accuracies(beside_published(stem, rows)),
     }
 
 
@@ -141,7 +154,7 @@ def _race_chart(traces: dict[str, list[tuple[float, float]]]) -> Chart:
             Series(name, [seconds for seconds, _ in kept], [[max(gap, 1e-12)] for _, gap in kept])
         )
     return line_chart(
-        "proven gap against time", series, "seconds", "gap over objective", log_x=True
+        "The proven gap as time passes", series, "seconds", "gap over objective", log_x=True
     )
 
 
@@ -156,12 +169,12 @@ _CHOICES = [
         "Show",
         "",
         {
-            "office-decaf6": "Office, DeCAF6",
-            "office-512-features": "Office, ResNet-18",
+            "office-decaf6": "Office photos",
+            "office-512-features": "Office, other features",
             "gaussians": "Gaussians",
             "moons": "Moons",
-            "digits": "MNIST and USPS",
-            "solvers": "Frank-Wolfe",
+            "digits": "Digits",
+            "solvers": "Solver race",
         },
     ),
     Choice("panel", "Figure", "", _PANELS, "100-in"),
@@ -175,7 +188,7 @@ _CHOICES = [
 PAPERS = Page(
     "papers",
     settings=by_name(_CHOICES),
-    panels=[*map(Plot, CHARTS), Words("findings"), Words("table"), Words("origin")],
+    panels=[*map(Plot, CHARTS), *map(Words, ("findings", "about", "table", "origin"))],
     start=lambda values, bench: PapersFrame(values),
     draw=_draw,
     exports=_exports,

@@ -1,6 +1,5 @@
 """`kmeot reproduce`: run one of the papers' experiments, and write its tables and charts."""
 
-import json
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,11 +8,11 @@ from time import perf_counter
 
 from joblib import Parallel, delayed
 
-from kmeot_core import InputError
 from kmeot_core.experiments import generated, images
 from kmeot_core.experiments.scores import Measurement, Run, Summary, summarise
 
 from ...exports.csv_text import to_csv
+from ..stored_runs import make_folder, record, write_run
 from .result_charts import result_charts, standalone_html
 
 _DECAF_FEATURES = 4096
@@ -42,12 +41,7 @@ def reproduce(name: str, data: Path | None, quick: bool, out: Path) -> list[Path
     if name == "office":  # Only DeCAF6 features can be set beside the published figures.
         features = images.office_features(data)
         stem += "-decaf6" if features == _DECAF_FEATURES else f"-{features}-features"
-    try:
-        out.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(
-            f"--out {out}: {error.strerror}. Name a folder that can be written."
-        ) from None
+    make_folder(out)
     measurements: list[Measurement] = []
     parallel = Parallel(-1, return_as="generator", batch_size=1)
     for done, found in enumerate(parallel(delayed(run)() for run in runs), 1):
@@ -62,11 +56,7 @@ def reproduce(name: str, data: Path | None, quick: bool, out: Path) -> list[Path
     flags = f" --data {data.name}" if data else ""
     if quick:
         flags, stem = f"{flags} --quick", f"{stem}-quick"
-    record = {
-        "command": f"kmeot reproduce {name}{flags}",
-        "seeds": list(reproduction.seeds[: max(row.runs for row in rows)]),
-        "seconds": round(perf_counter() - start),
-    }
+    seeds = reproduction.seeds[: max(row.runs for row in rows)]
     contents = {
         "csv": to_csv(
             [
@@ -74,9 +64,7 @@ def reproduce(name: str, data: Path | None, quick: bool, out: Path) -> list[Path
                 *([round(c, 5) if isinstance(c, float) else c for c in row] for row in rows),
             ]
         ),
-        "json": (json.dumps(record) + "\n").encode(),
+        "json": record(f"kmeot reproduce {name}{flags}", seeds, perf_counter() - start),
         "html": standalone_html(result_charts(stem, rows)).encode(),
     }
-    for suffix, content in contents.items():
-        (out / f"{stem}.{suffix}").write_bytes(content)
-    return [out / f"{stem}.{suffix}" for suffix in contents]
+    return write_run(out, stem, contents)

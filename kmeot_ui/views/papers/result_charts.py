@@ -7,24 +7,22 @@ from typing import Any
 
 from kmeot_core.experiments.scores import TUNED, UNTUNED, Summary
 
-from ... import ROOT
-from ...drawing.charts import Series, line_chart
+from ...drawing.charts import AXIS, Series, line_chart
+from ...drawing.items import Chart
 from ...drawing.palette import PALETTES
-from ...drawing.scene import Chart
+from ..stored_runs import RESULTS
 
-RESULTS = ROOT / "assets" / "results"
 PUBLISHED = "published"
-_PATTERNS = {UNTUNED: ("", "plain"), PUBLISHED: ("x", "crossed")}
-_COLOURS = {
-    "No adaptation": 9,
-    "EMD": 1,
-    "Sinkhorn": 2,
-    "OTLin": 3,
-    "OTKer": 5,
-    "OT-GL": 7,
-    "KME": 4,
-    "KME separable": 4,
-    "HOT-DA": 6,
+# For each kind of figure, its name in the key, its marker and its colour.
+_DOTS = {
+    UNTUNED: ("ours, untuned", "circle-open", "accent"),
+    TUNED: ("ours, tuned on the test data", "circle", "accent"),
+    PUBLISHED: ("published", "diamond", "source"),
+}
+_TITLES = {
+    "in sample": "On the images that the method saw",
+    "out of sample": "On new images",
+    "accuracy in %": "Accuracy",
 }
 
 
@@ -68,11 +66,13 @@ def result_charts(stem: str, rows: list[Summary]) -> list[Chart]:
             for name, table in tables.items()
             for tuning in (UNTUNED, TUNED)
         ]
-    return [_bars(name, _pooled(table)) for name, table in tables.items()]
+    if stem.startswith("moons"):
+        return [_by_angle(rows)]
+    return [_dot_plot(_TITLES[name], _pooled(table)) for name, table in tables.items()]
 
 
 def _pooled(rows: list[Summary]) -> list[Summary]:
-    """Twelve tasks are too many for bars, so those show the mean and deviation over tasks."""
+    """Twelve tasks are too many for one chart, so those show the mean and deviation over tasks."""
     count = len({row.task for row in rows})
     if count < 10:
         return rows
@@ -95,48 +95,74 @@ def _curves(name: str, rows: list[Summary], tuning: str) -> Chart:
     for method in dict.fromkeys(["EMD", *(row.method for row in rows)]):
         own = [row for row in rows if row.method == method]
         own = [row for row in own if row.tuning == tuning] or own
-        remarks = [f"± {row.deviation:.2g} · {row.mean_unmapped:g} unmapped" for row in own]
+        remarks = [f"± {row.deviation:.2g} · {row.mean_unmapped:g} dropped" for row in own]
         series.append(
             Series(method, [int(row.task) for row in own], [[row.mean] for row in own], remarks)
         )
-    return line_chart(f"map error, {name}, {tuning}", series, "points a side", "", log_x=True)
+    return line_chart(f"The error, {name}, {tuning}", series, "points a side", "error", log_x=True)
 
 
-def _bars(title: str, rows: list[Summary]) -> Chart:
-    traces, looks = [], dict[str, str]()
+def _by_angle(rows: list[Summary]) -> Chart:
+    series = []
     for method in dict.fromkeys(row.method for row in rows):
-        tunings = dict.fromkeys(row.tuning for row in rows if row.method == method)
-        for index, tuning in enumerate(tunings):
-            own = [row for row in rows if (row.method, row.tuning) == (method, tuning)]
-            pattern, looks[tuning] = _PATTERNS.get(tuning, ("/", "striped"))
+        own = [row for row in rows if (row.method, row.tuning) == (method, UNTUNED)]
+        angles = [int(row.task.removesuffix("°")) for row in own]
+        series.append(Series(method, angles, [[row.mean] for row in own]))
+    title = "Accuracy as the target turns"
+    return line_chart(title, series, "angle in degrees", "accuracy", log_x=False, in_percent=True)
+
+
+def _dot_plot(title: str, rows: list[Summary]) -> Chart:
+    """A line for each task and method, on which our figures stand beside the published one."""
+    labels: list[str] = []
+    lines: dict[tuple[str, str], int] = {}
+    for task in dict.fromkeys(row.task for row in rows):
+        labels.append(f"<b>{task}</b>")
+        for method in dict.fromkeys(row.method for row in rows if row.task == task):
+            lines[task, method] = len(labels)
+            labels.append(method)
+    spans: dict[str, list[float | None]] = {"x": [], "y": []}
+    for key, line in lines.items():
+        means = [row.mean for row in rows if (row.task, row.method) == key]
+        spans["x"] += [min(means), max(means), None]
+        spans["y"] += [line, line, None]
+    tie = {
+        "mode": "lines",
+        "line": {"color": "muted/0.5"},
+        "hoverinfo": "skip",
+        "showlegend": False,
+    }
+    traces: list[dict[str, Any]] = [{**spans, **tie}]
+    for tuning, (name, symbol, colour) in _DOTS.items():
+        if own := [row for row in rows if row.tuning == tuning]:
+            marker = {
+                "symbol": symbol,
+                "size": 11,
+                "color": colour,
+                "line": {"width": 0 if symbol != "circle-open" else 2},
+            }
             traces.append(
                 {
-                    "type": "bar",
-                    "name": method,
-                    "legendgroup": method,
-                    "showlegend": index == 0,
-                    "hovertext": tuning,
-                    "x": [row.task for row in own],
-                    "y": [row.mean for row in own],
-                    "error_y": {
-                        "array": [row.deviation for row in own],
-                        "thickness": 1,
-                        "width": 0,
-                        "color": "muted",
-                    },
-                    "marker": {
-                        "color": _COLOURS[method],
-                        "pattern": {"shape": pattern, "solidity": 0.5, "size": 5},
-                    },
+                    "name": name,
+                    "mode": "markers",
+                    "marker": marker,
+                    "x": [row.mean for row in own],
+                    "y": [lines[row.task, row.method] for row in own],
+                    "text": [f"± {row.deviation:.1f}" if row.runs else row.setting for row in own],
+                    "hoverinfo": "x+text+name",
                 }
             )
+    ticks = {"tickvals": list(range(len(labels))), "ticktext": labels, "ticklabelstandoff": 6}
     layout = {
-        "margin": {"l": 40, "r": 8, "t": 4, "b": 24},
-        "yaxis": {"range": [0, 102], "gridcolor": "grid", "ticksuffix": "%"},
-        "legend": {"font": {"size": 11}, "tracegroupgap": 0},
+        "margin": {"l": 10, "r": 16, "t": 8, "b": 10},
+        "xaxis": AXIS
+        | {"ticksuffix": "%", "title": {"text": "images classified rightly", "standoff": 6}},
+        "yaxis": AXIS | ticks | {"range": [len(labels) - 0.4, -0.6]},
+        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
+        "showlegend": True,
     }
-    key = "; ".join(f"{look}: {tuning}" for tuning, look in looks.items())
-    return Chart(f"{title} ({key})", {"data": traces, "layout": layout})
+    figures = "; ".join(f"{row.task}, {row.method}, {row.tuning}: {row.mean:.1f}" for row in rows)
+    return Chart(title, {"data": traces, "layout": layout}, f"A dot plot of accuracies. {figures}.")
 
 
 def _light(value: Any, key: str = "") -> Any:
@@ -147,8 +173,10 @@ def _light(value: Any, key: str = "") -> Any:
         return [_light(member, key) for member in value]
     if not key.endswith("color"):
         return value
-    palette = PALETTES["light"]
-    return palette["classes"][value] if isinstance(value, int) else palette["named"][value]
+    palette, (name, _, opacity) = PALETTES["light"], value.partition("/")
+    colour = palette["classes"][int(name)] if name.isdigit() else palette["named"][name]
+    red, green, blue = bytes.fromhex(colour[1:])
+    return f"rgba({red}, {green}, {blue}, {opacity or 1})"
 
 
 def standalone_html(charts: list[Chart]) -> str:
@@ -157,6 +185,7 @@ def standalone_html(charts: list[Chart]) -> str:
     parts = []
     for index, chart in enumerate(charts):
         figure = _light(chart.figure)
-        figure["layout"] |= {"title": {"text": chart.title}, "margin": {"t": 50}, "height": 420}
+        figure["layout"] |= {"title": {"text": chart.title}, "height": 520}
+        figure["layout"]["margin"]["t"] = 80
         parts.append(to_html(figure, include_plotlyjs=index == 0, full_html=False, validate=False))
     return '<!doctype html><meta charset="utf-8"><title>kmeot</title>' + "".join(parts)

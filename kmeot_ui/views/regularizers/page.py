@@ -1,19 +1,25 @@
 """The Regularizers page's frame: up to four methods side by side, and sweeps of their settings."""
 
+from collections.abc import Iterable, Mapping
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from ...catalog.method import Method
-from ...catalog.methods import EMD, METHODS
-from ...catalog.settings import LIVE_POINTS
+from ...catalog.methods import EMD
+from ...catalog.settings import LIVE_POINTS, Slider
 from ...drawing.charts import Series, line_chart
-from ...drawing.scene import Absent, Chart, Sentence
+from ...drawing.items import Absent, Chart, Sentence
 from ...engine.frames import CloudFrame
 from ...engine.page import Page
 from ...engine.panels import Panel, Picture, Plot, Words
 from ...engine.solving import refusal_of
 from ...engine.workbench import Workbench
-from ..columns import column_panels, draw_columns, solution_exports
+from ..cells import MERITS, METRICS, Axis, Cell, Cells
+from ..columns import column_panels, draw_columns, panels_of, solution_exports
+from ..verdicts import listed
+from .matching import matched_smoothing
 from .settings import (
     COLUMNS,
     SETTINGS,
@@ -21,14 +27,16 @@ from .settings import (
     VIEW_CONTROLS,
     columns_of,
     first_slider,
+    mapped_method,
     methods_on_screen,
+    offer_sweeps,
     strip_slider,
     swept_sliders,
 )
-from .sweep_cells import MERITS, METRICS, Axis, Cell, Cells, symbol
 from .sweep_scenes import map_scene, strip_scene
 
-CURVES = ("spread", "marginal_error")
+CURVES = {"spread": "smoothing", "marginal_error": "misplaced mass"}
+_EVERY_COLUMN = (*COLUMNS, "mapped")
 _SWEEP_PANELS: list[Panel] = [
     *(Picture(f"{name}-strip") for name in COLUMNS),
     Picture("map"),
@@ -39,25 +47,37 @@ Curves = dict[str, list[tuple[str, Cell]]]
 
 
 def _start(values: dict[str, Any], bench: Workbench) -> CloudFrame:
-    return CloudFrame.on_data(values, bench, methods_on_screen(values))
+    frame = CloudFrame.on_data(values, bench, methods_on_screen(values))
+    offer_sweeps(frame)
+    return frame
 
 
 def _draw(frame: CloudFrame, bench: Workbench) -> None:
-    values, columns = frame.values, columns_of(frame.values)
-    view = values["view"]
-    frame.items |= {f"{name}-arrows": Absent() for name in COLUMNS}
-    frame.items |= {panel.name: Absent() for panel in _SWEEP_PANELS}
-    frame.items |= {f"{name}-effect": Sentence(method.effect) for name, method in columns.items()}
-    frame.active += [name for method in methods_on_screen(values) for name in method.setting_names]
+    values, view = frame.values, frame.values["view"]
+    columns = columns_of(values) | ({"mapped": mapped_method(values)} if view == "map" else {})
+    unused = [panel for name in _EVERY_COLUMN if name not in columns for panel in panels_of(name)]
+    frame.items |= {panel.name: Absent() for panel in (*unused, *_SWEEP_PANELS)}
+    in_view = [columns["mapped"]] if view == "map" else columns.values()
+    frame.active += [name for method in in_view for name in method.active_names(values)]
     frame.active += [setting.name for setting in VIEW_CONTROLS[view]]
-    draw_columns(columns, frame, bench, compact=view != "none")
+    if view == "none":
+        frame.active += ["grid", "background", *([] if frame.clouds.truth is None else ["truth"])]
+    seen = {
+        name: method
+        for name, method in columns.items()
+        if bench.shows(*(panel.name for panel in panels_of(name)))
+    }
+    draw_columns(seen, frame, bench)
+    if bench.pointer.matching:
+        methods = list(_usable_columns(frame).values())
+        frame.proposal = matched_smoothing(methods, frame, bench.sweep)
     if view == "none" or not frame.with_sweeps:
-        said = ""
+        said = Sentence("")
     elif frame.clouds.size > LIVE_POINTS:
-        said = f"Sweeps take at most {LIVE_POINTS} points a side."
+        said = Sentence(f"Sweeps take at most {LIVE_POINTS} points a side. Lower their number.")
     else:
         said = {"strip": _strips, "map": _map, "curves": _curves}[view](frame, bench)
-    frame.items["sweep"] = Sentence(said, progress=bench.sweep_progress)
+    frame.items["sweep"] = said
 
 
 def _usable_columns(frame: CloudFrame) -> dict[str, Method]:
@@ -68,44 +88,63 @@ def _usable_columns(frame: CloudFrame) -> dict[str, Method]:
     }
 
 
-def _strips(frame: CloudFrame, bench: Workbench) -> str:
-    cells, strips = Cells(frame, bench), {}
+def _axis(slider: Slider, frame: CloudFrame, count: int) -> Axis:
+    return Axis.of(slider, frame.axes[slider.name], count)
+
+
+def _best_of_each(sweeps: Mapping[str, Iterable[Cell | None]]) -> str:
+    """Who leads, when each method may take its best cell. One that drops points cannot."""
+    errors = {}
+    for title, cells in sweeps.items():
+        fair = [cell.metrics["map_error"] for cell in cells if cell and cell.is_fair]
+        if fair and np.isfinite(fair).all():
+            errors[title] = min(fair)
+    if len(errors) < 2:
+        return ""
+    each = listed([f"{title} {error:.2g}" for title, error in errors.items()])
+    return f"The lowest errors: {each}."
+
+
+def _strips(frame: CloudFrame, bench: Workbench) -> Sentence:
+    cells, rows = Cells(frame, bench.sweep), {}
     for name, method in _usable_columns(frame).items():
         slider = strip_slider(method, frame.values)
         if slider and cells.bears_on(method, slider.name):
-            strips[name] = method, Axis.of(slider, frame, 7)
-    for name, (method, axis) in strips.items():
-        found = [cells.want(method, {axis.name: value}) for value in axis.values]
-        drawn = method.title, axis, found, frame.values[axis.name], len(strips)
-        frame.items[f"{name}-strip"] = bench.remember(
-            f"{name} strip", drawn, partial(strip_scene, *drawn)
-        )
-    if not strips:
-        return "That setting bears on none of these methods or points."
-    return "Black or white dots are the moved points; ⚠ did not converge. Click a value to load it."
+            axis = _axis(slider, frame, 7)
+            rows[method.title] = [cells.want(method, {axis.name: value}) for value in axis.values]
+            drawn = method.title, axis, rows[method.title], frame.values[axis.name]
+            frame.items[f"{name}-strip"] = bench.remember(
+                f"{name} strip", drawn, partial(strip_scene, *drawn)
+            )
+    if not rows:
+        return Sentence("None of these methods has a setting to sweep. Choose another.")
+    return Sentence(
+        "Orange dots are the source points after their move, over the blue target. The purple "
+        "frame is nearest to the slider. Click a picture to load its value.",
+        lead=_best_of_each({EMD.title: [cells.want(EMD, {})]} | rows),
+    )
 
 
-def _map(frame: CloudFrame, bench: Workbench) -> str:
-    values, cells = frame.values, Cells(frame, bench)
-    method, metric = METHODS[values["mapped"]], values["metric"]
-    across, up = (Axis.of(SWEEPABLE[values[name]], frame, 9) for name in ("across", "up"))
+def _map(frame: CloudFrame, bench: Workbench) -> Sentence:
+    values, cells = frame.values, Cells(frame, bench.sweep)
+    method, metric = mapped_method(values), values["metric"]
     if refusal := refusal_of(method, frame.clouds, values):
-        return refusal.message
-    usable = [name for name in SWEEPABLE if cells.bears_on(method, name)]
-    if across == up or across.name not in usable or up.name not in usable:
-        symbols = ", ".join(symbol(SWEEPABLE[name]) for name in usable)
-        return f"Choose two different settings that bear on {method.title}: {symbols}."
-    if metric == "map_error" and frame.clouds.truth is None:
-        return "These points have no known true map. Choose another metric, or other data."
+        return Sentence(refusal.message)
+    if not frame.offered["up"]:
+        return Sentence(f"{method.title} has fewer than two settings here. Map another method.")
+    across, up = (_axis(SWEEPABLE[values[name]], frame, 9) for name in ("across", "up"))
     now = values[across.name], values[up.name]
     drawn = method.title, (across, up), metric, *_map_cells(method, across, up, cells), now
     frame.items["map"] = bench.remember("map", drawn, partial(map_scene, *drawn))
-    marks = "Purple frame: where the sliders are · ✕ unmapped points · ⚠ not converged"
+    marks = (
+        "The purple frame is where the sliders are. ✕ counts dropped points, and ⚠ marks "
+        "a solve that did not converge."
+    )
     if metric in MERITS:
-        marks += " · ★ best · green frame: beats EMD. A cell with ✕ or ⚠ cannot win."
+        merit = "A green frame beats EMD, and ★ is the best. A cell with ✕ or ⚠ cannot win."
     else:
-        marks += ". No cell is marked best, since a plan can lower this without being better."
-    return f"{marks} Click a cell to load it."
+        merit = "No cell is marked best, since a plan can lower this number without being better."
+    return Sentence(f"{marks} {merit}", lead="Click a cell to load its settings.")
 
 
 def _map_cells(
@@ -126,27 +165,28 @@ def _map_cells(
     return [found[index] for index in range(len(grid))], exact
 
 
-def _curves(frame: CloudFrame, bench: Workbench) -> str:
+def _curves(frame: CloudFrame, bench: Workbench) -> Sentence:
     metric = "transport_cost" if frame.clouds.truth is None else "map_error"
-    cells, curves = Cells(frame, bench), Curves()
+    cells, curves = Cells(frame, bench.sweep), Curves()
     for method in _usable_columns(frame).values():
         stops: dict[str, dict[str, float]] = {"": {}}
         if slider := first_slider(method):
-            axis = Axis.of(slider, frame, 9)
+            axis = _axis(slider, frame, 9)
             stops = {axis.label(value): {axis.name: value} for value in axis.values}
         found = ((label, cells.want(method, changes)) for label, changes in stops.items())
         curves[method.title] = [(label, cell) for label, cell in found if cell and cell.xy]
     for x_metric in CURVES:
         chart = partial(_trade_off, curves, x_metric, metric)
         frame.items[f"{x_metric}-curve"] = bench.at_rest(f"{x_metric} curve", curves, chart)
-    said = "Each method along its first slider: compare heights at equal smoothing."
-    if metric == "map_error":
-        return said
-    return f"{said} These points have no true map, so this is the cost."
+    said = "Each line follows a method along its first slider. Compare heights at equal smoothing."
+    if metric != "map_error":
+        return Sentence(f"{said} These points have no true map, so the height is the cost.")
+    sweeps = {title: [cell for _, cell in curve] for title, curve in curves.items()}
+    return Sentence(f"{said} Lower is better.", lead=_best_of_each(sweeps))
 
 
 def _remark(label: str, cell: Cell) -> str:
-    remark = f"{label} · {cell.metrics['unmapped']:.0f} unmapped"
+    remark = f"{label} · {cell.metrics['unmapped']:.0f} dropped"
     return remark if cell.converged else f"{remark} · not converged"
 
 
@@ -160,16 +200,16 @@ def _trade_off(curves: Curves, x_metric: str, metric: str) -> Chart:
         )
         for title, curve in curves.items()
     ]
-    title = f"{METRICS[metric]} against {METRICS[x_metric]}"
-    return line_chart(title, series, METRICS[x_metric], METRICS[metric], log_x=x_metric == "spread")
+    title = f"The {METRICS[metric]} against {CURVES[x_metric]}"
+    x_name, y_name = METRICS[x_metric], METRICS[metric]
+    return line_chart(title, series, x_name, y_name, log_x=x_metric == "spread")
 
 
 REGULARIZERS = Page(
     "regularizers",
     settings=SETTINGS,
     panels=[
-        *column_panels(COLUMNS),
-        *(Words(f"{name}-effect") for name in COLUMNS),
+        *column_panels(_EVERY_COLUMN),
         *_SWEEP_PANELS,
         Words("sweep"),
     ],

@@ -7,11 +7,12 @@ import numpy as np
 
 from kmeot_core.basics.checks import Array
 
+from ...drawing.map_scenes import crowding
 from ...drawing.plane import extent_of
-from ...drawing.scene import Hotspot, Labels, Layer, Lines, Points, Raster, Scene, outlines
-from .sweep_cells import MERITS, METRICS, Axis, Cell
+from ...drawing.scene import Hotspot, Labels, Layer, Points, Raster, Scene, outlines
+from ..cells import MERITS, METRICS, Axis, Cell
 
-_THUMBNAIL_ARROWS = 60
+_THUMBNAIL_WIDTH = 1.3
 
 
 def _place(axis: Axis, value: float) -> float:
@@ -22,54 +23,61 @@ def _place(axis: Axis, value: float) -> float:
     return float(np.interp(value, values, np.arange(len(values)))) + 0.5
 
 
-def _mark(cell: Cell | None) -> str:
+def _warnings(cell: Cell) -> str:
+    dropped = cell.metrics["unmapped"]
+    marks = [f"✕{dropped:.0f}"] if dropped > 0 else []
+    return " ".join(marks if cell.converged else [*marks, "⚠"])
+
+
+def _number(cell: Cell, metric: str) -> str:
+    return f"{round(cell.metrics[metric], 6):.3g}"
+
+
+def _outcome(cell: Cell | None) -> str:
     if cell is None:
         return "…"
-    return "" if cell.converged else " ⚠"
+    has_error = np.isfinite(cell.metrics["map_error"])
+    error = f"error {cell.metrics['map_error']:.2g}" if has_error else ""
+    return f"{error} {_warnings(cell)}".strip()
 
 
-def _text(cell: Cell, metric: str) -> str:
-    text, unmapped = f"{round(cell.metrics[metric], 6):.3g}", cell.metrics["unmapped"]
-    if unmapped and metric != "unmapped":
-        text += f" ✕{unmapped:.0f}"
-    return text + _mark(cell)
+def _thumbnail(xy: tuple[Array, Array, Array], left: float) -> list[Layer]:
+    x0, x1, y0, y1 = extent_of(*xy[:2])
+    scale = min(0.94 * _THUMBNAIL_WIDTH / (x1 - x0), 1 / (y1 - y0))
+    middle = np.array([left + _THUMBNAIL_WIDTH / 2, 0.5])
+    offset = middle - scale * np.array([x0 + x1, y0 + y1]) / 2
+    target, moved = (scale * points + offset for points in xy[1:])
+    size = 1.3 * crowding(len(target))
+    return [
+        Points("target", target, "target", size=size, opacity=0.45),
+        Points("moved source", moved[~np.isnan(moved[:, 0])], "source", size=size),
+    ]
 
 
-def strip_scene(
-    title: str, axis: Axis, cells: Sequence[Cell | None], now: float, rows: int
-) -> Scene:
-    """A thumbnail for each value. The fewer rows share the room, the squarer each thumbnail."""
-    name, values = axis.name, axis.values
-    width, layers = 0.6 * max(rows, 2), list[Layer]()
-    for index, (value, cell) in enumerate(zip(values, cells, strict=True)):
-        left = index * width
-        layers.append(Hotspot((left, left + width, -0.2, 1), {name: value}))
-        layers.append(
-            Labels(np.array([[left + width / 2, -0.11]]), [axis.label(value) + _mark(cell)])
-        )
+def strip_scene(title: str, axis: Axis, cells: Sequence[Cell | None], now: float) -> Scene:
+    """A thumbnail for each value."""
+    width, labels = _THUMBNAIL_WIDTH, list(map(axis.label, axis.values))
+    outcomes, lefts = list(map(_outcome, cells)), width * np.arange(len(cells))
+    layers: list[Layer] = []
+    for left, value, cell in zip(lefts.tolist(), axis.values, cells, strict=True):
+        layers.append(Hotspot((left, left + width, 0, 1), {axis.name: value}))
         if cell and cell.xy:
-            x0, x1, y0, y1 = extent_of(*cell.xy[:2])
-            scale = min(0.94 * width / (x1 - x0), 1 / (y1 - y0))
-            offset = np.array([left + width / 2, 0.5]) - scale * np.array([x0 + x1, y0 + y1]) / 2
-            source, target, moved = (scale * xy + offset for xy in cell.xy)
-            mapped = np.flatnonzero(~np.isnan(moved[:, 0]))
-            drawn = mapped[:: 1 + len(mapped) // _THUMBNAIL_ARROWS]
-            layers += [
-                Lines(
-                    "barycentric map", source[drawn], moved[drawn], "ink", width=0.5, opacity=0.25
-                ),
-                Points("source", source[mapped], "source", size=1, opacity=0.7),
-                Points("target", target, "target", size=1, opacity=0.7),
-                Points("moved", moved[mapped], "ink", size=1.1),
-            ]
-    corners = np.column_stack([(np.arange(len(values)) + 0.02) * width, np.zeros(len(values))])
-    nearest = corners[[int(_place(axis, now))]]
+            layers += _thumbnail(cell.xy, left)
+    corners = np.column_stack([lefts + 0.02 * width, 0 * lefts])
+    feet, nearest = corners + np.array([0.48 * width, 0]), corners[[int(_place(axis, now))]]
     layers += [
         outlines("values", corners, (0.96 * width, 1), "grid", 1),
         outlines("nearest to the slider", nearest, (0.96 * width, 1), "accent", 2),
-        Labels(np.array([[-0.04 * width, 0.5]]), [title], "ink", "right", size=13),
+        Labels(feet, labels, offset=(0, -0.9), room=width),
+        Labels(feet, outcomes, "ink", offset=(0, -2.1), room=width),
     ]
-    return Scene(f"{title} along {axis.symbol}", (-0.9 * width, 7 * width, -0.23, 1.04), layers)
+    return Scene(
+        f"{title}, as {axis.symbol} grows",
+        (0, 7 * width, -0.02, 1.02),
+        layers,
+        description="; ".join(f"{a}: {b}" for a, b in zip(labels, outcomes, strict=True)),
+        margins=(0, 0, 2.8, 0),
+    )
 
 
 def _numbers(cells: Sequence[Cell | None], metric: str, shape: tuple[int, int]) -> Array:
@@ -88,9 +96,8 @@ def map_scene(
     across, up = axes
     xs, ys = across.values, up.values
     shape = len(ys), len(xs)
-    numbers, unmapped = _numbers(cells, metric, shape), _numbers(cells, "unmapped", shape)
+    numbers = _numbers(cells, metric, shape)
     known, corners = ~np.isnan(numbers), np.indices(shape)[::-1].transpose(1, 2, 0).astype(float)
-    sure = np.reshape([bool(cell and cell.converged) for cell in cells], shape)
     layers: list[Layer] = [
         Hotspot((x, x + 1, y, y + 1), {across.name: xs[x], up.name: ys[y]})
         for y, x in np.ndindex(shape)
@@ -107,30 +114,39 @@ def map_scene(
                 0.5,
             )
         )
-        texts = [_text(cell, metric) for cell in compress(cells, known.flat) if cell]
-        layers.append(Labels(corners[known] + 0.5, texts, "ink"))
-    # The map error leaves out unmapped points, so dropping the hard ones must win nothing.
-    fair = known & sure & (unmapped == 0)
+        solved = [cell for cell in compress(cells, known.flat) if cell]
+        middles = corners[known] + 0.5
+        layers += [
+            Labels(middles, [_number(cell, metric) for cell in solved], "ink", size=13, room=0.85),
+            Labels(middles, list(map(_warnings, solved)), "ink", size=10, offset=(0, -1.2), room=1),
+        ]
+    fair = known & np.reshape([bool(cell and cell.is_fair) for cell in cells], shape)
+    remark = ""
     if metric in MERITS and fair.any():
         wins = fair & (numbers < _numbers(exact, metric, shape) * (1 - 1e-6) - 1e-12)
-        best = np.where(fair, numbers, np.inf).argmin()
+        best = corners.reshape(-1, 2)[[np.where(fair, numbers, np.inf).argmin()]]
         layers += [
             outlines("beats EMD", corners[wins] + 0.05, (0.9, 0.9), "truth", 2),
-            Labels(corners.reshape(-1, 2)[[best]] + np.array([0.12, 0.5]), ["★"], "ink", size=15),
+            Labels(best + 0.5, ["★"], "ink", size=13, offset=(0, 1)),
         ]
+        remark = f"beats EMD in {wins.sum()} of {wins.size} cells"
     here = np.array([[_place(axis, value) for axis, value in zip(axes, now, strict=True)]])
+    foot, side = corners[0] + np.array([0.5, 0]), corners[:, 0] + np.array([0, 0.5])
     layers += [
         outlines("now", np.floor(here), (1, 1), "accent", 3),
-        Labels(corners[0] + np.array([0.5, -0.4]), list(map(across.label, xs))),
+        Labels(foot, [f"{x:g}" for x in xs], offset=(0, -1), room=0.95),
+        Labels(side, [f"{y:g}" for y in ys], align="right", offset=(-0.5, 0)),
         Labels(
-            corners[:, 0] + np.array([-0.08, 0.5]),
-            list(map(up.label, ys)),
-            align="right",
+            np.array([[len(xs) / 2, 0]]), [f"{across.symbol} →"], "ink", size=14, offset=(0, -2)
         ),
+        Labels(np.array([[0, len(ys)]]), [f"↑ {up.symbol}"], "ink", size=14, offset=(0, 0.9)),
     ]
     return Scene(
         f"{title}: {METRICS[metric]}",
-        (-1.1, len(xs) + 0.1, -0.8, len(ys) + 0.1),
+        (0, len(xs) + 0.05, 0, len(ys)),
         layers,
+        description=f"A grid of values of {across.symbol} and {up.symbol}. {remark}",
         equal_aspect=False,
+        margins=(4.8, 0, 3.2, 2),
+        remark=remark,
     )

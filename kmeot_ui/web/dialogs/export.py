@@ -12,7 +12,7 @@ from ... import ROOT
 from ...engine.frames import CloudFrame, Frame
 from ...engine.page import Files
 from ...engine.workbench import MissingUpload
-from ...views.transport import TRANSPORT
+from ...views.transport.page import TRANSPORT
 from ..plain_text import say
 from ..sharing import experiment_of, link_query, read_experiment, shows_upload
 from ..visitors import VISITORS, Request, Visitor

@@ -9,9 +9,11 @@ from kmeot_core import InputError, Problem, datasets, read_pair
 from kmeot_core.reading.files import File
 
 from ...catalog.clouds import OwnData
-from ...catalog.photos import Photograph, PhotoPair
+from ...catalog.photos import Photograph
+from ...catalog.settings import parse_values
 from ...engine.workbench import Upload
 from ...exports.python_script import call
+from ...views.colour.page import COLOUR, photos_on_screen
 from ..plain_text import say
 from ..uploads import UPLOADS
 from ..visitors import Request
@@ -66,19 +68,24 @@ def files_dialog(request: Request) -> None:
 
 @st.dialog("Your photos", on_dismiss=lifecycle.finish)
 def photos_dialog(request: Request) -> None:
-    photos = []
+    in_use = photos_on_screen(parse_values(request.values, COLOUR.settings)[0], request.upload)
+    chosen, are_good = {}, True
     for role, label in (
         ("source", "The photograph to recolour"),
         ("target", "The colours to take"),
     ):
-        if upload := st.file_uploader(label, key=f"{role}-photo"):
+        preview, chooser = st.columns([1, 3], vertical_alignment="center")
+        if upload := chooser.file_uploader(label, key=f"{role}-photo"):
             try:
                 read = partial(Photograph.read, upload.name, upload.getvalue())
-                photos.append(lifecycle.kept(f"{role} photograph", upload.file_id, read))
+                chosen[role] = lifecycle.kept(f"{role} photograph", upload.file_id, read)
             except InputError as error:
                 say(str(error), "notice")
-    if st.button("Use these photos", type="primary", disabled=len(photos) < 2):
-        _use("photos", PhotoPair(*photos), request)
+                are_good = False
+        preview.image(chosen.get(role, getattr(in_use, role)).small.image)
+    st.caption("Choose one or both. A photograph that you do not replace stays.")
+    if st.button("Use these photos", type="primary", disabled=not (chosen and are_good)):
+        _use("photos", replace(in_use, **chosen), request)
 
 
 def _use(kind: str, upload: Upload, request: Request) -> None:

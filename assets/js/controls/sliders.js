@@ -1,0 +1,175 @@
+// Sliders, each with a number box and named ends.
+/** @import { Board } from "../board.js" */
+/** @import { NumberSetting, Scaled } from "../wire" */
+/** @import { Control } from "./controls.js" */
+/** @import { Guide } from "./guide.js" */
+import { button, element, setHidden } from "../dom.js";
+import { brief, readingsOf, threeDigits } from "./numerals.js";
+
+const LINGER_MS = 1200;
+
+/** Which slider the visitor is moving, or has only just let go of. */
+export class Moving {
+  /** @param {() => void} onchange */
+  constructor(onchange) {
+    this.onchange = onchange;
+    this.name = "";
+    this.timer = 0;
+  }
+
+  /** @param {string} name */
+  start(name) {
+    clearTimeout(this.timer);
+    if (name === this.name) return;
+    this.name = name;
+    this.onchange();
+  }
+
+  end() {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => this.start(""), LINGER_MS);
+  }
+}
+
+/**
+ * How a slider's positions stand for values, and what its number box takes.
+ * @typedef {object} Scale
+ * @property {{ min: number, max: number, step: number }} range
+ * @property {(position: number) => number | null} toValue
+ * @property {(value: number) => number} toPosition
+ * @property {(value: number) => boolean} takes
+ * @property {string} wanted What `takes` asks for, in words.
+ */
+
+/**
+ * A slider and a number box that show one value.
+ * @param {string} name @param {string} label @param {Scale} scale @param {Board} board
+ */
+function sliderAndBox(name, label, scale, board) {
+  const slider = element("input", { type: "range", "aria-label": label, ...scale.range });
+  const box = element("input", {
+    type: "text",
+    inputmode: "decimal",
+    "aria-label": `Value of ${label}`,
+  });
+  let isTyping = false;
+  slider.addEventListener("input", () => {
+    board.moving.start(name);
+    board.set({ [name]: scale.toValue(slider.valueAsNumber) }, { dragging: true });
+  });
+  slider.addEventListener("change", () => board.release());
+  slider.addEventListener("pointerdown", () => board.moving.start(name));
+  for (const ending of ["change", "pointerup", "pointercancel"])
+    slider.addEventListener(ending, () => board.moving.end());
+  box.addEventListener("input", () => (isTyping = true));
+  box.addEventListener("blur", () => (isTyping = false));
+  box.addEventListener("change", () => {
+    isTyping = false;
+    const [quoted, readings] = [
+      `${label}: “${box.value}”`,
+      readingsOf(box.value).filter(scale.takes),
+    ];
+    if (readings.length === 1) board.set({ [name]: readings[0] });
+    else if (readings.length === 0) board.refuse(`${quoted} is not ${scale.wanted}.`);
+    else
+      board.refuse(
+        `${quoted} could be ${readings.join(" or ")}, so nothing has changed. Type the one that you mean, without a comma.`,
+      );
+    show();
+  });
+  const show = () => {
+    const value = board.number(name);
+    if (value === null) return;
+    // Several positions can round to one value: moving the thumb back would trap the arrow keys.
+    if (scale.toValue(slider.valueAsNumber) !== value)
+      slider.value = String(scale.toPosition(value));
+    slider.setAttribute("aria-valuetext", brief(value));
+    if (!isTyping) box.value = brief(value);
+  };
+  return { slider, box, show };
+}
+
+/** @param {NumberSetting} setting @returns {Scale} */
+function numberScale({ low, high, step, whole }) {
+  const box = {
+    takes: (/** @type {number} */ value) =>
+      value >= low && value <= high && (!whole || Number.isInteger(value)),
+    wanted: `a ${whole ? "whole " : ""}number from ${low} to ${high}`,
+  };
+  if (step)
+    return { range: { min: low, max: high, step }, toValue: Number, toPosition: Number, ...box };
+  return {
+    range: { min: 0, max: 100, step: 1 },
+    toValue: (position) =>
+      (whole ? Math.round : threeDigits)(low * (high / low) ** (position / 100)),
+    toPosition: (value) => (100 * Math.log(value / low)) / Math.log(high / low),
+    ...box,
+  };
+}
+
+/** @param {[string, string] | null} names */
+const poles = (names) =>
+  names
+    ? element("div", { class: "poles" }, ...names.map((name) => element("span", {}, name)))
+    : "";
+
+/** @param {NumberSetting} setting @param {Board} board @returns {Control} */
+export function number(setting, board) {
+  const { name, label, help } = setting;
+  const { slider, box, show } = sliderAndBox(name, label, numberScale(setting), board);
+  const top = element("div", { class: "top" }, element("span", { class: "name" }, label), box);
+  const attributes = { class: "control slider", title: help };
+  return { node: element("div", attributes, top, slider, poles(setting.poles)), show };
+}
+
+/** @param {Scaled} setting @param {Guide | null} guide @param {Board} board @returns {Control} */
+export function scaled(setting, guide, board) {
+  const { name, symbol, whole } = setting;
+  const automatic = () => board.frame?.automatic[name] ?? NaN;
+  /** @param {number} value */
+  const round = (value) => (whole ? Math.max(1, Math.round(value)) : threeDigits(value));
+  /** @type {Scale} */
+  const scale = {
+    range: { min: setting.low, max: setting.high, step: 0.02 },
+    toValue: (position) => round(automatic() * 10 ** position) || null,
+    toPosition: (value) => Math.max(Math.log10(value / automatic()), setting.low),
+    takes: (value) =>
+      (value > 0 || (setting.or_zero && value === 0)) && (!whole || Number.isInteger(value)),
+    wanted: whole ? "a positive whole number" : "a positive number",
+  };
+  const { slider, box, show } = sliderAndBox(
+    name,
+    `${symbol} ${setting.label}`.trim(),
+    scale,
+    board,
+  );
+  const about = `Reset ${symbol || setting.label} to its default`;
+  const toDefault = () => {
+    slider.focus(); // The button is about to go.
+    board.set({ [name]: null });
+  };
+  const reset = button("↺", toDefault, {
+    class: "reset",
+    title: about,
+    "aria-label": about,
+  });
+  const words = element("span", {}, setting.label);
+  const label = element("span", { class: "name" }, symbol && element("b", {}, symbol), words);
+  return {
+    node: element(
+      "div",
+      { class: "control slider", title: setting.help },
+      element("div", { class: "top" }, label, reset, box),
+      element("small", {}, setting.help),
+      guide?.node ?? "",
+      slider,
+      poles(setting.poles),
+    ),
+    show() {
+      show();
+      slider.disabled = Number.isNaN(automatic());
+      setHidden(reset, !board.state.isSet(name));
+      guide?.mark(board.number(name));
+    },
+  };
+}

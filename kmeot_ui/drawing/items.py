@@ -1,0 +1,121 @@
+"""All that a panel can show: a scene, a chart, or words and numbers."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from .scene import Scene
+
+Tone = Literal["plain", "good", "busy", "warning"]
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    """A Plotly figure as plain data. A colour is a name or number of `palette`, with an opacity
+    after a slash.
+    """
+
+    title: str
+    figure: dict[str, Any]
+    # What it shows, for those who cannot see it.
+    description: str
+
+
+@dataclass(frozen=True)
+class Sentence:
+    text: str
+    tone: Tone = "plain"
+    # In bold, before the text.
+    lead: str = ""
+
+
+@dataclass(frozen=True)
+class Grid:
+    header: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+
+
+@dataclass(frozen=True)
+class Absent:
+    """Takes up no room."""
+
+
+@dataclass(frozen=True)
+class Refusal:
+    """Stands in a panel's place. Each offer is a button's text and the settings that it applies."""
+
+    message: str
+    offers: dict[str, dict[str, Any]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Formula:
+    lines: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Entry:
+    label: str
+    value: str
+    help: str = ""
+    tone: Tone = "plain"
+
+
+@dataclass(frozen=True)
+class Readout:
+    entries: tuple[Entry, ...]
+
+
+@dataclass(frozen=True)
+class Key:
+    """A "ramp" runs through the colours of the ramp that `colour` names."""
+
+    label: str
+    colour: str | int
+    marker: Literal["dot", "ring", "cross", "line", "arrow", "ramp", "none"] = "dot"
+
+
+@dataclass(frozen=True)
+class Legend:
+    keys: tuple[Key, ...]
+
+
+@dataclass(frozen=True)
+class Bar:
+    """Pieces end to end, each a colour and a share of the bar's room. `mark` is a share too."""
+
+    pieces: tuple[tuple[str, float], ...]
+    mark: float | None = None
+
+
+@dataclass(frozen=True)
+class Score:
+    """How one method does: a number, what it compares with, and why."""
+
+    figure: str
+    comparison: str
+    tone: Tone
+    bar: Bar
+    verdict: Sentence
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """Each row has a name, a bar and a number."""
+
+    rows: tuple[tuple[str, Bar, str], ...]
+
+
+@dataclass(frozen=True)
+class Curve:
+    """An error along a slider's range, and EMD's `level`. None leaves a gap."""
+
+    values: tuple[float, ...]
+    errors: tuple[float | None, ...]
+    # Where the error leaves out dropped points, or the solve did not converge.
+    doubtful: tuple[bool, ...]
+    level: float
+    description: str
+
+
+Text = Sentence | Grid | Formula | Readout | Legend | Score | Ranking
+Item = Scene | Chart | Curve | Text | Absent | Refusal

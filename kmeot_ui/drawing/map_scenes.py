@@ -1,0 +1,119 @@
+"""Where a solution takes each point: as arrows, or as the moved cloud over the target."""
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from kmeot_core import Solution
+from kmeot_core.basics.checks import Array, Indices
+
+from ..catalog.clouds import Clouds
+from .plane import Plane
+from .scene import Layer, Lines, Points, Reach, Scene
+
+_LARGEST_DOT = 2.5
+_REACHES = 3
+
+
+def crowding(count: int) -> float:
+    """1 for a hundred points; less for more, so that marks thin out."""
+    return float(np.clip((100 / count) ** 0.35, 0.45, 1.5))
+
+
+def landmarks(xy: Array, count: int) -> Indices:
+    """Points that lie well apart, from all but the outermost fifth of a cloud."""
+    radii = np.linalg.norm(xy - np.median(xy, axis=0), axis=1)
+    inner = np.flatnonzero(radii <= np.quantile(radii, 0.8))
+    chosen = [int(radii.argmin())]
+    while len(chosen) < min(count, len(inner)):
+        chosen.append(int(inner[cdist(xy[inner], xy[chosen]).min(axis=1).argmax()]))
+    return np.unique(chosen)
+
+
+def _dots(solution: Solution, plane: Plane) -> tuple[Points, Points, Points]:
+    """A dot's area is the mass that it really sends or receives. A ring marks a target in want."""
+    problem, usual = solution.problem, 2.7 * crowding(len(plane.source))
+    sent, received = solution.plan.sum(axis=1), solution.plan.sum(axis=0)
+
+    def sizes(mass: Array) -> Array:
+        # Rounded, so that a drag which hardly moves them need not send them again.
+        return usual * np.sqrt(len(mass) * mass).clip(0, _LARGEST_DOT).round(1)
+
+    in_want = plane.target[received < 0.5 * problem.target_weights]
+    return (
+        Points("source", plane.source, "source", size=sizes(sent), opacity=1, side="source"),
+        Points("target", plane.target, "target", size=sizes(received), side="target"),
+        Points("receives under half", in_want, "target", "ring", size=usual, opacity=0.6),
+    )
+
+
+def _dropped(solution: Solution, plane: Plane) -> Points:
+    size = 3.2 * crowding(len(plane.source))
+    return Points("sends no mass", plane.source[solution.unmapped], "source", "cross", size=size)
+
+
+def reach_of(solution: Solution, plane: Plane) -> list[Layer]:
+    if "sigma" not in solution.parameters or solution.parameters["kernel"] == "delta":
+        return []
+    sigma = float(np.ravel(solution.parameters["sigma"])[0])  # The source's, if they differ.
+    return [
+        Reach(
+            "sigma",
+            "Each circle shows the reach of σ",
+            plane.source[landmarks(plane.source, _REACHES)],
+            sigma,
+        )
+    ]
+
+
+def arrow_scene(
+    title: str, solution: Solution, clouds: Clouds, plane: Plane, *, with_truth: bool
+) -> Scene:
+    mapped, thin = ~solution.unmapped, crowding(len(plane.source))
+    truth = [] if clouds.truth is None else [plane.project(clouds.truth)]
+    source, *target = _dots(solution, plane)
+    layers: list[Layer] = [
+        Lines("true map", plane.source, ends, "truth", width=1.1 * thin, opacity=0.5)
+        for ends in (truth if with_truth else [])
+    ]
+    layers += [
+        *target,
+        Lines(
+            "barycentric map",
+            plane.source[mapped],
+            plane.project(solution.transported[mapped]),
+            "ink",
+            width=0.95 * thin,
+            opacity=min(0.7, 0.45 * thin**2),
+            arrows=True,
+        ),
+        source,
+        _dropped(solution, plane),
+        *reach_of(solution, plane),
+    ]
+    description = (
+        f"Arrows from {mapped.sum()} of the {len(mapped)} source points to where their mass goes "
+        f"on average, among {len(plane.target)} target points."
+    )
+    return plane.scene(f"{title}: where each point goes", layers, *truth, description=description)
+
+
+def moved_scene(
+    title: str, solution: Solution, clouds: Clouds, plane: Plane, *, with_truth: bool
+) -> Scene:
+    mapped, thin = ~solution.unmapped, crowding(len(plane.source))
+    truth = [] if clouds.truth is None else [plane.project(clouds.truth)]
+    moved = plane.project(solution.transported[mapped])
+    layers: list[Layer] = [
+        Points("target", plane.target, "target", size=4.6 * thin, opacity=0.45, side="target"),
+        *(
+            Lines("to the true place", moved, ends[mapped], "truth", width=thin, opacity=0.6)
+            for ends in (truth if with_truth else [])
+        ),
+        Points("moved source", moved, "source", size=2.6 * thin, opacity=1),
+        _dropped(solution, plane),
+        *reach_of(solution, plane),
+    ]
+    description = (
+        f"{mapped.sum()} source points after their move, over {len(plane.target)} target points."
+    )
+    return plane.scene(f"{title}: the moved points", layers, *truth, description=description)

@@ -1,0 +1,214 @@
+"""The Colour page's frame: one photograph in another's colours."""
+
+from base64 import b64encode
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from typing import Any
+
+import numpy as np
+
+from kmeot_core import Problem, Solution
+from kmeot_core.basics.checks import Array
+
+from ...catalog.clouds import Clouds
+from ...catalog.data_sets import SEED
+from ...catalog.kme import KME, LAM, NU, QUICK_FORM, SIGMA
+from ...catalog.method import Method
+from ...catalog.methods import EMD, EPSILON, SINKHORN
+from ...catalog.photos import CREDIT, Photograph, PhotoPair, sample_photograph
+from ...catalog.pins import FOLLOW
+from ...catalog.settings import LIVE_POINTS, OWN, DataChoice, Number, Setting, Values, by_name
+from ...drawing.items import Item, Sentence
+from ...drawing.plane import Plane, extent_of
+from ...drawing.scene import Colour, Layer, Lines, Photo, Points, Scene
+from ...engine.frames import CloudFrame
+from ...engine.page import Exports, Page
+from ...engine.panels import Picture, Words
+from ...engine.solving import solve
+from ...engine.workbench import Upload, Workbench
+from ...exports.csv_tables import solution_files
+from ...exports.python_script import transport_script
+from ..readouts import readout
+from .quality import Quality, finding
+
+_ARROWS = 30
+COLUMNS = (EMD, KME, SINKHORN)
+_FIRST_PAIR = "temple"
+_SAMPLES = {"temple": ("china", "flower"), "flower": ("flower", "china")}
+_PAIRS = {"temple": "Recolour the temple", "flower": "Recolour the flower", OWN: "Your own photos"}
+
+
+@dataclass(eq=False)
+class ColourFrame(CloudFrame):
+    photos: PhotoPair
+
+
+@cache
+def _sample_pair(name: str) -> PhotoPair:
+    return PhotoPair(*map(sample_photograph, _SAMPLES[name]))
+
+
+def photos_on_screen(values: Values, upload: Upload | None) -> PhotoPair:
+    chosen = values.get("photos", _FIRST_PAIR)
+    if chosen == OWN and isinstance(upload, PhotoPair):
+        return upload
+    return _sample_pair(_FIRST_PAIR if chosen == OWN else chosen)
+
+
+def _start(values: dict[str, Any], bench: Workbench) -> ColourFrame:
+    chosen, pixels = values["photos"], values["pixels"]
+    photos = bench.uploaded(PhotoPair) if chosen == OWN else _sample_pair(chosen)
+
+    def sampled() -> tuple[Clouds, Plane]:
+        random = np.random.default_rng(values["seed"])
+        problem = Problem(
+            photos.source.sample(pixels, random), photos.target.sample(pixels, random)
+        )
+        clouds = Clouds(problem, axis_names=["red", "green", "blue"])
+        return clouds, Plane.of(clouds)
+
+    clouds, plane = bench.remember("pixels", (photos, pixels, values["seed"]), sampled)
+    return ColourFrame(values, clouds, plane, photos)
+
+
+def _photo_scene(title: str, photograph: Photograph, description: str) -> Scene:
+    extent = 0, photograph.image.width, 0, photograph.image.height
+    url = "data:image/jpeg;base64," + b64encode(photograph.encoded("JPEG")).decode()
+    return Scene(title, extent, [Photo(url, extent)], description=description)
+
+
+def _swatches(colours: Array) -> Colour:
+    return (255 * colours).round().astype(np.uint8)
+
+
+def _cloud_scene(title: str, frame: ColourFrame, solution: Solution | None = None) -> Scene:
+    """Each sampled pixel is a point in its own colour, and alike colours lie close."""
+    problem, plane = frame.clouds.problem, frame.plane
+    layers: list[Layer] = [
+        Points("target", plane.target, _swatches(problem.target), "ring", size=2.8),
+        # An edge, or white and black would vanish into the page.
+        Points("source", plane.source, "muted", size=3, opacity=0.7),
+        Points("source", plane.source, _swatches(problem.source), size=2.4, opacity=1),
+    ]
+    description = "The source's colours as dots and the target's as rings, with alike ones close."
+    if solution is not None:
+        rows = np.flatnonzero(~solution.unmapped)[:_ARROWS]
+        ends = plane.project(solution.transported[rows])
+        layers.append(Lines("goes to", plane.source[rows], ends, "ink", opacity=0.45, arrows=True))
+        description += f" Arrows show where {len(rows)} of the dots go."
+    extent = extent_of(plane.source, plane.target)
+    return Scene(title, extent, layers, description=description, equal_aspect=False)
+
+
+def _inputs(frame: ColourFrame) -> dict[str, Item]:
+    source, target = frame.photos.source, frame.photos.target
+    return {
+        "source": _photo_scene("The source photograph", source.small, "It is to be recoloured."),
+        "target": _photo_scene("The target photograph", target.small, "A photograph."),
+        "credit": Sentence(CREDIT if source.is_sample or target.is_sample else ""),
+    }
+
+
+def _draw(frame: ColourFrame, bench: Workbench) -> None:
+    frame.items |= bench.remember("photos", frame.photos, partial(_inputs, frame))
+    clouds = partial(_cloud_scene, "Their colours: source dots, target rings", frame)
+    frame.items["clouds"] = bench.remember("cloud scene", frame.clouds, clouds)
+    frame.items["finding"] = None
+    qualities: dict[str, Quality] = {}
+    for method in (EMD, SINKHORN, KME):  # The slowest is last, to hold up no other.
+        frame.settings_of[method.name] = method.setting_names
+        frame.items[f"{method.name}-title"] = Sentence(method.summary, lead=method.title)
+        if quality := _draw_result(method, frame, bench):
+            qualities[method.title] = quality
+            if exact := qualities.get(EMD.title):
+                frame.items[f"{method.name}-score"] = quality.score(exact)
+    if len(qualities) == len(COLUMNS):
+        frame.items["finding"] = finding(qualities)
+
+
+def _draw_result(method: Method, frame: ColourFrame, bench: Workbench) -> Quality | None:
+    """Its quality is measured only at rest."""
+    name, title, photos = method.name, method.title, frame.photos
+    frame.items |= dict.fromkeys(
+        f"{name}-{part}" for part in ("photo", "cloud", "score", "readout")
+    )
+    work = solve(method, frame, bench)
+    if (solution := work.result or work.draft) is None:
+        return None
+    how = "" if method.maps_new_points else ", by each pixel's nearest sample"
+
+    def drawn() -> tuple[Photograph, dict[str, Item]]:
+        recoloured = photos.source.small.recoloured(partial(method.move, solution))
+        about = "The source photograph in the target's colours."
+        return recoloured, {
+            f"{name}-photo": _photo_scene(title + how, recoloured, about),
+            f"{name}-cloud": _cloud_scene(f"{title}: where the colours go", frame, solution),
+            f"{name}-readout": readout(
+                solution, frame.clouds, work.seconds, work.result is not None
+            ),
+        }
+
+    recoloured, items = bench.remember(f"{name} photo", solution, drawn)
+    frame.items |= items
+    if work.result is None:
+        return None
+    measure = partial(Quality.of, recoloured, photos.target.small, converged=solution.converged)
+    return bench.at_rest(f"{name} quality", solution, measure)
+
+
+def _exports(frame: ColourFrame) -> Exports:
+    def full_size(method: Method) -> bytes:
+        move = partial(method.move, frame.solutions[method.name])
+        return frame.photos.source.recoloured(move).encoded("PNG")
+
+    pictures = {f"{method.name}.png": partial(full_size, method) for method in COLUMNS}
+    return Exports(transport_script(frame), {**pictures, **solution_files(frame)})
+
+
+METHOD_CONTROLS: dict[str, Setting] = by_name([SIGMA, LAM, NU, EPSILON, QUICK_FORM])
+DATA_CONTROLS: dict[str, Setting] = by_name(
+    [
+        DataChoice(
+            "photos",
+            "Photos",
+            "The source, and whose colours it takes.",
+            _PAIRS,
+            upload="photos",
+            stand_in=_FIRST_PAIR,
+            shaped_by=dict.fromkeys(_PAIRS, ("pixels", "seed")),
+        ),
+        Number(
+            "pixels",
+            "Pixels",
+            "Sampled from each photograph to fit the map.",
+            default=200,
+            low=20,
+            high=LIVE_POINTS,
+            poles=("few", "many"),
+            step=10,
+            whole=True,
+        ),
+        # The other pages' seed draws points, and has nothing to do with these pixels.
+        replace(SEED, stays_with_data=True),
+    ]
+)
+COLOUR = Page(
+    "colour",
+    settings=by_name(METHOD_CONTROLS.values(), DATA_CONTROLS.values(), [FOLLOW]),
+    panels=[
+        Picture("source"),
+        Picture("target"),
+        Picture("clouds"),
+        *(Picture(f"{method.name}-{part}") for method in COLUMNS for part in ("photo", "cloud")),
+        *(
+            Words(f"{each.name}-{part}")
+            for each in COLUMNS
+            for part in ("title", "score", "readout")
+        ),
+        Words("finding"),
+        Words("credit"),
+    ],
+    start=_start,
+    draw=_draw,
+    exports=_exports,
+)

@@ -1,0 +1,52 @@
+"""How well a photograph was recoloured. Colours have no true map, so there are two measures."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from kmeot_core import Problem, solve_emd
+
+from ...catalog.photos import Photograph
+from ...drawing.items import Score, Sentence
+from ..verdicts import TIE, against_emd, bar_beside_emd, leaders, listed
+
+_PIXELS = 600
+
+
+@dataclass(frozen=True)
+class Quality:
+    # The cost of carrying fresh pixels of the result on to fresh pixels of the target.
+    mismatch: float
+    roughness: float
+    converged: bool
+
+    @classmethod
+    def of(cls, result: Photograph, target: Photograph, *, converged: bool) -> "Quality":
+        random = np.random.default_rng(0)  # Every method is measured on the same pixels.
+        problem = Problem(result.sample(_PIXELS, random), target.sample(_PIXELS, random))
+        return cls(solve_emd(problem).transport_cost, result.roughness, converged)
+
+    def score(self, exact: "Quality") -> Score:
+        comparison, tone = against_emd(self.mismatch, exact.mismatch)
+        change = self.roughness / exact.roughness - 1 if exact.roughness else 0
+        if self is exact:
+            comparison, said = "the one to beat", "Alike colours can part ways, which makes specks."
+        elif abs(change) <= TIE:
+            said = "It is as grainy as EMD's picture."
+        else:
+            way = "more" if change > 0 else "less"
+            said = f"It is {abs(change):.0%} {way} grainy than EMD's picture."
+        verdict = Sentence(said) if self.converged else Sentence("It did not converge.", "warning")
+        bar = bar_beside_emd({"muted" if tone == "plain" else tone: self.mismatch}, exact.mismatch)
+        return Score(f"Mismatch {self.mismatch:.2g}", comparison, tone, bar, verdict)
+
+
+def finding(qualities: Mapping[str, Quality]) -> Sentence:
+    """`qualities` are by the title of their method."""
+    closest = leaders({title: each.mismatch for title, each in qualities.items()})
+    smoothest = leaders({title: each.roughness for title, each in qualities.items()})
+    return Sentence(
+        "The mismatch measures how far a result's colours are from the target's.",
+        lead=f"Closest colours: {listed(closest)}. Least grain: {listed(smoothest)}.",
+    )

@@ -1,0 +1,235 @@
+"""The Dimension page's frame: map error against sample size and against dimension."""
+
+from dataclasses import dataclass, field
+from functools import partial
+
+import numpy as np
+
+from kmeot_core import Problem
+from kmeot_core import map_study as study
+from kmeot_core.map_study import ESTIMATORS, Outcome, Trial
+
+from ...catalog.clouds import Clouds
+from ...catalog.data_sets import DATA_SETS
+from ...catalog.kme import FORM
+from ...catalog.settings import Choice, Switch, Values, by_name
+from ...drawing.charts import Series, line_chart
+from ...drawing.items import Chart, Key, Legend, Sentence
+from ...drawing.plane import Plane
+from ...drawing.scene import Layer, Lines, Points, Scene
+from ...engine.frames import Frame
+from ...engine.page import Exports, Page
+from ...engine.panels import Picture, Plot, Words
+from ...engine.workbench import Workbench
+from ...exports.csv_text import as_file
+from ...exports.python_script import call
+from ..stored_runs import origin_of
+from ..verdicts import TIE, against_emd, listed
+from .stored import DIMENSIONS, SIZES, STEM, STORED_SETTINGS, Point, stored_trials, trial_rows
+
+AXES = {"dimension": "As the dimension grows", "size": "As the sample grows"}
+MEASURES = {
+    "in_sample": "error",
+    "out_of_sample": "error on new points",
+    "condition": "condition number of KME's kernel table",
+}
+
+
+@dataclass(eq=False)
+class DimensionFrame(Frame):
+    # Of the points whose trials are all done.
+    trials: dict[Point, list[Trial]] = field(default_factory=dict)
+
+
+def _fixed(values: Values) -> Point:
+    return int(values["at_size"]), int(values["at_dimension"])
+
+
+def _trials(point: Point, values: Values, bench: Workbench) -> list[Trial] | None:
+    """`map_study.study`, a trial at a time."""
+
+    def want(seed: int, tries: dict[str, int]) -> Trial | None:
+        arguments = values["pair"], *point, values["form"], seed
+        return bench.sweep.want((*arguments, *tries.values()), study.trial, *arguments, tries)
+
+    tries = study.every_one(0)
+    if values["tuning"] == "tuned":
+        tuning = [want(study.TUNING_SEED, study.every_one(index)) for index in range(study.TRIES)]
+        if None in tuning:
+            return None
+        tries = study.best_tries(list(filter(None, tuning)))
+    trials = [want(seed, tries) for seed in study.SEEDS]
+    return None if None in trials else list(filter(None, trials))
+
+
+def _draw(frame: DimensionFrame, bench: Workbench) -> None:
+    values = frame.values
+    size, dimension = fixed = _fixed(values)
+    lines = {"size": [(m, dimension) for m in SIZES], "dimension": [(size, d) for d in DIMENSIONS]}
+    charts = [
+        (axis, measure)
+        for axis in AXES
+        for measure in MEASURES
+        if bench.shows(f"{axis}-{measure}-chart")
+    ]
+    wanted = {fixed, *(point for axis, _ in charts for point in lines[axis])}
+    points = sorted(wanted, key=lambda point: (point != fixed, point))
+    if has_stored := STORED_SETTINGS.items() <= values.items():
+        frame.active.append("rerun")
+    if has_stored and not values["rerun"]:
+        done, origin = {point: stored_trials()[point] for point in points}, origin_of(STEM)
+    else:
+        done = {point: trials for point in points if (trials := _trials(point, values, bench))}
+        origin = "These results are worked out on this server."
+    frame.trials = done
+    for axis, measure in charts:
+        index = 0 if axis == "size" else 1
+        runs = {point[index]: done[point] for point in lines[axis] if point in done}
+        held = f"in {dimension} dimensions" if axis == "size" else f"with {size} points a side"
+        name, chart = f"{axis}-{measure}-chart", partial(_chart, runs, measure, axis, held)
+        frame.items[name] = (
+            bench.remember(name, (dict(values), list(runs)), chart) if runs else None
+        )
+    drawn = values["pair"], fixed
+    frame.items["pair"] = bench.remember("pair", drawn, partial(_pair_scene, *drawn))
+    about = "Lines are means of five draws, and bands their range. Lower is better."
+    frame.items["legend"] = Legend((Key(about, "ink", "none"),))
+    frame.items["origin"] = Sentence(origin)
+    frame.items["findings"] = (
+        _findings(done[fixed], fixed, values["measure"])
+        if fixed in done
+        else Sentence("The draws are being solved.")
+    )
+
+
+def _exports(frame: DimensionFrame) -> Exports:
+    values = frame.values
+    size, dimension = _fixed(values)
+    run = call(
+        "map_study.study",
+        repr(values["pair"]),
+        str(size),
+        str(dimension),
+        form=values["form"],
+        tuned=values["tuning"] == "tuned",
+    )
+    script = (
+        f"from kmeot_core import map_study\n\ntrials = {run}\nfor name in map_study.ESTIMATORS:\n"
+        "    print(name, sum(trial[name].in_sample for trial in trials) / len(trials))\n"
+    )
+    return Exports(script, {"map-errors.csv": as_file(trial_rows, frame.trials)})
+
+
+def _chart(runs: dict[int, list[Trial]], measure: str, axis: str, held: str) -> Chart:
+    series = [
+        Series(
+            title,
+            list(runs),
+            [[getattr(trial[name], measure) for trial in trials] for trials in runs.values()],
+            [_caveats([trial[name] for trial in trials]) for trials in runs.values()],
+        )
+        for name, title in ESTIMATORS.items()
+    ]
+    measure_name = "condition number" if measure == "condition" else "error"
+    x_name = "points a side" if axis == "size" else "dimension"
+    return line_chart(f"The {MEASURES[measure]}, {held}", series, x_name, measure_name, log_x=True)
+
+
+def _caveats(outcomes: list[Outcome]) -> str:
+    stopped = sum(not outcome.converged for outcome in outcomes)
+    dropped = np.mean([outcome.unmapped for outcome in outcomes])
+    caveats = [f"{dropped:g} dropped points on average"] if dropped else []
+    return ", ".join([*caveats, f"{stopped} not converged"] if stopped else caveats)
+
+
+def _findings(trials: list[Trial], point: Point, measure: str) -> Sentence:
+    def mean(name: str, of: str = measure) -> float:
+        return float(np.mean([getattr(trial[name], of) for trial in trials]))
+
+    where = f"With {point[0]} points in {point[1]} dimensions"
+    if measure == "condition":
+        return Sentence(
+            "The larger it is, the more the table magnifies rounding errors. It is taken at the "
+            "default σ.",
+            lead=f"{where}, the condition number is {mean('kme'):.2g}.",
+        )
+    errors = {title: mean(name) for name, title in ESTIMATORS.items() if np.isfinite(mean(name))}
+    kme = errors["KME"]
+    beside = against_emd(kme, errors["EMD"])[0] if "EMD" in errors else "and EMD has no answer"
+    rivals = sorted(
+        (title for title in errors if errors[title] < (1 - TIE) * kme), key=errors.__getitem__
+    )
+    better = listed([f"{title} ({errors[title]:.2g})" for title in rivals]) if rivals else ""
+    said = f"But it is beaten by {better}." if better else "Nothing else does clearly better."
+    said += f" KME's moved cloud keeps {mean('kme', 'variance'):.0%} of the target's variance."
+    if caveats := _caveats([trial["kme"] for trial in trials]):
+        said += f" Its runs had {caveats}."
+    return Sentence(said, lead=f"{where}, KME's {MEASURES[measure]} is {kme:.2g}, {beside}.")
+
+
+def _pair_scene(pair: str, point: Point) -> Scene:
+    sample = study.PAIRS[pair](*point)
+    assert sample.true_map is not None
+    truth = sample.true_map(sample.source)
+    plane = Plane.of(Clouds(Problem(sample.source, sample.target)))
+    layers: list[Layer] = [
+        Lines("true map", plane.source, plane.project(truth), "truth", width=0.8, opacity=0.3),
+        Points("target", plane.target, "target", size=1.8),
+        Points("source", plane.source, "source", size=1.8),
+    ]
+    return plane.scene(
+        "One draw, flattened",
+        layers,
+        description="The source and the target, with lines for the true map.",
+    )
+
+
+_TITLES = {data_set.generate: data_set.title for data_set in DATA_SETS.values()}
+_CHOICES = [
+    Choice(
+        "pair",
+        "Data",
+        "The paper's two Gaussians are nearly alike. In the others the points must move.",
+        {name: _TITLES[generate] for name, generate in study.PAIRS.items()},
+    ),
+    Choice(
+        "at_dimension",
+        "Dimension",
+        "How many coordinates each point has.",
+        {str(d): str(d) for d in DIMENSIONS},
+        "100",
+    ),
+    Choice("at_size", "Points", "Points in each cloud.", {str(m): str(m) for m in SIZES}, "100"),
+    Choice("against", "Chart", "What grows along the chart's foot.", AXES),
+    Choice(
+        "measure",
+        "Measure",
+        "What the chart's height is.",
+        {
+            "in_sample": "error",
+            "out_of_sample": "error on new points",
+            "condition": "condition number",
+        },
+    ),
+    Choice(
+        "tuning",
+        "Tuning",
+        "Sinkhorn, KME and the fitted Gaussians each try six settings on an unscored draw.",
+        {"tuned": "six tries each", "defaults": "none"},
+    ),
+]
+_RERUN = Switch("rerun", "Work it out afresh", "Instead of showing the stored results.")
+DIMENSION = Page(
+    "dimension",
+    settings=by_name(_CHOICES, [FORM, _RERUN]),
+    panels=[
+        *(Plot(f"{axis}-{measure}-chart") for axis in AXES for measure in MEASURES),
+        Picture("pair"),
+        Words("findings"),
+        Words("legend"),
+        Words("origin"),
+    ],
+    start=lambda values, bench: DimensionFrame(values),
+    draw=_draw,
+    exports=_exports,
+)

@@ -1,0 +1,67 @@
+"""What an experiment's rows come to, in words."""
+
+from statistics import fmean
+
+from kmeot_core.experiments.scores import TUNED, UNTUNED, Summary
+
+from ...drawing.items import Sentence
+from ..verdicts import against_emd, listed
+from .result_charts import PUBLISHED
+
+# In points of accuracy.
+_REPRODUCED = 3
+
+
+def _untuned_means(rows: list[Summary]) -> dict[str, float]:
+    """By method, over the tasks of the first table."""
+    own = [row for row in rows if (row.table, row.tuning) == (rows[0].table, UNTUNED)]
+    return {
+        row.method: fmean(each.mean for each in own if each.method == row.method) for row in own
+    }
+
+
+def about_accuracies(rows: list[Summary]) -> Sentence:
+    means = _untuned_means(rows)
+    first, second = sorted(means, key=means.__getitem__, reverse=True)[:2]
+    best = (
+        f"Untuned, “{first}” does best on average ({means[first]:.1f}%), ahead of "
+        f"“{second}” ({means[second]:.1f}%)."
+    )
+    ours = {
+        row[:3]: row.mean for tuning in (UNTUNED, TUNED) for row in rows if row.tuning == tuning
+    }
+    pairs = [(row, ours[row[:3]]) for row in rows if row.tuning == PUBLISHED and row[:3] in ours]
+    if not pairs:
+        return Sentence("", lead=best)
+    short = [(row, mean) for row, mean in pairs if mean < row.mean - _REPRODUCED]
+    lead = (
+        f"Our runs come within {_REPRODUCED} points of {len(pairs) - len(short)} of the "
+        f"{len(pairs)} published figures, or beat them."
+    )
+    if not short:
+        return Sentence(best, lead=lead)
+    row, mean = max(short, key=lambda pair: pair[0].mean - pair[1])
+    gap = f"{row.method} falls furthest short, on {row.task}: {mean:.1f}% against {row.mean:.1f}%."
+    return Sentence(f"{gap} {best}", lead=lead)
+
+
+def about_errors(rows: list[Summary]) -> Sentence:
+    largest = max(int(row.task) for row in rows)
+    errors = _untuned_means([row for row in rows if int(row.task) == largest])
+    kme = errors["KME"]
+    beside = against_emd(kme, errors["EMD"])[0] if "EMD" in errors else "and EMD has no answer"
+    better = [f"{method} ({error:.2g})" for method, error in errors.items() if error < kme]
+    return Sentence(
+        f"But it is beaten by {listed(better)}." if better else "Nothing else does better.",
+        lead=f"With {largest} points, untuned KME's error is {kme:.2g}, {beside}.",
+    )
+
+
+def about_the_race(traces: dict[str, list[tuple[float, float]]]) -> Sentence:
+    """Each trace has seconds and gaps."""
+    ends = {name: trace[-1] for name, trace in traces.items()}
+    each = [f"{name} at {gap:.1g} after {seconds:.2g} s" for name, (seconds, gap) in ends.items()]
+    closest = min(ends, key=lambda name: ends[name][1])
+    return Sentence(
+        f"The gaps end thus: {'; '.join(each)}.", lead=f"“{closest}” gets closest to the optimum."
+    )

@@ -1,0 +1,79 @@
+"""Sets every method to smooth as much as the first that smooths, for a fair comparison."""
+
+import math
+
+from kmeot_core import InputError
+from kmeot_core.steps import finish
+
+from ...catalog.clouds import Clouds
+from ...catalog.method import Method
+from ...catalog.methods import METHODS
+from ...catalog.settings import Ends, Values
+from ...engine.frames import CloudFrame, Proposal
+from ...engine.sweeps import Sweep
+from ..verdicts import listed
+
+_CLOSE_ENOUGH, _MOST_SOLVES = 0.02, 12
+
+
+def setting_for_spread(
+    name: str, values: Values, clouds: Clouds, ends: Ends, spread: float
+) -> tuple[float, float]:
+    """Bisects the method's smoothing slider. Returns the best value, and the spread that it has."""
+    method, (low, high) = METHODS[name], ends
+    assert method.smoother is not None
+    tried: dict[float, float] = {}
+    for _ in range(_MOST_SOLVES):
+        value = float(f"{math.sqrt(low * high):.3g}")
+        try:
+            tried[value] = finish(
+                method.start(clouds, {**values, method.smoother.name: value})
+            ).spread
+        except InputError:
+            tried[value] = math.inf
+        if abs(tried[value] - spread) <= _CLOSE_ENOUGH * spread:
+            break
+        low, high = (value, high) if tried[value] < spread else (low, value)
+    return min(tried.items(), key=lambda pair: abs(pair[1] - spread))
+
+
+def matched_smoothing(methods: list[Method], frame: CloudFrame, sweep: Sweep) -> Proposal | None:
+    """None until it is worked out."""
+    smoothers = {
+        method.name: method.smoother
+        for method in methods
+        if method.smoother and method.smoother.name in method.active_names(frame.values)
+    }
+    if len(set(smoothers.values())) < 2:
+        return Proposal(
+            {}, "Matching needs two methods that smooth, each with a slider of its own."
+        )
+    leader = METHODS[next(iter(smoothers))]
+    if leader.name not in frame.solutions:
+        return None
+    spread, clouds = frame.solutions[leader.name].spread, frame.clouds
+    bare = Clouds(clouds.problem, clouds.source_labels)
+    taken, found, unmatched = {smoothers[leader.name]}, {}, []
+    for name, slider in list(smoothers.items())[1:]:
+        if slider in taken:
+            unmatched.append(
+                f"{METHODS[name].title} shares its {slider.symbol} with another method."
+            )
+            continue
+        taken.add(slider)
+        values = {
+            each: frame.values[each] for each in METHODS[name].setting_names if each != slider.name
+        }
+        ends = slider.ends(frame.automatic)
+        key = "matched", name, clouds.digest, ends, spread, *values.items()
+        found[name] = sweep.want(key, setting_for_spread, name, values, bare, ends, spread)
+    done = {name: result for name, result in found.items() if result}
+    if len(done) < len(found):
+        return None
+    reached = [f"{METHODS[name].title} {result[1]:.1f}" for name, result in done.items()]
+    said = (
+        f"{leader.title} shares a point among {spread:.1f} targets. The others now come as near "
+        f"to that as they can: {listed(reached)}."
+    )
+    changes = {smoothers[name].name: result[0] for name, result in done.items()}
+    return Proposal(changes, " ".join([said, *unmatched]))

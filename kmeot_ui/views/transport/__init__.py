@@ -1,0 +1,1 @@
+"""The Transport page."""

@@ -1,0 +1,218 @@
+"""Why anyone regularizes: where a few fixed points go when all the others are drawn afresh."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from kmeot_core import InputError, Problem
+from kmeot_core.basics.checks import Array, Indices
+
+from ...catalog.clouds import Clouds, digest_of
+from ...catalog.data_sets import generator_arguments
+from ...catalog.method import Method
+from ...catalog.methods import EMD, METHODS
+from ...catalog.settings import LIVE_POINTS, Values
+from ...drawing.items import Key, Legend, Refusal, Score, Sentence
+from ...drawing.map_scenes import landmarks
+from ...drawing.scene import Layer, Lines, Points, Scene
+from ...engine.frames import CloudFrame
+from ...engine.workbench import Workbench
+from ..verdicts import TIE, against_emd, announce, bar_beside_emd, leaders
+
+DRAWS, FIXED_POINTS = 20, 5
+_FEWEST_SHOWN = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Draws:
+    # Rows of the source on screen. They are the first rows of each problem's source.
+    fixed: Indices
+    problems: list[Problem]
+    digests: list[str]
+    # Or else they are drawn from the points on screen, with repeats.
+    are_fresh: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Scatter:
+    """`ends` has, for each draw, where each fixed point went. NaN if it was dropped."""
+
+    ends: Array
+    truth: Array | None
+
+    @property
+    def centres(self) -> Array:
+        return np.ma.masked_invalid(self.ends).mean(axis=0).filled(np.nan)
+
+    def _mean_square(self, differences: Array) -> float:
+        """Over the arrows that there are, so that bias and variance add up to the error."""
+        is_kept = ~np.isnan(self.ends[:, :, 0])
+        squares = np.broadcast_to((differences**2).sum(axis=-1), is_kept.shape)[is_kept]
+        return float(squares.mean()) if len(squares) else 0.0
+
+    @property
+    def variance(self) -> float:
+        return self._mean_square(self.ends - self.centres)
+
+    @property
+    def bias(self) -> float:
+        """Squared, like the error. 0 where there is no true map."""
+        return 0.0 if self.truth is None else self._mean_square(self.centres - self.truth)
+
+    @property
+    def dropped_share(self) -> float:
+        return float(np.isnan(self.ends[:, :, 0]).mean())
+
+
+def draws_like(frame: CloudFrame) -> Draws:
+    problem, random = frame.clouds.problem, np.random.default_rng(frame.values["seed"])
+    fixed, sizes = landmarks(frame.plane.source, FIXED_POINTS), problem.cost_matrix.shape
+    # One large sample is shared out, since another seed can also change the distributions.
+    source, target = problem.source, problem.target
+    chances: list[Array | None] = [problem.source_weights, problem.target_weights]
+    if frame.data_set and frame.can_be_redrawn:
+        arguments = generator_arguments(frame.values) | {"size": DRAWS * sizes[0]}
+        sample = frame.data_set.generate(**arguments)
+        source, target, chances = sample.source, sample.target, [None, None]
+    are_fresh = len(source) >= DRAWS * sizes[0]
+    source_rows, target_rows = (
+        random.choice(len(pool), (DRAWS, size), replace=not are_fresh, p=weights)
+        for pool, size, weights in zip((source, target), sizes, chances, strict=True)
+    )
+    problems = [
+        Problem(
+            np.vstack([problem.source[fixed], source[rows[len(fixed) :]]]),
+            target[columns],
+            cost=problem.cost,
+        )
+        for rows, columns in zip(source_rows, target_rows, strict=True)
+    ]
+    digests = [digest_of(each.cost, each.source, each.target) for each in problems]
+    return Draws(fixed, problems, digests, are_fresh)
+
+
+def _destinations(name: str, problem: Problem, arguments: Values, count: int) -> list[list[float]]:
+    try:
+        return METHODS[name].solve(problem, **arguments).transported[:count].tolist()
+    except InputError:
+        return np.full_like(problem.source[:count], np.nan).tolist()
+
+
+def _scatter(method: Method, draws: Draws, frame: CloudFrame, bench: Workbench) -> Scatter | None:
+    arguments, count = method.arguments(frame.values), len(draws.fixed)
+    wanted = [
+        bench.sweep.want(
+            ("destinations", method.name, digest, count, *arguments.items()),
+            _destinations, method.name, problem, arguments, count,
+        )
+        for problem, digest in zip(draws.problems, draws.digests, strict=True)
+    ]  # fmt: skip
+    found = list(filter(None, wanted))
+    if len(found) < _FEWEST_SHOWN:
+        return None
+    truth = None if frame.clouds.truth is None else frame.clouds.truth[draws.fixed]
+    key = draws, arguments, len(found)
+    return bench.remember(f"{method.name} scatter", key, lambda: Scatter(np.array(found), truth))
+
+
+def _scene(title: str, scatter: Scatter, fixed: Indices, frame: CloudFrame) -> Scene:
+    plane, colours = frame.plane, np.arange(len(fixed))
+    is_kept = ~np.isnan(scatter.ends[:, :, 0])
+    owners, ever = np.nonzero(is_kept)[1], is_kept.any(axis=0)
+    ends, centres = plane.project(scatter.ends[is_kept]), plane.project(scatter.centres)
+    starts = plane.source[fixed]
+    layers: list[Layer] = [
+        Lines("scatter", centres[owners], ends, owners, width=0.7, opacity=0.35),
+        Points("one draw", ends, owners, size=2.4, opacity=0.85),
+        Lines(
+            "on average", starts[ever], centres[ever], "ink", width=1.3, opacity=0.8, arrows=True
+        ),
+        Points("fixed point", starts, colours, "ring", size=5, opacity=1),
+    ]
+    truths = [] if frame.clouds.truth is None else [plane.project(frame.clouds.truth)]
+    layers += [Points("true place", each[fixed], "ink", "cross", size=4.5) for each in truths]
+    description = (
+        f"Where {len(fixed)} fixed points go in {len(scatter.ends)} draws of the other points. "
+        f"Their variance is {scatter.variance:.2g}."
+    )
+    return plane.scene(f"{title}: over many draws", layers, *truths, description=description)
+
+
+def _score(method: Method, own: Scatter, exact: Scatter) -> Score:
+    error, reference = own.bias + own.variance, exact.bias + exact.variance
+    comparison, tone = against_emd(error, reference)
+    if method is EMD:
+        comparison = "the one to beat"
+    elif own.dropped_share:
+        comparison, tone = f"leaving out {own.dropped_share:.0%} of the trips", "warning"
+    if own.truth is None:
+        figure, said = f"Variance {own.variance:.2g}", "Without a true map, the bias is unknown."
+    else:
+        figure = f"Error {error:.2g}"
+        said = f"That is variance {own.variance:.2g} plus bias {own.bias:.2g}."
+        if own.bias > own.variance:
+            said += " It mostly errs in the same way each time."
+        elif own.variance < (1 - TIE) * exact.variance:
+            said += " It scatters less than EMD."
+        else:
+            said += " It mostly errs by chance."
+    pieces = {"accent": own.variance, "warning": own.bias}
+    return Score(figure, comparison, tone, bar_beside_emd(pieces, reference), Sentence(said))
+
+
+def _legend(draws: Draws, clouds: Clouds) -> Legend:
+    how = "fresh draws" if draws.are_fresh else "draws, with repeats,"
+    keys = [
+        Key("a fixed point", "ink", "ring"),
+        Key(f"where it goes in each of {DRAWS} {how} of the other points", "ink"),
+        Key("the average", "ink", "arrow"),
+    ]
+    if clouds.truth is not None:
+        keys.append(Key("its true place", "ink", "cross"))
+    return Legend(tuple(keys))
+
+
+def _finding(scatters: dict[str, Scatter], has_truth: bool) -> Sentence:
+    errors = {
+        METHODS[name].title: each.bias + each.variance
+        for name, each in scatters.items()
+        if not each.dropped_share
+    }
+    said = "Variance (purple) is how widely a point's destinations scatter."
+    if not has_truth or not errors:
+        return Sentence(f"{said} Smoothing lowers it, at a price that only a true map would show.")
+    return Sentence(
+        f"{said} Bias (red) is how far their average is from the true place.",
+        lead=announce(leaders(errors), len(scatters)),
+    )
+
+
+def draw_resampled(methods: Sequence[Method], frame: CloudFrame, bench: Workbench) -> None:
+    """Takes the place of each method's arrows and score."""
+    if frame.clouds.size > LIVE_POINTS:
+        offer = {"rows" if frame.clouds.own else "size": LIVE_POINTS}
+        said = f"Resampling takes at most {LIVE_POINTS} points a side."
+        refusal = Refusal(said, {f"Shrink to {LIVE_POINTS} points": offer})
+        frame.items |= {f"{method.name}-arrows": refusal for method in methods}
+        return
+    frame.items |= {f"{each.name}-{part}": None for each in methods for part in ("arrows", "score")}
+    frame.items["finding"] = None
+    draws = bench.at_rest("draws", frame.clouds, partial(draws_like, frame))
+    if draws is None:
+        frame.items["legend"] = None
+        return
+    frame.items["legend"] = _legend(draws, frame.clouds)
+    scatters: dict[str, Scatter] = {}
+    for method in methods:
+        if scatter := _scatter(method, draws, frame, bench):
+            scatters[method.name] = scatter
+            draw = partial(_scene, method.title, scatter, draws.fixed, frame)
+            frame.items[f"{method.name}-arrows"] = bench.remember(
+                f"{method.name} ends", scatter, draw
+            )
+            if EMD.name in scatters:
+                frame.items[f"{method.name}-score"] = _score(method, scatter, scatters[EMD.name])
+    if len(scatters) == len(methods):
+        frame.items["finding"] = _finding(scatters, frame.clouds.truth is not None)

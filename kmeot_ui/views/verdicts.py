@@ -1,0 +1,184 @@
+"""What a result means, in plain words. Every sentence here is worked out from the result."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from kmeot_core import Solution
+from kmeot_core.solution import map_error
+
+from ..catalog.kme import LAM
+from ..catalog.method import Method
+from ..catalog.methods import EMD, METHODS
+from ..catalog.settings import symbol_of
+from ..drawing.items import Bar, Score, Sentence, Tone
+from ..engine.frames import CloudFrame
+
+# Two numbers that differ by less than this share count as the same.
+TIE = 0.03
+# Where EMD's number lies along a score's bar.
+_EMD_MARK = 0.6
+_NOTABLY_MISPLACED, _NOTABLY_SHRUNK, _HARDLY_SPREAD = 0.05, 0.25, 1.5
+
+
+def listed(names: list[str]) -> str:
+    return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} and {names[-1]}"
+
+
+def misplaced(solution: Solution) -> float:
+    """The share of the mass that the source fails to send, or the target to get, if more."""
+    problem, plan = solution.problem, solution.plan
+    unsent = problem.source_weights - plan.sum(axis=1)
+    unreceived = problem.target_weights - plan.sum(axis=0)
+    return float(max(unsent.clip(0).sum(), unreceived.clip(0).sum()))
+
+
+def shrinkage(solution: Solution) -> float:
+    """By what share the moved cloud is narrower than the target."""
+    problem, mapped = solution.problem, ~solution.unmapped
+    variances = []
+    for points, weights in (
+        (solution.transported[mapped], solution.plan.sum(axis=1)[mapped]),
+        (problem.target, problem.target_weights),
+    ):
+        centred = points - np.average(points, axis=0, weights=weights)
+        variances.append(np.average((centred**2).sum(axis=1), weights=weights))
+    return float(1 - np.sqrt(variances[0] / variances[1])) if variances[1] else 0.0
+
+
+def against_emd(number: float, exact: float) -> tuple[str, Tone]:
+    """For a number of which less is better."""
+    if abs(number - exact) <= TIE * exact + 1e-12:
+        return f"about EMD's {exact:.2g}", "plain"
+    if number < exact:
+        return f"{1 - number / exact:.0%} below EMD's {exact:.2g}", "good"
+    if number < 2 * exact:
+        return f"{number / exact - 1:.0%} above EMD's {exact:.2g}", "warning"
+    if number < 100 * exact:
+        return f"{number / exact:.2g} times EMD's {exact:.2g}", "warning"
+    return f"far above EMD's {exact:.2g}", "warning"
+
+
+def bar_beside_emd(pieces: Mapping[str, float], exact: float) -> Bar:
+    """`pieces` are numbers by colour. A bar that is too long for its room is scaled to fill it."""
+    unit = max(exact / _EMD_MARK, sum(pieces.values())) or 1
+    return Bar(tuple((colour, number / unit) for colour, number in pieces.items()), exact / unit)
+
+
+def _to_firm_up(method: Method, frame: CloudFrame) -> str:
+    if method.firmer is None:
+        return ""
+    if method.firmer is LAM:
+        values, usual = frame.values, frame.automatic
+        is_stiff = values["lam"] + values["nu"] >= usual["lam"]
+        # No fine restores the marginals that a wide kernel rules out.
+        if is_stiff and values["sigma"] > usual["sigma"]:
+            return " Lower σ."
+    return f" Raise {symbol_of(method.firmer)}."
+
+
+def _to_smooth(method: Method, frame: CloudFrame, verb: str) -> str:
+    smoother = method.smoother
+    applies = smoother and smoother.name in method.active_names(frame.values)
+    return f" {verb} {smoother.symbol}." if smoother and applies else ""
+
+
+def _is_worse(solution: Solution, exact: Solution, frame: CloudFrame) -> bool:
+    if (truth := frame.clouds.truth) is None:
+        return False
+    return map_error(solution.transported, truth) > (1 + TIE) * map_error(exact.transported, truth)
+
+
+def verdict(method: Method, solution: Solution, exact: Solution, frame: CloudFrame) -> Sentence:
+    if solution.unmapped.all():
+        return Sentence(f"No mass moves at all.{_to_firm_up(method, frame)}", "warning")
+    astray, shrunk, spread = misplaced(solution), shrinkage(solution), solution.spread
+    if astray >= _NOTABLY_MISPLACED:
+        fault = f"{astray:.0%} of the mass is misplaced.{_to_firm_up(method, frame)}"
+        is_cheaper = solution.transport_cost < exact.transport_cost
+        return Sentence(
+            f"Cheaper than EMD only because {fault}" if is_cheaper else fault, "warning"
+        )
+    if method is EMD:
+        partners = "one partner" if spread < 1.05 else "as few partners as it can"
+        return Sentence(f"Gives each point {partners}, so its arrows follow the sample's luck.")
+    if shrunk >= _NOTABLY_SHRUNK and spread >= _HARDLY_SPREAD:
+        fault = f"Averages over {spread:.0f} targets, which shrinks the cloud by {shrunk:.0%}."
+        return Sentence(fault + _to_smooth(method, frame, "Lower"), "warning")
+    if spread < max(_HARDLY_SPREAD, 1.1 * exact.spread):
+        # The simplified form stays sparse at any width.
+        is_sparse = solution.parameters.get("form") == "simplified"
+        advice = "" if is_sparse else _to_smooth(method, frame, "Raise")
+        return Sentence(f"Hardly smooths, so it follows the sample's luck as EMD does.{advice}")
+    if _is_worse(solution, exact, frame):
+        fault = f"Averaging over {spread:.0f} targets does more harm than good here."
+        return Sentence(fault + _to_smooth(method, frame, "Lower"))
+    price = f" The cloud shrinks by {shrunk:.0%}." if shrunk >= 0.01 else ""
+    return Sentence(f"Averages over about {spread:.0f} targets, which evens out the luck.{price}")
+
+
+def score(
+    method: Method, solution: Solution, exact: Solution, frame: CloudFrame, *, finished: bool
+) -> Score:
+    """The error where the true map is known, and otherwise the cost, which has no good or bad."""
+    truth, said = frame.clouds.truth, verdict(method, solution, exact, frame)
+    dropped = int(solution.unmapped.sum())
+    if truth is None or solution.unmapped.all():
+        number, reference = solution.transport_cost, exact.transport_cost
+        figure, colour = f"Cost {number:.3g}", "muted"
+        comparison = "the least that moves it all" if method is EMD else f"EMD's is {reference:.3g}"
+        if number < reference * (1 - 1e-3):
+            comparison = f"but {100 * misplaced(solution):.2g}% is misplaced"
+        tone: Tone = "plain"
+    else:
+        number, reference = (map_error(each.transported, truth) for each in (solution, exact))
+        figure = f"Error {number:.2g}"
+        comparison, tone = against_emd(number, reference)
+        if method is EMD:
+            comparison = "the one to beat"
+        elif dropped:
+            comparison, tone = f"leaving out {dropped} of {len(truth)} points", "warning"
+        colour = "muted" if tone == "plain" else tone
+    if not finished:
+        comparison, tone = "refining…", "busy"
+    elif not solution.converged:
+        said = Sentence(
+            "It did not converge: the solver stopped early. Try milder settings.", "warning"
+        )
+    return Score(figure, comparison, tone, bar_beside_emd({colour: number}, reference), said)
+
+
+def leaders(numbers: Mapping[str, float]) -> list[str]:
+    """The titles that have the least number, or nearly."""
+    least = min(numbers.values())
+    return [title for title, number in numbers.items() if number <= (1 + TIE) * least + 1e-12]
+
+
+def announce(best: list[str], out_of: int) -> str:
+    if len(best) == out_of > 1:
+        return "No method is clearly better here."
+    return f"{listed(best)} {'does' if len(best) == 1 else 'do'} best here."
+
+
+def finding(solutions: Mapping[str, Solution], frame: CloudFrame) -> Sentence:
+    """`solutions` are by the name of their method. One that drops points cannot win."""
+    truth = frame.clouds.truth
+    if truth is None:
+        return Sentence(
+            "The right answer for these points is not known, so no error can be measured. The "
+            "cost adds up how far all the mass travels.",
+            lead="No winner can be named here.",
+        )
+    errors = {
+        METHODS[name].title: map_error(solution.transported, truth)
+        for name, solution in solutions.items()
+        if not solution.unmapped.any()
+    }
+    story = frame.data_set.true_map if frame.data_set else ""
+    return Sentence(
+        "The error measures how far the arrows end from the right answer. That answer, the true "
+        f"map, {story}.",
+        lead=announce(leaders(errors), len(solutions))
+        if errors
+        else "Every method here drops some points.",
+    )

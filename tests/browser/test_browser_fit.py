@@ -1,0 +1,114 @@
+"""On every screen, no text is cut or overlaps, and nothing scrolls sideways."""
+
+import time
+
+import pytest
+from playwright.sync_api import expect
+
+from driving import press, text
+from harness import ROOT, panel, slider
+
+CHECKER = ROOT / "tests" / "support" / "fit.js"
+PROJECTOR, SLIDE, PHONE = (1366, 768), (960, 540), (390, 800)
+SCREENS = [PROJECTOR, (1920, 1080), (1366, 640), (1280, 720), (1024, 768), SLIDE, PHONE]
+# For each page, the buttons of its other views.
+PAGES = {
+    "/": ["Moved points", "Embedding"],
+    "/adaptation": ["2 · Move", "3 · Classify", "Other clusterings", "Class flows"],
+    "/regularizers?size=12&fourth=kme-separable": ["Sweep one", "Map two", "Compare curves"],
+    "/dimension": ["As the sample grows"],
+    "/colour?pixels=30": [],
+    "/papers": ["Gaussians", "Digits"],
+    "/lessons": [],
+}
+
+
+def faults_on(page, screens):
+    found = []
+    for width, height in screens:
+        page.set_viewport_size({"width": width, "height": height})
+        deadline = time.monotonic() + 10  # Charts follow a new size in their own time.
+        while (faults := page.evaluate(AFTER_PAINTING)) and time.monotonic() < deadline:
+            page.wait_for_timeout(50)
+        found += [f"{width}x{height}: {fault}" for fault in faults]
+    return found
+
+
+AFTER_PAINTING = """() => new Promise((done) =>
+  requestAnimationFrame(() => requestAnimationFrame(() => done(faultsOfFit()))))"""
+
+
+def check_the_projector(page):
+    page.set_viewport_size(dict(zip(("width", "height"), PROJECTOR, strict=True)))
+    assert faults_on(page, [PROJECTOR]) == []
+    widths = page.locator(":is(.panel, .plot):visible").evaluate_all(
+        "(panels) => panels.map((each) => each.clientWidth)"
+    )
+    assert min(widths) >= 220
+    lowest = page.locator(":is(.actions button, .stage figure):visible").evaluate_all(
+        "(nodes) => Math.max(...nodes.map((each) => each.getBoundingClientRect().bottom))"
+    )
+    assert lowest <= PROJECTOR[1]
+
+
+@pytest.mark.parametrize("url", PAGES)
+def test_a_page_fits_every_screen(visit, url):
+    page = visit(url, script=CHECKER)
+    check_the_projector(page)
+    assert faults_on(page, SCREENS[1:]) == []
+
+    page.emulate_media(color_scheme="dark")
+    expect(page.get_by_test_id("board")).to_have_attribute("data-theme", "dark")
+    press(page, "Present")
+    assert faults_on(page, SCREENS) == []
+
+    page.keyboard.press("Escape")
+    for view in PAGES[url]:
+        press(page, view)
+        assert faults_on(page, [PHONE, SLIDE]) == [], view
+        check_the_projector(page)
+
+
+def test_the_checker_finds_each_kind_of_fault(visit):
+    page = visit("/?size=10", script=CHECKER)
+    page.add_style_tag(
+        content=""".kmeot .score > p { margin-top: -2.2rem; }
+        .kmeot .rail .poles { width: 900px; }
+        .kmeot [data-name="kme-plan"] canvas { left: -200px; }"""
+    )
+    faults = " ".join(page.evaluate(AFTER_PAINTING))
+    for kind in ("overlap: ", "scrolls sideways: rail", "cut: smooth", "cut: from"):
+        assert kind in faults
+
+
+def test_the_first_screen_is_calm_and_whole(visit):
+    page = visit()
+    assert (
+        page.get_by_test_id("board").locator(":is(input, select, button, summary):visible").count()
+        <= 25
+    )
+    expect(page.locator(".lead")).to_contain_text("Optimal transport moves")
+    for part in [*page.get_by_test_id("live-panel").all(), *(slider(page, s) for s in "σλνε")]:
+        expect(part).to_be_in_viewport(ratio=0.99)
+    expect(text(page, "kme-score")).to_contain_text("EMD's")
+    expect(text(page, "kme-formula")).to_be_hidden()
+    page.get_by_text("Formulas and numbers").click()
+    expect(text(page, "kme-formula")).to_be_visible()
+    expect(text(page, "symbols")).to_contain_text("the kernel")
+
+
+def test_ten_classes_fit_with_their_images(visit):
+    page = visit("/adaptation?data=digits&digits=10&size=60", script=CHECKER)
+    expect(panel(page, "images")).to_be_visible()
+    assert faults_on(page, [PROJECTOR, (1024, 768), PHONE]) == []
+
+
+def test_a_phone_takes_a_tap_and_shows_a_notice_wherever_it_has_scrolled_to(visit):
+    page = visit("/?size=10&data=own", has_touch=True)
+    page.set_viewport_size({"width": 390, "height": 800})
+    for name in ("emd-arrows", "kme-plan"):
+        panel(page, name).scroll_into_view_if_needed()
+        expect(page.get_by_role("alert")).to_be_in_viewport(ratio=0.99)
+    before = slider(page, "σ").input_value()
+    slider(page, "σ").tap(position={"x": 45, "y": 12})
+    expect(slider(page, "σ")).not_to_have_value(before)
