@@ -44,8 +44,14 @@ def address():
         yield served
 
 
+@pytest.fixture(scope="session")
+def window(browser):
+    """A tab keeps all that a visitor set, so new tabs are new visitors, who share only a cache."""
+    return harness.new_window(browser)
+
+
 @pytest.fixture
-def visit(browser, address):
+def visit(browser, window, address):
     """Opens a page as a new visitor. No visit may raise, or reach beyond the loopback server."""
     pages, faults = [], []
 
@@ -54,7 +60,7 @@ def visit(browser, address):
             faults.append(request.url)
 
     def open_page(url="/", script=None, **options):
-        page = harness.new_page(browser, **options)
+        page = harness.new_page(browser, **options) if options else window.new_page()
         pages.append(page)
         page.on("pageerror", faults.append)
         page.on("request", watch)
@@ -67,5 +73,7 @@ def visit(browser, address):
     yield open_page
     for page in pages:
         faults += page.get_by_test_id("stException").all_inner_texts()
-        page.context.close()
+    for context in {page.context for page in pages}:
+        for each in context.pages if context is window else [context]:
+            each.close()
     assert not faults

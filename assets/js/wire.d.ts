@@ -176,7 +176,7 @@ export interface Scene {
 
 export interface Figure {
   data: object[];
-  layout: { margin: Record<string, number> };
+  layout: { margin: Record<string, number>; annotations?: { font: { size: number } }[] };
 }
 export interface Chart {
   kind: "Chart";
@@ -460,4 +460,5 @@ export interface Frame {
   sample: string | null;
 }
 export type Answer = Frame | { opened: Opened } | { uploadIsGone: true } | { error: string };
-export type Refused = { error: string };
+export type FigureAnswer = { figure: Figure } | { error: string };
+export type FileAnswer = { file: string } | { error: string };

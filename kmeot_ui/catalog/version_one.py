@@ -8,8 +8,8 @@ from kmeot_core import Problem
 from kmeot_core.basics.kernels import kernel_width
 from kmeot_core.problem import weighted_part
 
-# A lesson names only the settings that it changes, and these are what it changes them from.
-LESSON_DEFAULTS: dict[str, dict[str, object]] = {
+# A lesson, or a link that was shortened, leaves out the settings that had these values.
+FORMER_DEFAULTS: dict[str, dict[str, object]] = {
     "transport": {"data": "gaussians", "size": 100},
     "regularizers": {"data": "gaussians", "size": 100, "view": "strip", "mapped": "kme-full"},
 }

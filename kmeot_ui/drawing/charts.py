@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
-from itertools import cycle
+from itertools import cycle, pairwise
 from typing import Any
 
 import numpy as np
@@ -131,6 +131,8 @@ def _x_axis(xs: list[float], *, is_log: bool) -> dict[str, Any]:
     axis = _log_ticks(xs) if is_log else {}
     if 1 < len(xs) <= 2 * _MOST_TICKS and all(isinstance(x, int) for x in xs):
         ticks = xs[:: 1 + len(xs) // (_MOST_TICKS + 1)]
+        if is_log:  # Too close to the next, a tick's number would run into that one's.
+            ticks = [x for x, after in pairwise([*ticks, math.inf]) if after > 1.5 * x]
         axis |= {"tickvals": ticks, "ticktext": list(map(str, ticks))}
     return axis
 

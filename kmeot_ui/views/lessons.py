@@ -10,7 +10,7 @@ from kmeot_core import InputError
 
 from .. import ROOT
 from ..catalog.settings import parse_values
-from ..catalog.version_one import LESSON_DEFAULTS
+from ..catalog.version_one import FORMER_DEFAULTS
 from ..engine.layout import has_control, has_panel
 from ..engine.page import AnyPage
 from .pages import PAGES
@@ -64,7 +64,7 @@ def read_lesson(path: Path) -> Lesson:
         claim=claim.lstrip("# "),
         text=text.strip(),
         page=page,
-        values=page.defaults | LESSON_DEFAULTS.get(page.name, {}) | values,
+        values=page.defaults | FORMER_DEFAULTS.get(page.name, {}) | values,
         controls=controls,
         columns=[[name for name in column if name not in unknown] for column in columns],
         notices=[

@@ -4,21 +4,21 @@ from typing import Any
 
 from kmeot_core import InputError
 
-from ..catalog.methods import METHODS
 from ..catalog.pins import AXES, FOLLOW, write_axes
 from ..catalog.settings import OWN, Scaled, Values
-from ..catalog.version_one import former_default, former_slider
+from ..catalog.version_one import FORMER_DEFAULTS, former_default, former_slider
 from ..engine.frames import CloudFrame
 from ..engine.page import AnyPage
 from ..engine.workbench import MissingUpload, Upload, Workbench
+from ..views.regularizers.settings import mapped_method
 
 
 def from_version_1(given: Values, page: AnyPage, upload: Upload | None) -> dict[str, Any]:
-    values = dict(given)
+    values: dict[str, Any] = {**FORMER_DEFAULTS.get(page.name, {}), **given}
     if values.get("data") == OWN and "mapped" in values:
         # The map's method cut a file's rows even while the map was closed.
         filled = page.defaults | values
-        values["rows"] = min(filled["rows"], METHODS[values["mapped"]].largest(filled))
+        values["rows"] = min(filled["rows"], mapped_method(filled).largest(filled))
     try:
         frame = page.prepare(values, Workbench(upload))
     except (MissingUpload, InputError):

@@ -7,7 +7,6 @@ from kmeot_ui.catalog.clouds import OwnData
 from kmeot_ui.engine.workbench import Workbench
 from kmeot_ui.views.adaptation.angle_curve import ANGLES
 from kmeot_ui.views.adaptation.page import ADAPTATION
-from kmeot_ui.views.adaptation.scoring import ADAPTERS
 
 MOONS = datasets.moons(120)
 
@@ -30,7 +29,7 @@ def test_the_targets_labels_influence_nothing_but_the_score():
     for frame in frames[1:]:
         assert_array_equal(frame.hot.clusters, frames[0].hot.clusters)
         assert_array_equal(frame.hot.transported, frames[0].hot.transported)
-        for name in ADAPTERS:
+        for name in honest:
             predictions = (each.scores[name].predict(MOONS.target) for each in (frame, frames[0]))
             assert_array_equal(*predictions)
     assert honest["hot"].accuracy > shuffled["hot"].accuracy + 0.3
@@ -73,7 +72,7 @@ def test_a_step_of_epsilon_reuses_the_inner_plans():
 def test_the_curve_passes_through_the_page_and_shows_the_flip():
     frame = ADAPTATION.frame({"angle": 60, "seed": 2})
     runs = np.array(frame.curve)
-    scores = [frame.scores[name].accuracy for name in ADAPTERS]
+    scores = [scored.accuracy for scored in frame.scores.values()]
     assert runs[2, ANGLES.index(60)].tolist() == scores
     before, at, after = (runs[:, ANGLES.index(angle), -1] for angle in (60, 90, 120))
     assert before.min() > 0.95

@@ -8,9 +8,11 @@ import pytest
 
 from kmeot_ui.catalog.kme import SIGMA
 from kmeot_ui.catalog.settings import by_name
-from kmeot_ui.drawing.items import Sentence
-from kmeot_ui.engine.layout import Box, Controls, Drawer, Place, check_layout
+from kmeot_ui.drawing.items import Chart, Sentence
+from kmeot_ui.drawing.scene import Scene
+from kmeot_ui.engine.layout import Box, Controls, Drawer, Place, Tabs, When, check_layout
 from kmeot_ui.engine.panels import Picture, Words, item_kinds
+from kmeot_ui.engine.workbench import Workbench
 from kmeot_ui.views.pages import PAGES
 from kmeot_ui.views.transport.page import TRANSPORT
 
@@ -18,7 +20,7 @@ SMALL = {
     "transport": {"size": 8},
     "adaptation": {"size": 20, "curve": False},
     "regularizers": {"size": 8, "view": "none"},
-    "dimension": {"at_size": "10", "at_dimension": "2", "form": "separable", "tuning": "defaults"},
+    "dimension": {},
     "colour": {"pixels": 20},
     "papers": {"experiment": "moons"},
 }
@@ -36,7 +38,7 @@ methods.METHODS["new"] = replace(
 count = Number("count", "Count", "", default=14, low=5, high=50, whole=True)
 added = data_sets.DataSet(
     "new", "New", lambda size, count: datasets.moons(count),
-    (data_sets.DATA_SETS["moons"].settings[0], count), remark=lambda values: "Look.",
+    (data_sets.DATA_SETS["moons"].settings[0], count), has_classes=True,
 )
 data_sets.DATA_SETS["new"] = added
 data_sets.WITH_CLASSES.append(added)
@@ -59,6 +61,9 @@ print(len(PAGES["adaptation"].frame({"data": "new", "count": 30}).hot.transporte
         (Place("kme-plna"), LookupError, "no panel kme-plna"),
         (Controls(("sigma", "sgima")), LookupError, "no control sgima"),
         (Controls(("edits",)), LookupError, "no control edits"),
+        (Tabs("data", ["mons"]), LookupError, "no option mons"),
+        (When("sigma", [], []), LookupError, "no choice sigma"),
+        (Place("sigma-guide"), LookupError, "no panel sigma-guide"),
         ("kme-plan", TypeError, "cannot hold a str"),
     ],
 )
@@ -85,9 +90,13 @@ def test_a_name_stands_for_one_thing():
 
 
 @pytest.mark.parametrize("name", PAGES)
-def test_every_declared_panel_is_drawn(name):
-    items = PAGES[name].frame(SMALL[name]).items
-    assert [panel.name for panel in PAGES[name].panels if items.get(panel.name) is None] == []
+def test_every_declared_panel_is_drawn_and_described(name):
+    bench, names = Workbench(), [panel.name for panel in PAGES[name].panels]
+    bench.on_screen = frozenset(names)
+    items = PAGES[name].frame(SMALL[name], bench).items
+    assert [each for each in names if items.get(each) is None] == []
+    drawings = [item for item in items.values() if isinstance(item, Scene | Chart)]
+    assert all(len(drawing.description) > 10 for drawing in drawings)
 
 
 def test_one_declaration_adds_a_method_or_a_data_set_everywhere():

@@ -79,7 +79,8 @@ def test_every_value_that_version_1_could_hold_is_taken(page, data, end):
 @pytest.mark.parametrize("sigma", [0.647 * 10**-3.3, 0.647 * 10**3.3])
 def test_every_sigma_that_version_1_could_hold_is_taken(sigma):
     """0.647 was its default for these points, as tests/stored/links-v1.json shows."""
-    frame = TRANSPORT.frame({"size": 20, "seed": 2, "form": "separable", "sigma": sigma})
+    values = {"data": "gaussians", "size": 20, "seed": 2, "form": "separable"}
+    frame = TRANSPORT.frame(values | {"sigma": sigma})
     assert (frame.notices, frame.values["sigma"]) == ([], sigma)
 
 

@@ -49,7 +49,13 @@ def test_the_probe_and_the_flow():
 
 @pytest.mark.parametrize(("across", "up"), [("sigma", "lam"), ("shift", "nu")])
 def test_a_cell_of_the_map_loads_the_number_that_it_shows(across, up):
-    values = {"size": 15, "view": "map", "mapped": "kme-separable", "fourth": "kme-separable"}
+    values = {
+        "data": "gaussians",
+        "size": 15,
+        "view": "map",
+        "mapped": "kme-separable",
+        "fourth": "kme-separable",
+    }
     scene = REGULARIZERS.frame(values | {"across": across, "up": up}).items["map"]
     spots, texts = layers(scene, Hotspot), layers(scene, Labels)[0].texts
     assert len(spots) == len(texts) == 81
@@ -70,19 +76,20 @@ def test_a_cell_of_the_map_loads_the_number_that_it_shows(across, up):
 def test_the_map_marks_a_best_cell_only_where_dropping_mass_cannot_win(metric):
     values = {"size": 15, "view": "map", "mapped": "kme-separable", "metric": metric}
     frame = REGULARIZERS.frame(values)
-    numbers, *others = layers(frame.items["map"], Labels)
+    _, warnings, *others = layers(frame.items["map"], Labels)
     stars = [each.xy[0].astype(int) for each in others if each.texts == ["★"]]
     names = [getattr(each, "name", "") for each in frame.items["map"].layers]
     is_marked = metric == "map_error"
     assert len(stars) == names.count("beats EMD") == ("★" in frame.items["sweep"].text) == is_marked
     for x, y in stars:
-        assert "✕" not in numbers.texts[9 * y + x]
+        assert "✕" not in warnings.texts[9 * y + x]
 
 
 @pytest.mark.parametrize("data", ["gaussians", "ring"])
 @pytest.mark.parametrize(
     "view",
-    [{}, {"along": "size"}, {"view": "curves"}, {"view": "map", "up": "sigma"},
+    [{"view": "strip"}, {"view": "strip", "along": "size"}, {"view": "curves"},
+     {"view": "map", "up": "sigma"},
      {"view": "map", "mapped": "partial", "across": "mass", "up": "noise", "metric": "unmapped"}],
 )  # fmt: skip
 def test_every_sweep_gives_a_picture_or_says_why_not(data, view):

@@ -1,3 +1,4 @@
+import csv
 import json
 import os
 import re
@@ -10,6 +11,7 @@ from scipy.io import savemat
 from kmeot_core.experiments.scores import DEFAULT, TUNED, UNTUNED, Measurement, summarise
 from kmeot_ui.cli import main
 from kmeot_ui.drawing.wire import encode
+from kmeot_ui.engine.workbench import Workbench
 from kmeot_ui.views.papers.page import PAPERS
 from kmeot_ui.views.papers.result_charts import RESULTS, published, read_rows
 
@@ -51,6 +53,38 @@ def test_gaussians(tmp_path):
     assert means[*in_sample, "KME", UNTUNED] < 0.8 * means[*in_sample, "EMD", UNTUNED]
     assert means[*on_new_points, "KME", UNTUNED] < 0.8 * means[*in_sample, "EMD", UNTUNED]
     assert (*on_new_points, "EMD", UNTUNED) not in means
+
+
+def test_the_stored_dimension_study_is_what_its_command_makes(tmp_path):
+    main(["reproduce", "dimension", "--quick", "--out", str(tmp_path)])
+    made, stored = (
+        list(csv.reader(path.read_text(encoding="utf-8-sig").splitlines()))
+        for path in (tmp_path / "dimension-quick.csv", RESULTS / "dimension.csv")
+    )
+    assert len(made) == 1 + 2 * 5 * 6
+    for ours, kept in zip(made[1:], stored[1:], strict=False):
+        assert ours[:4] == kept[:4]
+        assert float(ours[4]) == pytest.approx(float(kept[4]), rel=0.01)
+
+
+def test_a_quick_rerun_always_has_a_figure():
+    bench, values = Workbench(), {"experiment": "gaussians", "run": "quick", "panel": "1000-in"}
+    bench.start_frame(at_rest=False)
+    waiting = PAPERS.frame(values, bench).items
+    finished = PAPERS.frame(values).items
+    assert waiting["first-chart"].figure["data"] and finished["first-chart"].figure["data"]
+    assert "d = 10, " in finished["first-chart"].title
+
+
+def test_the_dot_plot_and_its_conclusion_hold_the_stored_and_published_figures():
+    items, rows = PAPERS.frame({}).items, read_rows(RESULTS / "office-decaf6.csv")
+    figure = items["first-chart"].figure
+    dots = next(trace for trace in figure["data"] if trace.get("name") == "published")
+    names = figure["layout"]["yaxis"]["ticktext"]
+    assert (dots["x"][0], names[dots["y"][0]]) == (91.89, "EMD")
+    ours = {row[:3]: row.mean for row in rows}  # A tuned row follows its untuned one.
+    gaps = [row.mean - ours[row[:3]] for row in published("office-decaf6") if row[:3] in ours]
+    assert f"{sum(gap <= 3 for gap in gaps)} of the {len(gaps)} published" in items["findings"].lead
 
 
 def test_moons_and_its_rerun_on_the_page(tmp_path):

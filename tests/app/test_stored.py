@@ -103,3 +103,22 @@ def test_a_bad_experiment_is_refused(old, new, message):
     content = (STORED / "experiment-v1.json").read_text().replace(old, new)
     with pytest.raises(InputError, match=message):
         read_experiment(File("saved.json", content.encode()))
+
+
+@pytest.mark.parametrize("page", ["transport", "regularizers"])
+def test_a_lesson_that_leaves_settings_out_keeps_the_defaults_that_it_was_written_on(
+    page, tmp_path
+):
+    path = tmp_path / "bare.md"
+    path.write_text(f'+++\npage = "{page}"\ncontrols = []\ncolumns = []\n+++\n# A claim')
+    values = read_lesson(path).values
+    assert (values["data"], values["size"], values.get("view", "strip")) == (
+        "gaussians",
+        100,
+        "strip",
+    )
+
+
+@pytest.mark.parametrize("query", [{"v": "1", "seed": "2"}, {"shift": "1"}])
+def test_a_short_address_that_meant_the_gaussians_still_shows_them(query):
+    assert read_link(query, PAGES["transport"]).values["data"] == "gaussians"

@@ -49,13 +49,17 @@ def test_one_dimension_is_two_lines_and_many_are_a_labelled_projection():
 
 
 def test_points_that_send_nothing_are_marked_and_counted():
-    frame = TRANSPORT.frame({"size": 30, "lam": 1, "nu": 1, "form": "simplified"})
+    frame = TRANSPORT.frame(
+        {"data": "gaussians", "size": 30, "lam": 1, "nu": 1, "form": "simplified"}
+    )
     count = frame.solutions["kme"].unmapped.sum()
     assert len(layer(frame, "kme-arrows", "sends no mass").xy) == count > 0
     assert len(layer(frame, "kme-arrows", "barycentric map").end) == 30 - count
-    assert f"{count} unmapped" in frame.items["kme-readout"].entries[1].label
+    assert frame.items["kme-score"].comparison == f"leaving out {count} of 30 points"
 
 
 def test_the_true_map_is_claimed_only_under_squared_cost():
     frame = TRANSPORT.frame({"size": 10, "cost": "cityblock"})
-    assert frame.items["emd-readout"].entries[1].value == "unknown"
+    assert "error" not in [entry.label for entry in frame.items["emd-readout"].entries]
+    assert frame.items["emd-score"].figure.startswith("Cost")
+    assert "truth" not in frame.active

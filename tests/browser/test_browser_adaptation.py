@@ -2,27 +2,24 @@ from playwright.sync_api import expect
 
 from kmeot_ui.web.dialogs.upload import example_file
 
-from driving import box, query, text, type_value, upload
+from driving import box, press, query, text, type_value, upload
 from harness import frames, hold_and_sweep, panel, settle
 
 
-def test_four_steps_on_one_screen_live_and_with_a_curve(visit):
-    page = visit("/adaptation?size=40")
-    expect(page.locator(".plot .sankey")).to_have_count(2)
-    expect(text(page, "curve").locator(".legendtext")).to_have_count(5)
-    for part in page.locator("figure").all():
-        expect(part).to_be_in_viewport(ratio=0.99)
-    page.get_by_role("switch", name="curve").uncheck()
-    before = frames(page, "hot-arrows")
+def test_the_scores_come_first_and_the_steps_are_live_one_at_a_time(visit):
+    page = visit("/adaptation?size=20")
+    expect(text(page, "scores")).to_contain_text("HOT-DA")
+    expect(panel(page, "hot-arrows")).to_be_hidden()
+    before = {name: frames(page, name) for name in ("wasserstein", "links")}
     hold_and_sweep(page, "Angle", 1)
-    assert frames(page, "hot-arrows") > before
+    assert all(frames(page, name) > count for name, count in before.items())
     page.mouse.up()
     settle(page)
     expect(page.locator(".stale")).to_have_count(0)
-
-
-def test_digits_show_their_images(visit):
-    expect(panel(visit("/adaptation?data=digits&curve=0"), "images")).to_be_visible()
+    press(page, "Every angle")
+    expect(text(page, "curve").locator(".annotation")).to_have_count(5)
+    expect(text(page, "lesson")).to_contain_text("HOT-DA leads")
+    expect(panel(page, "links")).to_be_hidden()
 
 
 def test_settings_and_uploads_carry_over_between_pages(visit):
@@ -31,7 +28,6 @@ def test_settings_and_uploads_carry_over_between_pages(visit):
     type_value(page, "σ", "0.4")
     page.get_by_role("link", name="Adaptation").click()
     expect(page.get_by_role("alert")).to_contain_text("has no classes")
-    page.get_by_role("switch", name="curve").uncheck()
     expect(box(page, "Noise")).to_have_value("0.08")
     type_value(page, "Angle", "75")
     page.get_by_role("link", name="Transport").click()

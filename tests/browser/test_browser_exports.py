@@ -3,8 +3,8 @@ import sys
 
 from playwright.sync_api import expect
 
-from driving import download, exported_link, picture, query, text, type_value, upload
-from harness import settle
+from driving import download, exported_link, picture, press, query, text, type_value, upload
+from harness import panel, settle
 
 LABELS = ["<img src=x>", "$a$", "**b**", '"); import os']
 HEADER = '"</script><b>x",$y$,**class**\n'
@@ -21,12 +21,14 @@ def labelled_file(shift):
 
 
 def test_users_text_stays_text_in_pages_figures_and_scripts(visit, tmp_path):
-    page = visit("/adaptation?curve=0")
+    page = visit("/adaptation?step=flows&size=20")
     files = labelled_file(0), labelled_file(0.5)
     upload(page, *files)
     for label in LABELS:
         expect(text(page, "legend")).to_contain_text(label)
         expect(text(page, "hot-sankey")).to_contain_text(label)
+    press(page, "2 · Move")
+    panel(page, "hot-arrows").hover()
     page.get_by_role("button", name="Open hot-arrows").click()
     expect(page.locator("dialog .xtitle")).to_have_text("</script><b>x")
     assert download(page, "PNG", tmp_path).read_bytes().startswith(b"\x89PNG")

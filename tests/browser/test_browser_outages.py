@@ -93,14 +93,20 @@ def test_four_tabs_over_a_restart(visit, tmp_path):
 def test_a_sweep_survives_the_death_of_a_worker(visit):
     with harness.serving() as (address, server):
         page, other = visit(f"{address}/regularizers?size=15&view=none"), Guest(address)
-        other_values = {"size": 16, "view": "map", "mapped": "sinkhorn", "across": "epsilon"}
+        other_values = {
+            "data": "gaussians",
+            "size": 16,
+            "view": "map",
+            "mapped": "sinkhorn",
+            "across": "epsilon",
+        }
         other_values |= {"up": "shift", "fourth": "none"}
-        page.get_by_label("Sweep").select_option("map")
-        page.wait_for_function("document.querySelector('[data-name=sweep] progress')?.value > 0")
+        page.get_by_role("button", name="Map two").click()
+        page.wait_for_function("document.querySelector('.work progress')?.value > 0")
         answer = other.frame(other_values, "regularizers", refine=True)
         children = psutil.Process(server.pid).children()
         next(each for each in children if "LokyProcess" in " ".join(each.cmdline())).kill()
-        expect(text(page, "sweep").locator("progress")).to_be_visible()
+        expect(page.get_by_test_id("board")).to_have_attribute("data-state", "solving")
         while answer["progress"] is not None:
             page.wait_for_timeout(100)
             answer = other.frame(other_values, "regularizers", refine=True)

@@ -10,7 +10,7 @@ from kmeot_ui.views.pages import PAGES
 from kmeot_ui.web.dialogs.upload import example_file
 
 import harness
-from driving import exported_link, go_to, picture, query, reload, text, upload
+from driving import exported_link, go_to, picture, press, query, reload, text, upload
 from proxy import proxying
 
 
@@ -18,10 +18,11 @@ def use_the_app_at(visit, root):
     page = visit(f"{root}/?size=20")
     upload(page, example_file())
     go_to(page, "Adaptation")
+    press(page, "Class flows")
     expect(page.locator(".plot .sankey")).to_have_count(2)
-    before = picture(page, "hot-arrows")
+    before = picture(page, "distances")
     reload(page)
-    assert picture(page, "hot-arrows") == before
+    assert picture(page, "distances") == before
     assert exported_link(page).startswith(f"{root}/adaptation?")
     go_to(page, "Transport")
     assert exported_link(page).startswith(f"{root}/?")
@@ -102,7 +103,7 @@ def test_a_lesson_can_show_every_panel_of_its_page(visit, tmp_path):
         (tmp_path / f"{name}.md").write_text(f"+++\n{head}\n+++\n# Everything")
     with harness.serving(KMEOT_LESSONS=str(tmp_path)) as (address, _):
         for name, panel, words in (
-            ("adaptation", "scored-on", "Accuracy on"),
+            ("adaptation", "scored-on", "The share of"),
             ("regularizers", "first-effect", "Pairs the points off"),
             ("colour", "credit", "Flickr"),
             ("papers", "table", "HOT-DA"),

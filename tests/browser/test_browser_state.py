@@ -10,12 +10,14 @@ from kmeot_ui.web.dialogs.upload import example_file
 
 from driving import (
     box,
+    choose,
     click_at_time,
     drag_a_point,
     go_to,
     link,
     middle,
     picture,
+    press,
     query,
     reload,
     text,
@@ -54,17 +56,26 @@ def test_a_lessons_link_gives_nothing_to_colour(visit):
 
 
 def test_epsilon_and_edits_stay_with_their_data(visit):
-    page = visit("/?size=40&shift=0")
+    page = visit("/?data=gaussians&size=40&shift=0")
     type_value(page, "ε", "15")
     drag_a_point(page, "emd-arrows")
     on_gaussians = query(page)
     go_to(page, "Adaptation")
+    page.get_by_role("button", name="Dismiss").click()
     clean = visit("/adaptation?size=40&curve=0")
     assert with_units(page) == with_units(clean)
     assert query(page)["edits"] == ""
-    assert picture(page, "emd-arrows") == picture(clean, "emd-arrows")
+    assert picture(page, "source") == picture(clean, "source")
     go_to(page, "Transport")
     assert query(page) == on_gaussians
+
+
+def test_edits_go_to_a_page_that_opens_on_another_number_of_points(visit):
+    page = visit("/?data=moons")
+    drag_a_point(page, "emd-arrows")
+    edits = query(page)["edits"]
+    go_to(page, "Adaptation")
+    assert (query(page)["edits"], query(page)["size"]) == (edits, "50")
 
 
 def test_a_value_goes_to_another_page_that_shows_the_same_data(visit):
@@ -133,19 +144,18 @@ def test_a_links_defaults_hold_until_the_data_changes_and_its_set_values_stay(vi
 
 
 def test_the_maps_method_cuts_a_file_only_while_the_map_is_open(visit):
-    page = visit("/regularizers?size=10&view=map&across=lam&up=lam&third=none&fourth=none")
+    page = visit("/regularizers?size=10&view=map&mapped=emd&third=none&fourth=none")
     upload(page, example_file())
-    page.get_by_label("of", exact=True).select_option("kme-constrained")
+    page.get_by_label("Map of").select_option("kme-constrained")
     expect(page.locator(".kmeot-note")).to_contain_text("25 of the source's 60 rows")
-    page.get_by_label("Sweep").select_option("none")
-    settle(page)
+    press(page, "Side by side")
     expect(page.locator(".kmeot-note")).to_have_count(0)
 
 
 @pytest.mark.parametrize("is_redrawn_between", [False, True])
 def test_a_double_click_removes_one_point(visit, is_redrawn_between):
     page = visit("/?data=ring&size=40&form=separable")
-    page.get_by_label("Pointer").select_option("remove")
+    choose(page, "Pointer", "remove")
     place, start = middle(page, "emd-arrows"), time.time()
     click_at_time(page, place, start)
     if is_redrawn_between:

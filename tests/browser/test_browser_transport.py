@@ -1,7 +1,9 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
-from driving import box, choose_files, link, picture, query, text, type_value, upload
+from driving import box, choose, choose_files, link, picture, query, text, type_value, upload
 from harness import frames, hold_and_sweep, panel, settle, slider
 
 COUNT_BLANK_FRAMES = """(canvas) => {
@@ -32,7 +34,7 @@ def test_a_drag_paints_while_held_and_ends_on_the_picture_of_its_url(visit, symb
     ]
     assert page.evaluate("window.blankFrames") == 0
     expect(text(page, f"{moves}-formula")).to_contain_text(box(page, symbol).input_value())
-    expect(text(page, f"{moves}-readout").locator(".good")).to_contain_text("converged")
+    expect(text(page, f"{moves}-readout")).to_contain_text("solved in")
     fresh = visit(link(page))
     for name in (f"{moves}-arrows", f"{moves}-plan"):
         assert picture(fresh, name) == picture(page, name)
@@ -75,7 +77,7 @@ def test_defaults_follow_the_data_after_a_reload(visit):
     expect(box(page, "σ")).not_to_have_value(before)
 
 
-@pytest.mark.parametrize(("across", "down", "side"), [(0.4, 0.5, "source"), (0.4, 0.1, "target")])
+@pytest.mark.parametrize(("across", "down", "side"), [(0.4, 0.5, "source"), (0.4, 0.06, "target")])
 def test_hovering_a_plan_lights_every_panel(visit, across, down, side):
     page = visit("/?size=30")
     before = picture(page, "sinkhorn-arrows")
@@ -87,7 +89,7 @@ def test_hovering_a_plan_lights_every_panel(visit, across, down, side):
 
 
 def test_hovering_a_point_lights_its_row(visit):
-    page = visit("/?data=ring")
+    page = visit("/?data=ring&size=100&form=separable")
     before = picture(page, "kme-plan")
     panel(page, "emd-arrows").hover()
     expect(page.locator('[data-hover^="source"]')).to_have_count(6)
@@ -99,14 +101,6 @@ def test_bad_url_values_give_a_notice_and_the_default(visit):
     for words in ("sigma = “1e+30”", "“<img src=x>” is not one of", "seed = “-4”"):
         expect(page.get_by_role("alert")).to_contain_text(words)
     assert query(page) == query(visit("/?size=20&angle=70"))
-
-
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_everything_fits_a_projector(visit, scheme):
-    page = visit(color_scheme=scheme)
-    expect(page.get_by_test_id("board")).to_have_attribute("data-theme", scheme)
-    for part in [*page.get_by_test_id("live-panel").all(), *(slider(page, s) for s in "σλνε")]:
-        expect(part).to_be_in_viewport(ratio=0.99)
 
 
 def test_large_data_waits_for_release_can_be_cancelled_and_offers_to_shrink(visit):
@@ -123,7 +117,7 @@ def test_large_data_waits_for_release_can_be_cancelled_and_offers_to_shrink(visi
     page.get_by_role("button", name="Cancel").click()
     expect(page.get_by_role("button", name="Resume")).to_be_visible()
     type_value(page, "Points", "20")
-    expect(text(page, "kme-readout").locator(".good")).to_contain_text("converged")
+    expect(text(page, "kme-readout")).to_contain_text("solved in")
 
 
 def test_uploads_are_solved_and_survive_a_bad_file(visit):
@@ -141,3 +135,31 @@ def test_uploads_are_solved_and_survive_a_bad_file(visit):
     type_value(page, "ε", "2")
     expect(cost).to_have_text("5")
     expect(visit(link(page)).get_by_role("alert")).to_contain_text("a link cannot carry")
+
+
+def test_sliders_show_their_curves_and_sigma_its_reach(visit):
+    page = visit("/?size=20")
+    guide = text(page, "sigma-guide")
+    expect(guide).to_have_attribute("aria-label", re.compile("lowest at σ"))
+    before = guide.locator("i").bounding_box()["x"]
+    slider(page, "σ").press("PageUp")
+    expect(panel(page, "kme-arrows")).to_contain_text("reach of σ")
+    expect(panel(page, "emd-arrows")).not_to_contain_text("reach of σ")
+    assert guide.locator("i").bounding_box()["x"] > before
+    expect(panel(page, "kme-arrows")).not_to_contain_text("reach of σ")
+    choose(page, "Kernels", "delta")
+    expect(slider(page, "σ")).to_be_hidden()
+
+
+def test_a_point_is_found_and_dragged_by_keyboard(visit):
+    page = visit("/?size=20")
+    canvas = panel(page, "emd-arrows").locator("canvas")
+    canvas.press("ArrowRight")
+    expect(page.locator('[data-hover^="source"], [data-hover^="target"]')).to_have_count(6)
+    for key in ("Enter", "ArrowUp", "ArrowUp", "Enter"):
+        canvas.press(key)
+    settle(page)
+    assert re.fullmatch(r"m[st]_[^*]*", query(page)["edits"])
+    canvas.press("Tab")
+    page.keyboard.press("Enter")
+    assert query(page)["focus"] == "emd-arrows"

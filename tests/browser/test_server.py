@@ -22,7 +22,7 @@ def test_the_server_enforces_the_limits(guest):
     answer = guest.frame({"size": 10**7, "dimension": -1, "lam": "NaN", "data": ["own"]})
     assert set(answer["rejected"]) == {"size", "dimension", "lam", "data"}
     used = {name: answer["link"][name] for name in ("size", "dimension", "data")}
-    assert used == {"size": "100", "dimension": "2", "data": "gaussians"}
+    assert used == {"size": "50", "dimension": "2", "data": "slide"}
     assert len(answer["notices"]) == 4
 
 
@@ -82,9 +82,8 @@ def test_unchanged_layers_are_left_out_only_for_a_browser_that_holds_them(guest)
 def test_only_changed_items_are_sent_and_only_to_their_visitor(guest, address):
     values = {"size": 10, "form": "separable"}
     guest.frame(values)
-    assert {name.split("-")[0] for name in guest.frame(values | {"epsilon": 2})["items"]} == {
-        "sinkhorn"
-    }
+    sent = guest.frame(values | {"epsilon": 2})["items"]
+    assert {name.split("-")[0] for name in sent} - {"finding"} == {"sinkhorn"}
     assert guest.ask(figure="kme-plan")["figure"]["data"]
     other = Guest(address)
     assert "no picture" in other.ask(figure="kme-plan")["error"]

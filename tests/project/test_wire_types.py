@@ -48,7 +48,7 @@ def test_an_interface_has_the_fields_of_its_dataclass(interface):
     [("Layer", scene.Layer), ("Item", items.Item), ("Part", layout.Part), ("Panel", panels.Panel)],
 )
 def test_a_union_has_the_same_kinds(name, union):
-    interfaces = re.search(rf"export type {name} = (.*?);", TEXT, re.DOTALL)[1].split("|")
+    interfaces = re.search(rf"export type {name} =\s*\|?(.*?);", TEXT, re.DOTALL)[1].split("|")
     in_python = {kind.__name__ for kind in get_args(union)}
     assert {KINDS[interface.strip()] for interface in interfaces} == in_python
 

@@ -1,6 +1,7 @@
 """What a visitor does in the browser."""
 
 import io
+import re
 from urllib.parse import parse_qsl, urlsplit
 
 from PIL import Image
@@ -25,7 +26,8 @@ def choose(page, label, option):
 
 
 def press(page, name):
-    reveal(page.locator(".kmeot button", has_text=name).first).click()
+    reveal(page.locator(".kmeot button", has_text=re.compile(f"^(. )?{name}")).first).click()
+    page.mouse.move(0, 0)
     settle(page)
 
 
@@ -69,15 +71,16 @@ def upload(page, *contents, **options):
     settle(page)
 
 
-def upload_photographs(page):
+def upload_photographs(page, roles=("source", "target")):
     stream = io.BytesIO()
     Image.linear_gradient("L").save(stream, "PNG")
     page.get_by_role("button", name="Your photos").click()
-    for role in ("source", "target"):
+    for role in roles:
         file = {"name": "a.png", "mimeType": "image/png", "buffer": stream.getvalue()}
         page.locator(f".st-key-{role}-photo input").set_input_files(file)
+    before = link(page)
     page.get_by_role("button", name="Use these photos").click()
-    page.wait_for_url("**photos=own**")
+    page.wait_for_url(lambda url: url != before)
     page.get_by_role("dialog").wait_for(state="detached")
     settle(page)
 

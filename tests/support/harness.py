@@ -84,13 +84,17 @@ def chromium():
         yield path and playwright.chromium.launch(executable_path=path, args=flags)
 
 
+def new_window(browser, **options):
+    return browser.new_context(viewport={"width": 1366, "height": 768}, **options)
+
+
 def new_page(browser, **options):
-    return browser.new_context(viewport={"width": 1366, "height": 768}, **options).new_page()
+    return new_window(browser, **options).new_page()
 
 
 def settle(page):
     board = page.wait_for_selector('[data-state="settled"], [data-state="failed"]', timeout=90_000)
-    assert board.get_attribute("data-state") == "settled", board.inner_text()
+    assert board.get_attribute("data-state") == "settled", page.locator(".messages").inner_text()
     page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
 
 

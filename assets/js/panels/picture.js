@@ -45,10 +45,10 @@ export class Picture {
       "data-frame": 0,
     };
     const { cursor } = new Keyboard(this);
-    const corner = cornerButtons(this.name, board);
-    this.area = element("div", attributes, this.canvas, cursor, this.caption, this.cover, corner);
+    this.area = element("div", attributes, this.canvas, cursor, this.caption, this.cover);
     this.heading = titled(this.area, place.titled);
     this.node = this.heading.node;
+    this.node.append(cornerButtons(this.name, board));
 
     if (this.group) this.#listenForHover();
     this.touch = declared.touchable ? new Touch(this, board) : null;

@@ -8,6 +8,8 @@ import { cannotShow, titled } from "./words.js";
 // Plotly refuses to draw in less room than this.
 const LEAST_PIXELS = 40;
 const NARROW_PIXELS = 480;
+const NAME_SHARE = 0.072;
+const FOOT_PIXELS = 50;
 
 /** The place of a Plotly chart. Plotly is slow to draw, so the server sends these only at rest. */
 export class Plot {
@@ -18,14 +20,10 @@ export class Plot {
     /** @type {Figure | null} */
     this.figure = null;
     this.chart = element("div", { role: "img", tabindex: 0, "aria-label": "Not yet drawn" });
-    this.area = element(
-      "div",
-      { class: "plot", "data-name": name },
-      this.chart,
-      cornerButtons(name, board),
-    );
+    this.area = element("div", { class: "plot", "data-name": name }, this.chart);
     this.heading = titled(this.area, true);
     this.node = this.heading.node;
+    this.node.append(cornerButtons(name, board));
     new ResizeObserver(() => this.redraw()).observe(this.area);
   }
 
@@ -48,6 +46,9 @@ export class Plot {
     if (!this.figure || Math.min(width, height) < LEAST_PIXELS) return;
     const growth = theme.scale * (width < NARROW_PIXELS ? 0.92 : 1.17);
     const { data, layout } = themed(this.figure, theme, 12 * growth);
+    // Lines' names are kept apart by a share of the height, which must hold their type.
+    const nameSize = Math.min(12 * growth, NAME_SHARE * (height - FOOT_PIXELS * growth));
+    for (const name of layout.annotations ?? []) name.font.size = nameSize;
     // The margins hold labels, which grow with the type.
     const margin = Object.fromEntries(
       Object.entries(layout.margin).map(([side, room]) => [side, room * growth]),

@@ -1,4 +1,4 @@
-/** @import { Answer, Figure, Frame, Layer, Refused, Request } from "../wire" */
+/** @import { Answer, FigureAnswer, FileAnswer, Frame, Layer, Request } from "../wire" */
 /** @typedef {Request & { id: number, refine: boolean, held: Record<string, number> }} Asked */
 
 /**
@@ -65,7 +65,7 @@ export class Connection {
 
   /**
    * @param {string} name Of a panel.
-   * @returns {Promise<{ figure: Figure } | Refused>}
+   * @returns {Promise<FigureAnswer>}
    */
   figure(name) {
     return this.#errand({ figure: name });
@@ -73,7 +73,7 @@ export class Connection {
 
   /**
    * @param {string} name Of an exported file.
-   * @returns {Promise<{ file: string } | Refused>}
+   * @returns {Promise<FileAnswer>}
    */
   file(name) {
     return this.#errand({ ...this.asker.request(), file: name });

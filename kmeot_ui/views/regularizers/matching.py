@@ -14,6 +14,8 @@ from ...engine.sweeps import Sweep
 from ..verdicts import listed
 
 _CLOSE_ENOUGH, _MOST_SOLVES = 0.02, 12
+# A slider's end may not smooth as much as another method does, but its number box goes further.
+_PAST_THE_END = 10
 
 
 def setting_for_spread(
@@ -64,7 +66,8 @@ def matched_smoothing(methods: list[Method], frame: CloudFrame, sweep: Sweep) ->
         values = {
             each: frame.values[each] for each in METHODS[name].setting_names if each != slider.name
         }
-        ends = slider.ends(frame.automatic)
+        low, high = slider.ends(frame.automatic)
+        ends = low, _PAST_THE_END * high
         key = "matched", name, clouds.digest, ends, spread, *values.items()
         found[name] = sweep.want(key, setting_for_spread, name, values, bare, ends, spread)
     done = {name: result for name, result in found.items() if result}

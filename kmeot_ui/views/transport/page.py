@@ -32,8 +32,8 @@ TOUCHABLE = ("arrows", "moved")
 
 def _about_the_embedding(solution: Solution) -> Sentence:
     return Sentence(
-        f"It now misplaces {100 * misplaced(solution):.2g}% of the mass. Lower λ, and the gap grows. "
-        "EMD and Sinkhorn allow none.",
+        f"It now misplaces {100 * misplaced(solution):.2g}% of the mass. Lower λ, and the gap "
+        "grows. EMD and Sinkhorn allow none.",
         lead="KME pays a fine for the gap between outline and shading.",
     )
 

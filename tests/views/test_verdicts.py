@@ -1,0 +1,123 @@
+"""What the pages say in words is true of their results."""
+
+import re
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from kmeot_core import Problem, solve_partial, solve_sinkhorn
+from kmeot_ui.engine.workbench import Workbench
+from kmeot_ui.views.adaptation.class_names import short_names
+from kmeot_ui.views.adaptation.page import ADAPTATION
+from kmeot_ui.views.colour.page import COLOUR
+from kmeot_ui.views.dimension.page import DIMENSION
+from kmeot_ui.views.transport.page import TRANSPORT
+from kmeot_ui.views.verdicts import against_emd, misplaced, shrinkage
+
+QUICK = {"size": 30, "form": "separable"}
+
+
+def test_misplaced_mass_and_shrinkage_have_their_closed_forms(random_problem):
+    assert misplaced(solve_partial(random_problem(1), 0.7)) == pytest.approx(0.3)
+    # Between two pairs of points at ±1, each point goes to ±tanh(2 / ε).
+    pair = Problem([[-1], [1]], [[-1], [1]])
+    assert shrinkage(solve_sinkhorn(pair, 3)) == pytest.approx(1 - np.tanh(2 / 3))
+
+
+@pytest.mark.parametrize(
+    ("number", "words"),
+    [(0.1, "50% below"), (0.201, "about"), (0.3, "50% above"), (1, "5 times"), (99, "far above")],
+)
+def test_a_number_is_compared_with_emds(number, words):
+    assert against_emd(number, 0.2)[0] == f"{words} EMD's 0.2"
+
+
+def test_a_cost_below_emds_is_put_down_to_the_misplaced_mass():
+    frame = TRANSPORT.frame(QUICK | {"data": "moons", "lam": 1})
+    plan, score = frame.solutions["kme"].plan, frame.items["kme-score"]
+    astray = max(np.abs(plan.sum(axis) - 1 / 30).sum() / 2 for axis in (0, 1))
+    assert score.verdict.text == (
+        f"Cheaper than EMD only because {astray:.0%} of the mass is misplaced. Raise λ."
+    )
+    assert score.tone != "good"
+    assert "No winner" in frame.items["finding"].lead
+
+
+@pytest.mark.parametrize(
+    ("method", "name", "value", "advice"),
+    [("kme", "lam", 1, "Raise λ"), ("kme", "sigma", 2, "Lower σ"),
+     ("kme", "sigma", 0.025, "Raise σ"), ("sinkhorn", "epsilon", 5, "Lower ε"),
+     ("sinkhorn", "epsilon", 0.002, "Raise ε")],
+)  # fmt: skip
+def test_advice_leads_towards_a_setting_that_needs_none(method, name, value, advice):
+    frame = TRANSPORT.frame(QUICK | {name: value})
+    assert frame.items[f"{method}-score"].verdict.text.endswith(f"{advice}.")
+    assert (frame.automatic[name] > value) == advice.startswith("Raise")
+    assert "evens out" in TRANSPORT.frame(QUICK).items[f"{method}-score"].verdict.text
+
+
+def test_the_finding_names_emd_where_emd_wins():
+    finding = TRANSPORT.frame(QUICK | {"sigma": 3, "epsilon": 30}).items["finding"]
+    assert finding.lead == "EMD does best here."
+
+
+@pytest.mark.parametrize(
+    ("values", "words"),
+    [({"angle": 40}, "matches each to the right one"), ({"angle": 130}, "matches them wrongly"),
+     ({"imbalance": 4}, "held back by its clustering")],
+)  # fmt: skip
+def test_hot_da_is_praised_or_blamed_for_the_step_that_earned_it(values, words):
+    frame = ADAPTATION.frame(values | {"curve": False})
+    said, labels = frame.items["finding"], frame.clouds.target_labels
+    assert words in said.text
+    assert "one-to-one" not in said.text
+    assert ("HOT-DA" in said.lead) == (frame.scores["hot"].accuracy > 0.99)
+    agreement = (frame.hot.clusters == labels).mean()
+    if found := re.search(r"at most (\d+)%", said.text):
+        assert int(found[1]) == round(100 * max(agreement, 1 - agreement))
+
+
+@pytest.mark.parametrize("extra", list(ADAPTATION.settings["extra"].options)[1:])
+def test_any_method_can_be_scored_and_exported(extra):
+    frame = ADAPTATION.frame({"size": 14, "angle": 10, "curve": False, "extra": extra})
+    title = ADAPTATION.settings["extra"].options[extra]
+    assert title in [name for name, _, _ in frame.items["scores"].rows]
+    metrics = ADAPTATION.exports(frame).files["metrics.csv"]().decode()
+    assert re.search(rf'"{extra}",.*,{frame.scores["extra"].accuracy}', metrics)
+
+
+@given(st.lists(st.text("ab ", max_size=30), min_size=1, max_size=12, unique=True))
+def test_class_names_stay_short_and_distinct(labels):
+    names = short_names(labels, 12)
+    assert len(set(names)) == len(labels)
+    assert max(map(len, names)) <= 15
+
+
+def test_long_class_names_show_where_they_differ():
+    labels = ["Iris setosa, first site", "Iris setosa, second site", "cat"]
+    assert short_names(labels, 12) == ["… first site", "…second site", "cat"]
+
+
+def test_blurring_colours_is_called_smoother_and_further_from_the_target():
+    score = COLOUR.frame({"pixels": 30, "epsilon": 5}).items["sinkhorn-score"]
+    assert "less grainy" in score.verdict.text
+    assert score.tone == "warning"
+
+
+def test_dimension_opens_on_stored_results_without_solving():
+    bench = Workbench()
+    bench.start_frame(at_rest=False)
+    frame = DIMENSION.frame({}, bench)
+    assert bench.progress is None
+    assert "kmeot reproduce dimension" in frame.items["origin"].text
+    errors = {
+        name: np.mean([t[name].in_sample for t in frame.trials[100, 100]])
+        for name in ("kme", "still")
+    }
+    assert f"KME's error is {errors['kme']:.2g}" in frame.items["findings"].lead
+    assert f"not moving ({errors['still']:.2g})" in frame.items["findings"].text
+    labels = frame.items["dimension-in_sample-chart"].figure["layout"]["annotations"]
+    assert len(labels) == 6
+    assert np.diff(sorted(label["y"] for label in labels)).min() > 0.06
