@@ -18,9 +18,12 @@ from tests.support.harness import Guest, serving
 
 SECONDS = 45
 CHANGES = 2000
-HEAVY = {"size": 600}
-# Of σ, λ, ν and ε on the opening page. Every move lands within a factor of five of these.
-DEFAULTS = TRANSPORT.prepare({}, Workbench()).automatic
+DATA = {"data": "gaussians", "size": 100}
+HEAVY = DATA | {"size": 600}
+PANELS = [panel.name for panel in TRANSPORT.panels]
+POLL_SECONDS = 0.15
+# Of σ, λ, ν and ε on this data. Every move lands within a factor of five of these.
+DEFAULTS = TRANSPORT.prepare(DATA, Workbench()).automatic
 
 
 def move(values, chance):
@@ -30,20 +33,23 @@ def move(values, chance):
 
 def attend(guest, seed, expected_cost, until):
     """For each move, the wait for a solved picture and for the final one (inf if overtaken)."""
-    chance, values, waits = random.Random(seed), {"seed": seed}, []
+    chance, values, waits = random.Random(seed), DATA | {"seed": seed}, []
     time.sleep(chance.uniform(0, 3))
     while (start := time.perf_counter()) < until:
         next_move = start + chance.uniform(2, 5)
         move(values, chance)
         guest.held.pop("emd-readout", None)
-        answer = guest.frame(values)
+        answer = guest.frame(values, onScreen=PANELS)
         assert answer["items"]["emd-readout"]["entries"][0]["value"] == expected_cost
-        while answer["stale"]:
-            answer = guest.frame(values, refine=True)
+        while any(name.endswith("-arrows") for name in answer["stale"]):
+            answer = guest.frame(values, refine=True, onScreen=PANELS)
         first = time.perf_counter() - start
         while answer["progress"] is not None and time.perf_counter() < next_move:
-            answer = guest.frame(values, refine=True)
+            answer = guest.frame(values, refine=True, onScreen=PANELS)
         waits.append((first, time.perf_counter() - start if answer["progress"] is None else np.inf))
+        while answer["awaitsExtras"] and time.perf_counter() + POLL_SECONDS < next_move:
+            time.sleep(POLL_SECONDS)  # The sliders' curves, which load the workers.
+            answer = guest.frame(values, refine=True, onScreen=PANELS)
         time.sleep(max(0, next_move - time.perf_counter()))
     return waits
 
@@ -66,7 +72,7 @@ def lecture(address, visitors, heavy):
         list(map(own_cost, range(visitors))),
     )
     for seed in range(visitors):
-        guests[seed].frame({"seed": seed})
+        guests[seed].frame(DATA | {"seed": seed})
     until = time.perf_counter() + SECONDS
     with ThreadPoolExecutor(visitors + 1) as pool:
         hogging = pool.submit(hog, guests[-1], until if heavy else 0)
@@ -86,7 +92,7 @@ def lecture(address, visitors, heavy):
 
 
 def endurance(address, server):
-    guest, chance, values, sizes = Guest(address), random.Random(0), {}, []
+    guest, chance, values, sizes = Guest(address), random.Random(0), dict(DATA), []
     for change in range(CHANGES + 1):
         move(values, chance)
         guest.frame(values | {"seed": change // 10})

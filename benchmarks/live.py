@@ -9,9 +9,10 @@ from tests.support.harness import (
     frames,
     hold_and_sweep,
     new_page,
+    reveal,
     serving,
     serving_script,
-    settle,
+    slider,
 )
 
 DRAGS = [
@@ -19,14 +20,15 @@ DRAGS = [
     ("/", "λ", "kme-arrows"),
     ("/", "ν", "kme-arrows"),
     ("/", "ε", "sinkhorn-arrows"),
-    ("/", "Angle", "kme-arrows"),
+    ("/?data=gaussians", "Angle", "kme-arrows"),
     ("/?size=300", "σ", "kme-arrows"),
-    *(("/adaptation", label, "hot-arrows") for label in ("Angle", "Noise", "Imbalance", "ε′")),
+    *(("/adaptation", label, "links") for label in ("Angle", "Noise", "Imbalance")),
+    ("/adaptation?step=move", "ε′", "hot-arrows"),
     ("/adaptation", "ε", "class-plan"),
     ("/adaptation", "Neighbours", "wasserstein"),
     ("/regularizers", "σ", "fourth-arrows"),
     ("/regularizers", "γ", "third-arrows"),
-    ("/regularizers", "Angle", "fourth-arrows"),
+    ("/regularizers?data=gaussians", "Angle", "fourth-arrows"),
     ("/colour", "σ", "kme-photo"),
     ("/colour", "ε", "sinkhorn-photo"),
     ("/lessons?lesson=4-What-sigma-does", "σ", "second-arrows"),
@@ -59,7 +61,8 @@ def main():
         for path, label, name in DRAGS:
             page = new_page(browser)
             page.goto(address + path)
-            settle(page)
+            page.wait_for_selector('[data-extras="done"]', timeout=120_000)
+            reveal(slider(page, label)).scroll_into_view_if_needed()
             # Timed just before each drag, because a shared machine's speed drifts.
             repaint = plain_repaint_seconds(plain, islice(steps, 4))
             before = frames(page, name)

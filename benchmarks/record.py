@@ -5,34 +5,33 @@ import io
 import numpy as np
 from PIL import Image
 
-from tests.support.harness import ROOT, chromium, new_page, panel, serving, settle, slider
+from tests.support.harness import ROOT, chromium, new_page, serving, settle, slider
 
 
 def main():
     with serving() as (address, _), chromium() as browser:
         page, shots = new_page(browser), []
         page.goto(address)
-        settle(page)
-        page.screenshot(path=ROOT / "assets" / "transport.png")
-        page.goto(f"{address}/?data=moons")
 
         def shoot():
+            page.wait_for_selector('[data-extras="done"]', timeout=90_000)
             settle(page)
             shots.append(Image.open(io.BytesIO(page.screenshot())).convert("RGB"))
 
         shoot()
-        for label, reach in (("σ", 0.7), ("ε", -1.4), ("ε", 0.9)):
+        shots[0].save(ROOT / "assets" / "transport.png", optimize=True)
+        for label, reach in (("σ", 0.6), ("λ", -3.2), ("ε", 1.3)):
             for position in (*np.linspace(0, reach, 6)[1:], *np.linspace(reach, 0, 4)[1:]):
                 slider(page, label).fill(f"{round(position * 50) / 50:g}")
                 shoot()
-        area = panel(page, "kme-plan").bounding_box()
-        for down in np.linspace(0.25, 0.8, 6):
-            page.mouse.move(area["x"] + 0.72 * area["width"], area["y"] + down * area["height"])
+        for view in ("Embedding", "Resample"):
+            page.get_by_role("button", name=view).click()
             shoot()
+            shots += [shots[-1]] * 5
     palette = shots[0].quantize(128, dither=Image.Dither.NONE, method=Image.Quantize.FASTOCTREE)
     first, *others = (shot.quantize(palette=palette, dither=Image.Dither.NONE) for shot in shots)
     first.save(
-        ROOT / "assets" / "transport.gif", save_all=True, append_images=others, duration=220, loop=0
+        ROOT / "assets" / "transport.gif", save_all=True, append_images=others, duration=300, loop=0
     )
 
 

@@ -25,8 +25,8 @@ QUESTION = (
 STEPS: dict[str, list[Part]] = {
     "match": [
         Prose(
-            "HOT-DA splits the target into clusters of near points. It then matches each class "
-            "to the cluster that is cheapest to reach."
+            "HOT-DA (hierarchical transport) splits the target into clusters of near points. It "
+            "then matches each class to the cluster that is cheapest to reach."
         ),
         Box("row", titled("wasserstein", "links", "class-plan")),
         Place("images"),
@@ -38,7 +38,8 @@ STEPS: dict[str, list[Part]] = {
             [
                 Prose(
                     "HOT-DA moves each class whole to its cluster, while EMD knows no classes. "
-                    "Rings are the target. A cross lands on the wrong class."
+                    "Rings are the target. A cross marks a point that mostly lands "
+                    "on the wrong class."
                 ),
                 Tools("play"),
             ],

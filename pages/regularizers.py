@@ -51,7 +51,11 @@ board(
         ACTIONS,
     ],
     rail=[
-        When("view", ["none", "strip", "curves"], [Box("choosers", [Controls(COLUMNS)])]),
+        When(
+            "view",
+            ["none", "strip", "curves"],
+            [Box("choosers", [Heading("The methods to compare"), Controls(COLUMNS)])],
+        ),
         Controls([*SWEEP_CONTROLS], when_active=True),
         Controls(sliders, when_active=True),
         Drawer("More settings", more),

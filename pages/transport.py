@@ -37,11 +37,12 @@ board(
         ACTIONS,
     ],
     rail=[
+        Place("guides"),
         Heading("KME"),
         Controls(["sigma", "lam", "nu"], when_active=True),
         Heading("Sinkhorn"),
         Controls(["epsilon"]),
-        Place("guides"),
+        Place("guides-form"),
         Drawer("More settings", more),
     ],
     stage=[

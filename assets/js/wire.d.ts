@@ -238,7 +238,7 @@ export interface Score {
   figure: string;
   comparison: string;
   tone: string;
-  bar: Bar;
+  bar: Bar | null;
   verdict: Sentence;
 }
 export interface Ranking {

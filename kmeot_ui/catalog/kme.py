@@ -69,7 +69,7 @@ def _formula(values: Values) -> tuple[str, ...]:
 KME = Method(
     "kme",
     "KME",
-    summary="smooths with a kernel",
+    summary="kernel mean embedding",
     effect="Asks only for marginals that look right through a kernel.",
     solve=solve_kme,
     steps=kme_steps,
@@ -98,15 +98,17 @@ def _in_form(form: str, summary: str, effect: str) -> Method:
 
 KME_VARIANTS = (
     _in_form(
-        "full", "kernel smoothing", "Neighbours share their targets, and the marginals may give."
+        "full", "the paper's form", "Neighbours share their targets, and the marginals may give."
     ),
     _in_form(
         "separable",
-        "quick smoothing",
+        "a quicker form",
         "Smooths an inner plan on both sides; the marginals may give.",
     ),
     _in_form(
-        "simplified", "sparse", "Stays sparse, and drops points that a neighbour can stand for."
+        "simplified",
+        "a sparse form",
+        "Stays sparse, and drops points that a neighbour can stand for.",
     ),
     Method(
         "kme-constrained",

@@ -51,6 +51,12 @@ class Method:
     def setting_names(self) -> list[str]:
         return [setting.name for setting in self.settings]
 
+    @property
+    def subtitle(self) -> str:
+        """It names the sliders that are this method's."""
+        symbols = [each.symbol for each in self.settings if isinstance(each, Scaled)]
+        return f"{self.summary} ({', '.join(symbols)})" if symbols else self.summary
+
     def active_names(self, values: Values) -> list[str]:
         """Of the settings that bear on its result. A discrete kernel has no width."""
         has_no_width = "kernel" in self.setting_names and values.get("kernel") == "delta"

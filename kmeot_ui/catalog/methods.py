@@ -16,7 +16,7 @@ EPSILON = Scaled(
     "epsilon",
     "ε",
     "entropy",
-    "How widely each point shares out its mass.",
+    "How widely each point shares its mass.",
     from_data=lambda clouds: default_epsilon(clouds.problem),
     low=-1.8,
     high=3,
@@ -89,7 +89,7 @@ _JOINT = "min ‖T(X) − mPY‖² + μ m⟨C, P⟩"
 EMD = Method(
     "emd",
     "EMD",
-    summary="exact, no smoothing",
+    summary="earth mover's distance",
     effect="Pairs the points off, and so follows the sample's noise.",
     solve=core.solve_emd,
     formula=written("min ⟨C, P⟩", _EXACT),
@@ -98,7 +98,7 @@ EMD = Method(
 SINKHORN = Method(
     "sinkhorn",
     "Sinkhorn",
-    summary="smooths with entropy",
+    summary="entropic blur",
     effect="Blurs the plan, which pulls arrows towards the middle.",
     solve=core.solve_sinkhorn,
     steps=sinkhorn_steps,
@@ -113,7 +113,7 @@ _DECLARED = (
     Method(
         "quadratic",
         "Quadratic",
-        summary="spreads, with zeros",
+        summary="sparse blur",
         effect="Spreads the plan, but keeps exact zeros further out.",
         solve=core.solve_quadratic,
         formula=written("min ⟨C, P⟩ + γ ‖P‖² / 2", f"{_EXACT}; γ = [gamma]"),

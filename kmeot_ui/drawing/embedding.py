@@ -89,7 +89,7 @@ def embedding_scene(title: str, solution: Solution, plane: Plane, sigma: float) 
     problem, plan = solution.problem, solution.plan
     sent, received = (problem.source_weights, plan.sum(1)), (problem.target_weights, plan.sum(0))
     if plane.is_line:
-        extent = (*_with_room(np.vstack([plane.source, plane.target]), sigma)[:2], -0.25, 2)
+        extent: Extent = (*_with_room(np.vstack([plane.source, plane.target]), sigma)[:2], -0.25, 2)
         layers = _on_a_line("source", plane.source, sent, sigma, extent)
         layers += _on_a_line("target", plane.target, received, sigma, extent)
     else:

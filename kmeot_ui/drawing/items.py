@@ -94,7 +94,8 @@ class Score:
     figure: str
     comparison: str
     tone: Tone
-    bar: Bar
+    # None for a number of which less is not better.
+    bar: Bar | None
     verdict: Sentence
 
 

@@ -12,6 +12,7 @@ from .scene import Layer, Lines, Points, Reach, Scene
 
 _LARGEST_DOT = 2.5
 _REACHES = 3
+_LEAST_SHARE = 0.005
 
 
 def crowding(count: int) -> float:
@@ -42,13 +43,34 @@ def _dots(solution: Solution, plane: Plane) -> tuple[Points, Points, Points]:
     return (
         Points("source", plane.source, "source", size=sizes(sent), opacity=1, side="source"),
         Points("target", plane.target, "target", size=sizes(received), side="target"),
-        Points("receives under half", in_want, "target", "ring", size=usual, opacity=0.6),
+        Points("gets under half its due", in_want, "target", "ring", size=usual, opacity=0.6),
     )
 
 
 def _dropped(solution: Solution, plane: Plane) -> Points:
     size = 3.2 * crowding(len(plane.source))
     return Points("sends no mass", plane.source[solution.unmapped], "source", "cross", size=size)
+
+
+def _shares_of_one(solution: Solution, plane: Plane) -> list[Layer]:
+    """Where a central point's mass really goes, of which its arrow is only the average."""
+    row = landmarks(plane.source, 1)
+    if solution.unmapped[row[0]]:
+        return []
+    shares = solution.plan[row[0]] / solution.plan[row[0]].sum()
+    targets = np.flatnonzero(shares > _LEAST_SHARE)
+    starts, widths = plane.source[row.repeat(len(targets))], 7 * np.sqrt(shares[targets])
+    return [
+        Lines(
+            "one point's shares",
+            starts,
+            plane.target[targets],
+            "accent",
+            width=widths.round(1),
+            opacity=0.55,
+        ),
+        Points("that point", plane.source[row], "accent", "ring", size=7, opacity=1),
+    ]
 
 
 def reach_of(solution: Solution, plane: Plane) -> list[Layer]:
@@ -77,6 +99,7 @@ def arrow_scene(
     ]
     layers += [
         *target,
+        *_shares_of_one(solution, plane),
         Lines(
             "barycentric map",
             plane.source[mapped],

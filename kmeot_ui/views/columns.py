@@ -25,7 +25,7 @@ from ..exports.csv_tables import solution_files
 from ..exports.python_script import transport_script
 from .readouts import glossary, readout
 from .touch import draw_touchable
-from .verdicts import finding, score
+from .verdicts import NOTABLY_MISPLACED, finding, misplaced, score
 
 TRUTH = Switch("truth", "Show the true map", "Draw where each point should go.")
 
@@ -39,7 +39,7 @@ _PLAN_KEY = Legend(
             "none",
         ),
         Key(f"{100 / 10**PLAN_DECADES:g}% to 100%", "plan", "ramp"),
-        Key("Bars are the totals.", "ink", "none"),
+        Key("The edges show each total.", "ink", "none"),
     )
 )
 
@@ -90,7 +90,7 @@ def draw_columns(
         formulas.append(Formula(method.formula(frame.values)))
         frame.settings_of[name] = method.setting_names
         frame.items |= {
-            f"{name}-title": Sentence(method.summary, lead=method.title),
+            f"{name}-title": Sentence(method.subtitle, lead=method.title),
             f"{name}-effect": Sentence(method.effect, lead=method.title),
             f"{name}-formula": formulas[-1],
         }
@@ -98,14 +98,14 @@ def draw_columns(
             shown[method.name] = solution
     is_ready = all(frame.items[f"{name}-score"] is not None for name in columns)
     frame.items |= {
-        "legend": _legend(picture, shown.values(), frame),
+        "legend": _legend(picture, list(shown.values()), frame),
         "plan-key": _PLAN_KEY,
         "finding": finding(shown, frame) if is_ready else None,
         "symbols": glossary(formulas),
     }
 
 
-def _legend(picture: str, solutions: Iterable[Solution], frame: CloudFrame) -> Legend:
+def _legend(picture: str, solutions: list[Solution], frame: CloudFrame) -> Legend:
     if picture == "embedding":
         return Legend(
             (
@@ -114,7 +114,9 @@ def _legend(picture: str, solutions: Iterable[Solution], frame: CloudFrame) -> L
                     "ink",
                     "none",
                 ),
-                Key("the same for the mass that really moves", "ink", "line"),
+                Key(
+                    "Outline: the mass that the method really moves, smoothed alike", "ink", "line"
+                ),
             )
         )
     if picture == "moved":
@@ -123,9 +125,11 @@ def _legend(picture: str, solutions: Iterable[Solution], frame: CloudFrame) -> L
         keys = [
             Key("source", "source"),
             Key("target", "target"),
-            Key("where a point's mass goes, on average", "ink", "arrow"),
-            Key("A dot's area is the mass that it moves.", "ink", "none"),
+            Key("how one point shares out its mass", "accent", "line"),
+            Key("where each point's mass goes, on average", "ink", "arrow"),
         ]
+        if any(misplaced(solution) >= NOTABLY_MISPLACED for solution in solutions):
+            keys.append(Key("gets too little; a dot's area is its mass", "target", "ring"))
     if any(solution.unmapped.any() for solution in solutions):
         keys.append(Key("dropped", "source", "cross"))
     if frame.values[TRUTH.name] and frame.clouds.truth is not None:

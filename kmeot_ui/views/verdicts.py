@@ -18,7 +18,8 @@ from ..engine.frames import CloudFrame
 TIE = 0.03
 # Where EMD's number lies along a score's bar.
 _EMD_MARK = 0.6
-_NOTABLY_MISPLACED, _NOTABLY_SHRUNK, _HARDLY_SPREAD = 0.05, 0.25, 1.5
+NOTABLY_MISPLACED = 0.05
+_NOTABLY_SHRUNK, _HARDLY_SPREAD = 0.25, 1.5
 
 
 def listed(names: list[str]) -> str:
@@ -49,14 +50,14 @@ def shrinkage(solution: Solution) -> float:
 def against_emd(number: float, exact: float) -> tuple[str, Tone]:
     """For a number of which less is better."""
     if abs(number - exact) <= TIE * exact + 1e-12:
-        return f"about EMD's {exact:.2g}", "plain"
+        return f"about the same as EMD's {exact:.2g}", "plain"
     if number < exact:
-        return f"{1 - number / exact:.0%} below EMD's {exact:.2g}", "good"
+        return f"{1 - number / exact:.0%} better than EMD's {exact:.2g}", "good"
     if number < 2 * exact:
-        return f"{number / exact - 1:.0%} above EMD's {exact:.2g}", "warning"
+        return f"{number / exact - 1:.0%} worse than EMD's {exact:.2g}", "warning"
     if number < 100 * exact:
         return f"{number / exact:.2g} times EMD's {exact:.2g}", "warning"
-    return f"far above EMD's {exact:.2g}", "warning"
+    return f"far worse than EMD's {exact:.2g}", "warning"
 
 
 def bar_beside_emd(pieces: Mapping[str, float], exact: float) -> Bar:
@@ -93,15 +94,17 @@ def verdict(method: Method, solution: Solution, exact: Solution, frame: CloudFra
     if solution.unmapped.all():
         return Sentence(f"No mass moves at all.{_to_firm_up(method, frame)}", "warning")
     astray, shrunk, spread = misplaced(solution), shrinkage(solution), solution.spread
-    if astray >= _NOTABLY_MISPLACED:
+    if astray >= NOTABLY_MISPLACED:
         fault = f"{astray:.0%} of the mass is misplaced.{_to_firm_up(method, frame)}"
         is_cheaper = solution.transport_cost < exact.transport_cost
         return Sentence(
             f"Cheaper than EMD only because {fault}" if is_cheaper else fault, "warning"
         )
     if method is EMD:
-        partners = "one partner" if spread < 1.05 else "as few partners as it can"
-        return Sentence(f"Gives each point {partners}, so its arrows follow the sample's luck.")
+        partners = "one partner" if spread < 1.05 else "few partners"
+        return Sentence(
+            f"Cheapest for these very points. Each gets {partners}, so chance bends the arrows."
+        )
     if shrunk >= _NOTABLY_SHRUNK and spread >= _HARDLY_SPREAD:
         fault = f"Averages over {spread:.0f} targets, which shrinks the cloud by {shrunk:.0%}."
         return Sentence(fault + _to_smooth(method, frame, "Lower"), "warning")
@@ -109,12 +112,12 @@ def verdict(method: Method, solution: Solution, exact: Solution, frame: CloudFra
         # The simplified form stays sparse at any width.
         is_sparse = solution.parameters.get("form") == "simplified"
         advice = "" if is_sparse else _to_smooth(method, frame, "Raise")
-        return Sentence(f"Hardly smooths, so it follows the sample's luck as EMD does.{advice}")
+        return Sentence(f"Hardly smooths, so chance bends its arrows as it does EMD's.{advice}")
     if _is_worse(solution, exact, frame):
         fault = f"Averaging over {spread:.0f} targets does more harm than good here."
         return Sentence(fault + _to_smooth(method, frame, "Lower"))
     price = f" The cloud shrinks by {shrunk:.0%}." if shrunk >= 0.01 else ""
-    return Sentence(f"Averages over about {spread:.0f} targets, which evens out the luck.{price}")
+    return Sentence(f"Averages over about {spread:.0f} targets, which evens out chance.{price}")
 
 
 def score(
@@ -125,8 +128,8 @@ def score(
     dropped = int(solution.unmapped.sum())
     if truth is None or solution.unmapped.all():
         number, reference = solution.transport_cost, exact.transport_cost
-        figure, colour = f"Cost {number:.3g}", "muted"
-        comparison = "the least that moves it all" if method is EMD else f"EMD's is {reference:.3g}"
+        figure, bar = f"Cost {number:.3g}", None
+        comparison = "with all the mass moved" if method is EMD else f"EMD's is {reference:.3g}"
         if number < reference * (1 - 1e-3):
             comparison = f"but {100 * misplaced(solution):.2g}% is misplaced"
         tone: Tone = "plain"
@@ -138,14 +141,14 @@ def score(
             comparison = "the one to beat"
         elif dropped:
             comparison, tone = f"leaving out {dropped} of {len(truth)} points", "warning"
-        colour = "muted" if tone == "plain" else tone
+        bar = bar_beside_emd({"muted" if tone == "plain" else tone: number}, reference)
     if not finished:
         comparison, tone = "refining…", "busy"
     elif not solution.converged:
         said = Sentence(
             "It did not converge: the solver stopped early. Try milder settings.", "warning"
         )
-    return Score(figure, comparison, tone, bar_beside_emd({colour: number}, reference), said)
+    return Score(figure, comparison, tone, bar, said)
 
 
 def leaders(numbers: Mapping[str, float]) -> list[str]:

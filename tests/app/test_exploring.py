@@ -82,7 +82,7 @@ def test_the_map_marks_a_best_cell_only_where_dropping_mass_cannot_win(metric):
     is_marked = metric == "map_error"
     assert len(stars) == names.count("beats EMD") == ("★" in frame.items["sweep"].text) == is_marked
     for x, y in stars:
-        assert "✕" not in warnings.texts[9 * y + x]
+        assert "dropped" not in warnings.texts[9 * y + x]
 
 
 @pytest.mark.parametrize("data", ["gaussians", "ring"])

@@ -74,7 +74,7 @@ def test_unchanged_layers_are_left_out_only_for_a_browser_that_holds_them(guest)
         return [layer["name"] for layer in layers if layer]
 
     whole = sent(1)
-    assert sent(2) == ["barycentric map"] != whole
+    assert sent(2) == ["one point's shares", "barycentric map"] != whole
     guest.held["sinkhorn-arrows"] -= 1
     assert sent(3) == whole
 

@@ -7,17 +7,11 @@ from urllib.parse import parse_qsl, urlsplit
 from PIL import Image
 from playwright.sync_api import expect
 
-from harness import panel, settle
+from harness import panel, reveal, settle
 
 
 def box(page, label):
     return page.locator(f'input[aria-label^="Value of {label}"]').first
-
-
-def reveal(control):
-    """Opens the drawer that holds it, if there is one."""
-    control.evaluate("(node) => node.closest('details')?.setAttribute('open', '')")
-    return control
 
 
 def choose(page, label, option):

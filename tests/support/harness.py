@@ -102,6 +102,12 @@ def slider(page, label):
     return page.locator(f'input[type="range"][aria-label^="{label}"]').first
 
 
+def reveal(control):
+    """Opens the drawer that holds it, if there is one."""
+    control.evaluate("(node) => node.closest('details')?.setAttribute('open', '')")
+    return control
+
+
 def panel(page, name):
     return page.locator(f'[data-testid="live-panel"][data-name="{name}"]')
 
@@ -148,7 +154,7 @@ class Guest:
         self.frames.send(json.dumps(asked))
         return json.loads(self.frames.recv(timeout=120))
 
-    def frame(self, values, page="transport", refine=False):
-        answer = self.ask(page=page, values=values, held=self.held, refine=refine)
+    def frame(self, values, page="transport", refine=False, **more):
+        answer = self.ask(page=page, values=values, held=self.held, refine=refine, **more)
         self.held |= {name: item["version"] for name, item in answer["items"].items()}
         return answer

@@ -28,7 +28,13 @@ def test_misplaced_mass_and_shrinkage_have_their_closed_forms(random_problem):
 
 @pytest.mark.parametrize(
     ("number", "words"),
-    [(0.1, "50% below"), (0.201, "about"), (0.3, "50% above"), (1, "5 times"), (99, "far above")],
+    [
+        (0.1, "50% better than"),
+        (0.201, "about the same as"),
+        (0.3, "50% worse than"),
+        (1, "5 times"),
+        (99, "far worse than"),
+    ],
 )
 def test_a_number_is_compared_with_emds(number, words):
     assert against_emd(number, 0.2)[0] == f"{words} EMD's 0.2"
@@ -41,7 +47,7 @@ def test_a_cost_below_emds_is_put_down_to_the_misplaced_mass():
     assert score.verdict.text == (
         f"Cheaper than EMD only because {astray:.0%} of the mass is misplaced. Raise λ."
     )
-    assert score.tone != "good"
+    assert (score.tone, score.bar) == ("plain", None)
     assert "No winner" in frame.items["finding"].lead
 
 
@@ -116,7 +122,8 @@ def test_dimension_opens_on_stored_results_without_solving():
         name: np.mean([t[name].in_sample for t in frame.trials[100, 100]])
         for name in ("kme", "still")
     }
-    assert f"KME's error is {errors['kme']:.2g}" in frame.items["findings"].lead
+    assert f"KME's is {errors['kme']:.2g}" in frame.items["findings"].text
+    assert "“fitted Gaussians” has the lowest" in frame.items["findings"].lead
     assert f"not moving ({errors['still']:.2g})" in frame.items["findings"].text
     labels = frame.items["dimension-in_sample-chart"].figure["layout"]["annotations"]
     assert len(labels) == 6

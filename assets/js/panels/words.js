@@ -93,7 +93,7 @@ function score({ figure, comparison, tone, bar: length, verdict }) {
     "div",
     { class: "score" },
     element("p", {}, ...numbers),
-    bar(length),
+    length ? bar(length) : "",
     sentence(verdict),
   );
 }

@@ -120,10 +120,10 @@ def _draw_matching(result: Adaptation, frame: AdaptationFrame, bench: Workbench)
         result,
         lambda: {
             "distances": scenes.matrix_scene(
-                "Cost W from class to cluster", result.distances, result
+                "The cost from class to cluster", result.distances, result
             ),
             "class-plan": scenes.matrix_scene(
-                "Mass Γ from class to cluster", result.class_plan, result
+                "The share of all mass on each route", result.class_plan, result
             ),
             "links": scenes.links_scene(result, clouds, frame.plane),
             "verdict": verdict(result),

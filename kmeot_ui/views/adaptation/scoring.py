@@ -141,7 +141,7 @@ def landing_scene(title: str, plan: Array, moved: Array, clouds: Clouds, plane: 
                 size=4.2 * thin,
             )
         )
-        remark = f"{astray.sum() / (known.sum() or 1):.0%} lands on the wrong class"
+        remark = f"{astray.sum() / (known.sum() or 1):.0%} of the mass lands on the wrong class"
     return Scene(
         title,
         extent_of(plane.source, plane.target),

@@ -111,13 +111,13 @@ def _inputs(frame: ColourFrame) -> dict[str, Item]:
 
 def _draw(frame: ColourFrame, bench: Workbench) -> None:
     frame.items |= bench.remember("photos", frame.photos, partial(_inputs, frame))
-    clouds = partial(_cloud_scene, "Their colours: source dots, target rings", frame)
+    clouds = partial(_cloud_scene, "Their colours as points: source ● and target ○", frame)
     frame.items["clouds"] = bench.remember("cloud scene", frame.clouds, clouds)
     frame.items["finding"] = None
     qualities: dict[str, Quality] = {}
     for method in (EMD, SINKHORN, KME):  # The slowest is last, to hold up no other.
         frame.settings_of[method.name] = method.setting_names
-        frame.items[f"{method.name}-title"] = Sentence(method.summary, lead=method.title)
+        frame.items[f"{method.name}-title"] = Sentence(method.subtitle, lead=method.title)
         if quality := _draw_result(method, frame, bench):
             qualities[method.title] = quality
             if exact := qualities.get(EMD.title):

@@ -36,7 +36,9 @@ class Quality:
             said = "It is as grainy as EMD's picture."
         else:
             way = "more" if change > 0 else "less"
-            said = f"It is {abs(change):.0%} {way} grainy than EMD's picture."
+            disagrees = tone == ("good" if change > 0 else "warning")
+            opening = "But it" if disagrees else "It"
+            said = f"{opening} is {abs(change):.0%} {way} grainy than EMD's picture."
         verdict = Sentence(said) if self.converged else Sentence("It did not converge.", "warning")
         bar = bar_beside_emd({"muted" if tone == "plain" else tone: self.mismatch}, exact.mismatch)
         return Score(f"Mismatch {self.mismatch:.2g}", comparison, tone, bar, verdict)

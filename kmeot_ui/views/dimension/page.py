@@ -85,7 +85,9 @@ def _draw(frame: DimensionFrame, bench: Workbench) -> None:
     for axis, measure in charts:
         index = 0 if axis == "size" else 1
         runs = {point[index]: done[point] for point in lines[axis] if point in done}
-        held = f"in {dimension} dimensions" if axis == "size" else f"with {size} points a side"
+        held = (
+            f"in {dimension} dimensions" if axis == "size" else f"with {size} points in each cloud"
+        )
         name, chart = f"{axis}-{measure}-chart", partial(_chart, runs, measure, axis, held)
         frame.items[name] = (
             bench.remember(name, (dict(values), list(runs)), chart) if runs else None
@@ -131,7 +133,7 @@ def _chart(runs: dict[int, list[Trial]], measure: str, axis: str, held: str) -> 
         for name, title in ESTIMATORS.items()
     ]
     measure_name = "condition number" if measure == "condition" else "error"
-    x_name = "points a side" if axis == "size" else "dimension"
+    x_name = "points in each cloud" if axis == "size" else "dimension"
     return line_chart(f"The {MEASURES[measure]}, {held}", series, x_name, measure_name, log_x=True)
 
 
@@ -154,17 +156,21 @@ def _findings(trials: list[Trial], point: Point, measure: str) -> Sentence:
             lead=f"{where}, the condition number is {mean('kme'):.2g}.",
         )
     errors = {title: mean(name) for name, title in ESTIMATORS.items() if np.isfinite(mean(name))}
-    kme = errors["KME"]
-    beside = against_emd(kme, errors["EMD"])[0] if "EMD" in errors else "and EMD has no answer"
-    rivals = sorted(
-        (title for title in errors if errors[title] < (1 - TIE) * kme), key=errors.__getitem__
+    kme, ranked = errors["KME"], sorted(errors, key=errors.__getitem__)
+    beside = (
+        f"which is {against_emd(kme, errors['EMD'])[0]}" if "EMD" in errors else "and EMD has none"
     )
-    better = listed([f"{title} ({errors[title]:.2g})" for title in rivals]) if rivals else ""
-    said = f"But it is beaten by {better}." if better else "Nothing else does clearly better."
-    said += f" KME's moved cloud keeps {mean('kme', 'variance'):.0%} of the target's variance."
+    said = f"KME's is {kme:.2g}, {beside}."
+    if rivals := [title for title in ranked[1:] if errors[title] < (1 - TIE) * kme]:
+        each = listed([f"{title} ({errors[title]:.2g})" for title in rivals])
+        said += f" It is also beaten by {each}."
+    if errors[ESTIMATORS["still"]] < kme:
+        said += " Not moving does so well because the true map moves the points so little."
     if caveats := _caveats([trial["kme"] for trial in trials]):
-        said += f" Its runs had {caveats}."
-    return Sentence(said, lead=f"{where}, KME's {MEASURES[measure]} is {kme:.2g}, {beside}.")
+        said += f" KME's runs had {caveats}."
+    kept = f" KME keeps {mean('kme', 'variance'):.0%} of the target's variance."
+    best = f"“{ranked[0]}” has the lowest {MEASURES[measure]}, {errors[ranked[0]]:.2g}"
+    return Sentence(said + kept, lead=f"{where}, {best}.")
 
 
 def _pair_scene(pair: str, point: Point) -> Scene:

@@ -34,26 +34,24 @@ def about_accuracies(rows: list[Summary]) -> Sentence:
     if not pairs:
         return Sentence("", lead=best)
     short = [(row, mean) for row, mean in pairs if mean < row.mean - _REPRODUCED]
-    lead = (
-        f"Our runs come within {_REPRODUCED} points of {len(pairs) - len(short)} of the "
-        f"{len(pairs)} published figures, or beat them."
-    )
+    lead = f"We reproduce {len(pairs) - len(short)} of the {len(pairs)} published figures."
+    best = f"That means at most {_REPRODUCED} points short. {best}"
     if not short:
         return Sentence(best, lead=lead)
     row, mean = max(short, key=lambda pair: pair[0].mean - pair[1])
     gap = f"{row.method} falls furthest short, on {row.task}: {mean:.1f}% against {row.mean:.1f}%."
-    return Sentence(f"{gap} {best}", lead=lead)
+    return Sentence(f"{best} {gap}", lead=lead)
 
 
 def about_errors(rows: list[Summary]) -> Sentence:
     largest = max(int(row.task) for row in rows)
     errors = _untuned_means([row for row in rows if int(row.task) == largest])
     kme = errors["KME"]
-    beside = against_emd(kme, errors["EMD"])[0] if "EMD" in errors else "and EMD has no answer"
+    beside = against_emd(kme, errors["EMD"])[0] if "EMD" in errors else "EMD has no answer here"
     better = [f"{method} ({error:.2g})" for method, error in errors.items() if error < kme]
     return Sentence(
         f"But it is beaten by {listed(better)}." if better else "Nothing else does better.",
-        lead=f"With {largest} points, untuned KME's error is {kme:.2g}, {beside}.",
+        lead=f"With {largest} points, untuned KME's error is {kme:.2g}: {beside}.",
     )
 
 

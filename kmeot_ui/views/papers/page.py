@@ -30,8 +30,9 @@ _ABOUT = {
     ),
     "office-decaf6": (
         "A classifier learns on photographs from one camera, and is tested on another's: D is a "
-        "digital camera and W a webcam. These are the KME paper's tables 1 and 2, which it tunes "
-        "on the test data. HOT-DA's published figures use other splits of the images."
+        "digital camera and W a webcam. The two are so alike that adapting hardly helps. OTLin "
+        "and OTKer are the KME paper's rivals. Like that paper, a tuned run takes the best of "
+        "several settings. HOT-DA's published figures use other splits of the images."
     ),
     "office-512-features": (
         "A classifier learns on photographs from one of four collections, and is tested on "

@@ -16,7 +16,7 @@ PUBLISHED = "published"
 # For each kind of figure, its name in the key, its marker and its colour.
 _DOTS = {
     UNTUNED: ("ours, untuned", "circle-open", "accent"),
-    TUNED: ("ours, tuned on the test data", "circle", "accent"),
+    TUNED: ("ours, tuned", "circle", "accent"),
     PUBLISHED: ("published", "diamond", "source"),
 }
 _TITLES = {
@@ -99,7 +99,9 @@ def _curves(name: str, rows: list[Summary], tuning: str) -> Chart:
         series.append(
             Series(method, [int(row.task) for row in own], [[row.mean] for row in own], remarks)
         )
-    return line_chart(f"The error, {name}, {tuning}", series, "points a side", "error", log_x=True)
+    return line_chart(
+        f"The error, {name}, {tuning}", series, "points in each cloud", "error", log_x=True
+    )
 
 
 def _by_angle(rows: list[Summary]) -> Chart:

@@ -102,7 +102,7 @@ def _best_of_each(sweeps: Mapping[str, Iterable[Cell | None]]) -> str:
     if len(errors) < 2:
         return ""
     each = listed([f"{title} {error:.2g}" for title, error in errors.items()])
-    return f"The lowest errors: {each}."
+    return f"The lowest errors among these values: {each}."
 
 
 def _strips(frame: CloudFrame, bench: Workbench) -> Sentence:
@@ -120,7 +120,7 @@ def _strips(frame: CloudFrame, bench: Workbench) -> Sentence:
         return Sentence("None of these methods has a setting to sweep. Choose another.")
     return Sentence(
         "Orange dots are the source points after their move, over the blue target. The purple "
-        "frame is nearest to the slider. Click a picture to load its value.",
+        "frame shows where the slider is. Click a picture to load its value.",
         lead=_best_of_each({EMD.title: [cells.want(EMD, {})]} | rows),
     )
 
@@ -136,12 +136,9 @@ def _map(frame: CloudFrame, bench: Workbench) -> Sentence:
     now = values[across.name], values[up.name]
     drawn = method.title, (across, up), metric, *_map_cells(method, across, up, cells), now
     frame.items["map"] = bench.remember("map", drawn, partial(map_scene, *drawn))
-    marks = (
-        "The purple frame is where the sliders are. ✕ counts dropped points, and ⚠ marks "
-        "a solve that did not converge."
-    )
+    marks = "The purple frame shows where the sliders are. ⚠ means that the solver gave up."
     if metric in MERITS:
-        merit = "A green frame beats EMD, and ★ is the best. A cell with ✕ or ⚠ cannot win."
+        merit = "A green frame beats EMD, and ★ is the best. One that drops points cannot win."
     else:
         merit = "No cell is marked best, since a plan can lower this number without being better."
     return Sentence(f"{marks} {merit}", lead="Click a cell to load its settings.")

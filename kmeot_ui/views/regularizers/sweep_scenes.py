@@ -25,7 +25,7 @@ def _place(axis: Axis, value: float) -> float:
 
 def _warnings(cell: Cell) -> str:
     dropped = cell.metrics["unmapped"]
-    marks = [f"✕{dropped:.0f}"] if dropped > 0 else []
+    marks = [f"{dropped:.0f} dropped"] if dropped > 0 else []
     return " ".join(marks if cell.converged else [*marks, "⚠"])
 
 
@@ -37,8 +37,7 @@ def _outcome(cell: Cell | None) -> str:
     if cell is None:
         return "…"
     has_error = np.isfinite(cell.metrics["map_error"])
-    error = f"error {cell.metrics['map_error']:.2g}" if has_error else ""
-    return f"{error} {_warnings(cell)}".strip()
+    return _warnings(cell) or (f"error {cell.metrics['map_error']:.2g}" if has_error else "")
 
 
 def _thumbnail(xy: tuple[Array, Array, Array], left: float) -> list[Layer]:
@@ -108,7 +107,7 @@ def map_scene(
         layers.append(
             Raster(
                 METRICS[metric],
-                np.where(known, 20 + 235 * shade, 0)[::-1].astype(np.uint8),
+                np.where(known, 20 + 170 * shade, 0)[::-1].astype(np.uint8),
                 (0, len(xs), 0, len(ys)),
                 "plan",
                 0.5,
@@ -129,7 +128,9 @@ def map_scene(
             outlines("beats EMD", corners[wins] + 0.05, (0.9, 0.9), "truth", 2),
             Labels(best + 0.5, ["★"], "ink", size=13, offset=(0, 1)),
         ]
-        remark = f"beats EMD in {wins.sum()} of {wins.size} cells"
+        levels = {cell.metrics[metric] for cell in exact if cell}
+        rival = f"EMD's {levels.pop():.4g}" if len(levels) == 1 else "EMD"
+        remark = f"{wins.sum()} of {wins.size} cells beat {rival}."
     here = np.array([[_place(axis, value) for axis, value in zip(axes, now, strict=True)]])
     foot, side = corners[0] + np.array([0.5, 0]), corners[:, 0] + np.array([0, 0.5])
     layers += [

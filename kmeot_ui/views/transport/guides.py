@@ -20,8 +20,15 @@ from ...engine.workbench import Workbench
 from ..cells import Axis, Cell, Cells, solve_cell
 
 _GUIDED = {"sigma": SIGMA, "epsilon": EPSILON, "lam": LAM, "nu": NU}
-GUIDE_PANELS: list[Panel] = [*(Guide(f"{name}-guide", name) for name in _GUIDED), Words("guides")]
+GUIDE_PANELS: list[Panel] = [
+    *(Guide(f"{name}-guide", name) for name in _GUIDED),
+    *map(Words, ("guides", "guides-form")),
+]
 
+_ABOUT_ERRORS = "Each small curve is the error along its slider. Lower is better."
+_ABOUT_MISSES = (
+    "With no error to show, each small curve is how far unseen points land from the target."
+)
 _STOPS = 13
 _FEWEST_POINTS = 8
 
@@ -82,20 +89,15 @@ def _why_none(clouds: Clouds) -> str:
 
 
 def draw_guides(frame: CloudFrame, bench: Workbench) -> None:
+    frame.items["guides-form"] = Absent()
     if reason := _why_none(frame.clouds):
         frame.items |= {f"{name}-guide": Absent() for name in _GUIDED}
         frame.items["guides"] = Sentence(reason)
         return
     has_truth, is_full = frame.clouds.truth is not None, frame.values["form"] == "full"
-    about = (
-        "the error"
-        if has_truth
-        else "how far points that the method never saw land from the target"
-    )
-    said = f"Each curve shows {about}, along its slider. In the green, it beats EMD."
-    frame.items["guides"] = Sentence(
-        f"{said} KME's use its quick “separable” form." if is_full else said
-    )
+    frame.items["guides"] = Sentence(_ABOUT_ERRORS if has_truth else _ABOUT_MISSES)
+    if is_full:
+        frame.items["guides-form"] = Sentence("For speed, the curves use KME's “separable” form.")
     metric = "map_error" if has_truth else "held_out_miss"
     quick = replace(frame, values=frame.values | {"form": "separable"}) if is_full else frame
     cells = Cells(quick, bench.extras, solve_cell if has_truth else held_out_cell)

@@ -23,6 +23,8 @@ from ..verdicts import TIE, against_emd, announce, bar_beside_emd, leaders
 
 DRAWS, FIXED_POINTS = 20, 5
 _FEWEST_SHOWN = 4
+# Of the classes' colours, those unlike the source's orange and the target's blue.
+_COLOURS = np.array([2, 3, 6, 7, 8])
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,14 +120,14 @@ def _scatter(method: Method, draws: Draws, frame: CloudFrame, bench: Workbench) 
 
 
 def _scene(title: str, scatter: Scatter, fixed: Indices, frame: CloudFrame) -> Scene:
-    plane, colours = frame.plane, np.arange(len(fixed))
+    plane, colours = frame.plane, _COLOURS[: len(fixed)]
     is_kept = ~np.isnan(scatter.ends[:, :, 0])
     owners, ever = np.nonzero(is_kept)[1], is_kept.any(axis=0)
     ends, centres = plane.project(scatter.ends[is_kept]), plane.project(scatter.centres)
     starts = plane.source[fixed]
     layers: list[Layer] = [
-        Lines("scatter", centres[owners], ends, owners, width=0.7, opacity=0.35),
-        Points("one draw", ends, owners, size=2.4, opacity=0.85),
+        Lines("scatter", centres[owners], ends, colours[owners], width=0.7, opacity=0.35),
+        Points("one draw", ends, colours[owners], size=2.4, opacity=0.85),
         Lines(
             "on average", starts[ever], centres[ever], "ink", width=1.3, opacity=0.8, arrows=True
         ),
@@ -158,14 +160,14 @@ def _score(method: Method, own: Scatter, exact: Scatter) -> Score:
             said += " It scatters less than EMD."
         else:
             said += " It mostly errs by chance."
-    pieces = {"accent": own.variance, "warning": own.bias}
+    pieces = {"accent": own.variance, "muted": own.bias}
     return Score(figure, comparison, tone, bar_beside_emd(pieces, reference), Sentence(said))
 
 
 def _legend(draws: Draws, clouds: Clouds) -> Legend:
     how = "fresh draws" if draws.are_fresh else "draws, with repeats,"
     keys = [
-        Key("a fixed point", "ink", "ring"),
+        Key("a source point that every draw keeps", "ink", "ring"),
         Key(f"where it goes in each of {DRAWS} {how} of the other points", "ink"),
         Key("the average", "ink", "arrow"),
     ]
@@ -180,11 +182,11 @@ def _finding(scatters: dict[str, Scatter], has_truth: bool) -> Sentence:
         for name, each in scatters.items()
         if not each.dropped_share
     }
-    said = "Variance (purple) is how widely a point's destinations scatter."
+    said = "These numbers are for the five points alone. Variance (purple) is their scatter."
     if not has_truth or not errors:
         return Sentence(f"{said} Smoothing lowers it, at a price that only a true map would show.")
     return Sentence(
-        f"{said} Bias (red) is how far their average is from the true place.",
+        f"{said} Bias (grey) is how far their average is off.",
         lead=announce(leaders(errors), len(scatters)),
     )
 

@@ -116,7 +116,7 @@ def _tables(files: Files) -> None:
                     st.download_button(name, files[name], name, on_click="ignore")
     st.caption(
         "Rows that a sample left out are moved by the out-of-sample map, which EMD lacks. "
-        "For a picture, use the ⤢ in the corner of its panel."
+        "For a picture, point at its panel and press Save."
     )
 
 
