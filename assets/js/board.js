@@ -10,7 +10,7 @@ import { element, isInFrame, setData, setText } from "./dom.js";
 import { Layout } from "./layout.js";
 import { Theme } from "./panels/theme.js";
 import { Address } from "./state/address.js";
-import { applyChosenTheme, keepChosenTheme } from "./state/chosen_theme.js";
+import { keepChosenTheme, mustReloadForTheme } from "./state/chosen_theme.js";
 import { Connection } from "./state/connection.js";
 import { tabDocument } from "./state/document.js";
 import { OWN, PageState } from "./state/page_state.js";
@@ -54,7 +54,11 @@ export class Board {
 
     /** A link's query, until the server has said what it means. */
     this.link = page.preset ? null : this.address.arrivingLink(this.state.settings.keys());
-    applyChosenTheme(this.address, this.theme.name);
+    if (mustReloadForTheme(this.address, this.theme.name)) {
+      this.root.remove(); // Or the old theme would be taken for the visitor's choice.
+      location.reload();
+      return;
+    }
     if (page.preset) this.messages.notify(this.state.open(page.preset));
     this.#takeOutcome(page.outcome);
     if (!this.link && this.state.lacksChosenData) {
@@ -67,11 +71,12 @@ export class Board {
 
   #built() {
     const { page, layout, messages, presenter } = this;
+    const words = element("div", {}, ...layout.build(page.foot));
     const foot = element(
       "div",
-      { class: "foot" },
-      element("div", {}, ...layout.build(page.foot)),
+      { class: page.foot.length ? "foot" : "foot wordless" },
       messages.work,
+      words,
     );
     return element(
       "div",

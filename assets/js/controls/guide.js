@@ -3,7 +3,7 @@
 import { element, setHidden } from "../dom.js";
 import { cannotShow } from "../panels/words.js";
 
-// The curve leaves the top at this many times EMD's error, so that the dip stays visible.
+// The curve leaves the top at this many times EMD's error or its own least, so that a dip shows.
 const HIGHEST = 2;
 
 /** @param {string} tag @param {Record<string, string | number>} attributes */
@@ -17,7 +17,8 @@ function shape(tag, attributes) {
 function scalesOf({ values, errors, level }) {
   const known = errors.filter((error) => error !== null);
   const low = Math.max(Math.min(...known, level / 1.3) / 1.08, level / 20);
-  const high = Math.min(Math.max(...known, level * 1.6) * 1.08, level * HIGHEST);
+  const ceiling = HIGHEST * Math.max(level, Math.min(...known));
+  const high = Math.min(Math.max(...known, level * 1.6) * 1.08, ceiling);
   const [first, last] = [values[0], values[values.length - 1]];
   return {
     x: (/** @type {number} */ value) => (100 * Math.log(value / first)) / Math.log(last / first),

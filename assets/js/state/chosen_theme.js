@@ -3,16 +3,17 @@
 import { parameter } from "./address.js";
 
 /**
+ * Puts the chosen theme in the address.
  * Streamlit takes a theme from an address only through `embed_options`, and only as it starts.
  * @param {Address} address @param {string} showing The theme that Streamlit has now.
  */
-export function applyChosenTheme(address, showing) {
+export function mustReloadForTheme(address, showing) {
   const [{ contents }, asked] = [address.document, parameter("theme")?.toLowerCase()];
   if (asked === "light" || asked === "dark") contents.theme = asked;
-  if (!contents.theme) return;
+  if (!contents.theme) return false;
   const hasTried = parameter("embed_options") === `${contents.theme}_theme`;
   keepChosenTheme(address, contents.theme);
-  if (showing !== contents.theme && !hasTried) location.reload();
+  return showing !== contents.theme && !hasTried;
 }
 
 /**

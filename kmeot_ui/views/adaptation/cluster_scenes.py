@@ -15,7 +15,7 @@ from ...drawing.scene import Bars, Labels, Layer, Lines, Points, Raster, Scene, 
 from .class_names import short_names
 
 _MOST_EDGES = 4000
-_NAME_LENGTH = 12
+_NAME_LENGTH = 14
 
 
 def _means(points: Array, groups: Indices) -> Array:

@@ -111,7 +111,7 @@ def _inputs(frame: ColourFrame) -> dict[str, Item]:
 
 def _draw(frame: ColourFrame, bench: Workbench) -> None:
     frame.items |= bench.remember("photos", frame.photos, partial(_inputs, frame))
-    clouds = partial(_cloud_scene, "Their colours as points: source ● and target ○", frame)
+    clouds = partial(_cloud_scene, "Their colours: source ●, target ○", frame)
     frame.items["clouds"] = bench.remember("cloud scene", frame.clouds, clouds)
     frame.items["finding"] = None
     qualities: dict[str, Quality] = {}

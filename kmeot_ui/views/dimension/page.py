@@ -163,7 +163,7 @@ def _findings(trials: list[Trial], point: Point, measure: str) -> Sentence:
     said = f"KME's is {kme:.2g}, {beside}."
     if rivals := [title for title in ranked[1:] if errors[title] < (1 - TIE) * kme]:
         each = listed([f"{title} ({errors[title]:.2g})" for title in rivals])
-        said += f" It is also beaten by {each}."
+        said += f" KME is also beaten by {each}."
     if errors[ESTIMATORS["still"]] < kme:
         said += " Not moving does so well because the true map moves the points so little."
     if caveats := _caveats([trial["kme"] for trial in trials]):

@@ -151,6 +151,8 @@ def _score(method: Method, own: Scatter, exact: Scatter) -> Score:
         comparison, tone = f"leaving out {own.dropped_share:.0%} of the trips", "warning"
     if own.truth is None:
         figure, said = f"Variance {own.variance:.2g}", "Without a true map, the bias is unknown."
+        # Less variance alone is not better: sending every point to one spot has none.
+        comparison, tone = "" if method is EMD else f"EMD's is {reference:.2g}", "plain"
     else:
         figure = f"Error {error:.2g}"
         said = f"That is variance {own.variance:.2g} plus bias {own.bias:.2g}."
@@ -182,7 +184,7 @@ def _finding(scatters: dict[str, Scatter], has_truth: bool) -> Sentence:
         for name, each in scatters.items()
         if not each.dropped_share
     }
-    said = "These numbers are for the five points alone. Variance (purple) is their scatter."
+    said = "These numbers are for the kept points alone. Variance (purple) is their scatter."
     if not has_truth or not errors:
         return Sentence(f"{said} Smoothing lowers it, at a price that only a true map would show.")
     return Sentence(
