@@ -59,7 +59,7 @@ def test_curves_wait_for_rest_and_for_the_pictures_and_are_shared():
     bench.start_frame(at_rest=False)
     frame = TRANSPORT.frame(values, bench)
     assert frame.items["sigma-guide"] is None
-    assert "separable" in frame.items["guides"].text
+    assert "separable" in frame.items["guides-form"].text
     while bench.progress is not None:
         assert not bench.extras._running
         bench.start_frame(at_rest=True)

@@ -147,9 +147,10 @@ function labels({ context, view, theme }, layer) {
   let size = layer.size * theme.scale;
   Object.assign(context, { font: `${size}px ${theme.font}`, textAlign: layer.align });
   const [rightwards, upwards] = layer.offset.map((heights) => heights * size);
-  if (layer.room !== null) {
+  const room = layer.room === null ? undefined : 0.92 * (view.x(layer.room) - view.x(0));
+  if (room !== undefined) {
     const widest = Math.max(...layer.texts.map((text) => context.measureText(text).width));
-    size *= Math.min(1, (0.95 * (view.x(layer.room) - view.x(0))) / widest);
+    size *= Math.min(1, room / widest);
     context.font = `${size}px ${theme.font}`;
   }
   // Large letters lie among the points, where they need a halo and may meet.
@@ -169,7 +170,7 @@ function labels({ context, view, theme }, layer) {
       Object.assign(context, { strokeStyle: theme.named.paper, lineWidth: 4, lineJoin: "round" });
       context.strokeText(text, 0, 0);
     }
-    context.fillText(text, 0, 0);
+    context.fillText(text, 0, 0, room); // Small type is wider than its share.
     context.restore();
   });
 }
