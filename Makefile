@@ -6,9 +6,9 @@ BIN := .venv/bin
 run: .venv/run-ready
 	$(BIN)/kmeot $(ARGS)
 
-# The browser tests mostly wait, so three run at once.
+# The browser tests mostly wait, so two run at once.
 test: .venv/dev-ready
-	$(BIN)/python -m pytest --numprocesses 3 --dist worksteal $(ARGS)
+	$(BIN)/python -m pytest --numprocesses 2 --dist worksteal $(ARGS)
 
 lint: .venv/dev-ready node_modules/ready
 	$(BIN)/ruff check .

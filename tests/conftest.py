@@ -29,7 +29,8 @@ def random_problem():
 
 @pytest.fixture(scope="session")
 def browser():
-    with harness.chromium() as found:
+    # Tabs that share a process share its compiled scripts, which saves a quarter of each visit.
+    with harness.chromium("--process-per-site", "--js-flags=--no-opt --no-maglev") as found:
         if found is None:
             advice = (
                 "No Chromium: `apt install chromium`, or `.venv/bin/playwright install chromium`."
@@ -45,9 +46,11 @@ def address():
 
 
 @pytest.fixture(scope="session")
-def window(browser):
+def window(browser, address):
     """A tab keeps all that a visitor set, so new tabs are new visitors, who share only a cache."""
-    return harness.new_window(browser)
+    shared = harness.new_window(browser)
+    shared.new_page().goto(f"{address}/_stcore/health")  # It keeps the process alive.
+    return shared
 
 
 @pytest.fixture
@@ -74,6 +77,6 @@ def visit(browser, window, address):
     for page in pages:
         faults += page.get_by_test_id("stException").all_inner_texts()
     for context in {page.context for page in pages}:
-        for each in context.pages if context is window else [context]:
+        for each in context.pages[1:] if context is window else [context]:
             each.close()
     assert not faults

@@ -461,4 +461,4 @@ export interface Frame {
 }
 export type Answer = Frame | { opened: Opened } | { uploadIsGone: true } | { error: string };
 export type FigureAnswer = { figure: Figure } | { error: string };
-export type FileAnswer = { file: string } | { error: string };
+export type FileAnswer = { file: string } | { unfinished: true } | { error: string };

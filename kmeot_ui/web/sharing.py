@@ -58,8 +58,9 @@ def read_link(query: Values, page: AnyPage, upload: Upload | None = None) -> Ope
         values = from_version_1(values, page, upload)
     elif version != str(VERSION):
         notices.append("This link is from another release of kmeot, so its picture may differ.")
-    if "shift" in page.settings and values.keys() & {"shift", "stretch", "angle"}:
-        # The opening data has none of these, so an address that sets one means the Gaussians.
+    named = {*values, *str(query.get("controls", "")).lower().replace(" ", "").split(",")}
+    if "shift" in page.settings and named & {"shift", "stretch", "angle"}:
+        # The opening data has none of these, so an address that names one means the Gaussians.
         values.setdefault("data", "gaussians")
     if FOLLOW.name in values:
         values[FOLLOW.name] = ",".join(_following(values, page))

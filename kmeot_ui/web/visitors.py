@@ -136,11 +136,10 @@ class Visitor:
             return request.page.frame(values, self.bench, with_sweeps=False), self.bench.progress
 
     def file(self, request: Request, name: str) -> Answer:
-        """One of the exported files, once the solves are finished."""
+        """One of the exported files. The browser asks again while the solves are unfinished."""
         frame, progress = self.advance(request)
-        while progress is not None:
-            self.bench.sweep.wait()
-            frame, progress = self.advance(request)
+        if progress is not None:
+            return {"unfinished": True}
         files = {} if frame.refusal else request.page.exports(frame).files
         if name not in files:
             return {"error": "There is no result to download."}

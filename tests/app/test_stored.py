@@ -119,6 +119,8 @@ def test_a_lesson_that_leaves_settings_out_keeps_the_defaults_that_it_was_writte
     )
 
 
-@pytest.mark.parametrize("query", [{"v": "1", "seed": "2"}, {"shift": "1"}])
+@pytest.mark.parametrize(
+    "query", [{"v": "1", "seed": "2"}, {"shift": "1"}, {"controls": "sigma,angle"}]
+)
 def test_a_short_address_that_meant_the_gaussians_still_shows_them(query):
     assert read_link(query, PAGES["transport"]).values["data"] == "gaussians"

@@ -76,11 +76,11 @@ def chromium_path(playwright):
 
 
 @contextmanager
-def chromium():
+def chromium(*more_flags):
     """Yields a browser, or None if there is none to start."""
     with sync_playwright() as playwright:
         path = chromium_path(playwright)
-        flags = ["--disable-gpu", "--disable-background-networking"]
+        flags = ["--disable-gpu", "--disable-background-networking", *more_flags]
         yield path and playwright.chromium.launch(executable_path=path, args=flags)
 
 

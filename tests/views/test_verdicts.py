@@ -94,6 +94,14 @@ def test_any_method_can_be_scored_and_exported(extra):
     assert re.search(rf'"{extra}",.*,{frame.scores["extra"].accuracy}', metrics)
 
 
+def test_a_method_that_moves_nothing_is_left_out_of_the_scores():
+    values = {"size": 14, "curve": False, "extra": "unbalanced", "tau": 1e-3, "edits": "ct_9_0"}
+    frame = ADAPTATION.frame(values)
+    assert "moves no mass" in frame.items["extra-regions"].message
+    assert len(frame.items["scores"].rows) == 5
+    assert b'"unbalanced"' in ADAPTATION.exports(frame).files["metrics.csv"]()
+
+
 @given(st.lists(st.text("ab ", max_size=30), min_size=1, max_size=12, unique=True))
 def test_class_names_stay_short_and_distinct(labels):
     names = short_names(labels, 12)

@@ -81,7 +81,8 @@ export function downloadButton({ label, file }, board) {
   const fetchAndSave = async () => {
     if (node.ariaBusy) return;
     node.ariaBusy = "true";
-    const answer = await board.connection.file(file);
+    let answer = await board.connection.file(file);
+    while ("unfinished" in answer) answer = await board.connection.file(file);
     node.ariaBusy = null;
     if ("error" in answer) board.messages.notify([answer.error]);
     else save(`kmeot-${file}`, new Blob([bytesOf(answer.file)]));

@@ -58,7 +58,7 @@ def _metrics(frame: AdaptationFrame, hot: Adaptation) -> Rows:
     }
     by_method["hot"]["converged"] = hot.converged
     for name, solution in frame.solutions.items():
-        by_method[name] |= tables.measures_of(solution, frame)
+        by_method.setdefault(name, {}).update(tables.measures_of(solution, frame))
     return tables.metrics_rows(by_method)
 
 
@@ -98,7 +98,7 @@ def _ending(frame: AdaptationFrame) -> list[str]:
         "",
         *_test_points(clouds),
         'moved = {"No adaptation": problem.source, "HOT-DA": hot.transported}',
-        "moved |= {name: solution.transported for name, solution in solutions.items()}",
+        "moved |= {name: s.transported for name, s in solutions.items() if not s.unmapped.all()}",
         f"kind, width = {values['classifier']!r}, {classifier_width(clouds)!r}",
         "for name, points in moved.items():",
         "    predicted = fit_classifier(points, labels, kind, width)(test_points)",

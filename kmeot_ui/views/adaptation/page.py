@@ -11,6 +11,7 @@ from kmeot_core.hierarchical.pipeline import Options, Pipeline
 from kmeot_core.hierarchical.set_aside import set_aside
 
 from ...catalog.hot_da import hot_options
+from ...catalog.method import Method
 from ...catalog.methods import EMD
 from ...drawing.items import Absent, Item, Key, Legend, Refusal, Sentence
 from ...drawing.palette import class_colours
@@ -160,35 +161,34 @@ def _draw_landings(result: Adaptation, frame: AdaptationFrame, bench: Workbench)
             draw_touchable(f"{name}-arrows", scene, moved, colours, frame, bench)
 
 
-def _moved_sources(
-    result: Adaptation, frame: AdaptationFrame, bench: Workbench
-) -> dict[str, Array | Refusal | None]:
-    """By adapter. None while it is not solved."""
-    moved: dict[str, Array | Refusal | None] = {"none": frame.clouds.problem.source}
-    for name, method in rivals_of(frame.values).items():
-        moved[name] = refusal_of(method, frame.clouds, frame.values)
-        try:
-            solution = None if moved[name] else solve(method, frame, bench, live=False).result
-        except InputError as error:
-            moved[name], solution = Refusal(str(error)), None
-        if solution is None:
-            continue
-        moved[name] = solution.transported
-        if not solution.converged:
-            frame.notes.append(f"{method.title} did not converge.")
-        if solution.unmapped.any():
-            frame.notes.append(
-                f"{method.title} drops {solution.unmapped.sum()} of the source's points, and its "
-                "classifier does without them."
-            )
-    return moved | {"hot": result.transported}
+def _moved_by(method: Method, frame: AdaptationFrame, bench: Workbench) -> Array | Refusal | None:
+    """None while it is not solved."""
+    if refusal := refusal_of(method, frame.clouds, frame.values):
+        return refusal
+    try:
+        solution = solve(method, frame, bench, live=False).result
+    except InputError as error:
+        return Refusal(str(error))
+    if solution is None:
+        return None
+    if solution.unmapped.all():
+        return Refusal(f"{method.title}, as set, moves no mass.")
+    if not solution.converged:
+        frame.notes.append(f"{method.title} did not converge.")
+    if solution.unmapped.any():
+        frame.notes.append(
+            f"{method.title} drops {solution.unmapped.sum()} of the source's points, and its "
+            "classifier does without them."
+        )
+    return solution.transported
 
 
 def _draw_scores(result: Adaptation, frame: AdaptationFrame, bench: Workbench) -> None:
     clouds, classifier = frame.clouds, frame.values["classifier"]
     titles, is_complete = adapters_of(frame.values), True
     frame.items |= {f"{name}-regions": Absent() for name in ADAPTERS if name not in titles}
-    for name, moved in _moved_sources(result, frame, bench).items():
+    rivals = {name: _moved_by(each, frame, bench) for name, each in rivals_of(frame.values).items()}
+    for name, moved in {"none": clouds.problem.source, **rivals, "hot": result.transported}.items():
         regions, scored = f"{name}-regions", None
         if isinstance(moved, Refusal):
             frame.items[regions] = moved
