@@ -21,7 +21,6 @@ CHANGES = 2000
 DATA = {"data": "gaussians", "size": 100}
 HEAVY = DATA | {"size": 600}
 PANELS = [panel.name for panel in TRANSPORT.panels]
-POLL_SECONDS = 0.15
 # Of σ, λ, ν and ε on this data. Every move lands within a factor of five of these.
 DEFAULTS = TRANSPORT.prepare(DATA, Workbench()).automatic
 
@@ -47,8 +46,8 @@ def attend(guest, seed, expected_cost, until):
         while answer["progress"] is not None and time.perf_counter() < next_move:
             answer = guest.frame(values, refine=True, onScreen=PANELS)
         waits.append((first, time.perf_counter() - start if answer["progress"] is None else np.inf))
-        while answer["awaitsExtras"] and time.perf_counter() + POLL_SECONDS < next_move:
-            time.sleep(POLL_SECONDS)  # The sliders' curves, which load the workers.
+        while (pause := answer["extrasPauseMs"]) and time.perf_counter() + pause / 1000 < next_move:
+            time.sleep(pause / 1000)  # The sliders' curves, which load the workers.
             answer = guest.frame(values, refine=True, onScreen=PANELS)
         time.sleep(max(0, next_move - time.perf_counter()))
     return waits

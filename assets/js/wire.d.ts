@@ -444,7 +444,7 @@ export interface Frame {
   stale: string[];
   progress: number | null;
   onlyWaits: boolean;
-  awaitsExtras: boolean;
+  extrasPauseMs: number | null;
   automatic: Record<string, number>;
   rejected: string[];
   notices: string[];

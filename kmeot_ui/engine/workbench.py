@@ -11,6 +11,7 @@ from kmeot_core.steps import Steps, in_one_step
 
 from ..catalog.clouds import OwnData
 from ..catalog.photos import PhotoPair
+from .lull import LULL
 from .sweeps import Sweep
 
 T = TypeVar("T")
@@ -58,6 +59,7 @@ class Workbench:
         self.sweep = Sweep()
         # Results that the page is complete without. They wait for all other work.
         self.extras = Sweep()
+        self.holds_extras_back = False
         self.pointer = Pointer()
         # The panels that a browser has on screen, if one asks for the frame.
         self.on_screen: frozenset[str] | None = None
@@ -100,12 +102,23 @@ class Workbench:
             self.sweep.start_frame()
             self.extras.start_frame()
             frame = draw()
-            next_up = self.extras if self.progress is None else self.sweep
-            if self._at_rest:
-                next_up.dispatch()
-            if self._deadline < math.inf or not next_up.missing:
+            waited_for = self._hand_out()
+            if self._deadline < math.inf or not waited_for.missing:
                 return frame
-            next_up.wait()
+            waited_for.wait()
+
+    def _hand_out(self) -> Sweep:
+        """Returns the sweep whose turn it is."""
+        if not self._at_rest:
+            LULL.note_work()
+        elif self.progress is not None:
+            self.sweep.dispatch()
+        elif self.extras.missing:
+            self.holds_extras_back = self._deadline < math.inf and not LULL.admits_a_batch()
+            if not self.holds_extras_back:
+                self.extras.dispatch()
+            return self.extras
+        return self.sweep
 
     def remember(self, slot: str, key: object, compute: Callable[[], T]) -> T:
         if slot not in self._slots or self._slots[slot][0] != key:
@@ -148,3 +161,4 @@ def _step(work: Work[Any]) -> None:
         work.error = error
         raise
     work.seconds += perf_counter() - before
+    LULL.note_work()

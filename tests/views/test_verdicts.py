@@ -95,7 +95,7 @@ def test_any_method_can_be_scored_and_exported(extra):
 
 
 def test_a_method_that_moves_nothing_is_left_out_of_the_scores():
-    values = {"size": 14, "curve": False, "extra": "unbalanced", "tau": 1e-3, "edits": "ct_9_0"}
+    values = {"size": 14, "curve": False, "extra": "unbalanced", "tau": 1, "edits": "ct_9_0"}
     frame = ADAPTATION.frame(values)
     assert "moves no mass" in frame.items["extra-regions"].message
     assert len(frame.items["scores"].rows) == 5

@@ -33,6 +33,16 @@ function decode(value) {
 }
 
 /**
+ * Null if there is nothing left to ask for.
+ * @param {Frame} frame @param {Asked} asked
+ */
+function pauseBeforeRefining(frame, asked) {
+  if (frame.progress === null) return frame.extrasPauseMs;
+  if (!asked.refine) return REST_BEFORE_REFINING_MS;
+  return frame.onlyWaits ? POLL_MS : 0;
+}
+
+/**
  * Asks the server for frames over a WebSocket: one request in flight, always for the newest
  * settings. While a frame is unfinished it asks again, and the server works only when asked.
  */
@@ -142,9 +152,8 @@ export class Connection {
     if (isSuperseded && !asked.link) this.#send({ refine: false });
     if (frame) this.#complete(frame);
     this.asker.show(answer, asked, isSuperseded);
-    if (this.flight || !frame || (frame.progress === null && !frame.awaitsExtras)) return;
-    const pauseAtRest = frame.onlyWaits || frame.progress === null ? POLL_MS : 0;
-    const pause = asked.refine ? pauseAtRest : REST_BEFORE_REFINING_MS;
+    const pause = frame && !this.flight ? pauseBeforeRefining(frame, asked) : null;
+    if (pause === null) return;
     this.timer = setTimeout(() => this.#send({ refine: true }), pause);
   }
 
