@@ -30,7 +30,7 @@ def move(values, chance):
     values[name] = DEFAULTS[name] * 10 ** chance.uniform(-0.7, 0.7)
 
 
-def attend(guest, seed, expected_cost, until):
+def attend(guest, seed, expected_cost, until, panels):
     """For each move, the wait for a solved picture and for the final one (inf if overtaken)."""
     chance, values, waits = random.Random(seed), DATA | {"seed": seed}, []
     time.sleep(chance.uniform(0, 3))
@@ -38,17 +38,17 @@ def attend(guest, seed, expected_cost, until):
         next_move = start + chance.uniform(2, 5)
         move(values, chance)
         guest.held.pop("emd-readout", None)
-        answer = guest.frame(values, onScreen=PANELS)
+        answer = guest.frame(values, onScreen=panels)
         assert answer["items"]["emd-readout"]["entries"][0]["value"] == expected_cost
         while any(name.endswith("-arrows") for name in answer["stale"]):
-            answer = guest.frame(values, refine=True, onScreen=PANELS)
+            answer = guest.frame(values, refine=True, onScreen=panels)
         first = time.perf_counter() - start
         while answer["progress"] is not None and time.perf_counter() < next_move:
-            answer = guest.frame(values, refine=True, onScreen=PANELS)
+            answer = guest.frame(values, refine=True, onScreen=panels)
         waits.append((first, time.perf_counter() - start if answer["progress"] is None else np.inf))
         while (pause := answer["extrasPauseMs"]) and time.perf_counter() + pause / 1000 < next_move:
             time.sleep(pause / 1000)  # The sliders' curves, which load the workers.
-            answer = guest.frame(values, refine=True, onScreen=PANELS)
+            answer = guest.frame(values, refine=True, onScreen=panels)
         time.sleep(max(0, next_move - time.perf_counter()))
     return waits
 
@@ -65,7 +65,8 @@ def own_cost(seed):
     return f"{solve_emd(Problem(sample.source, sample.target)).transport_cost:.4g}"
 
 
-def lecture(address, visitors, heavy):
+def lecture(address, visitors, heavy, curves=True):
+    panels = [name for name in PANELS if curves or not name.endswith("-guide")]
     guests, costs = (
         [Guest(address) for _ in range(visitors + 1)],
         list(map(own_cost, range(visitors))),
@@ -75,11 +76,12 @@ def lecture(address, visitors, heavy):
     until = time.perf_counter() + SECONDS
     with ThreadPoolExecutor(visitors + 1) as pool:
         hogging = pool.submit(hog, guests[-1], until if heavy else 0)
-        runs = [pool.submit(attend, guests[s], s, costs[s], until) for s in range(visitors)]
+        runs = [pool.submit(attend, guests[s], s, costs[s], until, panels) for s in range(visitors)]
         waits = np.vstack([run.result() for run in runs])
         hogging.result()
     first, final = 1000 * np.percentile(waits, [50, 95], axis=0, method="nearest").T
     beside = " and a 600-point solve" if heavy else ""
+    beside += "" if curves else " without the sliders' curves"
     print(
         f"{visitors} visitors{beside}, {len(waits)} moves. "
         f"Median and 95th percentile in ms: picture {first[0]:.0f}, {first[1]:.0f}; "
@@ -108,6 +110,7 @@ def endurance(address, server):
 def main():
     with serving() as (address, process):
         endurance(address, psutil.Process(process.pid))
+        lecture(address, 10, heavy=False, curves=False)
         for visitors in map(int, sys.argv[1:] or [10, 30]):
             lecture(address, visitors, heavy=False)
         lecture(address, visitors, heavy=True)

@@ -97,9 +97,7 @@ def _in_form(form: str, summary: str, effect: str) -> Method:
 
 
 KME_VARIANTS = (
-    _in_form(
-        "full", "the paper's form", "Neighbours share their targets, and the marginals may give."
-    ),
+    _in_form("full", "standard KME", "Neighbours share their targets, and the marginals may give."),
     _in_form(
         "separable",
         "a quicker form",

@@ -179,7 +179,7 @@ def finding(solutions: Mapping[str, Solution], frame: CloudFrame) -> Sentence:
     }
     story = frame.data_set.true_map if frame.data_set else ""
     return Sentence(
-        "The error measures how far the arrows end from the right answer. That answer, the true "
+        "A lower error means that the arrows end nearer the right answer. That answer, the true "
         f"map, {story}.",
         lead=announce(leaders(errors), len(solutions))
         if errors

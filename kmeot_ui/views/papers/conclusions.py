@@ -23,8 +23,9 @@ def _untuned_means(rows: list[Summary]) -> dict[str, float]:
 def about_accuracies(rows: list[Summary]) -> Sentence:
     means = _untuned_means(rows)
     first, second = sorted(means, key=means.__getitem__, reverse=True)[:2]
+    where = " and on the images seen" if rows[0].table == "in sample" else ""
     best = (
-        f"Untuned, “{first}” does best on average ({means[first]:.1f}%), ahead of "
+        f"Untuned{where}, “{first}” does best on average ({means[first]:.1f}%), ahead of "
         f"“{second}” ({means[second]:.1f}%)."
     )
     ours = {
@@ -34,8 +35,8 @@ def about_accuracies(rows: list[Summary]) -> Sentence:
     if not pairs:
         return Sentence("", lead=best)
     short = [(row, mean) for row, mean in pairs if mean < row.mean - _REPRODUCED]
-    lead = f"We reproduce {len(pairs) - len(short)} of the {len(pairs)} published figures."
-    best = f"That means at most {_REPRODUCED} points short. {best}"
+    lead = f"We reproduce {len(pairs) - len(short)} of the {len(pairs)} published scores."
+    best = f"Ours may be up to {_REPRODUCED} percentage points lower. {best}"
     if not short:
         return Sentence(best, lead=lead)
     row, mean = max(short, key=lambda pair: pair[0].mean - pair[1])
