@@ -62,6 +62,10 @@ class Method:
         has_no_width = "kernel" in self.setting_names and values.get("kernel") == "delta"
         return [name for name in self.setting_names if not (name == "sigma" and has_no_width)]
 
+    def active_smoother(self, values: Values) -> Scaled | None:
+        applies = self.smoother and self.smoother.name in self.active_names(values)
+        return self.smoother if applies else None
+
     def move(self, solution: Solution, points: Array) -> Array:
         """Without a map, a new point goes where the nearest source point goes."""
         if self.maps_new_points:

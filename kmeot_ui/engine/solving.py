@@ -32,6 +32,18 @@ def solve(
     return work
 
 
+def solve_or_refuse(
+    method: Method, frame: CloudFrame, bench: Workbench, *, live: bool = True
+) -> Work[Solution] | Refusal:
+    """For a method that may fail without taking the page with it."""
+    try:
+        return refusal_of(method, frame.clouds, frame.values) or solve(
+            method, frame, bench, live=live
+        )
+    except InputError as error:
+        return Refusal(str(error))
+
+
 def _timed(
     name: str, inputs: tuple[Any, ...], arguments: Values
 ) -> tuple[Solution | InputError, float]:
@@ -53,6 +65,10 @@ def _in_worker(method: Method, frame: CloudFrame, bench: Workbench) -> Work[Solu
     return Work(in_one_step(lambda: cast(Solution, result)), result, seconds=seconds)
 
 
+def offer_to_shrink(clouds: Clouds, largest: int) -> dict[str, dict[str, Any]]:
+    return {f"Shrink to {largest} points": {"rows" if clouds.own else "size": largest}}
+
+
 def refusal_of(method: Method, clouds: Clouds, values: Values) -> Refusal | None:
     largest = method.largest(values)
     if method.needs_labels and (
@@ -63,9 +79,7 @@ def refusal_of(method: Method, clouds: Clouds, values: Values) -> Refusal | None
         )
     if clouds.size <= largest:
         return None
-    offers: dict[str, dict[str, Any]] = {
-        f"Shrink to {largest} points": {"rows" if clouds.own else "size": largest}
-    }
+    offers = offer_to_shrink(clouds, largest)
     if "form" in method.setting_names:
         offers["Use separable"] = {"form": "separable"}
     return Refusal(f"{method.title}, as set, takes at most {largest} points a side.", offers)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 
-from kmeot_core import InputError, Solution
+from kmeot_core import Solution
 
 from ..catalog.method import Method
 from ..catalog.methods import EMD
@@ -19,7 +19,7 @@ from ..engine.frames import CloudFrame
 from ..engine.layout import Box, Column, Drawer, Part, Place
 from ..engine.page import Exports
 from ..engine.panels import Panel, Picture, Words
-from ..engine.solving import refusal_of, solve
+from ..engine.solving import solve, solve_or_refuse
 from ..engine.workbench import Workbench
 from ..exports.csv_tables import solution_files
 from ..exports.python_script import transport_script
@@ -143,13 +143,9 @@ def _draw_column(
     """Returns the solution on screen, which may be a draft."""
     arrows, *others = (f"{name}-{part}" for part in ("arrows", "plan", "score", "readout"))
     frame.items |= dict.fromkeys((arrows, *others))
-    try:
-        refusal = refusal_of(method, frame.clouds, frame.values)
-        work = None if refusal else solve(method, frame, bench)
-    except InputError as error:
-        refusal, work = Refusal(str(error)), None
-    if work is None:
-        frame.items |= dict.fromkeys(others, Absent()) | {arrows: refusal}
+    work = solve_or_refuse(method, frame, bench)
+    if isinstance(work, Refusal):
+        frame.items |= dict.fromkeys(others, Absent()) | {arrows: work}
         return None
     solution, exact = work.result or work.draft, frame.solutions.get(EMD.name)
     if solution is None or exact is None:

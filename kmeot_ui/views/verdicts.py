@@ -66,6 +66,10 @@ def bar_beside_emd(pieces: Mapping[str, float], exact: float) -> Bar:
     return Bar(tuple((colour, number / unit) for colour, number in pieces.items()), exact / unit)
 
 
+def toned_bar(number: float, tone: Tone, exact: float) -> Bar:
+    return bar_beside_emd({"muted" if tone == "plain" else tone: number}, exact)
+
+
 def _to_firm_up(method: Method, frame: CloudFrame) -> str:
     if method.firmer is None:
         return ""
@@ -79,9 +83,8 @@ def _to_firm_up(method: Method, frame: CloudFrame) -> str:
 
 
 def _to_smooth(method: Method, frame: CloudFrame, verb: str) -> str:
-    smoother = method.smoother
-    applies = smoother and smoother.name in method.active_names(frame.values)
-    return f" {verb} {smoother.symbol}." if smoother and applies else ""
+    smoother = method.active_smoother(frame.values)
+    return f" {verb} {smoother.symbol}." if smoother else ""
 
 
 def _is_worse(solution: Solution, exact: Solution, frame: CloudFrame) -> bool:
@@ -141,7 +144,7 @@ def score(
             comparison = "the one to beat"
         elif dropped:
             comparison, tone = f"leaving out {dropped} of {len(truth)} points", "warning"
-        bar = bar_beside_emd({"muted" if tone == "plain" else tone: number}, reference)
+        bar = toned_bar(number, tone, reference)
     if not finished:
         comparison, tone = "refining…", "busy"
     elif not solution.converged:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from kmeot_core import Adaptation, InputError
+from kmeot_core import Adaptation
 from kmeot_core.basics.checks import Array
 from kmeot_core.hierarchical.pipeline import Options, Pipeline
 from kmeot_core.hierarchical.set_aside import set_aside
@@ -17,7 +17,7 @@ from ...drawing.items import Absent, Item, Key, Legend, Refusal, Sentence
 from ...drawing.palette import class_colours
 from ...engine.page import Page
 from ...engine.panels import Panel, Picture, Plot, Words
-from ...engine.solving import refusal_of, solve
+from ...engine.solving import solve, solve_or_refuse
 from ...engine.workbench import Workbench
 from ..touch import draw_touchable
 from . import cluster_scenes as scenes
@@ -163,13 +163,10 @@ def _draw_landings(result: Adaptation, frame: AdaptationFrame, bench: Workbench)
 
 def _moved_by(method: Method, frame: AdaptationFrame, bench: Workbench) -> Array | Refusal | None:
     """None while it is not solved."""
-    if refusal := refusal_of(method, frame.clouds, frame.values):
-        return refusal
-    try:
-        solution = solve(method, frame, bench, live=False).result
-    except InputError as error:
-        return Refusal(str(error))
-    if solution is None:
+    work = solve_or_refuse(method, frame, bench, live=False)
+    if isinstance(work, Refusal):
+        return work
+    if (solution := work.result) is None:
         return None
     if solution.unmapped.all():
         return Refusal(f"{method.title}, as set, moves no mass.")

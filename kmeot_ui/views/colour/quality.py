@@ -9,7 +9,7 @@ from kmeot_core import Problem, solve_emd
 
 from ...catalog.photos import Photograph
 from ...drawing.items import Score, Sentence
-from ..verdicts import TIE, against_emd, bar_beside_emd, leaders, listed
+from ..verdicts import TIE, against_emd, leaders, listed, toned_bar
 
 _PIXELS = 600
 
@@ -40,7 +40,7 @@ class Quality:
             opening = "But it" if disagrees else "It"
             said = f"{opening} is {abs(change):.0%} {way} grainy than EMD's picture."
         verdict = Sentence(said) if self.converged else Sentence("It did not converge.", "warning")
-        bar = bar_beside_emd({"muted" if tone == "plain" else tone: self.mismatch}, exact.mismatch)
+        bar = toned_bar(self.mismatch, tone, exact.mismatch)
         return Score(f"Mismatch {self.mismatch:.2g}", comparison, tone, bar, verdict)
 
 

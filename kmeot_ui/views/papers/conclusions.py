@@ -36,7 +36,7 @@ def about_accuracies(rows: list[Summary]) -> Sentence:
         return Sentence("", lead=best)
     short = [(row, mean) for row, mean in pairs if mean < row.mean - _REPRODUCED]
     lead = f"We reproduce {len(pairs) - len(short)} of the {len(pairs)} published scores."
-    best = f"Ours may be up to {_REPRODUCED} percentage points lower. {best}"
+    best = f"One counts if ours is at most {_REPRODUCED} percentage points lower. {best}"
     if not short:
         return Sentence(best, lead=lead)
     row, mean = max(short, key=lambda pair: pair[0].mean - pair[1])

@@ -42,9 +42,9 @@ def setting_for_spread(
 def matched_smoothing(methods: list[Method], frame: CloudFrame, sweep: Sweep) -> Proposal | None:
     """None until it is worked out."""
     smoothers = {
-        method.name: method.smoother
+        method.name: slider
         for method in methods
-        if method.smoother and method.smoother.name in method.active_names(frame.values)
+        if (slider := method.active_smoother(frame.values))
     }
     if len(set(smoothers.values())) < 2:
         return Proposal(

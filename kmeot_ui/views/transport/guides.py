@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from itertools import permutations
 
 import numpy as np
 
@@ -49,7 +50,7 @@ def held_out_cell(name: str, values: Values, clouds: Clouds | None) -> Cell:
 
     misses, converged = [], True
     try:
-        for seen, unseen in ((half(0), half(1)), (half(1), half(0))):
+        for seen, unseen in permutations((half(0), half(1))):
             solution = finish(method.start(Clouds(seen), resolved(values, method.settings, clouds)))
             moved, weights = method.move(solution, unseen.source), unseen.source_weights
             rest = Problem(moved, unseen.target, weights, unseen.target_weights, problem.cost)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from ...drawing.items import Key, Legend, Refusal, Score, Sentence
 from ...drawing.map_scenes import landmarks
 from ...drawing.scene import Layer, Lines, Points, Scene
 from ...engine.frames import CloudFrame
+from ...engine.solving import offer_to_shrink
 from ...engine.workbench import Workbench
 from ..verdicts import TIE, against_emd, announce, bar_beside_emd, leaders
 
@@ -44,7 +45,7 @@ class Scatter:
     ends: Array
     truth: Array | None
 
-    @property
+    @cached_property
     def centres(self) -> Array:
         return np.ma.masked_invalid(self.ends).mean(axis=0).filled(np.nan)
 
@@ -62,6 +63,10 @@ class Scatter:
     def bias(self) -> float:
         """Squared, like the error. 0 where there is no true map."""
         return 0.0 if self.truth is None else self._mean_square(self.centres - self.truth)
+
+    @property
+    def error(self) -> float:
+        return self.bias + self.variance
 
     @property
     def dropped_share(self) -> float:
@@ -143,7 +148,7 @@ def _scene(title: str, scatter: Scatter, fixed: Indices, frame: CloudFrame) -> S
 
 
 def _score(method: Method, own: Scatter, exact: Scatter) -> Score:
-    error, reference = own.bias + own.variance, exact.bias + exact.variance
+    error, reference = own.error, exact.error
     comparison, tone = against_emd(error, reference)
     if method is EMD:
         comparison = "the one to beat"
@@ -180,9 +185,7 @@ def _legend(draws: Draws, clouds: Clouds) -> Legend:
 
 def _finding(scatters: dict[str, Scatter], has_truth: bool) -> Sentence:
     errors = {
-        METHODS[name].title: each.bias + each.variance
-        for name, each in scatters.items()
-        if not each.dropped_share
+        METHODS[name].title: each.error for name, each in scatters.items() if not each.dropped_share
     }
     said = "These numbers are for the kept points alone. Variance (purple) is their scatter."
     if not has_truth or not errors:
@@ -196,9 +199,8 @@ def _finding(scatters: dict[str, Scatter], has_truth: bool) -> Sentence:
 def draw_resampled(methods: Sequence[Method], frame: CloudFrame, bench: Workbench) -> None:
     """Takes the place of each method's arrows and score."""
     if frame.clouds.size > LIVE_POINTS:
-        offer = {"rows" if frame.clouds.own else "size": LIVE_POINTS}
         said = f"Resampling takes at most {LIVE_POINTS} points a side."
-        refusal = Refusal(said, {f"Shrink to {LIVE_POINTS} points": offer})
+        refusal = Refusal(said, offer_to_shrink(frame.clouds, LIVE_POINTS))
         frame.items |= {f"{method.name}-arrows": refusal for method in methods}
         return
     frame.items |= {f"{each.name}-{part}": None for each in methods for part in ("arrows", "score")}
