@@ -2,6 +2,7 @@
 
 import logging
 
+from .assessment import assess
 from .baselines.emd import solve_emd
 from .baselines.regularized import (
     solve_group_lasso,
@@ -32,6 +33,7 @@ __all__ = [
     "Problem",
     "Solution",
     "Table",
+    "assess",
     "fit_classifier",
     "hot_da",
     "map_by_sgd",

@@ -1,4 +1,4 @@
-"""The app and the command line. Nothing here is public: programs use `kmeot_core`."""
+"""The app and the command line. Only `notebook` is public: programs use `kmeot_core`."""
 
 from pathlib import Path
 

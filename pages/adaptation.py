@@ -85,6 +85,7 @@ board(
         ACTIONS,
     ],
     rail=[
+        Place("drawn-columns"),
         Controls(first, when_active=True),
         Heading("HOT-DA", "moves whole classes"),
         Controls(["neighbours", "epsilon_outer", "epsilon_inner"]),

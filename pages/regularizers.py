@@ -18,6 +18,7 @@ from kmeot_ui.engine.layout import (
 )
 from kmeot_ui.engine.sweeps import start_workers
 from kmeot_ui.views.columns import side_by_side
+from kmeot_ui.views.deciding.comparison import COMPARISON_LAYOUT
 from kmeot_ui.views.regularizers.page import CURVES, REGULARIZERS
 from kmeot_ui.views.regularizers.settings import (
     COLUMNS,
@@ -51,6 +52,7 @@ board(
         ACTIONS,
     ],
     rail=[
+        When("view", ["none", "strip", "map"], [Place("drawn-columns")]),
         When(
             "view",
             ["none", "strip", "curves"],
@@ -74,5 +76,6 @@ board(
         When("view", ["map"], [Box("row main-first", [*titled("map"), mapped])]),
         When("view", ["curves"], [Box("row", titled(*(f"{name}-curve" for name in CURVES)))]),
         When("view", ["strip", "map", "curves"], [Place("sweep")]),
+        When("view", ["compare"], COMPARISON_LAYOUT),
     ],
 )

@@ -15,7 +15,8 @@ from kmeot_ui.engine.layout import (
     When,
 )
 from kmeot_ui.views.columns import side_by_side
-from kmeot_ui.views.transport.page import COLUMNS, DATA_CONTROLS, TOUCHABLE, TRANSPORT
+from kmeot_ui.views.deciding.comparison import COMPARISON_LAYOUT
+from kmeot_ui.views.transport.page import COLUMNS, DATA_CONTROLS, SIDE_BY_SIDE, TOUCHABLE, TRANSPORT
 from kmeot_ui.web.board import board
 
 QUESTION = (
@@ -37,6 +38,7 @@ board(
         ACTIONS,
     ],
     rail=[
+        When("picture", SIDE_BY_SIDE, [Place("drawn-columns")]),
         Place("guides"),
         Heading("KME"),
         Controls(["sigma", "lam", "nu"], when_active=True),
@@ -54,6 +56,8 @@ board(
                 When("picture", TOUCHABLE, [Tools("play")]),
             ],
         ),
-        *side_by_side(method.name for method in COLUMNS),
+        When("picture", SIDE_BY_SIDE, side_by_side(method.name for method in COLUMNS)),
+        When("picture", ["columns"], [Place("profiles-key"), Place("profiles")]),
+        When("picture", ["compare"], COMPARISON_LAYOUT),
     ],
 )

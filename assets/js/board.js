@@ -2,6 +2,7 @@
 /** @import { Hover } from "./panels/hover.js" */
 /** @import { Asked } from "./state/connection.js" */
 /** @import { Answer, Component, Frame, DialogOutcome, Values } from "./wire" */
+import { FileNotes } from "./controls/file_notes.js";
 import { Messages } from "./controls/messages.js";
 import { isPresenting, Presenter } from "./controls/presenting.js";
 import { Moving } from "./controls/sliders.js";
@@ -28,6 +29,8 @@ export class Board {
     this.address = new Address(ofTab);
     this.connection = new Connection(new URL(page.frames, location.href), this);
     this.messages = new Messages(this.connection);
+    this.fileNotes = new FileNotes((action) => this.#mend(action));
+    this.messages.node.append(this.fileNotes.node);
     this.tools = new Tools(this);
     /** The last that came back. @type {Frame | null} */
     this.frame = null;
@@ -138,6 +141,16 @@ export class Board {
     return true;
   }
 
+  /** @param {string} action Of a remedy for the visitor's files. */
+  async #mend(action) {
+    // The old files leave the server, so no frame may ask for them meanwhile.
+    this.connection.stop();
+    const answer = await this.connection.remedy(action);
+    this.messages.notify("error" in answer ? [answer.error] : this.state.receive(answer.receipt));
+    this.connection.stop();
+    this.#ask();
+  }
+
   #close() {
     clearInterval(this.watch);
     this.connection.close();
@@ -216,6 +229,11 @@ export class Board {
     this.#ask();
   }
 
+  /** Other panels have come into view. */
+  refresh() {
+    if (this.frame && !this.awaitsRelease) this.#ask();
+  }
+
   /** What the visitor typed was not taken. @param {string} notice */
   refuse(notice) {
     this.messages.notify([notice]);
@@ -265,6 +283,7 @@ export class Board {
       if (state.values[name] === asked.values[name]) state.reject(name);
     messages.notify(frame.notices);
     messages.showNotes(frame.notes);
+    this.fileNotes.show(frame.files);
     setText(this.refusal, frame.refusal ?? "");
     if (!isSuperseded && state.takeSample(frame.sample)) return this.#ask();
     if (frame.proposal && this.tools.pointer.matching) {

@@ -17,6 +17,14 @@ export function element(tag, attributes = {}, ...children) {
   return node;
 }
 
+/** An element of an SVG drawing. @param {string} tag @param {Record<string, string | number>} attributes @param {Element[]} children */
+export function shape(tag, attributes, ...children) {
+  const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, String(value));
+  node.append(...children);
+  return node;
+}
+
 /** @param {string} label @param {() => void} onclick @param {Attributes} attributes */
 export const button = (label, onclick, attributes = {}) =>
   element("button", { type: "button", onclick, ...attributes }, label);

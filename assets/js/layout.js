@@ -11,6 +11,7 @@ import { Plot } from "./panels/plot.js";
 import { prose, Words } from "./panels/words.js";
 
 const PROBE = "-probe";
+const OUT_OF_SIGHT = ".when[hidden], .control[hidden], details:not([open]) .text";
 
 export class Layout {
   /** @param {Board} board */
@@ -38,9 +39,7 @@ export class Layout {
 
   /** The names of the panels that the current choices show. */
   get onScreen() {
-    const shown = [...this.panels].filter(
-      ([, { node }]) => !node.closest(".when[hidden], .control[hidden]"),
-    );
+    const shown = [...this.panels].filter(([, { node }]) => !node.closest(OUT_OF_SIGHT));
     return shown.map(([name]) => name);
   }
 
@@ -102,8 +101,12 @@ export class Layout {
         this.conditions.push({ ...part, node });
         return node;
       }
-      case "Drawer":
-        return drawer(part.title, this.build(part.children));
+      case "Drawer": {
+        const node = drawer(part.title, this.build(part.children));
+        // Some numbers are worked out only while they can be seen.
+        if (node.querySelector(".text")) node.ontoggle = () => node.open && board.refresh();
+        return node;
+      }
       case "Link":
         return this.#link(part);
       case "Tools":

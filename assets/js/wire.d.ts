@@ -253,6 +253,44 @@ export interface Curve {
   level: number;
   description: string;
 }
+export interface Measured {
+  kind: "Measured";
+  mean: string;
+  spread: string;
+  bar: Bar;
+}
+export interface Candidate {
+  kind: "Candidate";
+  title: string;
+  setting: string;
+  measures: Measured[];
+  values: Values;
+  is_current: boolean;
+  warning: string;
+}
+export interface Comparison {
+  kind: "Comparison";
+  headings: [name: string, question: string][];
+  rows: Candidate[];
+}
+export interface Profile {
+  kind: "Profile";
+  name: string;
+  ends: [string, string];
+  target: number[];
+  histograms: number[][];
+  summaries: string[];
+}
+export interface Profiles {
+  kind: "Profiles";
+  headings: string[];
+  rows: Profile[];
+}
+export interface Menus {
+  kind: "Menus";
+  options: string[];
+  menus: [setting: string, label: string, value: number][];
+}
 export type Item =
   | Scene
   | Chart
@@ -264,6 +302,9 @@ export type Item =
   | Legend
   | Score
   | Ranking
+  | Comparison
+  | Profiles
+  | Menus
   | Absent
   | Refusal;
 
@@ -438,6 +479,11 @@ export interface Proposal {
   values: Values;
   notice: string;
 }
+export interface AboutFiles {
+  /** How they were read. */
+  notes: string[];
+  concerns: { text: string; remedies: string[] }[];
+}
 export interface Frame {
   visitor: string;
   items: Record<string, Item & { version: number }>;
@@ -449,6 +495,7 @@ export interface Frame {
   rejected: string[];
   notices: string[];
   notes: string[];
+  files: AboutFiles | null;
   refusal: string | null;
   active: string[];
   offered: Record<string, string[]>;
@@ -461,4 +508,5 @@ export interface Frame {
 }
 export type Answer = Frame | { opened: Opened } | { uploadIsGone: true } | { error: string };
 export type FigureAnswer = { figure: Figure } | { error: string };
+export type RemedyAnswer = { receipt: Receipt } | { error: string };
 export type FileAnswer = { file: string } | { unfinished: true } | { error: string };

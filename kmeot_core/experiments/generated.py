@@ -101,10 +101,14 @@ def _moons_draw(size: int, angle: int, seed: int) -> list[Measurement]:
     return scores
 
 
+RACE_SETTINGS = {"sigma": 0.15, "lam": 10, "nu": 10}
+
+
 def gap_race() -> dict[str, list[tuple[float, float]]]:
     """Seconds and proven relative gap, as each solver goes, on moons at 40°."""
     sample, traces = datasets.moons(), dict[str, list[tuple[float, float]]]()
-    arguments = Problem(sample.source, sample.target), 0.15, 10, 10
+    sigma, lam, nu = RACE_SETTINGS.values()
+    arguments = Problem(sample.source, sample.target), sigma, lam, nu
 
     def watcher(name: str) -> partial[None]:
         def record(start: float, gap: float) -> None:

@@ -1,4 +1,4 @@
-"""NumPy and MATLAB files. Sizes are checked before anything is loaded, and pickles never are."""
+"""NumPy, MATLAB and Matrix Market files. Sizes are checked first, and pickles never load."""
 
 import io
 import math
@@ -12,8 +12,9 @@ import numpy as np
 from numpy.lib import format as npy
 from numpy.typing import NDArray
 
+from ..basics.advice import some_of
 from ..basics.checks import InputError
-from .sheet import CELL_BREAK, Sheet, check_archive, check_shape, check_unpacked
+from .sheet import Sheet, check_archive, check_shape, check_unpacked
 
 Variables = dict[str, NDArray[Any]]
 
@@ -34,31 +35,56 @@ def read_npy(stream: IO[bytes]) -> NDArray[Any]:
 
 
 def read_npz(data: bytes) -> Variables:
+    from scipy.sparse import load_npz
+
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         check_archive(archive)
         members = [name for name in archive.namelist() if name.endswith(".npy")]
-        return {name.removesuffix(".npy"): read_npy(archive.open(name)) for name in members}
+        variables = {name.removesuffix(".npy"): read_npy(archive.open(name)) for name in members}
+    if not {"format", "shape", "data"} <= variables.keys():
+        return variables
+    check_unpacked(8 * math.prod(variables["shape"].tolist()))
+    matrix = load_npz(io.BytesIO(data))
+    if hasattr(matrix, "check_format"):  # Filling in trusts the indices.
+        matrix.check_format(full_check=True)
+    return {"matrix": matrix.toarray()}
+
+
+def read_matrix_market(data: bytes) -> Variables:
+    from scipy.io import mminfo, mmread
+    from scipy.sparse import issparse
+
+    rows, columns, entries, *_ = mminfo(io.BytesIO(data))
+    check_unpacked(8 * max(rows * columns, entries))
+    matrix = mmread(io.BytesIO(data))
+    return {"matrix": matrix.toarray() if issparse(matrix) else matrix}
 
 
 def read_mat(data: bytes) -> Variables:
     from scipy.io import loadmat, whosmat
+    from scipy.io.matlab import varmats_from_mat
     from scipy.sparse import issparse
 
     if data.startswith(b"MATLAB 7.3"):
         raise InputError("it is a version 7.3 file. In MATLAB, save it again with '-v7'.")
+    streams = [io.BytesIO(data)]
     if data.startswith(b"MATLAB"):
         check_unpacked(_mat_size(data))
-    listed = [entry for entry in whosmat(io.BytesIO(data)) if entry[2] not in ("struct", "object")]
-    check_unpacked(sum(8 * math.prod(shape) for _, shape, _ in listed))
-    loaded = loadmat(io.BytesIO(data), variable_names=[name for name, _, _ in listed])
+        # MATLAB's own objects, such as a string or a table, and their workspace have no name.
+        streams = [each for name, each in varmats_from_mat(streams[0]) if name not in ("None", "")]
+    listed = [
+        (stream, name, shape, kind)
+        for stream in streams
+        for name, shape, kind in whosmat(stream)
+        if kind not in ("struct", "object", "function")
+    ]
+    check_unpacked(sum(8 * math.prod(shape) for _, _, shape, _ in listed))
     variables = {}
-    for name, _, kind in listed:
-        value = loaded[name].toarray() if issparse(loaded[name]) else loaded[name]
-        variables[name] = (
-            np.array(["".join(map(str, np.ravel(cell))) for cell in value.ravel()])
-            if kind == "cell"
-            else value
-        )
+    for stream, name, _, kind in listed:
+        value = loadmat(stream, variable_names=[name])[name]
+        if kind == "cell":
+            value = np.array(["".join(map(str, np.ravel(cell))) for cell in value.ravel()])
+        variables[name] = value.toarray() if issparse(value) else value
     return variables
 
 
@@ -97,22 +123,31 @@ def sheet_from_variables(variables: Variables, name: str, transpose: bool) -> Sh
         )
     is_vector = values.squeeze().ndim < 2
     values = values.reshape(-1, 1) if is_vector else values
-    labels = None if is_vector else _labels_for(variables, name, values.shape)
+    labelled_by = None if is_vector else _labels_for(variables, name, values.shape)
+    labels = None if labelled_by is None else variables[labelled_by].ravel()
     if not transpose and labels is not None and len(labels) != len(values):
         transpose = True
         notes.append("Read as one point a column, since that is what the labels count.")
     values = values.T if transpose else values
     check_shape(*values.shape)
-    numbers, typed = values.astype(np.float64), []
-    if labels is not None and len(labels) == len(values):
+    numbers, used = values.astype(np.float64, copy=False), {name}
+    if labelled_by and labels is not None and len(labels) == len(values):
         header = [""] * values.shape[1] + ["label"]
-        typed = [str(label).replace(CELL_BREAK, " ").strip() for label in labels.tolist()]
         as_numbers = labels if labels.dtype.kind in "iuf" else np.full(len(labels), np.nan)
         numbers = np.column_stack([numbers, as_numbers])
-    return Sheet(numbers, header, tuple(notes), typed, values.shape[1])
+        used.add(labelled_by)
+    if others := [other for other in variables if other not in used]:
+        notes.append(f"Read from the variable {name}. The file also has {some_of(others)}.")
+
+    def cell(row: int, column: int) -> str:
+        if labels is not None and column == values.shape[1]:
+            return str(labels[row].item()).strip()
+        return str(values[row, column].item()).removesuffix(".0")
+
+    return Sheet(numbers, header, cell, tuple(notes))
 
 
-def _labels_for(variables: Variables, name: str, shape: tuple[int, ...]) -> NDArray[Any] | None:
+def _labels_for(variables: Variables, name: str, shape: tuple[int, ...]) -> str | None:
     found = [
         other
         for other, value in variables.items()
@@ -120,5 +155,4 @@ def _labels_for(variables: Variables, name: str, shape: tuple[int, ...]) -> NDAr
     ]
     if len(point_variables(variables)) > 1:  # X_src goes with Y_src, source with source_labels.
         found = [k for k in found if k[1:].lower() == name[1:].lower() or name.lower() in k.lower()]
-    fitting = [variables[other].ravel() for other in found if variables[other].size in shape]
-    return fitting[0] if fitting else None
+    return next((other for other in found if variables[other].size in shape), None)

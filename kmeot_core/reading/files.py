@@ -1,23 +1,32 @@
 """From a path or an open file to a Sheet, whatever the format."""
 
+import gzip
 import io
 import logging
 import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import IO
 
+from ..basics.advice import Mendable, Remedy, some_of
 from ..basics.checks import InputError
-from . import arrays, text
+from . import arrays
 from .layout import sheet_from_rows
-from .sheet import MAX_BYTES, Sheet
+from .other_formats import refuse_other_formats
+from .parquet import parquet_sheet
+from .sheet import MAX_BYTES, MAX_UNPACKED_BYTES, Layout, Sheet, check_unpacked
+from .text import decoded, text_rows
+from .workbook import Workbook
 
 Source = str | os.PathLike[str] | IO[bytes]
 ROLES = {"source": re.compile(r"source|src|^xs$"), "target": re.compile(r"target|tgt|tar$|^xt$")}
+
+# What a file holds: arrays by name, a workbook, or else the bytes of Parquet or of text.
+Contents = arrays.Variables | Workbook | bytes
 
 _log = logging.getLogger(__name__)
 
@@ -27,6 +36,8 @@ def naming(name: str) -> Iterator[None]:
     """Put the file's name in front of every refusal."""
     try:
         yield
+    except Mendable as error:
+        raise Mendable(f"{name}: {error.advice.text}", *error.advice.remedies) from None
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
     except OSError as error:
@@ -60,27 +71,35 @@ class File:
                 raise InputError(f"it is over {MAX_BYTES >> 20} MB. Keep fewer rows or columns.")
         return cls(name, data)
 
-    @cached_property
-    def _variables(self) -> arrays.Variables | None:
-        suffix = Path(self.name).suffix.lower()
-        if suffix in (".pkl", ".pickle") or self.data[:2] in (b"\x80\x04", b"\x80\x05"):
-            raise InputError("it is a pickle, which could run code. Save it as .npy or CSV.")
-        if suffix == ".npy" or self.data.startswith(b"\x93NUMPY"):
-            return {"array": arrays.read_npy(io.BytesIO(self.data))}
+    def contents(self) -> Contents:
+        """Not kept, since it can be many times as large as the file."""
+        data, suffix = self.data, Path(self.name.lower().removesuffix(".gz")).suffix
+        if data.startswith(b"\x1f\x8b"):
+            data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_UNPACKED_BYTES + 1)
+            check_unpacked(len(data))
+        refuse_other_formats(suffix, data)
+        if suffix == ".npy" or data.startswith(b"\x93NUMPY"):
+            return {"array": arrays.read_npy(io.BytesIO(data))}
+        if data.startswith(b"%%MatrixMarket"):
+            return arrays.read_matrix_market(data)
         if suffix == ".mat":
-            return arrays.read_mat(self.data)
-        return arrays.read_npz(self.data) if suffix == ".npz" else None
+            return arrays.read_mat(data)
+        if suffix == ".npz":
+            return arrays.read_npz(data)
+        return Workbook(data) if data.startswith(b"PK\x03\x04") else data
 
     @cached_property
     def parts(self) -> list[str]:
         """The sheets or variables that could hold points. A text file has none."""
         with naming(self.name):
-            if self._variables is not None:
-                names = arrays.point_variables(self._variables)
-                if not names:
-                    raise InputError("it holds no array of numbers. Give one point a row.")
-                return names
-            return text.sheet_names(self.data) if self.data.startswith(b"PK\x03\x04") else []
+            contents = self.contents()
+            if isinstance(contents, bytes):
+                return []
+            if isinstance(contents, Workbook):
+                return contents.names
+            if not (names := arrays.point_variables(contents)):
+                raise InputError("it holds no array of numbers. Give one point a row.")
+            return names
 
     @property
     def holds_both_parts(self) -> bool:
@@ -91,22 +110,29 @@ class File:
         named = [part for part in self.parts if ROLES[role].search(part.lower())]
         return named[0] if len(named) == 1 else None
 
-    def sheet(
-        self, part: str | None, header: bool | None, decimal: str | None, transpose: bool
-    ) -> Sheet:
-        parts = self.parts
+    def sheet(self, layout: Layout) -> Sheet:
+        parts, part = self.parts, layout.part
         with naming(self.name):
-            unclear = part is None and len(parts) > 1 and self._variables is not None
-            if unclear or (part is not None and part not in parts):
-                listed = ", ".join(parts) or "one table, with no name"
-                raise InputError(f"it holds {listed}. Say which part has the points.")
-            if not parts:
-                return sheet_from_rows(*text.text_rows(self.data), header, decimal, transpose)
-            if self._variables is not None:
-                return arrays.sheet_from_variables(self._variables, part or parts[0], transpose)
-            filled = (name for name in parts if any(text.workbook_rows(self.data, name)))
-            part = part or next(filled, parts[0])
-            rows = text.workbook_rows(self.data, part)
-            sheet = sheet_from_rows(rows, "\t", header, decimal, transpose)
-            said = (f"Read from the sheet {part}.",) if len(parts) > 1 else ()
-            return replace(sheet, notes=sheet.notes + said)
+            contents = self.contents()
+            is_unclear = part is None and len(parts) > 1 and isinstance(contents, dict)
+            if is_unclear or (part is not None and part not in parts):
+                raise Mendable(
+                    f"it holds {some_of(parts) or 'one table, with no name'}. Say which part has "
+                    "the points.",
+                    *(Remedy(f"read {name}", {"part": name}) for name in parts[:2]),
+                )
+            if isinstance(contents, dict):
+                return arrays.sheet_from_variables(contents, part or parts[0], layout.transpose)
+            if isinstance(contents, Workbook):
+                return _sheet_of(contents, part or parts[0], layout)
+            if contents.startswith(b"PAR1"):
+                return parquet_sheet(contents, layout.decimal)
+            text, notes = decoded(contents, layout.encoding)
+            return sheet_from_rows(*text_rows(text, layout.separator), layout).with_notes(*notes)
+
+
+def _sheet_of(book: Workbook, name: str, layout: Layout) -> Sheet:
+    sheet = sheet_from_rows(book.rows(name), "\t", layout)
+    if others := [other for other in book.names if other != name]:
+        return sheet.with_notes(f"Read from the sheet {name}. The file also has {some_of(others)}.")
+    return sheet

@@ -9,76 +9,112 @@ from itertools import chain, islice
 
 import numpy as np
 
-from ..basics.checks import InputError
-from .numerals import decimal_marks, is_number, stands_for_number, to_numbers
-from .sheet import CELL_BREAK, MAX_COLUMNS, MAX_ROWS, Sheet, check_shape
-from .text import Row
+from ..basics.advice import Mendable, Remedy, some_of
+from ..basics.checks import Array, InputError
+from .header import find_header, tidy_names
+from .numerals import decimal_marks, is_number, to_numbers
+from .sheet import MAX_COLUMNS, MAX_ROWS, Layout, PackedRows, Row, Sheet, check_shape
 
-_SAMPLE_CELLS = 20_000
-_SUMMARY = re.compile(r"(grand |sub)?totals?:?|sum|mean|average", re.IGNORECASE)
+_SAMPLE_ROWS, _SAMPLE_CELLS = 500, 20_000
+_TOTAL = re.compile(r"(grand |sub)?totals?:?|sum", re.IGNORECASE)
+_MEAN = re.compile(r"mean|average", re.IGNORECASE)
+_HAS_A_MARK = re.compile(r"\d[.,]\d")
+_DECIMAL_MARKS = (
+    Remedy("take a comma as the decimal mark", {"decimal": ","}),
+    Remedy("take a point as the decimal mark", {"decimal": "."}),
+)
 
 
-def sheet_from_rows(
-    rows: Iterator[Row], separator: str, header: bool | None, decimal: str | None, transpose: bool
-) -> Sheet:
-    if transpose:
-        return _transposed(rows, separator, header, decimal)
-    sample = _sample(rows)
+def sheet_from_rows(rows: Iterator[Row], separator: str, layout: Layout) -> Sheet:
+    if layout.transpose:
+        return _transposed(rows, separator, layout)
+    if not (sample := _first(rows)):
+        raise InputError("it is empty. Give one point a row.")
     width = _usual_width(sample)
-    names, start = _find_header(sample, width, header)
-    if names and separator == " " and len(names) > width + 1:
-        names = None  # The words of a title: spaces leave no column empty.
-    skipped = [line for line, cells in sample[:start] if cells is not names]
-    if names is not None:
-        names = _tidy_names(names, width, sample[start:])
-        width = len(names)
-    if separator == "," and _may_be_one_column(sample, start, names, decimal):
+    header, start = find_header(sample, width, layout.header)
+    if header and separator == " " and len(header) > width + 1:
+        header = None  # The words of a title: spaces leave no column empty.
+    header_line = next((line for line, cells in sample if cells is header), None)
+    names = header and tidy_names(header, width, sample[start:])
+    if separator == "," and _may_be_one_column(sample, start, names, layout.decimal):
         joined = ((line, [",".join(cells)]) for line, cells in chain(sample, rows))
-        return sheet_from_rows(joined, ";", header, decimal, False)
-    decimal = decimal or _decimal_mark(sample[start:], separator)
+        return sheet_from_rows(joined, ";", layout)
     # Rows are packed first and converted after, so that an oversized file is refused at once.
-    typed: list[str] = []
-    lines: list[int] = []
+    body = _Body(names, len(names) if names else width)
+    for line, _ in sample[:start]:
+        if line != header_line:
+            body.skip(line, is_counted=header_line is not None and line > header_line)
     for line, cells in chain(sample[start:], rows):
-        if cells == names or (cells[0].startswith("#") and not any(map(is_number, cells[1:]))):
-            skipped.append(line)
-            continue
-        if len(cells) > width:
+        body.add(line, cells)
+    sheet = body.sheet(separator, layout.decimal)
+    if header and not layout.header and any(map(is_number, header)):
+        return sheet.with_notes(f"Line {header_line} was read as the columns' names.")
+    if not header and layout.header is None and sample[start][1] == ["0"]:
+        return sheet.with_notes("The first 0 was read as a point, and not as a column's name.")
+    return sheet
+
+
+class _Body:
+    """The rows of data, and an account of the lines that are not among them."""
+
+    def __init__(self, names: list[str] | None, width: int) -> None:
+        self.names, self.width = names, width
+        self.typed, self.lines, self.row_numbers = PackedRows(), array("q"), array("q")
+        self.skipped: list[int] = []
+        self.rows_seen = 0
+
+    def skip(self, line: int, *, is_counted: bool) -> None:
+        self.skipped.append(line)
+        self.rows_seen += is_counted
+
+    def add(self, line: int, cells: list[str]) -> None:
+        if cells == self.names or (cells[0].startswith("#") and not any(map(is_number, cells[1:]))):
+            return self.skip(line, is_counted=True)
+        if len(cells) > self.width:
             raise InputError(
-                f"line {line} has {len(cells)} cells, where the other lines have {width}. Remove "
-                "the extra ones, and put quotation marks around any cell that holds a separator."
+                f"line {line} has {len(cells)} cells, where the other lines have {self.width}. "
+                "Remove the extra ones, and put quotation marks around any cell that holds a "
+                "separator."
             )
-        typed.append(CELL_BREAK.join(cells + [""] * (width - len(cells))))
-        if typed[-1].count(CELL_BREAK) != width - 1:
-            raise InputError(f"line {line} holds a control character. Remove it.")
-        lines.append(line)
-        check_shape(len(typed), width)
-    if not typed:
-        raise InputError("it has no rows of numbers. Give one point a row.")
-    if _is_summary(typed):
-        typed.pop()
-        skipped.append(lines.pop())
-    numbers = array("d")
-    for row in typed:
-        numbers.extend(to_numbers(row.split(CELL_BREAK), decimal))
-    notes = ["Commas were read as decimal marks."] if decimal == "," else []
-    if skipped:
-        listed = ", ".join(map(str, skipped[:5])) + (", …" if len(skipped) > 5 else "")
-        notes.append(f"Lines skipped as titles, comments or totals: {listed}.")
-    return Sheet(np.frombuffer(numbers).reshape(-1, width), names, tuple(notes), typed, 0, lines)
+        self.rows_seen += 1
+        self.typed.append(line, cells + [""] * (self.width - len(cells)))
+        self.lines.append(line)
+        self.row_numbers.append(self.rows_seen)
+        check_shape(len(self.typed), self.width)
+
+    def sheet(self, separator: str, decimal: str | None) -> Sheet:
+        if not self.lines:
+            raise InputError("it has no rows of numbers. Give one point a row.")
+        notes: list[str] = []
+        if decimal is None:
+            lines = zip(self.lines, self.typed, strict=True)
+            marked = (row for row in lines if _HAS_A_MARK.search(" ".join(row[1])))
+            decimal, notes = _decimal_mark(_first(marked), separator)
+        flat = array("d")
+        for cells in self.typed:
+            flat.extend(to_numbers(cells, decimal))
+        numbers = np.frombuffer(flat).reshape(-1, self.width)
+        if _ends_in_a_summary(self.typed, numbers):
+            self.skipped.append(self.lines.pop())
+            self.row_numbers.pop()
+            numbers = numbers[:-1]
+        elif any(map(_TOTAL.fullmatch, self.typed[len(numbers) - 1])):
+            notes.append(f"Line {self.lines[-1]} is no sum of the others, so it counts as a point.")
+        if self.skipped:
+            notes.append(f"Lines skipped as titles, comments or totals: {some_of(self.skipped)}.")
+        places = np.array(self.lines), np.array(self.row_numbers)
+        return Sheet(numbers, self.names, self.typed.cell, tuple(notes), *places)
 
 
-def _sample(rows: Iterator[Row]) -> list[Row]:
-    sample, cells = [], 0
+def _first(rows: Iterator[Row]) -> list[Row]:
+    first, cells = [], 0
     for row in rows:
         check_shape(1, len(row[1]))
-        sample.append(row)
+        first.append(row)
         cells += len(row[1])
-        if len(sample) >= 500 or (cells > _SAMPLE_CELLS and len(sample) >= 8):
+        if len(first) >= _SAMPLE_ROWS or (cells > _SAMPLE_CELLS and len(first) >= 8):
             break
-    if not sample:
-        raise InputError("it is empty. Give one point a row.")
-    return sample
+    return first
 
 
 def _usual_width(sample: list[Row]) -> int:
@@ -89,70 +125,6 @@ def _usual_width(sample: list[Row]) -> int:
             "between its coordinates."
         )
     return max(widths, key=lambda width: (widths[width], width))
-
-
-def _find_header(
-    sample: list[Row], width: int, header: bool | None
-) -> tuple[list[str] | None, int]:
-    """The header's cells, and the index of the first row of data."""
-    marks = [list(map(stands_for_number, (cells + [""] * width)[:width])) for _, cells in sample]
-    numeric_rows = np.array([row for row in marks if any(row)])
-    kinds = np.array(marks)[
-        :, numeric_rows.mean(axis=0) >= min(0.5, numeric_rows.mean(axis=0).max())
-    ]
-    first_clean = int(kinds.all(axis=1).argmax())
-    # A row of data with a fault in it must be reported, not taken for a title or a header.
-    wordy = [i for i in range(first_clean) if not kinds[i].any()]
-    full = [i for i in wordy if len(sample[i][1]) >= max(width - 1, min(width, 2))]
-    after_words = max(full, default=-1) + 1
-    start = next(
-        (
-            i
-            for i in range(after_words, first_clean)
-            if kinds[i].any()
-            and len(sample[i][1]) > 1
-            and not sample[i][1][0].startswith("#")
-            and (full or len(sample[i][1]) >= width - 1)
-        ),
-        first_clean,
-    )
-    if header is False:
-        return None, start
-    if full:
-        return sample[max(full, key=lambda i: (min(_distinct_words(sample[i][1]), width), i))][
-            1
-        ], start
-    if header or _counts_columns(sample[start][1], sample[start + 1 :]):
-        return sample[start][1], start + 1
-    return None, start
-
-
-def _distinct_words(cells: list[str]) -> int:
-    """More in a header than in a title above it or a row of units below it."""
-    return len({cell for cell in cells if any(map(str.isalpha, cell))})
-
-
-def _counts_columns(cells: list[str], below: list[Row]) -> bool:
-    """pandas names the columns 0, 1, 2 when it is given no names."""
-    counted = [cell for cell in cells if is_number(cell)]
-    if not below or counted != [str(i) for i in range(len(counted))]:
-        return False
-    whole_numbers = any(
-        all(re.fullmatch(r"-?\d+", cell) for cell in row if is_number(cell)) for _, row in below
-    )
-    return not cells[0] or not whole_numbers
-
-
-def _tidy_names(names: list[str], width: int, data: list[Row]) -> list[str]:
-    if names[0] in ("#", "%") and len(names) > width:
-        names = names[1:]
-    names = [names[0].lstrip("# ") or names[0], *names[1:]]
-    firsts = [cells[0] for _, cells in data]
-    if len(names) == width - 1 and firsts == [str(i + 1) for i in range(len(firsts))]:
-        return ["", *names]  # R writes no name above its row numbers.
-    if any(len(cells) == len(names) for _, cells in data):
-        return names  # Any wider row is the fault.
-    return names + [""] * (width - len(names))
 
 
 def _may_be_one_column(
@@ -166,49 +138,67 @@ def _may_be_one_column(
         return False
     if decimal is None and any(len(cells) > 1 for _, cells in sample[start:]):
         line, cells = next(row for row in sample[start:] if len(row[1]) > 1)
-        raise InputError(
-            f"line {line} reads {','.join(cells)}, which may be one number or two. "
-            "Say whether the decimal mark is a comma or a point."
-        )
+        said = f"line {line} reads {','.join(cells)}, which may be one number or two."
+        raise Mendable(said, *_DECIMAL_MARKS)
     return decimal == ","
 
 
-def _decimal_mark(data: list[Row], separator: str) -> str:
+def _decimal_mark(data: list[Row], separator: str) -> tuple[str, list[str]]:
+    """With notes on what that assumes."""
     proven, doubtful = decimal_marks(cell for _, cells in data for cell in cells)
-    if len(proven) == 1:
-        return proven.pop()
-    if doubtful is None or ("," not in doubtful and not proven):
-        return "."
-    if separator == ";" and not proven:
-        return ","
+    if not proven and doubtful:
+        if "," not in doubtful:
+            proven = {"."}
+        elif separator == ";":
+            proven = {","}
+    mark = "," if proven == {","} else "."
+    notes = ["Commas were read as decimal marks."] if "," in proven else []
+    if doubtful is None or (len(proven) == 1 and mark in doubtful):
+        return mark, notes
+    # Points mark thousands only in countries whose spreadsheets write semicolons.
+    if len(proven) == 1 and (mark == "." or separator == ";"):
+        return mark, [*notes, f"{doubtful} was read as a whole number, with a mark of thousands."]
     line, cells = next(row for row in data if doubtful in row[1])
-    raise InputError(
+    raise Mendable(
         f"line {line}, column {cells.index(doubtful) + 1} holds {doubtful}, which may have "
-        "decimals or thousands. Say whether the decimal mark is a comma or a point."
+        "decimals or thousands.",
+        *_DECIMAL_MARKS,
     )
 
 
-def _is_summary(typed: list[str]) -> bool:
-    """A last row that says "Total" where no other row does."""
-    words = [cell for cell in typed[-1].split(CELL_BREAK) if _SUMMARY.fullmatch(cell)]
-    return len(typed) > 2 and bool(words) and not any(words[0] in row for row in typed[:-1])
+def _ends_in_a_summary(typed: PackedRows, numbers: Array) -> bool:
+    """A last row that says "Total" or "Mean", and whose numbers bear that out."""
+    last, above = typed[len(numbers) - 1], numbers[:-1]
+    says_total, says_mean = (any(map(word.fullmatch, last)) for word in (_TOTAL, _MEAN))
+    columns = np.flatnonzero(np.isfinite(numbers[-1]))
+    if len(above) < 2 or not (says_total or says_mean):
+        return False
+    decimals = np.array([len(re.sub(r"^[^.,]*.?", "", last[column])) for column in columns])
+    rounding = 0.51 * 0.1**decimals
+    known = np.ma.masked_invalid(above[:, columns])
+    if says_total:  # The rows that it adds up may be rounded too.
+        misses = np.abs(known.sum(axis=0).filled(0) - numbers[-1, columns])
+        return not len(columns) or bool((misses <= rounding * len(above) ** 0.5).any())
+    return bool((np.abs(known.mean(axis=0).filled(0) - numbers[-1, columns]) <= rounding).all())
 
 
-def _transposed(
-    rows: Iterator[Row], separator: str, header: bool | None, decimal: str | None
-) -> Sheet:
-    kept, size = [], 0
+def _transposed(rows: Iterator[Row], separator: str, layout: Layout) -> Sheet:
+    kept, titles, size = [], [], 0
     for line, cells in islice(rows, MAX_COLUMNS + 1):
         size += len(cells)
         if size > 10 * MAX_ROWS:
             raise InputError("it has over 2 million cells to transpose. Save it one point a row.")
-        if len(cells) > 1:  # The others are titles.
+        if len(cells) > 1:
             kept.append((line, cells))
+        else:
+            titles.append(line)
     width = max((len(cells) for _, cells in kept), default=0)
     check_shape(width - 1, len(kept))
     turned = (
         (column + 1, [cells[column] if column < len(cells) else "" for _, cells in kept])
         for column in range(width)
     )
-    sheet = sheet_from_rows(turned, separator, header, decimal, False)
-    return replace(sheet, lines=[line for line, _ in kept], transposed=True)
+    sheet = sheet_from_rows(turned, separator, replace(layout, transpose=False))
+    if titles:
+        sheet = sheet.with_notes(f"Lines skipped as titles: {some_of(titles)}.")
+    return replace(sheet, lines=np.array([line for line, _ in kept]), transposed=True)

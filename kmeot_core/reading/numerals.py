@@ -4,6 +4,8 @@ import math
 import re
 from collections.abc import Iterable
 
+from .sheet import UNSAVED_FORMULA
+
 _TIDY = str.maketrans({"\u2212": "-", "\u2013": "-", "\u00a0": " ", "\u202f": " ", "\u2019": "'"})
 _TIDY |= {wide: chr(wide - 0xFEE0) for wide in range(0xFF0B, 0xFF1A)}  # Full-width digits.
 _SPELLINGS = {
@@ -55,7 +57,8 @@ def is_missing(cell: str) -> bool:
 
 def stands_for_number(cell: str) -> bool:
     """A number, or what takes its place in a column of numbers: NA, #DIV/0!, 2.5 cm."""
-    return is_number(cell) or is_missing(cell) or bool(_WITH_UNIT.fullmatch(cell))
+    stands_in = is_missing(cell) or cell == UNSAVED_FORMULA or bool(_WITH_UNIT.fullmatch(cell))
+    return stands_in or is_number(cell)
 
 
 def decimal_marks(cells: Iterable[str]) -> tuple[set[str], str | None]:

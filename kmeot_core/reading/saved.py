@@ -8,15 +8,19 @@ from typing import Any
 
 import numpy as np
 
-from ..basics.checks import InputError, as_points, as_weights
+from ..basics.checks import InputError, as_choice, as_points, as_weights
 from .files import File, naming
+from .scaling import SCALINGS, Scaling
 from .sheet import MAX_BYTES, check_shape
-from .table import Table
+from .table import Table, as_texts
 
 # Links have the same version. Versions 1 and 2 differ only in their settings.
 FORMAT, VERSION = "kmeot-experiment", 2
 _SIDES = ("source", "target")
+_SCALING = ("unscaled", "factor", "offset")
 _BYTES_PER_NUMBER = 26
+# For its weight, its length, its row number and its line.
+_BYTES_PER_ROW = 2 * _BYTES_PER_NUMBER + 17
 _log = logging.getLogger(__name__)
 
 
@@ -31,8 +35,9 @@ class SavedExperiment:
     def fits_a_file(self) -> bool:
         """Whether it is sure to stay under the size that can be read back."""
         size = sum(
-            _BYTES_PER_NUMBER * (table.points.size + len(table.points))
-            + len(json.dumps([_listed(table.labels), table.columns]))
+            _BYTES_PER_NUMBER * (table.points.size * (2 if table.scaling else 1))
+            + _BYTES_PER_ROW * len(table.points)
+            + len(json.dumps([_listed(table.labels), _listed(table.ids), table.columns]))
             for table in self.tables or ()
         )
         return size < 0.99 * MAX_BYTES
@@ -61,9 +66,13 @@ class SavedExperiment:
                 )
             except InputError:
                 raise
-            except (ValueError, KeyError, TypeError, RecursionError):
+            except (ValueError, KeyError, TypeError, OverflowError, RecursionError):
                 _log.warning("A saved experiment could not be read", exc_info=True)
                 raise InputError("it is not a whole experiment saved by kmeot.") from None
+
+
+def is_saved_experiment(file: File) -> bool:
+    return file.name.lower().endswith(".json")
 
 
 def _listed(array: Any) -> list[Any] | None:
@@ -71,14 +80,22 @@ def _listed(array: Any) -> list[Any] | None:
 
 
 def _stored(table: Table) -> dict[str, Any]:
+    scaling = table.scaling
     return {
         "name": table.name,
         "columns": table.columns,
-        "notes": table.notes,
+        "notes": table.notes_on_reading,
         "label_column": table.label_column,
         "points": table.points.tolist(),
         "labels": _listed(table.labels),
         "weights": _listed(table.weights),
+        "id_column": table.id_column,
+        "ids": _listed(table.ids),
+        "rows": _listed(table.row_numbers),
+        "lines": _listed(table.lines),
+        "headings": table.headings,
+        "scaling": scaling
+        and {"kind": scaling.kind} | {key: getattr(scaling, key).tolist() for key in _SCALING},
     }
 
 
@@ -114,4 +131,31 @@ def _table(stored: Mapping[str, Any]) -> Table:
         weights=weights,
         name=_text(stored["name"]),
         label_column=label_column,
+        **_ties_to_the_file(stored, points.shape),
     )
+
+
+def _ties_to_the_file(stored: Mapping[str, Any], shape: tuple[int, ...]) -> dict[str, Any]:
+    """Each of these keys may be absent."""
+
+    def listed(key: str, length: int) -> Any:
+        values = stored.get(key)
+        if values is not None and len(values) != length:
+            raise ValueError("lengths differ")
+        return values
+
+    ties: dict[str, Any] = {}
+    if ids := listed("ids", shape[0]):
+        ties |= {"ids": as_texts(map(_text, ids)), "id_column": _text(stored["id_column"])}
+    for key, field in (("rows", "row_numbers"), ("lines", "lines")):
+        if numbers := listed(key, shape[0]):
+            ties[field] = np.array(list(map(int, numbers)), np.intp)
+    if headings := listed("headings", shape[1]):
+        ties["headings"] = list(map(_text, headings))
+    if scaling := stored.get("scaling"):
+        unscaled, factor, offset = (as_points(scaling[key], key) for key in _SCALING)
+        if not unscaled.shape == np.broadcast_shapes(shape, factor.shape, offset.shape) == shape:
+            raise ValueError("shapes differ")
+        kind = as_choice(scaling["kind"], "the scaling", SCALINGS)
+        ties["scaling"] = Scaling(kind, unscaled, factor, offset)
+    return ties

@@ -1,17 +1,36 @@
 """A file's cells before any column has a role, and the limits on their number."""
 
 import zipfile
-from collections.abc import Sequence
-from dataclasses import dataclass
+from array import array
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
 
-from ..basics.checks import Array, InputError
+from ..basics.checks import Array, Indices, InputError
 
 MAX_BYTES = 50 * 2**20
 MAX_UNPACKED_BYTES = 200 * 2**20
 MAX_ROWS = 200_000
 MAX_COLUMNS = 10_000
-# Rows are kept as one string each: a string for every cell would take ten times the file's size.
-CELL_BREAK = "\x1f"
+# A spreadsheet can export a million empty rows.
+MAX_LINES = 2**21
+# Stands in a workbook's cell whose formula was never worked out.
+UNSAVED_FORMULA = "=(unsaved)"
+_CELL_BREAK = "\x1f"
+
+# A line number, and that line's cells without the empty ones at its end.
+Row = tuple[int, list[str]]
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Where and how a file holds its cells. None leaves it to the reader."""
+
+    part: str | None = None
+    header: bool | None = None
+    decimal: str | None = None
+    separator: str | None = None
+    encoding: str | None = None
+    transpose: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,26 +39,63 @@ class Sheet:
 
     numbers: Array
     header: list[str] | None
+    # Gives the text in a row and a column, as it was typed.
+    cell: Callable[[int, int], str]
     notes: tuple[str, ...] = ()
-    # The rows as typed, each holding the columns from `first_typed` on.
-    typed: Sequence[str] = ()
-    first_typed: int = 0
-    lines: Sequence[int] = ()
+    # For text and workbooks: each row's line, and its number among the rows below the header.
+    lines: Indices | None = None
+    row_numbers: Indices | None = None
+    # Its lines are then those of the columns.
     transposed: bool = False
 
-    def cell(self, row: int, column: int) -> str:
-        if not self.typed or column < self.first_typed:
-            return repr(float(self.numbers[row, column])).removesuffix(".0")
-        position = column - self.first_typed
-        return self.typed[row].split(CELL_BREAK, position + 1)[position]
+    def with_notes(self, *notes: str) -> "Sheet":
+        return replace(self, notes=(*self.notes, *notes))
 
     def place(self, row: int, column: int) -> str:
         name = f" ({self.header[column]})" if self.header and self.header[column] else ""
-        if not self.lines:
+        if self.lines is None:
             return f"row {row + 1}, column {column + 1}{name}"
         if self.transposed:
             return f"line {self.lines[column]}{name}, point {row + 1}"
         return f"line {self.lines[row]}, column {column + 1}{name}"
+
+
+class PackedRows:
+    """Cells in one block of memory. A string for each would take ten times the file's size."""
+
+    def __init__(self) -> None:
+        self._text, self._starts = bytearray(), array("q", [0])
+
+    def __len__(self) -> int:
+        return len(self._starts) - 1
+
+    def __getitem__(self, row: int) -> list[str]:
+        return self._joined(row).split(_CELL_BREAK)
+
+    def __iter__(self) -> Iterator[list[str]]:
+        return map(self.__getitem__, range(len(self)))
+
+    def _joined(self, row: int) -> str:
+        return self._text[self._starts[row] : self._starts[row + 1]].decode()
+
+    def append(self, line: int, cells: list[str]) -> None:
+        joined = _CELL_BREAK.join(cells)
+        if joined.count(_CELL_BREAK) != len(cells) - 1:
+            raise InputError(f"line {line} holds a control character. Remove it.")
+        self._text += joined.encode()
+        self._starts.append(len(self._text))
+
+    def cell(self, row: int, column: int) -> str:
+        return self._joined(row).split(_CELL_BREAK, column + 1)[column]
+
+
+def filled_rows(rows: Iterable[Row]) -> Iterator[Row]:
+    for line, raw in rows:
+        cells = [cell.strip() for cell in raw]
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells:
+            yield line, cells
 
 
 def check_shape(rows: int, columns: int) -> None:

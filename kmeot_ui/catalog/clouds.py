@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kmeot_core import InputError, Problem, Table, datasets
-from kmeot_core.basics.checks import Array, Indices
-from kmeot_core.basics.strays import name_strays
+from kmeot_core.basics.checks import Array, Indices, Mask
 from kmeot_core.classes import Classes
-from kmeot_core.reading.files import File
+
+from .own_files import Reading
 
 MAX_CLASSES = 20
 FINGERPRINT_DIGITS = 12
@@ -35,10 +35,12 @@ def digest_of(*parts: object) -> str:
 class OwnData:
     source: Table
     target: Table
-    # A Python expression that reads the two tables again.
-    recipe: str = ""
-    # By role, the files that they were read from, for a visitor who wants other columns.
-    files: dict[str, File] = field(default_factory=dict)
+    # How they were read, or else the name of the saved experiment that held them.
+    origin: Reading | str = ""
+
+    @property
+    def reading(self) -> Reading | None:
+        return self.origin if isinstance(self.origin, Reading) else None
 
     @cached_property
     def fingerprint(self) -> str:
@@ -49,10 +51,25 @@ class OwnData:
 
     @property
     def bytes_held(self) -> int:
-        tables = self.source, self.target
-        # A row's label and weight take up to about this many bytes.
-        in_tables = sum(table.points.nbytes + 80 * len(table.points) for table in tables)
-        return in_tables + sum(len(file.data) for file in set(self.files.values()))
+        in_files = self.reading.bytes_held if self.reading else 0
+        return in_files + bytes_in(self.source) + bytes_in(self.target)
+
+
+def bytes_in(table: Table) -> int:
+    copies = 1 if table.scaling is None else 2
+    # A row's label, id, weight and place in its file take about this many bytes.
+    return copies * table.points.nbytes + 80 * len(table.points)
+
+
+@dataclass(frozen=True, eq=False)
+class EditedCloud:
+    """How one cloud's points stand to those that it had before any edit."""
+
+    # For each point, which one it was. An added point has the one that it takes after.
+    origins: Indices
+    is_added: Mask
+    # By how much the whole cloud was moved.
+    shift: Array
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,14 +87,18 @@ class Clouds:
     # Labelled points like the target's that are not among them.
     fresh: tuple[Array, NDArray[Any]] | None = None
     unedited: "Clouds | None" = None
+    edits: tuple[EditedCloud, EditedCloud] | None = None
+    # The two coordinates to draw. None leaves that to the plane.
+    drawn: tuple[int, int] | None = None
 
     @cached_property
     def digest(self) -> str:
-        """Of all that a solve on these clouds, or its map error, depends on."""
+        """Of all that a solve on these clouds, its scores or its picture depend on."""
         problem = self.problem
         weights = problem.source_weights, problem.target_weights
         points = problem.source, problem.target, self.truth
-        return digest_of(problem.cost, self.source_labels, *weights, *points)
+        labels = self.source_labels, self.target_labels
+        return digest_of(problem.cost, self.drawn, *labels, *weights, *points)
 
     @property
     def as_drawn(self) -> "Clouds":
@@ -106,7 +127,9 @@ class Clouds:
         return classes
 
 
-def own_clouds(own: OwnData, most_rows: int, seed: int, cost: str) -> Clouds:
+def own_clouds(
+    own: OwnData, most_rows: int, seed: int, cost: str, drawn: tuple[int, int] | None = None
+) -> Clouds:
     # The target's labels only ever score a result, so they do not steer its sample.
     rows = (
         own.source.sample_rows(most_rows, seed),
@@ -119,29 +142,19 @@ def own_clouds(own: OwnData, most_rows: int, seed: int, cost: str) -> Clouds:
         if len(part.points) < len(whole.points)
     ]
     notes = [f"Solved on a seeded sample: {' and '.join(sampled)}."] if sampled else []
-    notes += [f"{table.name}: {note}" for table in (source, target) for note in table.notes]
+    scaled = "" if source.scaling is None else " (scaled)"
     problem = Problem(source.points, target.points, source.weights, target.weights, cost)
     return Clouds(
         problem,
         source.labels,
         target.labels,
-        axis_names=source.columns,
+        axis_names=[name + scaled for name in source.columns],
         notes=tuple(notes),
         own=own,
         rows=rows,
         fresh=_left_out(own.target, rows[1]),
+        drawn=drawn,
     )
-
-
-def stray_notes(problem: Problem, rows: tuple[Indices, Indices] | None = None) -> list[str]:
-    """`rows` says where in their files the problem's points stand, if they are a sample."""
-    notes = []
-    for index, side in enumerate(("source", "target")):
-        found = np.flatnonzero(problem.strays[index])
-        if len(found):
-            named = name_strays(side, rows[index][found] if rows else found, first=1)
-            notes.append(f"{named} The default settings are worked out without such rows.")
-    return notes
 
 
 def left_out_step(total: int, used: int) -> int:

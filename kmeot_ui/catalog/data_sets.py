@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import KW_ONLY, dataclass, replace
 
 from kmeot_core import Problem, datasets
+from kmeot_core.reading.sheet import MAX_COLUMNS
 
 from .clouds import Clouds
 from .settings import LIVE_POINTS, MAX_POINTS, OWN, Choice, DataChoice, Number, Values, by_name
@@ -57,6 +58,21 @@ ROWS = Number(
     whole=True,
     live_up_to=LIVE_POINTS,
     redraws=True,
+)
+# Counted from 1. With both at 0, a file of many columns is projected.
+DRAWN_COLUMNS = tuple(
+    Number(
+        name,
+        label,
+        "The column of your files to draw.",
+        default=0,
+        low=0,
+        high=MAX_COLUMNS,
+        step=1,
+        whole=True,
+        stays_with_data=True,
+    )
+    for name, label in (("x_column", "Across"), ("y_column", "Up"))
 )
 ANGLE = Number(
     "angle",
@@ -278,6 +294,16 @@ def data_settings(offered: Iterable[DataSet], size: int) -> dict[str, DataChoice
     del sliders[SEED.name]  # It goes last.
     sliders[_SIZE.name] = replace(_SIZE, default=size)
     return {choice.name: choice, **sliders, SEED.name: SEED}
+
+
+def drawn_columns(values: Values, count: int) -> tuple[int, int] | None:
+    """Counted from 0. If only one is chosen, the first other column stands beside it."""
+    x, y = (values[each.name] - 1 if values[each.name] <= count else -1 for each in DRAWN_COLUMNS)
+    if count <= 2 or max(x, y) < 0:
+        return None
+    if x < 0:
+        return int(y == 0), y
+    return x, int(x == 0) if y in (-1, x) else y
 
 
 def generator_arguments(values: Values) -> dict[str, object]:

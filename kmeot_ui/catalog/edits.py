@@ -6,15 +6,13 @@ m (move: row, x, y), c (shift the cloud: dx, dy), a (add: x, y), r (remove: row)
 
 import re
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from kmeot_core import InputError, Problem
 from kmeot_core.basics.checks import Array
 
-from .clouds import Clouds
+from .clouds import Clouds, EditedCloud
 from .settings import LIVE_POINTS
 
 _NUMBER = r"_-?\d{1,20}(\.\d{1,20})?(e[+-]?[0-5]?\d)?"
@@ -45,23 +43,24 @@ def can_edit(clouds: Clouds) -> bool:
     return plain.problem.source.shape[1] <= 2 and plain.size <= LIVE_POINTS
 
 
-def _edited_side(
-    points: Array, weights: Array, labels: NDArray[Any] | None, steps: list[str]
-) -> tuple[Array, Array, NDArray[Any] | None]:
+def _edited_side(points: Array, steps: list[str]) -> tuple[Array, EditedCloud]:
     points, origins = points.copy(), np.arange(len(points))
+    is_added, shift = np.zeros(len(points), bool), np.zeros(points.shape[1])
     for step in steps:
         action, numbers = step[0], list(map(float, step.split("_")[1:]))
         row, place = int(numbers[0]), np.array(numbers[-2:][: points.shape[1]])
         if action == "c":
             points += place
+            shift += place
         elif action == "a":  # A new point takes after the nearest one.
             origins = np.append(origins, origins[((points - place) ** 2).sum(axis=1).argmin()])
-            points = np.vstack([points, place])
+            points, is_added = np.vstack([points, place]), np.append(is_added, True)
         elif action == "m" and row < len(points):
             points[row] = place
         elif action == "r" and row < len(points) and len(points) > 1:
-            points, origins = np.delete(points, row, axis=0), np.delete(origins, row)
-    return points, weights[origins], None if labels is None else labels[origins]
+            is_kept = np.arange(len(points)) != row
+            points, origins, is_added = points[is_kept], origins[is_kept], is_added[is_kept]
+    return points, EditedCloud(origins, is_added, shift)
 
 
 def edited(clouds: Clouds, edits: str) -> Clouds:
@@ -72,18 +71,17 @@ def edited(clouds: Clouds, edits: str) -> Clouds:
         return replace(clouds, notes=(*clouds.notes, "Your edits do not apply to these points."))
     problem = clouds.problem
     source_steps, target_steps = ([s for s in edits.split("*") if s[1] == side] for side in "st")
-    source, a, source_labels = _edited_side(
-        problem.source, problem.source_weights, clouds.source_labels, source_steps
-    )
-    target, b, target_labels = _edited_side(
-        problem.target, problem.target_weights, clouds.target_labels, target_steps
-    )
+    source, of_source = _edited_side(problem.source, source_steps)
+    target, of_target = _edited_side(problem.target, target_steps)
+    i, j = of_source.origins, of_target.origins
+    a, b = problem.source_weights[i], problem.target_weights[j]
     source_weights, target_weights = (each if np.ptp(each) > 0 else None for each in (a, b))
     return Clouds(
         Problem(source, target, source_weights, target_weights, problem.cost),
-        source_labels,
-        target_labels,
+        None if clouds.source_labels is None else clouds.source_labels[i],
+        None if clouds.target_labels is None else clouds.target_labels[j],
         axis_names=clouds.axis_names,
         notes=clouds.notes,
         unedited=clouds,
+        edits=(of_source, of_target),
     )

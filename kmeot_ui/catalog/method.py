@@ -6,10 +6,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from functools import partial
 from typing import Any
 
-from scipy.spatial import KDTree
-
 from kmeot_core import Problem, Solution
-from kmeot_core.basics.checks import Array
 from kmeot_core.kme.sparse_forms import HeadStart
 from kmeot_core.steps import Steps, in_one_step
 
@@ -65,12 +62,6 @@ class Method:
     def active_smoother(self, values: Values) -> Scaled | None:
         applies = self.smoother and self.smoother.name in self.active_names(values)
         return self.smoother if applies else None
-
-    def move(self, solution: Solution, points: Array) -> Array:
-        """Without a map, a new point goes where the nearest source point goes."""
-        if self.maps_new_points:
-            return solution.transform(points)
-        return solution.transported[KDTree(solution.problem.source).query(points)[1]]
 
     def inputs(self, problem: Problem, labels: object) -> tuple[Any, ...]:
         """The positional arguments of `solve`."""

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image, ImageOps
 
 from kmeot_core import InputError
-from kmeot_core.basics.checks import Array, Indices
+from kmeot_core.basics.checks import Array, Indices, Mask
 
 from .clouds import FINGERPRINT_DIGITS, digest_of
 
@@ -20,6 +21,17 @@ CREDIT = (
 _MAX_PIXELS, _KEPT_SIDE, _SHOWN_SIDE = 50_000_000, 1600, 480
 
 
+def _in_eight_bits(image: Image.Image) -> Image.Image:
+    """RGB, or RGBA if any pixel is transparent."""
+    if image.mode.startswith("I"):  # Pillow would clip 16-bit grey to white.
+        image = Image.fromarray((np.asarray(image) / 257).round().astype(np.uint8))
+    if image.has_transparency_data:
+        image = image.convert("RGBA")
+        if image.getchannel("A").getextrema() != (255, 255):
+            return image
+    return image.convert("RGB")
+
+
 @dataclass(frozen=True, eq=False)
 class Photograph:
     image: Image.Image
@@ -28,15 +40,35 @@ class Photograph:
     @classmethod
     def read(cls, name: str, data: bytes) -> "Photograph":
         try:
-            image = Image.open(io.BytesIO(data), formats=["JPEG", "PNG", "WEBP"])
+            image: Image.Image = Image.open(io.BytesIO(data), formats=["JPEG", "PNG", "WEBP"])
             if image.width * image.height > _MAX_PIXELS:
                 raise Image.DecompressionBombError
+            image.draft("RGB", (2 * _KEPT_SIDE, 2 * _KEPT_SIDE))
+            image = _in_eight_bits(ImageOps.exif_transpose(image))
             image.thumbnail((_KEPT_SIDE, _KEPT_SIDE))
-            return cls(ImageOps.exif_transpose(image).convert("RGB"))
         except Image.DecompressionBombError:
             raise InputError(f"{name}: it has over 50 million pixels. Make it smaller.") from None
         except (OSError, ValueError, SyntaxError):
             raise InputError(f"{name}: it is not a whole JPEG, PNG or WebP picture.") from None
+        if not cls(image).small.is_visible.any():
+            raise InputError(f"{name}: it is transparent all over. Choose another picture.")
+        return cls(image)
+
+    @property
+    def is_cut_out(self) -> bool:
+        return self.image.mode == "RGBA"
+
+    @property
+    def _pixels(self) -> NDArray[np.uint8]:
+        return np.asarray(self.image)[..., :3].reshape(-1, 3)
+
+    @cached_property
+    def is_visible(self) -> Mask:
+        """A transparent pixel has a colour too, which nobody sees."""
+        if not self.is_cut_out:
+            return np.ones((self.image.height, self.image.width), bool)
+        opacity = np.asarray(self.image.getchannel("A"))
+        return opacity > opacity.max() / 2
 
     @cached_property
     def small(self) -> "Photograph":
@@ -47,26 +79,31 @@ class Photograph:
     @cached_property
     def _palette(self) -> tuple[Array, Indices]:
         """Its colours at 64 levels a channel, and each pixel's: far fewer to map than pixels."""
-        levels = np.asarray(self.image).reshape(-1, 3) >> 2
+        levels = self._pixels >> 2
         codes, of_pixel = np.unique(
             np.ravel_multi_index(tuple(levels.T), (64,) * 3), return_inverse=True
         )
         return (np.column_stack(np.unravel_index(codes, (64,) * 3)) + 0.5) / 64, of_pixel
 
     def sample(self, count: int, random: np.random.Generator) -> Array:
-        pixels = np.asarray(self.image).reshape(-1, 3)
+        pixels = self._pixels[self.is_visible.ravel()] if self.is_cut_out else self._pixels
         return pixels[random.integers(len(pixels), size=count)] / 255
 
     def recoloured(self, move: Callable[[Array], Array]) -> "Photograph":
         colours, of_pixel = self._palette
         pixels = (255 * move(colours)).round().astype(np.uint8).take(of_pixel, axis=0)
-        return Photograph(Image.fromarray(pixels.reshape(self.image.height, -1, 3)))
+        image = Image.fromarray(pixels.reshape(self.image.height, -1, 3))
+        if self.is_cut_out:
+            image.putalpha(self.image.getchannel("A"))
+        return Photograph(image)
 
     @cached_property
     def roughness(self) -> float:
         """The mean squared step in colour between neighbouring pixels."""
-        pixels = np.asarray(self.image, dtype=np.float32)
-        return float(sum((np.diff(pixels, axis=axis) ** 2).sum() for axis in (0, 1))) / pixels.size
+        pixels = np.asarray(self.image, dtype=np.float32)[..., :3]
+        pixels[~self.is_visible] = np.nan
+        steps = sum(np.nansum(np.diff(pixels, axis=axis) ** 2) for axis in (0, 1))
+        return float(steps / (3 * self.is_visible.sum()))
 
     def encoded(self, kind: str) -> bytes:
         stream = io.BytesIO()

@@ -118,5 +118,62 @@ class Curve:
     description: str
 
 
-Text = Sentence | Grid | Formula | Readout | Legend | Score | Ranking
+@dataclass(frozen=True)
+class Measured:
+    """A mean, and how much it varies."""
+
+    mean: str
+    spread: str
+    bar: Bar
+
+
+@dataclass(frozen=True)
+class Candidate:
+    title: str
+    setting: str
+    measures: tuple[Measured, ...]
+    # A click applies these. Empty for a row that cannot be loaded.
+    values: dict[str, Any]
+    is_current: bool = False
+    warning: str = ""
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Each heading is a measure's name and what it asks."""
+
+    headings: tuple[tuple[str, str], ...]
+    rows: tuple[Candidate, ...]
+
+
+@dataclass(frozen=True)
+class Profile:
+    """One column as histograms, whose heights run from 0 to 1. Each lies over the target's."""
+
+    name: str
+    ends: tuple[str, str]
+    target: tuple[float, ...]
+    histograms: tuple[tuple[float, ...], ...]
+    # For the target, and then for each of the histograms.
+    summaries: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Profiles:
+    headings: tuple[str, ...]
+    rows: tuple[Profile, ...]
+
+
+@dataclass(frozen=True)
+class Menus:
+    """For settings whose options come from the data. An option's value is its position."""
+
+    options: tuple[str, ...]
+    # A setting's name, its label and its value.
+    menus: tuple[tuple[str, str, int], ...]
+
+
+Text = (
+    Sentence | Grid | Formula | Readout | Legend | Score | Ranking | Comparison | Profiles | Menus
+)
 Item = Scene | Chart | Curve | Text | Absent | Refusal

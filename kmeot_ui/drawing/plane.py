@@ -26,7 +26,11 @@ class Plane:
         both, dimension = np.vstack([source, target]), source.shape[1]
         centre, axes = np.zeros(dimension), np.eye(dimension, 2)
         names = [*clouds.axis_names, "", ""]
-        if dimension > 2:
+        if clouds.drawn:
+            centre, axes = both.mean(axis=0), np.zeros((dimension, 2))
+            centre[list(clouds.drawn)], axes[clouds.drawn, (0, 1)] = 0, 1
+            names = [names[column] for column in clouds.drawn]
+        elif dimension > 2:
             centre = both.mean(axis=0)
             axes, shares = principal_axes(both - centre)
             names = [f"PCA {i + 1} of {dimension}-D ({s:.0%})" for i, s in enumerate(shares)]

@@ -1,18 +1,19 @@
 """A frame: the settings as they were used, the results, and what each panel shows."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import partial
 from typing import Any, Self
 
 from kmeot_core import InputError, Solution
 
-from ..catalog.clouds import Clouds, OwnData, own_clouds, stray_notes
-from ..catalog.data_sets import DATA_SETS, DataSet, generated_clouds, shaping_names
+from ..catalog.clouds import Clouds, OwnData, own_clouds
+from ..catalog.data_sets import DATA_SETS, DataSet, drawn_columns, generated_clouds, shaping_names
 from ..catalog.edits import edited
 from ..catalog.method import Method
 from ..catalog.pins import AXES, FOLLOW, entries, read_axes, write_axes
-from ..catalog.settings import OWN, Ends, Scaled, Slider, complaint
+from ..catalog.records import stray_notes
+from ..catalog.settings import OWN, Ends, Scaled, Slider, Values, complaint
 from ..drawing.items import Item
 from ..drawing.plane import Plane
 from .workbench import Workbench
@@ -54,6 +55,8 @@ class Frame:
     # Why this page can draw nothing for this data.
     refusal: str | None = None
     items: dict[str, Item | None] = field(default_factory=dict)
+    # By name, the numbers behind each sweep, curve and table that it shows.
+    tables: dict[str, Callable[[], Iterable[Values]]] = field(default_factory=dict)
 
     def offer(self, name: str, options: Sequence[str]) -> None:
         """Narrow a choice. If its value is not among these options, the first stands in."""
@@ -76,6 +79,8 @@ class CloudFrame(Frame):
     following: list[str] = field(default_factory=list)
     # The ends of each setting that a sweep varies.
     axes: dict[str, Ends] = field(default_factory=dict)
+    # Gives more lines for the exported script, for a view with numbers of its own.
+    script_ending: Callable[[], list[str]] = list
 
     @classmethod
     def on_data(cls, values: dict[str, Any], bench: Workbench, shown: Iterable[Method]) -> Self:
@@ -85,14 +90,15 @@ class CloudFrame(Frame):
         if values["data"] == OWN:
             own = bench.uploaded(OwnData)
             most_rows = min(values["rows"], *(method.largest(values) for method in shown))
-            key += [own, most_rows]
-            make = partial(own_clouds, own, most_rows, values["seed"], values["cost"])
+            drawn = drawn_columns(values, len(own.source.columns))
+            key += [own, most_rows, drawn]
+            make = partial(own_clouds, own, most_rows, values["seed"], values["cost"], drawn)
         else:
             make = partial(generated_clouds, values)
         unedited, edits = bench.remember("clouds", key, make), values["edits"]
         clouds = bench.remember("edited", (unedited, edits), partial(edited, unedited, edits))
         plane = bench.remember("plane", clouds, partial(Plane.of, clouds))
-        notes = [*stray_notes(clouds.problem, clouds.rows), *clouds.notes]
+        notes = [*bench.remember("strays", clouds, partial(stray_notes, clouds)), *clouds.notes]
         if plane.is_line and "angle" in active:
             active.remove("angle")
         data_set = DATA_SETS.get(values["data"])

@@ -5,7 +5,7 @@ import io
 import math
 import re
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from typing import IO, Any
 
 Rows = Iterable[Sequence[Any]]
 
@@ -13,10 +13,17 @@ _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 _PLAIN_NUMBER = re.compile(r"[+-]?\d+(\.\d+)?")
 
 
+def write_csv(rows: Rows, stream: IO[bytes]) -> None:
+    # Without the byte-order mark, Excel garbles accents.
+    text = io.TextIOWrapper(stream, "utf-8-sig", newline="")
+    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(map(_inert, row) for row in rows)
+    text.detach()
+
+
 def to_csv(rows: Rows) -> bytes:
-    stream = io.StringIO()
-    csv.writer(stream, quoting=csv.QUOTE_NONNUMERIC).writerows(map(_inert, row) for row in rows)
-    return stream.getvalue().encode("utf-8-sig")  # Without the mark, Excel garbles accents.
+    stream = io.BytesIO()
+    write_csv(rows, stream)
+    return stream.getvalue()
 
 
 def as_file(table: Callable[..., Rows], *arguments: Any) -> Callable[[], bytes]:

@@ -1,11 +1,13 @@
 """One solve of a sweep over settings, and the values that a sweep takes."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
-from kmeot_core import InputError
+from kmeot_core import InputError, assess
+from kmeot_core.assessment import Assessment
 from kmeot_core.basics.checks import Array
 from kmeot_core.solution import map_error
 from kmeot_core.steps import finish
@@ -18,6 +20,7 @@ from ..catalog.settings import Ends, Number, Scaled, Slider, Values, resolved, s
 from ..drawing.plane import Plane
 from ..engine.frames import CloudFrame
 from ..engine.sweeps import Sweep
+from .measures import MEASURES
 
 METRICS = {
     "map_error": "error",
@@ -25,7 +28,9 @@ METRICS = {
     "marginal_error": "marginal error",
     "spread": "targets a point",
     "unmapped": "dropped points",
-}
+} | {name: measure.title for name, measure in MEASURES.items()}
+# Stands for a method where a cell is wanted for staying put.
+NOT_MOVING = "none"
 # A plan lowers the others by dropping mass or by not smoothing, so their lowest is not a best.
 MERITS = ("map_error",)
 
@@ -36,6 +41,8 @@ class Cell:
     converged: bool
     # On screen: the source, the target, and where the source goes.
     xy: tuple[Array, Array, Array] | None
+    # The method's name, and every setting as it was used.
+    settings: Values
 
     @property
     def is_fair(self) -> bool:
@@ -43,22 +50,58 @@ class Cell:
         return self.converged and self.metrics["unmapped"] == 0
 
 
+def records_of(cells: Iterable[Cell | None]) -> Iterator[Values]:
+    """For a table. Cells that sweeps share, such as EMD's, stand once."""
+    for cell in filter(None, dict.fromkeys(cells)):
+        yield {**cell.settings, **cell.metrics, "converged": cell.converged}
+
+
 CellSolver = Callable[[str, Values, Clouds | None], Cell]
+_OF_A_SOLUTION = ("transport_cost", "marginal_error", "spread")
 
 
 def solve_cell(name: str, values: Values, clouds: Clouds | None) -> Cell:
     method = METHODS[name]
     try:
         clouds = clouds or generated_clouds(values)
-        solution = finish(method.start(clouds, resolved(values, method.settings, clouds)))
+        values = resolved(values, method.settings, clouds)
+        solution = finish(method.start(clouds, values))
     except InputError:
-        return Cell(dict.fromkeys(METRICS, np.nan), False, None)
+        blank = dict.fromkeys(("map_error", *_OF_A_SOLUTION, "unmapped"), np.nan)
+        return Cell(blank, False, None, {"method": name, **values})
     error = np.nan if clouds.truth is None else map_error(solution.transported, clouds.truth)
-    metrics = {"map_error": error, "unmapped": float(solution.unmapped.sum())}
-    metrics |= {key: getattr(solution, key) for key in METRICS.keys() - metrics.keys()}
+    metrics = {"map_error": error} | {key: getattr(solution, key) for key in _OF_A_SOLUTION}
+    metrics["unmapped"] = float(solution.unmapped.sum())
     plane = Plane.of(clouds)
     xy = plane.source, plane.target, plane.project(solution.transported)
-    return Cell(metrics, solution.converged, xy)
+    return Cell(metrics, solution.converged, xy, {"method": name, **values})
+
+
+def held_out_cell(name: str, values: Values, clouds: Clouds | None) -> Cell:
+    """On the split into halves that the value "split" seeds, or else on the first."""
+    solve, arguments, seed = None, dict[str, Any](), values.get("split", 0)
+    try:
+        clouds = clouds or generated_clouds(values)
+        if name != NOT_MOVING:
+            values = resolved(values, METHODS[name].settings, clouds)
+            solve, arguments = METHODS[name].solve, METHODS[name].arguments(values)
+        labels = clouds.source_labels, clouds.target_labels
+        metrics = assess(clouds.problem, solve, *labels, seed=seed, **arguments)._asdict()
+    except InputError:
+        metrics = dict.fromkeys(Assessment._fields, np.nan) | {"converged": False}
+    converged = bool(metrics.pop("converged"))
+    return Cell(metrics, converged, None, {"method": name, **values})
+
+
+def measured_cell(name: str, values: Values, clouds: Clouds | None) -> Cell:
+    """A solve on all points, with the held-out measures as well."""
+    whole, held_out = solve_cell(name, values, clouds), held_out_cell(name, values, clouds)
+    converged = whole.converged and held_out.converged
+    return replace(whole, metrics=held_out.metrics | whole.metrics, converged=converged)
+
+
+def solver_for(metric: str) -> CellSolver:
+    return measured_cell if metric in MEASURES else solve_cell
 
 
 @dataclass(frozen=True)
@@ -88,7 +131,7 @@ class Cells:
         self.frame, self.sweep, self.solve, clouds = frame, sweep, solve, frame.clouds
         self.data_settings = shaping_names(frame.values["data"]) if frame.can_be_redrawn else ()
         # Workers get the solved points alone, not a visitor's whole files.
-        self.clouds = Clouds(clouds.problem, clouds.source_labels, truth=clouds.truth)
+        self.clouds = replace(clouds, own=None, rows=None, fresh=None, unedited=None)
 
     def bears_on(self, method: Method, name: str) -> bool:
         return name in method.active_names(self.frame.values) or name in self.data_settings
@@ -103,8 +146,20 @@ class Cells:
             names = method.setting_names
             clouds, digest = self.clouds, self.frame.clouds.digest
         values = {name: changes.get(name, given[name]) for name in names}
-        key = self.solve.__name__, method.name, digest, *values.items()
-        return self.sweep.want(key, self.solve, method.name, values, clouds)
+        return self._want(method.name, values, clouds, digest)
+
+    def want_on_split(self, method: Method | None, changes: Values, split: int) -> Cell | None:
+        """None stands for not moving."""
+        names = method.setting_names if method else []
+        values = {name: changes.get(name, self.frame.values[name]) for name in names}
+        name = method.name if method else NOT_MOVING
+        return self._want(name, values | {"split": split}, self.clouds, self.frame.clouds.digest)
+
+    def _want(
+        self, name: str, values: Values, clouds: Clouds | None, digest: str | None
+    ) -> Cell | None:
+        key = self.solve.__name__, name, digest, *values.items()
+        return self.sweep.want(key, self.solve, name, values, clouds)
 
     def _followers(self, method: Method) -> list[str]:
         """The settings that go along with another one as it is varied."""

@@ -23,13 +23,14 @@ from ..engine.solving import solve, solve_or_refuse
 from ..engine.workbench import Workbench
 from ..exports.csv_tables import solution_files
 from ..exports.python_script import transport_script
+from .deciding.held_out_readouts import draw_held_out
 from .readouts import glossary, readout
 from .touch import draw_touchable
 from .verdicts import NOTABLY_MISPLACED, finding, misplaced, score
 
 TRUTH = Switch("truth", "Show the true map", "Draw where each point should go.")
 
-_WORDS = ("title", "score", "effect", "formula", "readout")
+_WORDS = ("title", "score", "effect", "formula", "readout", "held-out")
 _PLAN_KEY = Legend(
     (
         Key(
@@ -66,7 +67,7 @@ def side_by_side(columns: Iterable[str]) -> list[Part]:
     pictures, numbers = list[Part](), list[Part]()
     for name in columns:
         pictures.append(column_layout(name))
-        parts = "effect", "formula", "readout"
+        parts = "effect", "formula", "readout", "held-out"
         numbers.append(Box("stack", [Place(f"{name}-{part}") for part in parts]))
     return [
         Place("legend"),
@@ -101,8 +102,9 @@ def draw_columns(
         "legend": _legend(picture, list(shown.values()), frame),
         "plan-key": _PLAN_KEY,
         "finding": finding(shown, frame) if is_ready else None,
-        "symbols": glossary(formulas),
+        "symbols": glossary(formulas, frame.clouds),
     }
+    draw_held_out(columns, frame, bench)
 
 
 def _legend(picture: str, solutions: list[Solution], frame: CloudFrame) -> Legend:

@@ -8,6 +8,7 @@ from kmeot_core.solution import map_error
 
 from ..catalog.clouds import Clouds
 from ..drawing.items import Entry, Formula, Readout
+from .measures import MEASURES
 
 _NUMBERS = {
     "cost": "The price of the whole plan, ⟨C, P⟩.",
@@ -35,10 +36,14 @@ _SYMBOLS = (
 )  # fmt: skip
 
 
-def glossary(formulas: Iterable[Formula]) -> Readout:
+def glossary(formulas: Iterable[Formula], clouds: Clouds) -> Readout:
     text = " ".join(line for formula in formulas for line in formula.lines)
     symbols = {name: meaning for name, pattern, meaning in _SYMBOLS if re.search(pattern, text)}
-    return Readout(tuple(Entry(*entry) for entry in (symbols | _NUMBERS).items()))
+    meanings = symbols | _NUMBERS
+    if clouds.truth is None:
+        del meanings["error"]
+        meanings |= {measure.title: measure.meaning for measure in MEASURES.values()}
+    return Readout(tuple(Entry(*entry) for entry in meanings.items()))
 
 
 def readout(solution: Solution, clouds: Clouds, seconds: float, finished: bool) -> Readout:

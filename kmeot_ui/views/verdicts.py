@@ -13,6 +13,7 @@ from ..catalog.methods import EMD, METHODS
 from ..catalog.settings import symbol_of
 from ..drawing.items import Bar, Score, Sentence, Tone
 from ..engine.frames import CloudFrame
+from .measures import short
 
 # Two numbers that differ by less than this share count as the same.
 TIE = 0.03
@@ -131,8 +132,8 @@ def score(
     dropped = int(solution.unmapped.sum())
     if truth is None or solution.unmapped.all():
         number, reference = solution.transport_cost, exact.transport_cost
-        figure, bar = f"Cost {number:.3g}", None
-        comparison = "with all the mass moved" if method is EMD else f"EMD's is {reference:.3g}"
+        figure, bar = f"Cost {short(number)}", None
+        comparison = "with all the mass moved" if method is EMD else f"EMD's is {short(reference)}"
         if number < reference * (1 - 1e-3):
             comparison = f"but {100 * misplaced(solution):.2g}% is misplaced"
         tone: Tone = "plain"
@@ -172,7 +173,7 @@ def finding(solutions: Mapping[str, Solution], frame: CloudFrame) -> Sentence:
     if truth is None:
         return Sentence(
             "The right answer for these points is not known, so no error can be measured. The "
-            "cost adds up how far all the mass travels.",
+            "cost adds up how far all the mass travels. “Compare on my data” has other tests.",
             lead="No winner can be named here.",
         )
     errors = {

@@ -11,7 +11,8 @@ from ..engine.layout import Part, check_layout
 from ..engine.page import AnyPage
 from .dialogs import lifecycle
 from .dialogs.export import export_dialog
-from .dialogs.upload import files_dialog, photos_dialog
+from .dialogs.photos import photos_dialog
+from .dialogs.upload import files_dialog
 from .server import FRAMES_PATH, plotly_path, scripts_path
 from .sharing import Opened
 from .visitors import Request

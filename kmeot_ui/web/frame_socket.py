@@ -1,4 +1,4 @@
-"""The WebSocket on which a tab asks for frames, figures, files and the meaning of a link."""
+"""The WebSocket on which a tab asks for frames, figures, files, remedies and what links mean."""
 
 import json
 import logging
@@ -13,10 +13,11 @@ from streamlit.web.server.starlette.starlette_websocket import _is_origin_allowe
 
 from kmeot_core import InputError
 
+from ..catalog.clouds import OwnData
 from ..drawing.wire import encode
 from ..engine.workbench import MissingUpload
 from .sharing import read_link
-from .uploads import UPLOADS
+from .uploads import ROOM_TO_READ, UPLOADS, keep
 from .visitors import Answer, Request, Visitor
 
 _json = partial(json.dumps, separators=(",", ":"), allow_nan=False)
@@ -82,6 +83,8 @@ def _work_for(
     visitor.tickets = list(request.tickets.values())
     if "file" in asked:
         return partial(visitor.file, request, str(asked["file"])), _DOWNLOADS
+    if "remedy" in asked:
+        return partial(_mended, visitor, request, str(asked["remedy"])), _DOWNLOADS
     if asked.get("link"):
         return partial(_opened, dict(asked["link"]), request), _MOVES
     visitor.newest_request = request
@@ -90,6 +93,22 @@ def _work_for(
 
 def _opened(query: dict[str, Any], request: Request) -> Answer:
     return {"opened": encode(read_link(query, request.page, request.upload))}
+
+
+def _mended(visitor: Visitor, request: Request, action: str) -> Answer:
+    """Reads the tab's files again, with the remedy that a warning offered."""
+    own = request.upload
+    if not isinstance(own, OwnData) or own.reading is None:
+        raise InputError("Your files are no longer on the server. Load them again.")
+    offered = (remedy for concern in own.source.concerns for remedy in concern.remedies)
+    if (remedy := next((each for each in offered if each.action == action), None)) is None:
+        raise InputError("That no longer applies to your files.")
+    reading = own.reading.mended(remedy)
+    with UPLOADS.reserving(ROOM_TO_READ * reading.bytes_held):
+        mended = OwnData(*reading.tables(), reading)
+    receipt = keep("files", mended, [request.tickets["files"]])
+    visitor.tickets.append(receipt.ticket)
+    return {"receipt": encode(receipt)}
 
 
 def _frame(visitor: Visitor, request: Request) -> Answer:

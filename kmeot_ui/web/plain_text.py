@@ -6,6 +6,13 @@ from typing import Literal
 import streamlit as st
 
 
+def as_label(text: str) -> str:
+    """For a button, whose label is Markdown. Nothing is markup inside a span of code."""
+    if all(letter.isalnum() or letter in " ," for letter in text):
+        return text
+    return f"`{' '.join(text.replace('`', ' ').split())}`"
+
+
 def say(text: str, tone: Literal["note", "notice"] = "note") -> None:
     role = "alert" if tone == "notice" else "note"
     st.html(f'<p class="kmeot-{tone}" role="{role}">{escape(text)}</p>')

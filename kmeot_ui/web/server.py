@@ -1,6 +1,8 @@
 """The routes beside Streamlit's own, and what runs as long as the server does."""
 
 import asyncio
+import ctypes
+import gc
 import gzip
 import hashlib
 import mimetypes
@@ -20,6 +22,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Mount, Route, WebSocketRoute
 from starlette.staticfiles import StaticFiles
+from streamlit import runtime
 from streamlit.web.server.server_util import get_display_address, get_url
 from threadpoolctl import threadpool_limits
 
@@ -32,7 +35,9 @@ from .visitors import VISITORS
 
 SCRIPT = Path(__file__).with_name("navigation.py")
 _SCRIPTS = ROOT / "assets" / "js"
-_TIDY_SECONDS = 30
+_TIDY_SECONDS = 3
+# Freeing less than this is not worth the pause of a collection.
+_WORTH_RETURNING = 8 * 2**20
 
 # The browser gets each path relative to its page, since a proxy may hide a prefix from the server.
 FRAMES_PATH = "api/frames"
@@ -107,3 +112,13 @@ async def _keep_tidying() -> None:
     while True:
         await asyncio.sleep(_TIDY_SECONDS)
         tidy_uploads()
+        # Streamlit drops the sessions of closed tabs only when somebody looks at them.
+        runtime.get_instance()._session_mgr.list_sessions()
+        if UPLOADS.take_bytes_freed() > _WORTH_RETURNING:
+            _return_memory()
+
+
+def _return_memory() -> None:
+    gc.collect()
+    if trim := getattr(ctypes.pythonapi, "malloc_trim", None):  # glibc keeps what is freed.
+        trim(0)

@@ -13,7 +13,6 @@ from ..catalog.settings import OWN, Values, parse_values
 from ..engine.frames import CloudFrame, Frame
 from ..engine.page import AnyPage
 from ..engine.workbench import Upload
-from ..exports.python_script import call
 from ..views.pages import PAGES
 from .migration import from_version_1
 
@@ -90,6 +89,6 @@ def read_experiment(file: File) -> tuple[AnyPage, Opened, OwnData | None]:
     page, own = PAGES[experiment.page], None
     query = {**experiment.settings, "v": experiment.version}
     if experiment.tables:
-        own = OwnData(*read_pair(*experiment.tables), call("read_pair", repr(file.name)))
+        own = OwnData(*read_pair(*experiment.tables), file.name)
         query["upload"] = own.fingerprint
     return page, read_link(query, page, own), own

@@ -3,13 +3,35 @@
 import os
 import secrets
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from threading import Lock
 
 from kmeot_core import InputError
 
+from ..engine.workbench import Upload
+
 KEPT_SECONDS = 600
+# While a file is read it takes about this many times its size, beside its own bytes.
+ROOM_TO_READ = 4
+
+
+@dataclass(frozen=True)
+class Receipt:
+    """All that a tab holds of an upload."""
+
+    upload: str
+    ticket: str
+    fingerprint: str
+
+
+class NoRoom(InputError):
+    def __init__(self) -> None:
+        super().__init__(
+            "The server has no room for this just now: its memory for uploads is spent. Try a "
+            "smaller file, or try again in ten minutes."
+        )
 
 
 @dataclass
@@ -26,6 +48,7 @@ class UploadStore:
         self._most_bytes, self._clock = most_bytes, clock
         self._entries: dict[str, _Entry] = {}
         self._lock = Lock()
+        self._bytes_freed = 0
 
     def put(self, upload: object, size: int, replacing: Iterable[str] = ()) -> str:
         """A full store refuses, so that no visitor's upload pushes out another's."""
@@ -35,13 +58,33 @@ class UploadStore:
                 ticket: each for ticket, each in self._entries.items() if ticket not in replaced
             }
             if size + sum(each.size for each in kept.values()) > self._most_bytes:
-                raise InputError(
-                    "The server has no room for this just now. Try a smaller file, or try again in "
-                    "ten minutes."
-                )
+                raise NoRoom
             ticket = secrets.token_urlsafe(24)
-            self._entries = kept | {ticket: _Entry(upload, size, self._clock())}
+            self._keep_only(kept | {ticket: _Entry(upload, size, self._clock())})
         return ticket
+
+    def _keep_only(self, entries: dict[str, _Entry]) -> None:
+        gone = self._entries.keys() - entries.keys()
+        self._bytes_freed += sum(self._entries[ticket].size for ticket in gone)
+        self._entries = entries
+
+    def take_bytes_freed(self) -> int:
+        """Since the last call."""
+        with self._lock:
+            freed, self._bytes_freed = self._bytes_freed, 0
+        return freed
+
+    def check_room(self, size: int) -> None:
+        self.release(self.put(None, size))
+
+    @contextmanager
+    def reserving(self, size: int) -> Iterator[None]:
+        """Room for work that needs it only for a while."""
+        ticket = self.put(None, size)
+        try:
+            yield
+        finally:
+            self.release(ticket)
 
     def get(self, ticket: str) -> object:
         """None once it is gone."""
@@ -57,13 +100,17 @@ class UploadStore:
 
     def release(self, ticket: str) -> None:
         with self._lock:
-            self._entries.pop(ticket, None)
+            self._keep_only({key: each for key, each in self._entries.items() if key != ticket})
 
     def drop_expired(self) -> None:
         oldest = self._clock() - KEPT_SECONDS
         with self._lock:
             entries = self._entries.items()
-            self._entries = {ticket: each for ticket, each in entries if each.last_used >= oldest}
+            self._keep_only({ticket: each for ticket, each in entries if each.last_used >= oldest})
 
 
 UPLOADS = UploadStore(int(os.environ.get("KMEOT_UPLOAD_MB", "1024")) * 2**20)
+
+
+def keep(kind: str, upload: Upload, replacing: Iterable[str]) -> Receipt:
+    return Receipt(kind, UPLOADS.put(upload, upload.bytes_held, replacing), upload.fingerprint)

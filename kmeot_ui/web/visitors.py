@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 
 from kmeot_core.basics.checks import as_points
+from kmeot_core.reading.pair import notes_of
 
 from ..catalog.edits import can_edit
 from ..catalog.settings import LIVE_POINTS, Values, parse_values
@@ -118,6 +119,7 @@ class Visitor:
                 "rejected": unusable + frame.rejected,
                 "notices": notices + frame.notices,
                 "notes": frame.notes,
+                "files": _about_files(frame),
                 "refusal": frame.refusal,
                 "active": frame.active,
                 "offered": frame.offered,
@@ -134,6 +136,15 @@ class Visitor:
             self.bench.upload, self.bench.on_screen = request.upload, None
             self.bench.start_frame(at_rest=True)
             return request.page.frame(values, self.bench, with_sweeps=False), self.bench.progress
+
+    def advance_sweeps(self, request: Request) -> tuple[Frame, bool]:
+        """The same for all that the tab has on screen, and whether that is finished."""
+        values, _ = parse_values(request.values, request.page.settings)
+        with self.lock:
+            self.bench.upload, self.bench.on_screen = request.upload, request.on_screen
+            self.bench.start_frame(at_rest=True)
+            frame = request.page.frame(values, self.bench)
+            return frame, self.bench.progress is None and not self.bench.extras.missing
 
     def file(self, request: Request, name: str) -> Answer:
         """One of the exported files. The browser asks again while the solves are unfinished."""
@@ -172,6 +183,17 @@ def _extras_pause(bench: Workbench) -> int | None:
     if not bench.extras.missing:
         return None
     return 500 if bench.holds_extras_back else 150
+
+
+def _about_files(frame: Frame) -> Answer | None:
+    if not isinstance(frame, CloudFrame) or (own := frame.own) is None:
+        return None
+    # A saved experiment has no files to read in another way.
+    concerns = [
+        {"text": each.text, "remedies": [way.action for way in each.remedies if own.reading]}
+        for each in own.source.concerns
+    ]
+    return {"notes": notes_of(own.source, own.target), "concerns": concerns}
 
 
 def _about_clouds(frame: Frame) -> Answer:

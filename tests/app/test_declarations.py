@@ -43,7 +43,7 @@ added = data_sets.DataSet(
 data_sets.DATA_SETS["new"] = added
 data_sets.WITH_CLASSES.append(added)
 
-from kmeot_ui.cli import _parser
+from kmeot_ui.cli.commands import _parser
 from kmeot_ui.views.pages import PAGES
 
 page = PAGES["regularizers"]

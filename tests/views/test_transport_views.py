@@ -13,7 +13,7 @@ from kmeot_ui.drawing.embedding import contour, smoothed
 from kmeot_ui.drawing.scene import Reach
 from kmeot_ui.engine.lull import Lull
 from kmeot_ui.engine.workbench import Workbench
-from kmeot_ui.views.transport.guides import held_out_cell
+from kmeot_ui.views.cells import held_out_cell
 from kmeot_ui.views.transport.page import TRANSPORT
 from kmeot_ui.views.transport.resample import Scatter, draws_like
 
@@ -95,7 +95,7 @@ def test_without_a_true_map_the_curves_measure_held_out_points():
         moved = partners[cdist(sample.source[rows[unseen::2]], source).argmin(axis=1)]
         misses.append(ot.emd2(weights, weights, ot.dist(moved, sample.target[columns[unseen::2]])))
     cell = held_out_cell("emd", {}, Clouds(Problem(sample.source, sample.target)))
-    assert cell.metrics["held_out_miss"] == pytest.approx(np.mean(misses))
+    assert cell.metrics["held_out_fit"] == pytest.approx(np.mean(misses))
     frame = TRANSPORT.frame(QUICK | {"data": "moons"}, showing("epsilon-guide"))
     assert frame.items["epsilon-guide"].level == pytest.approx(np.mean(misses))
 

@@ -54,7 +54,11 @@ export function tabs(setting, shown, board) {
     ),
     show() {
       const chosen = board.choice(name);
-      for (const each of buttons) each.ariaPressed = String(each.value === chosen);
+      const offered = board.frame?.offered[name];
+      for (const each of buttons) {
+        each.ariaPressed = String(each.value === chosen);
+        setHidden(each, offered?.includes(each.value) === false);
+      }
       more.value = shown.includes(chosen) ? "" : chosen;
       more.classList.toggle("chosen", more.value !== "");
     },

@@ -1,17 +1,10 @@
 // The small curve above a slider: the error along its range, over a band that beats EMD.
 /** @import { Curve, Item } from "../wire" */
-import { element, setHidden } from "../dom.js";
+import { element, setHidden, shape } from "../dom.js";
 import { cannotShow } from "../panels/words.js";
 
 // The curve leaves the top at this many times EMD's error or its own least, so that a dip shows.
 const HIGHEST = 2;
-
-/** @param {string} tag @param {Record<string, string | number>} attributes */
-function shape(tag, attributes) {
-  const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, String(value));
-  return node;
-}
 
 /** Both scales are logarithmic, and run from 0 to 100. @param {Curve} curve */
 function scalesOf({ values, errors, level }) {

@@ -1,8 +1,9 @@
 // The items of kmeot_ui/drawing/items.py that are words and numbers.
 /** @import { Board } from "../board.js" */
-/** @import { Bar, Entry, Grid, Item, Key, Ranking, Refusal, Score, Sentence } from "../wire" */
+/** @import { Entry, Grid, Item, Key, Menus, Ranking, Refusal, Score, Sentence } from "../wire" */
 /** @import { Theme } from "./theme.js" */
 import { button, element, morph, setHidden, setText } from "../dom.js";
+import { bar, comparison, profiles } from "./tables.js";
 
 const MARKERS = { dot: "●", ring: "○", cross: "✕", line: "―", arrow: "→", ramp: "", none: "" };
 
@@ -77,18 +78,9 @@ const sentence = ({ lead, text, tone }) =>
     element("span", {}, text),
   );
 
-/** @param {Bar} bar */
-function bar({ pieces, mark }) {
-  const parts = pieces.map(([colour, share]) =>
-    element("i", { style: `width: ${100 * share}%; background: var(--${colour})` }),
-  );
-  if (mark !== null) parts.push(element("i", { class: "mark", style: `left: ${100 * mark}%` }));
-  return element("div", { class: "bar" }, ...parts);
-}
-
 /** @param {Score} score */
-function score({ figure, comparison, tone, bar: length, verdict }) {
-  const numbers = [element("b", {}, figure), " ", element("span", { class: tone }, comparison)];
+function score({ figure, comparison: beside, tone, bar: length, verdict }) {
+  const numbers = [element("b", {}, figure), " ", element("span", { class: tone }, beside)];
   return element(
     "div",
     { class: "score" },
@@ -116,6 +108,20 @@ function grid({ header, rows }) {
   return element("table", {}, line("th", header), ...rows.map((cells) => line("td", cells)));
 }
 
+/** @param {Menus} item */
+function menus({ options, menus: settings }) {
+  const labels = settings.map(([name, label]) => {
+    const listed = options.map((text) => element("option", {}, text));
+    const select = element(
+      "select",
+      { name, "aria-label": `Column drawn ${label.toLowerCase()}` },
+      ...listed,
+    );
+    return element("label", { class: "choice" }, element("span", {}, label), select);
+  });
+  return element("div", { class: "controls" }, element("h2", {}, "The columns to draw"), ...labels);
+}
+
 export class Words {
   /** @param {string} name @param {Board} board */
   constructor(name, board) {
@@ -123,6 +129,19 @@ export class Words {
     this.board = board;
     this.node = element("div", { class: "text", "data-name": name });
     this.kind = "";
+    // Morphing would not carry listeners over, so they are on the panel itself.
+    this.node.addEventListener("click", ({ target }) => {
+      const values = target instanceof Element && target.closest("tr")?.dataset.values;
+      if (values) board.set(JSON.parse(values));
+    });
+    this.node.addEventListener("change", ({ target }) => {
+      if (!(target instanceof HTMLSelectElement)) return;
+      const selects = [...this.node.querySelectorAll("select")];
+      // The first option is for all menus at once.
+      const valueOf = (/** @type {HTMLSelectElement} */ each) =>
+        target.selectedIndex ? each.selectedIndex : 0;
+      board.set(Object.fromEntries(selects.map((each) => [each.name, valueOf(each)])));
+    });
   }
 
   /** @param {Item} item */
@@ -132,6 +151,10 @@ export class Words {
     this.kind = item.kind;
     setHidden(this.node, item.kind === "Absent");
     morph(this.node, element("div", {}, this.#built(item)));
+    if (item.kind !== "Menus") return;
+    this.node
+      .querySelectorAll("select")
+      .forEach((each, index) => (each.selectedIndex = item.menus[index][2]));
   }
 
   /** Its colours are CSS variables, which follow the theme by themselves. */
@@ -142,6 +165,12 @@ export class Words {
     switch (item.kind) {
       case "Absent":
         return "";
+      case "Comparison":
+        return comparison(item);
+      case "Menus":
+        return menus(item);
+      case "Profiles":
+        return profiles(item);
       case "Formula":
         return element("div", { class: "formula" }, ...item.lines.map(formulaLine));
       case "Grid":

@@ -1,4 +1,4 @@
-/** @import { Answer, FigureAnswer, FileAnswer, Frame, Layer, Request } from "../wire" */
+/** @import { Answer, FigureAnswer, FileAnswer, Frame, Layer, RemedyAnswer, Request } from "../wire" */
 /** @typedef {Request & { id: number, refine: boolean, held: Record<string, number> }} Asked */
 
 /**
@@ -87,6 +87,15 @@ export class Connection {
    */
   file(name) {
     return this.#errand({ ...this.asker.request(), file: name });
+  }
+
+  /**
+   * Has the visitor's files read again.
+   * @param {string} action Of a remedy that a frame offered.
+   * @returns {Promise<RemedyAnswer>}
+   */
+  remedy(action) {
+    return this.#errand({ ...this.asker.request(), remedy: action });
   }
 
   /** A request that is for no frame. @param {object} request @returns {Promise<any>} */

@@ -1,6 +1,7 @@
 """A sweep of every adapter's accuracy against the angle, over several seeds."""
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -51,6 +52,23 @@ def finished_seeds(frame: AdaptationFrame, sweep: Sweep) -> list[Array]:
         if None not in rows:
             finished.append(np.array(rows))
     return finished
+
+
+def curve_records(frame: AdaptationFrame) -> Iterator[Values]:
+    """Of a finished curve. "auto" stands for each draw's own default."""
+    given = frame.values_for_other_clouds
+    settings = {name: "auto" if given[name] is None else given[name] for name in _controls(given)}
+    names = [given[name] if name == EXTRA.name else name for name in adapters_of(given)]
+    for seed, by_angle in enumerate(frame.curve):
+        for angle, accuracies in zip(ANGLES, by_angle.tolist(), strict=True):
+            for name, accuracy in zip(names, accuracies, strict=True):
+                yield {
+                    "method": name,
+                    "angle": angle,
+                    "seed": seed,
+                    "accuracy": accuracy,
+                    **settings,
+                }
 
 
 def _accuracies(given: Values) -> list[float]:

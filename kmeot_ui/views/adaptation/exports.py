@@ -1,19 +1,24 @@
 """The Adaptation page's tables and script."""
 
+from collections.abc import Iterator
 from dataclasses import asdict
 from functools import partial
 
 import numpy as np
 
 from kmeot_core import Adaptation, Table
+from kmeot_core.assessment import nearest
 from kmeot_core.basics.checks import Array
 
 from ...catalog.clouds import Clouds, left_out_step
-from ...catalog.hot_da import hot_options
+from ...catalog.hot_da import HOT_SETTINGS, hot_options
+from ...catalog.records import TARGET, records_of
+from ...catalog.settings import Values
 from ...drawing.palette import letters
 from ...engine.page import Exports
 from ...exports import csv_tables as tables
 from ...exports.csv_text import Rows, as_file
+from ...exports.point_tables import beside, moved_rows, plan_rows
 from ...exports.python_script import call, literal, python_script
 from .frame import EXTRA, AdaptationFrame
 from .scoring import Classification, classifier_width, scored_points
@@ -23,14 +28,14 @@ def adaptation_exports(frame: AdaptationFrame) -> Exports:
     hot = frame.hot
     assert hot is not None, "The frame is not finished."
     files = {
-        "hot-plan.csv": as_file(tables.plan_rows, frame, hot.plan),
+        "hot-plan.csv": as_file(plan_rows, frame.clouds, hot.plan),
         "hot-moved.csv": as_file(
-            tables.moved_rows, frame, hot.transported, partial(_by_class, hot)
+            moved_rows, frame.clouds, hot.transported, partial(_by_class, hot)
         ),
         **tables.solution_files(frame),
         "metrics.csv": as_file(_metrics, frame, hot),
         "clusters.csv": as_file(_clusters, frame, hot),
-        "matching.csv": as_file(_matching, hot),
+        "matching.csv": as_file(tables.with_settings, list(_matching(frame, hot)), frame),
         "predictions.csv": as_file(_predictions, frame, hot),
     }
     return Exports(python_script(frame, _ending(frame), with_labels=True), files)
@@ -52,36 +57,55 @@ def _scores(frame: AdaptationFrame) -> dict[str, Classification]:
     return {own_names.get(name, name): scored for name, scored in frame.scores.items()}
 
 
+def _hot_settings(frame: AdaptationFrame) -> dict[str, object]:
+    return {name: frame.values[name] for name in HOT_SETTINGS}
+
+
 def _metrics(frame: AdaptationFrame, hot: Adaptation) -> Rows:
     by_method: dict[str, dict[str, object]] = {
-        name: {"accuracy": scored.accuracy} for name, scored in _scores(frame).items()
+        name: {"accuracy": scored.accuracy, "classifier": frame.values["classifier"]}
+        for name, scored in _scores(frame).items()
     }
-    by_method["hot"]["converged"] = hot.converged
-    for name, solution in frame.solutions.items():
-        by_method.setdefault(name, {}).update(tables.measures_of(solution, frame))
-    return tables.metrics_rows(by_method)
+    by_method["hot"] |= {"converged": hot.converged, **_hot_settings(frame)}
+    for name in frame.solutions:
+        by_method.setdefault(name, {}).update(tables.measures_of(name, frame))
+    return tables.metrics_rows(by_method, frame)
 
 
 def _clusters(frame: AdaptationFrame, hot: Adaptation) -> Rows:
-    table, solved = tables.target_of(frame)
+    """A row that was not solved on joins the cluster of the nearest one that was."""
+    records = records_of(frame.clouds, TARGET)
+    like = nearest(records.now.points, frame.clouds.problem.target)
+    like[records.solved] = np.arange(len(records.solved))
+    how = np.full(len(like), "nearest row", object)
+    how[records.solved] = "clustering"
     names = np.array(letters(len(hot.classes)))
-    cells = np.column_stack([names[clusters] for clusters in frame.clusters.values()]).tolist()
-    return tables.beside(table, [f"{way} cluster" for way in frame.clusters], cells, solved)
+    cells = np.column_stack([*(names[each[like]] for each in frame.clusters.values()), how])
+    return beside(records, [*(f"{way} cluster" for way in frame.clusters), "by"], cells.tolist())
 
 
-def _matching(hot: Adaptation) -> Rows:
-    yield ["class", "cluster", "distance", "mass", "chosen"]
+def _matching(frame: AdaptationFrame, hot: Adaptation) -> Iterator[Values]:
+    member = np.eye(len(hot.classes))
+    exact = frame.solutions["emd"].plan
+    by_emd = member[frame.clouds.classes.codes].T @ exact @ member[hot.clusters]
     for code, label in enumerate(hot.classes):
         for cluster, letter in enumerate(letters(len(hot.classes))):
-            pair = float(hot.distances[code, cluster]), float(hot.class_plan[code, cluster])
-            yield [label, letter, *pair, hot.matching[label] == cluster]
+            yield {
+                "class": label,
+                "cluster": letter,
+                "distance": float(hot.distances[code, cluster]),
+                "mass": float(hot.class_plan[code, cluster]),
+                "chosen": hot.matching[label] == cluster,
+                "mass by emd": float(by_emd[code, cluster]),
+                **_hot_settings(frame),
+            }
 
 
 def _predictions(frame: AdaptationFrame, hot: Adaptation) -> Rows:
-    table, _ = tables.target_of(frame)
-    codes = np.column_stack([scored.predict(table.points) for scored in frame.scores.values()])
+    records = records_of(frame.clouds, TARGET)
+    codes = np.column_stack([each.predict(records.now.points) for each in frame.scores.values()])
     cells = ([hot.classes[code] for code in row] for row in codes.tolist())
-    return tables.beside(table, [f"predicted by {name}" for name in _scores(frame)], cells)
+    return beside(records, [f"predicted by {name}" for name in _scores(frame)], cells)
 
 
 def _ending(frame: AdaptationFrame) -> list[str]:
@@ -91,18 +115,42 @@ def _ending(frame: AdaptationFrame) -> list[str]:
         'print("matching", hot.matching, "W", hot.distances, "Gamma", hot.class_plan, sep="\\n")',
         'print("runner-up costs more by", hot.margin)',
     ]
+    lines += [
+        "",
+        'moved = {"No adaptation": problem.source, "HOT-DA": hot.transported}',
+        "moved |= {name: s.transported for name, s in solutions.items() if not s.unmapped.all()}",
+        f"kind, width = {values['classifier']!r}, {classifier_width(clouds)!r}",
+        "classifiers = {",
+        "    name: fit_classifier(points, labels, kind, width) for name, points in moved.items()",
+        "}",
+    ]
+    if frame.own:
+        lines += [
+            *_all_target_points(frame),
+            "predictions = {name: predict(all_points) for name, predict in classifiers.items()}",
+            'for row, label in zip(all_target.rows, predictions["HOT-DA"][:20]):',
+            '    print("HOT-DA predicts for row", row, "of the target:", label)',
+        ]
     if scored_points(clouds) is None:
         return lines
     return [
         *lines,
-        "",
         *_test_points(clouds),
-        'moved = {"No adaptation": problem.source, "HOT-DA": hot.transported}',
-        "moved |= {name: s.transported for name, s in solutions.items() if not s.unmapped.all()}",
-        f"kind, width = {values['classifier']!r}, {classifier_width(clouds)!r}",
-        "for name, points in moved.items():",
-        "    predicted = fit_classifier(points, labels, kind, width)(test_points)",
-        '    print(name, "accuracy", (predicted.astype(str) == truth.astype(str)).mean())',
+        "for name, predict in classifiers.items():",
+        "    is_right = predict(test_points).astype(str) == truth.astype(str)",
+        '    print(name, "accuracy", is_right.mean())',
+    ]
+
+
+def _all_target_points(frame: AdaptationFrame) -> list[str]:
+    """Lines that make `all_points`: every row of the target's file, where the edits left it."""
+    if frame.clouds.edits is None:
+        return ["all_points = all_target.points"]
+    records, edits = records_of(frame.clouds, TARGET), frame.clouds.edits[TARGET]
+    kept = records.solved[~edits.is_added]  # Added points come last.
+    return [
+        f"all_points = all_target.points + {literal(edits.shift)}",
+        f"all_points[{kept.tolist()}] = target[:{len(kept)}]",
     ]
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from kmeot_core import Adaptation
 from kmeot_core.basics.checks import Array, Indices
 
-from ...catalog.data_sets import COST, WITH_CLASSES, data_settings
+from ...catalog.data_sets import COST, DRAWN_COLUMNS, WITH_CLASSES, data_settings
 from ...catalog.hot_da import HOT_SETTINGS
 from ...catalog.kme import KME, QUICK_FORM
 from ...catalog.method import Method
@@ -65,6 +65,7 @@ SETTINGS = by_name(
     HOT_CONTROLS.values(),
     RIVAL_CONTROLS.values(),
     [COST, EXTRA, _STEP],
+    DRAWN_COLUMNS,
     _SWITCHES,
     TOUCH_SETTINGS,
     [FOLLOW],

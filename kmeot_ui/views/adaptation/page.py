@@ -19,9 +19,10 @@ from ...engine.page import Page
 from ...engine.panels import Panel, Picture, Plot, Words
 from ...engine.solving import solve, solve_or_refuse
 from ...engine.workbench import Workbench
+from ..deciding.file_columns import MENUS_PANEL, draw_column_menus
 from ..touch import draw_touchable
 from . import cluster_scenes as scenes
-from .angle_curve import ANGLES, finished_seeds, why_no_curve
+from .angle_curve import ANGLES, curve_records, finished_seeds, why_no_curve
 from .charts import accuracy_curve, sankey
 from .exports import adaptation_exports
 from .findings import curve_finding, finding, ranking, verdict
@@ -37,6 +38,7 @@ _PANELS: list[Panel] = [
     *map(Picture, _REGIONS),
     *map(Plot, ("hot-sankey", "emd-sankey", "curve")),
     *map(Words, ("scores", "finding", "verdict", "legend", "scored-on", "lesson")),
+    MENUS_PANEL,
 ]
 
 
@@ -50,6 +52,7 @@ def _draw(frame: AdaptationFrame, bench: Workbench) -> None:
     for method in rivals_of(values).values():
         frame.active += method.active_names(values)
     frame.active += ["grid", "background"]
+    draw_column_menus(frame)
     names = clouds.classes.names
     colours = class_colours(np.arange(len(names))).tolist()
     classes = [Key(str(name), colour) for name, colour in zip(names, colours, strict=True)]
@@ -218,6 +221,7 @@ def _draw_curve(frame: AdaptationFrame, bench: Workbench) -> None:
         titles, angle = list(adapters_of(frame.values).values()), frame.values["angle"]
         frame.items["lesson"] = Sentence("Every method is being scored at every angle.")
         if frame.curve:
+            frame.tables["accuracy-by-angle"] = partial(curve_records, frame)
             key = [seed.tobytes() for seed in frame.curve], angle
             chart = partial(accuracy_curve, titles, frame.curve, angle)
             frame.items["curve"] = bench.at_rest("curve", key, chart)

@@ -1,13 +1,15 @@
 """The Colour page's frame: one photograph in another's colours."""
 
 from base64 import b64encode
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, replace
 from functools import cache, partial
 from typing import Any
 
 import numpy as np
 
 from kmeot_core import Problem, Solution
+from kmeot_core.assessment import move_anyhow
 from kmeot_core.basics.checks import Array
 
 from ...catalog.clouds import Clouds
@@ -26,7 +28,7 @@ from ...engine.page import Exports, Page
 from ...engine.panels import Picture, Words
 from ...engine.solving import solve
 from ...engine.workbench import Upload, Workbench
-from ...exports.csv_tables import solution_files
+from ...exports.csv_tables import method_settings, solution_files
 from ...exports.python_script import transport_script
 from ..readouts import readout
 from .quality import Quality, finding
@@ -73,7 +75,8 @@ def _start(values: dict[str, Any], bench: Workbench) -> ColourFrame:
 
 def _photo_scene(title: str, photograph: Photograph, description: str) -> Scene:
     extent = 0, photograph.image.width, 0, photograph.image.height
-    url = "data:image/jpeg;base64," + b64encode(photograph.encoded("JPEG")).decode()
+    kind = "png" if photograph.is_cut_out else "jpeg"
+    url = f"data:image/{kind};base64,{b64encode(photograph.encoded(kind)).decode()}"
     return Scene(title, extent, [Photo(url, extent)], description=description)
 
 
@@ -124,6 +127,13 @@ def _draw(frame: ColourFrame, bench: Workbench) -> None:
                 frame.items[f"{method.name}-score"] = quality.score(exact)
     if len(qualities) == len(COLUMNS):
         frame.items["finding"] = finding(qualities)
+        frame.tables["quality"] = partial(_quality_records, qualities, frame)
+
+
+def _quality_records(qualities: dict[str, Quality], frame: ColourFrame) -> Iterator[Values]:
+    for method in COLUMNS:
+        settings = method_settings(method.name, frame)
+        yield {"method": method.name, **asdict(qualities[method.title]), **settings}
 
 
 def _draw_result(method: Method, frame: ColourFrame, bench: Workbench) -> Quality | None:
@@ -138,7 +148,7 @@ def _draw_result(method: Method, frame: ColourFrame, bench: Workbench) -> Qualit
     how = "" if method.maps_new_points else ", by each pixel's nearest sample"
 
     def drawn() -> tuple[Photograph, dict[str, Item]]:
-        recoloured = photos.source.small.recoloured(partial(method.move, solution))
+        recoloured = photos.source.small.recoloured(partial(move_anyhow, solution))
         about = "The source photograph in the target's colours."
         return recoloured, {
             f"{name}-photo": _photo_scene(title + how, recoloured, about),
@@ -158,7 +168,7 @@ def _draw_result(method: Method, frame: ColourFrame, bench: Workbench) -> Qualit
 
 def _exports(frame: ColourFrame) -> Exports:
     def full_size(method: Method) -> bytes:
-        move = partial(method.move, frame.solutions[method.name])
+        move = partial(move_anyhow, frame.solutions[method.name])
         return frame.photos.source.recoloured(move).encoded("PNG")
 
     pictures = {f"{method.name}.png": partial(full_size, method) for method in COLUMNS}

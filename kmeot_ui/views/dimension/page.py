@@ -21,7 +21,7 @@ from ...engine.frames import Frame
 from ...engine.page import Exports, Page
 from ...engine.panels import Picture, Plot, Words
 from ...engine.workbench import Workbench
-from ...exports.csv_text import as_file
+from ...exports.csv_text import Rows, as_file
 from ...exports.python_script import call
 from ..stored_runs import origin_of
 from ..verdicts import TIE, against_emd, listed
@@ -119,7 +119,13 @@ def _exports(frame: DimensionFrame) -> Exports:
         f"from kmeot_core import map_study\n\ntrials = {run}\nfor name in map_study.ESTIMATORS:\n"
         "    print(name, sum(trial[name].in_sample for trial in trials) / len(trials))\n"
     )
-    return Exports(script, {"map-errors.csv": as_file(trial_rows, frame.trials)})
+    return Exports(script, {"map-errors.csv": as_file(_table, frame)})
+
+
+def _table(frame: DimensionFrame) -> Rows:
+    settings = {name: frame.values[name] for name in STORED_SETTINGS}
+    header, *rows = trial_rows(frame.trials)
+    return [[*header, *settings], *([*row, *settings.values()] for row in rows)]
 
 
 def _chart(runs: dict[int, list[Trial]], measure: str, axis: str, held: str) -> Chart:

@@ -1,11 +1,12 @@
 """The Papers page's frame: our results beside the published ones."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache, partial
 
 import numpy as np
 
-from kmeot_core.experiments.generated import gap_race
+from kmeot_core.experiments.generated import RACE_SETTINGS, gap_race
 from kmeot_core.experiments.scores import Summary, summarise
 
 from ...catalog.settings import Choice, Values, by_name
@@ -88,6 +89,7 @@ def _draw(frame: PapersFrame, bench: Workbench) -> None:
         if traces := bench.sweep.want("gap race", gap_race):
             frame.items[CHARTS[0]] = bench.remember("race", traces, partial(_race_chart, traces))
             frame.items["findings"] = about_the_race(traces)
+            frame.tables["solver-race"] = partial(_race_records, traces)
         return
     if stem in _GENERATED:
         frame.active.append("run")
@@ -117,7 +119,8 @@ def _exports(frame: PapersFrame) -> Exports:
     if stem == "solvers":
         return Exports("# These are timings on the server, which no script would repeat.\n", {})
     script = f"# These results come from the command line.\n# {frame.origin}\n"
-    return Exports(script, {f"{stem}.csv": partial(to_csv, [Summary._fields, *frame.rows])})
+    rows = beside_published(stem, frame.rows)
+    return Exports(script, {f"{stem}.csv": partial(to_csv, [Summary._fields, *rows])})
 
 
 def _cell(stem: str, row: Summary) -> str:
@@ -143,6 +146,12 @@ def _items(stem: str, rows: list[Summary]) -> dict[str, Item]:
         if stem == "gaussians"
         else about_accuracies(beside_published(stem, rows)),
     }
+
+
+def _race_records(traces: dict[str, list[tuple[float, float]]]) -> Iterator[Values]:
+    for name, trace in traces.items():
+        for seconds, gap in trace:
+            yield {"solver": name, "seconds": seconds, "gap_over_objective": gap, **RACE_SETTINGS}
 
 
 def _race_chart(traces: dict[str, list[tuple[float, float]]]) -> Chart:

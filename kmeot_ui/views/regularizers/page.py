@@ -1,14 +1,14 @@
 """The Regularizers page's frame: up to four methods side by side, and sweeps of their settings."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from typing import Any
 
 import numpy as np
 
 from ...catalog.method import Method
-from ...catalog.methods import EMD
-from ...catalog.settings import LIVE_POINTS, Slider
+from ...catalog.methods import EMD, METHODS
+from ...catalog.settings import LIVE_POINTS, Slider, symbol_of
 from ...drawing.charts import Series, line_chart
 from ...drawing.items import Absent, Chart, Sentence
 from ...engine.frames import CloudFrame
@@ -16,8 +16,11 @@ from ...engine.page import Page
 from ...engine.panels import Panel, Picture, Plot, Words
 from ...engine.solving import refusal_of
 from ...engine.workbench import Workbench
-from ..cells import MERITS, METRICS, Axis, Cell, Cells
+from ..cells import MERITS, METRICS, Axis, Cell, Cells, records_of, solver_for
 from ..columns import column_panels, draw_columns, panels_of, solution_exports
+from ..deciding.comparison import COMPARISON_PANELS, Trial, draw_comparison
+from ..deciding.file_columns import MENUS_PANEL, draw_column_menus
+from ..measures import MEASURES
 from ..verdicts import listed
 from .matching import matched_smoothing
 from .settings import (
@@ -37,6 +40,11 @@ from .sweep_scenes import map_scene, strip_scene
 
 CURVES = {"spread": "smoothing", "marginal_error": "misplaced mass"}
 _EVERY_COLUMN = (*COLUMNS, "mapped")
+# The slowest are last, to hold up no others. Sinkhorn's first steps are a lesson, not a rival.
+_COMPARED = sorted(
+    METHODS.keys() - {"kme", "truncated"},
+    key=lambda name: (name == "kme-full", list(METHODS).index(name)),
+)
 _SWEEP_PANELS: list[Panel] = [
     *(Picture(f"{name}-strip") for name in COLUMNS),
     Picture("map"),
@@ -71,7 +79,10 @@ def _draw(frame: CloudFrame, bench: Workbench) -> None:
     if bench.pointer.matching:
         methods = list(_usable_columns(frame).values())
         frame.proposal = matched_smoothing(methods, frame, bench.sweep)
-    if view == "none" or not frame.with_sweeps:
+    draw_column_menus(frame)
+    if view == "compare":
+        draw_comparison(_trials(frame), frame, bench)
+    if view in ("none", "compare") or not frame.with_sweeps:
         said = Sentence("")
     elif frame.clouds.size > LIVE_POINTS:
         said = Sentence(f"Sweeps take at most {LIVE_POINTS} points a side. Lower their number.")
@@ -86,6 +97,20 @@ def _usable_columns(frame: CloudFrame) -> dict[str, Method]:
         for name, method in columns_of(frame.values).items()
         if not refusal_of(method, frame.clouds, frame.values)
     }
+
+
+def _trials(frame: CloudFrame) -> Iterator[Trial]:
+    """Every method that can take these points. A click puts it in the last column."""
+    values, shown = frame.values, columns_of(frame.values).values()
+    for method in (METHODS[name] for name in _COMPARED):
+        if refusal_of(method, frame.clouds, values):
+            continue
+        frame.active += method.active_names(values)
+        slider = method.active_smoother(values) or first_slider(method)
+        applies = slider and slider.name in method.active_names(values)
+        setting = f"{symbol_of(slider)} = {values[slider.name]:g}" if slider and applies else ""
+        loads = {"view": "none"} | ({} if method in shown else {COLUMNS[-1]: method.name})
+        yield Trial(method, {}, setting, loads, is_current=method in shown)
 
 
 def _axis(slider: Slider, frame: CloudFrame, count: int) -> Axis:
@@ -106,39 +131,53 @@ def _best_of_each(sweeps: Mapping[str, Iterable[Cell | None]]) -> str:
 
 
 def _strips(frame: CloudFrame, bench: Workbench) -> Sentence:
-    cells, rows = Cells(frame, bench.sweep), {}
+    metric, rows = frame.values["score"], {}
+    cells = Cells(frame, bench.sweep, solver_for(metric))
     for name, method in _usable_columns(frame).items():
         slider = strip_slider(method, frame.values)
         if slider and cells.bears_on(method, slider.name):
             axis = _axis(slider, frame, 7)
             rows[method.title] = [cells.want(method, {axis.name: value}) for value in axis.values]
-            drawn = method.title, axis, rows[method.title], frame.values[axis.name]
+            drawn = method.title, axis, rows[method.title], frame.values[axis.name], metric
             frame.items[f"{name}-strip"] = bench.remember(
                 f"{name} strip", drawn, partial(strip_scene, *drawn)
             )
     if not rows:
         return Sentence("None of these methods has a setting to sweep. Choose another.")
+    rows = {EMD.title: [cells.want(EMD, {})]} | rows
+    frame.tables["sweep"] = partial(records_of, [cell for row in rows.values() for cell in row])
     return Sentence(
         "Orange dots are the source points after their move, over the blue target. The purple "
-        "frame shows where the slider is. Click a picture to load its value.",
-        lead=_best_of_each({EMD.title: [cells.want(EMD, {})]} | rows),
+        f"frame shows where the slider is. Click a picture to load its value.{_about(metric)}",
+        lead=_best_of_each(rows) if metric in MERITS else "",
     )
 
 
+def _about(metric: str) -> str:
+    if metric not in MEASURES:
+        return ""
+    measure = MEASURES[metric]
+    return f" The {measure.title} is from one split into halves. {measure.meaning}"
+
+
 def _map(frame: CloudFrame, bench: Workbench) -> Sentence:
-    values, cells = frame.values, Cells(frame, bench.sweep)
-    method, metric = mapped_method(values), values["metric"]
+    values, metric = frame.values, frame.values["metric"]
+    method, cells = mapped_method(values), Cells(frame, bench.sweep, solver_for(metric))
     if refusal := refusal_of(method, frame.clouds, values):
         return Sentence(refusal.message)
     if not frame.offered["up"]:
         return Sentence(f"{method.title} has fewer than two settings here. Map another method.")
     across, up = (_axis(SWEEPABLE[values[name]], frame, 9) for name in ("across", "up"))
     now = values[across.name], values[up.name]
-    drawn = method.title, (across, up), metric, *_map_cells(method, across, up, cells), now
+    grid, exact = _map_cells(method, across, up, cells)
+    drawn = method.title, (across, up), metric, grid, exact, now
+    frame.tables["map"] = partial(records_of, [*grid, *exact])
     frame.items["map"] = bench.remember("map", drawn, partial(map_scene, *drawn))
     marks = "The purple frame shows where the sliders are. ⚠ means that the solver gave up."
     if metric in MERITS:
         merit = "A green frame beats EMD, and ★ is the best. One that drops points cannot win."
+    elif metric in MEASURES:
+        merit = f"No cell is marked best.{_about(metric)}"
     else:
         merit = "No cell is marked best, since a plan can lower this number without being better."
     return Sentence(f"{marks} {merit}", lead="Click a cell to load its settings.")
@@ -163,8 +202,8 @@ def _map_cells(
 
 
 def _curves(frame: CloudFrame, bench: Workbench) -> Sentence:
-    metric = "transport_cost" if frame.clouds.truth is None else "map_error"
-    cells, curves = Cells(frame, bench.sweep), Curves()
+    metric = frame.values["score"]
+    cells, curves = Cells(frame, bench.sweep, solver_for(metric)), Curves()
     for method in _usable_columns(frame).values():
         stops: dict[str, dict[str, float]] = {"": {}}
         if slider := first_slider(method):
@@ -176,9 +215,10 @@ def _curves(frame: CloudFrame, bench: Workbench) -> Sentence:
         chart = partial(_trade_off, curves, x_metric, metric)
         frame.items[f"{x_metric}-curve"] = bench.at_rest(f"{x_metric} curve", curves, chart)
     said = "Each line follows a method along its first slider. Compare heights at equal smoothing."
-    if metric != "map_error":
-        return Sentence(f"{said} These points have no true map, so the height is the cost.")
     sweeps = {title: [cell for _, cell in curve] for title, curve in curves.items()}
+    frame.tables["curves"] = partial(records_of, [c for cells in sweeps.values() for c in cells])
+    if metric not in MERITS:
+        return Sentence(said + (_about(metric) or " A lower cost need not mean a better map."))
     return Sentence(f"{said} Lower is better.", lead=_best_of_each(sweeps))
 
 
@@ -188,18 +228,21 @@ def _remark(label: str, cell: Cell) -> str:
 
 
 def _trade_off(curves: Curves, x_metric: str, metric: str) -> Chart:
+    in_percent = metric in MEASURES and MEASURES[metric].is_share
     series = [
         Series(
             title,
             [round(cell.metrics[x_metric], 6) for _, cell in curve],
-            [[cell.metrics[metric]] for _, cell in curve],
+            [[(100 if in_percent else 1) * cell.metrics[metric]] for _, cell in curve],
             [_remark(label, cell) for label, cell in curve],
         )
         for title, curve in curves.items()
     ]
     title = f"The {METRICS[metric]} against {CURVES[x_metric]}"
     x_name, y_name = METRICS[x_metric], METRICS[metric]
-    return line_chart(title, series, x_name, y_name, log_x=x_metric == "spread")
+    return line_chart(
+        title, series, x_name, y_name, log_x=x_metric == "spread", in_percent=in_percent
+    )
 
 
 REGULARIZERS = Page(
@@ -209,6 +252,8 @@ REGULARIZERS = Page(
         *column_panels(_EVERY_COLUMN),
         *_SWEEP_PANELS,
         Words("sweep"),
+        MENUS_PANEL,
+        *COMPARISON_PANELS,
     ],
     start=_start,
     draw=_draw,

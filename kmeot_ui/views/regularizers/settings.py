@@ -1,6 +1,8 @@
 """The Regularizers page's settings, and which methods and sliders they put on screen."""
 
-from ...catalog.data_sets import COST, DATA_SETS, OPENING_SIZE, data_settings
+from collections.abc import Iterable
+
+from ...catalog.data_sets import COST, DATA_SETS, DRAWN_COLUMNS, OPENING_SIZE, data_settings
 from ...catalog.kme import FORM, KME
 from ...catalog.method import Method
 from ...catalog.methods import METHODS, controls_of
@@ -9,6 +11,7 @@ from ...catalog.settings import Choice, Slider, Values, by_name, symbol_of
 from ...engine.frames import CloudFrame
 from ..cells import METRICS
 from ..columns import TRUTH
+from ..measures import MEASURES, measures_for, why_not_measured
 from ..touch import TOUCH_SETTINGS
 
 COLUMNS = ("first", "second", "third", "fourth")
@@ -28,6 +31,12 @@ SWEEPABLE = by_name(
 )
 _SYMBOLS = {name: symbol_of(setting) for name, setting in SWEEPABLE.items()}
 
+_SCORE = Choice(
+    "score",
+    "Judge by",
+    "The number by which the settings are compared.",
+    {name: METRICS[name] for name in ("map_error", "transport_cost", *MEASURES)},
+)
 # For each sweep, the controls that go with it.
 VIEW_CONTROLS = {
     "strip": [
@@ -37,6 +46,7 @@ VIEW_CONTROLS = {
             "The setting that the strips vary.",
             {"own": "each method's own"} | _SYMBOLS,
         ),
+        _SCORE,
     ],
     "map": [
         Choice("mapped", "Map of", "The method to map.", {_ON_SCREEN: "the last method"} | _TITLES),
@@ -44,7 +54,8 @@ VIEW_CONTROLS = {
         Choice("up", "up", "The setting along the map's side.", _SYMBOLS, "lam"),
         Choice("metric", "showing", "The number in each cell.", METRICS),
     ],
-    "curves": [],
+    "curves": [_SCORE],
+    "compare": [],
     "none": [],
 }
 SWEEP_CONTROLS = by_name(*VIEW_CONTROLS.values())
@@ -53,23 +64,25 @@ _CHOICES = [
     Choice("second", "Second method", "", _TITLES, "sinkhorn"),
     Choice("third", "Third method", "", _OR_NONE, "quadratic"),
     Choice("fourth", "Fourth method", "", _OR_NONE, "kme-full"),
-    Choice(
-        "view",
-        "View",
-        "One setting of each method, or many at once.",
-        {
-            "none": "Side by side",
-            "strip": "Sweep one setting",
-            "map": "Map two settings",
-            "curves": "Compare curves",
-        },
-    ),
 ]
+_VIEW = Choice(
+    "view",
+    "View",
+    "One setting of each method, or many at once.",
+    {
+        "none": "Side by side",
+        "strip": "Sweep one setting",
+        "map": "Map two settings",
+        "curves": "Compare curves",
+        "compare": "Compare on my data",
+    },
+)
 SETTINGS = by_name(
     DATA_CONTROLS.values(),
     METHOD_CONTROLS.values(),
-    [COST, *_CHOICES],
+    [COST, *_CHOICES, _VIEW],
     [TRUTH],
+    DRAWN_COLUMNS,
     SWEEP_CONTROLS.values(),
     TOUCH_SETTINGS,
     [FOLLOW, AXES],
@@ -102,13 +115,21 @@ def strip_slider(method: Method, values: Values) -> Slider | None:
 
 def offer_sweeps(frame: CloudFrame) -> None:
     """Narrow each of the sweep's menus to the options that apply."""
-    values = frame.values
+    values, has_truth = frame.values, frame.clouds.truth is not None
     of_data = [name for name in frame.active if frame.can_be_redrawn]
 
     def sweepable(*methods: Method) -> list[str]:
         names = [name for method in methods for name in method.active_names(values)] + of_data
         return [name for name in dict.fromkeys(names) if name in SWEEPABLE]
 
+    def measurable(names: Iterable[str]) -> list[str]:
+        held_out = [] if why_not_measured(frame.clouds) else measures_for(frame.clouds)
+        applies = {name: name in held_out for name in MEASURES} | {"map_error": has_truth}
+        return [name for name in names if applies.get(name, True)]
+
+    frame.offer("view", [name for name in _VIEW.options if name != "compare" or not has_truth])
+    if values["view"] in ("strip", "curves"):
+        frame.offer(_SCORE.name, measurable(_SCORE.options))
     if values["view"] == "strip":
         frame.offer("along", ["own", *sweepable(*columns_of(values).values())])
     if values["view"] == "map":
@@ -116,8 +137,7 @@ def offer_sweeps(frame: CloudFrame) -> None:
         frame.offer("mapped", list(dict.fromkeys([method.name, *_TITLES])))
         frame.offer("across", sweepable(method))
         frame.offer("up", [name for name in sweepable(method) if name != values["across"]])
-        has_truth = frame.clouds.truth is not None
-        frame.offer("metric", [name for name in METRICS if has_truth or name != "map_error"])
+        frame.offer("metric", measurable(METRICS))
 
 
 def swept_sliders(values: Values) -> list[Slider]:
@@ -126,6 +146,5 @@ def swept_sliders(values: Values) -> list[Slider]:
         "strip": [strip_slider(method, values) for method in methods],
         "map": [SWEEPABLE[values["across"]], SWEEPABLE[values["up"]]],
         "curves": [first_slider(method) for method in methods],
-        "none": [],
     }
-    return list(filter(None, by_view[values["view"]]))
+    return list(filter(None, by_view.get(values["view"], [])))

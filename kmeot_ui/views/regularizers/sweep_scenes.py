@@ -11,6 +11,7 @@ from ...drawing.map_scenes import crowding
 from ...drawing.plane import extent_of
 from ...drawing.scene import Hotspot, Labels, Layer, Points, Raster, Scene, outlines
 from ..cells import MERITS, METRICS, Axis, Cell
+from ..measures import MEASURES
 
 _THUMBNAIL_WIDTH = 1.3
 
@@ -30,14 +31,18 @@ def _warnings(cell: Cell) -> str:
 
 
 def _number(cell: Cell, metric: str) -> str:
+    if metric in MEASURES and MEASURES[metric].is_share:
+        return MEASURES[metric].spelled(cell.metrics[metric])
     return f"{round(cell.metrics[metric], 6):.3g}"
 
 
-def _outcome(cell: Cell | None) -> str:
+def _outcome(cell: Cell | None, metric: str) -> str:
     if cell is None:
         return "…"
-    has_error = np.isfinite(cell.metrics["map_error"])
-    return _warnings(cell) or (f"error {cell.metrics['map_error']:.2g}" if has_error else "")
+    if _warnings(cell) or np.isnan(cell.metrics[metric]):
+        return _warnings(cell)
+    number = f"{cell.metrics[metric]:.2g}" if metric in MERITS else _number(cell, metric)
+    return f"{METRICS[metric].split()[-1]} {number}"
 
 
 def _thumbnail(xy: tuple[Array, Array, Array], left: float) -> list[Layer]:
@@ -53,10 +58,12 @@ def _thumbnail(xy: tuple[Array, Array, Array], left: float) -> list[Layer]:
     ]
 
 
-def strip_scene(title: str, axis: Axis, cells: Sequence[Cell | None], now: float) -> Scene:
+def strip_scene(
+    title: str, axis: Axis, cells: Sequence[Cell | None], now: float, metric: str
+) -> Scene:
     """A thumbnail for each value."""
     width, labels = _THUMBNAIL_WIDTH, list(map(axis.label, axis.values))
-    outcomes, lefts = list(map(_outcome, cells)), width * np.arange(len(cells))
+    outcomes, lefts = [_outcome(cell, metric) for cell in cells], width * np.arange(len(cells))
     layers: list[Layer] = []
     for left, value, cell in zip(lefts.tolist(), axis.values, cells, strict=True):
         layers.append(Hotspot((left, left + width, 0, 1), {axis.name: value}))

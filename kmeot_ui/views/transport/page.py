@@ -1,12 +1,13 @@
 """The Transport page's frame: EMD, KME and Sinkhorn on one pair of clouds."""
 
-from functools import partial
+from collections.abc import Iterator
+from typing import Any
 
 from kmeot_core import Solution
 
-from ...catalog.data_sets import COST, DATA_SETS, OPENING_SIZE, data_settings
+from ...catalog.data_sets import COST, DATA_SETS, DRAWN_COLUMNS, OPENING_SIZE, data_settings
 from ...catalog.kme import KME
-from ...catalog.methods import EMD, SINKHORN, controls_of
+from ...catalog.methods import EMD, METHODS, SINKHORN, controls_of
 from ...catalog.pins import FOLLOW
 from ...catalog.settings import Choice, by_name
 from ...drawing.items import Sentence
@@ -14,6 +15,8 @@ from ...engine.frames import CloudFrame
 from ...engine.page import Page
 from ...engine.workbench import Workbench
 from ..columns import TRUTH, column_panels, draw_columns, solution_exports
+from ..deciding.comparison import COMPARISON_PANELS, Trial, draw_comparison
+from ..deciding.file_columns import MENUS_PANEL, PROFILE_PANELS, draw_column_menus, draw_profiles
 from ..touch import TOUCH_SETTINGS
 from ..verdicts import misplaced
 from .guides import GUIDE_PANELS, draw_guides
@@ -24,10 +27,19 @@ DATA_CONTROLS = data_settings(DATA_SETS.values(), OPENING_SIZE)
 PICTURE = Choice(
     "picture",
     "Picture",
-    "What the upper row shows.",
-    {"arrows": "Arrows", "moved": "Moved points", "embedding": "Embedding", "resample": "Resample"},
+    "What the page shows of the methods.",
+    {
+        "arrows": "Arrows",
+        "moved": "Moved points",
+        "embedding": "Embedding",
+        "resample": "Resample",
+        "columns": "Each column",
+        "compare": "Compare on my data",
+    },
 )
 TOUCHABLE = ("arrows", "moved")
+SIDE_BY_SIDE = (*TOUCHABLE, "embedding", "resample")
+_COMPARED_FACTORS = 0.5, 1, 2
 
 
 def _about_the_embedding(solution: Solution) -> Sentence:
@@ -36,6 +48,31 @@ def _about_the_embedding(solution: Solution) -> Sentence:
         "grows. EMD and Sinkhorn allow none.",
         lead="KME pays a fine for the gap between outline and shading.",
     )
+
+
+def _trials(frame: CloudFrame) -> Iterator[Trial]:
+    """Each method at its default smoothing, at less, at more, and as it is now."""
+    values, on_loading = frame.values, {PICTURE.name: "moved"}
+    # `full` gives nearly the same numbers, and can take a hundred times as long.
+    form = "separable" if values["form"] == "full" else values["form"]
+    for method, fixed in ((EMD, {}), (METHODS[f"kme-{form}"], {"form": form}), (SINKHORN, {})):
+        if (slider := method.active_smoother(values)) is None:
+            yield Trial(method, loads=fixed | on_loading)
+            continue
+        default, now = frame.automatic[slider.name], values[slider.name]
+        tried = {float(f"{default * factor:.3g}") for factor in _COMPARED_FACTORS}
+        for value in sorted(tried | {now}):
+            setting = f"{slider.symbol} = {value:g}" + (" (default)" if value == default else "")
+            changes = {slider.name: value}
+            is_current = value == now and fixed.items() <= values.items()
+            yield Trial(method, changes, setting, changes | fixed | on_loading, is_current)
+
+
+def _start(values: dict[str, Any], bench: Workbench) -> CloudFrame:
+    frame = CloudFrame.on_data(values, bench, COLUMNS)
+    applies = {"columns": frame.own is not None, "compare": frame.clouds.truth is None}
+    frame.offer(PICTURE.name, [name for name in PICTURE.options if applies.get(name, True)])
+    return frame
 
 
 def _draw(frame: CloudFrame, bench: Workbench) -> None:
@@ -49,11 +86,16 @@ def _draw(frame: CloudFrame, bench: Workbench) -> None:
             frame.active.append(TRUTH.name)
     # The slowest is last, to hold up no other.
     columns = {method.name: method for method in (EMD, SINKHORN, KME)}
-    draw_columns(columns, frame, bench, "arrows" if picture == "resample" else picture)
+    draw_columns(columns, frame, bench, picture if picture in ("moved", "embedding") else "arrows")
+    draw_column_menus(frame)
     if picture == "embedding" and KME.name in frame.solutions:
         frame.items["finding"] = _about_the_embedding(frame.solutions[KME.name])
     if picture == "resample" and frame.with_sweeps:
         draw_resampled(COLUMNS, frame, bench)
+    if picture == "columns":
+        draw_profiles([method.name for method in COLUMNS], frame, bench)
+    if picture == "compare":
+        draw_comparison(_trials(frame), frame, bench)
     draw_guides(frame, bench)
 
 
@@ -63,11 +105,18 @@ TRANSPORT = Page(
         DATA_CONTROLS.values(),
         controls_of(COLUMNS),
         [COST, PICTURE, TRUTH],
+        DRAWN_COLUMNS,
         TOUCH_SETTINGS,
         [FOLLOW],
     ),
-    panels=[*column_panels(method.name for method in COLUMNS), *GUIDE_PANELS],
-    start=partial(CloudFrame.on_data, shown=COLUMNS),
+    panels=[
+        *column_panels(method.name for method in COLUMNS),
+        *GUIDE_PANELS,
+        MENUS_PANEL,
+        *PROFILE_PANELS,
+        *COMPARISON_PANELS,
+    ],
+    start=_start,
     draw=_draw,
     exports=solution_exports,
 )

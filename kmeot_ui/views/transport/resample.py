@@ -1,6 +1,6 @@
 """Why anyone regularizes: where a few fixed points go when all the others are drawn afresh."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 
@@ -20,6 +20,7 @@ from ...drawing.scene import Layer, Lines, Points, Scene
 from ...engine.frames import CloudFrame
 from ...engine.solving import offer_to_shrink
 from ...engine.workbench import Workbench
+from ...exports.csv_tables import method_settings
 from ..verdicts import TIE, against_emd, announce, bar_beside_emd, leaders
 
 DRAWS, FIXED_POINTS = 20, 5
@@ -196,6 +197,19 @@ def _finding(scatters: dict[str, Scatter], has_truth: bool) -> Sentence:
     )
 
 
+def _records(scatters: dict[str, Scatter], frame: CloudFrame) -> Iterator[Values]:
+    for name, scatter in scatters.items():
+        numbers = {"variance": scatter.variance, "dropped_share": scatter.dropped_share}
+        if scatter.truth is not None:
+            numbers |= {"squared_bias": scatter.bias, "error": scatter.error}
+        yield {
+            "method": name,
+            "draws": len(scatter.ends),
+            **numbers,
+            **method_settings(name, frame),
+        }
+
+
 def draw_resampled(methods: Sequence[Method], frame: CloudFrame, bench: Workbench) -> None:
     """Takes the place of each method's arrows and score."""
     if frame.clouds.size > LIVE_POINTS:
@@ -220,5 +234,6 @@ def draw_resampled(methods: Sequence[Method], frame: CloudFrame, bench: Workbenc
             )
             if EMD.name in scatters:
                 frame.items[f"{method.name}-score"] = _score(method, scatter, scatters[EMD.name])
+    frame.tables["resample"] = partial(_records, scatters, frame)
     if len(scatters) == len(methods):
         frame.items["finding"] = _finding(scatters, frame.clouds.truth is not None)

@@ -12,6 +12,7 @@ from ... import ROOT
 from ...engine.frames import CloudFrame, Frame
 from ...engine.page import Files
 from ...engine.workbench import MissingUpload
+from ...exports.csv_tables import files_on_screen
 from ...views.transport.page import TRANSPORT
 from ..plain_text import say
 from ..sharing import experiment_of, link_query, read_experiment, shows_upload
@@ -58,10 +59,23 @@ def _exports(request: Request, visitor: Visitor) -> None:
                 say(frame.refusal, "notice")
         return
     exports = request.page.exports(frame)
-    with tables.container():
-        _tables(exports.files)
     with python.container():
         _python(exports.script, frame)
+    with tables.container():
+        _tables(exports.files)
+        sweeps = st.empty()
+        st.caption(
+            "Moved points and predictions cover every row of your files, with its row number, its "
+            "id and its values in the file's units. Rows that a sample left out are moved by the "
+            "out-of-sample map, which EMD lacks. For a picture, point at its panel and press Save."
+        )
+    frame, is_finished = visitor.advance_sweeps(request)
+    while not is_finished:
+        sweeps.caption("The sweeps and curves on screen are still being worked out.")
+        time.sleep(0.2)
+        frame, is_finished = visitor.advance_sweeps(request)
+    with sweeps.container():
+        _buttons("On screen", files_on_screen(frame))
 
 
 def _share(frame: Frame, request: Request) -> None:
@@ -104,24 +118,24 @@ def _open(request: Request) -> None:
 
 
 def _tables(files: Files) -> None:
-    groups: dict[str, list[str]] = {"Results": [], **{title: [] for title in _GROUPS.values()}}
-    for name in files:
+    groups: dict[str, Files] = {"Results": {}, **{title: {} for title in _GROUPS.values()}}
+    for name, file in files.items():
         title = next((title for end, title in _GROUPS.items() if name.endswith(end)), "Results")
-        groups[title].append(name)
-    for title, names in groups.items():
-        if names:
-            with st.container(horizontal=True, vertical_alignment="center"):
-                st.markdown(f"**{title}**", width=110)
-                for name in names:
-                    st.download_button(name, files[name], name, on_click="ignore")
-    st.caption(
-        "Rows that a sample left out are moved by the out-of-sample map, which EMD lacks. "
-        "For a picture, point at its panel and press Save."
-    )
+        groups[title][name] = file
+    for title, group in groups.items():
+        _buttons(title, group)
+
+
+def _buttons(title: str, files: Files) -> None:
+    if files:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(f"**{title}**", width=110)
+            for name, file in files.items():
+                st.download_button(name, file, name, on_click="ignore")
 
 
 def _python(script: str, frame: Frame) -> None:
     st.code(script, height=380)
     st.download_button("Download the script", script, "kmeot_script.py", on_click="ignore")
-    if isinstance(frame, CloudFrame) and frame.clouds.own:
+    if isinstance(frame, CloudFrame) and frame.own:
         st.caption("Run it in the folder that holds your files.")

@@ -10,21 +10,16 @@ from typing import Any, TypeVar
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from kmeot_core import InputError
+from kmeot_core.reading.files import File
+
 from ...engine.workbench import Upload
+from ..plain_text import say
 from ..sharing import Opened
-from ..uploads import UPLOADS
+from ..uploads import Receipt, keep
 from ..visitors import Request
 
 T = TypeVar("T")
-
-
-@dataclass(frozen=True)
-class Receipt:
-    """All that a tab holds of an upload."""
-
-    upload: str
-    ticket: str
-    fingerprint: str
 
 
 @dataclass(frozen=True)
@@ -64,6 +59,16 @@ def finish(
         context.uploaded_file_mgr.remove_session_files(context.session_id)
 
 
+def take_upload(key: str) -> File | None:
+    """The file in an uploader, of which Streamlit then keeps no copy."""
+    upload = st.session_state.get(key)
+    if upload is None:
+        return None
+    if context := get_script_run_ctx():
+        context.uploaded_file_mgr.remove_file(context.session_id, upload.file_id)  # type: ignore[attr-defined]
+    return File(upload.name, upload.getvalue())
+
+
 def kept(slot: str, key: object, compute: Callable[[], T]) -> T:
     """A result that lasts while the dialog is open, so that no click works it out again."""
     scratch: dict[str, tuple[object, Any]] = st.session_state.setdefault("scratch", {})
@@ -74,5 +79,15 @@ def kept(slot: str, key: object, compute: Callable[[], T]) -> T:
 
 def store(kind: str, upload: Upload, request: Request, drafts: Iterable[str] = ()) -> Receipt:
     """It takes the place of the tab's last upload of its kind."""
-    replacing = [request.tickets.get(kind, ""), *drafts]
-    return Receipt(kind, UPLOADS.put(upload, upload.bytes_held, replacing), upload.fingerprint)
+    return keep(kind, upload, [request.tickets.get(kind, ""), *drafts])
+
+
+def use(kind: str, upload: Upload, request: Request, drafts: Iterable[str] = ()) -> None:
+    """Close the dialog with this upload, unless the store has no room for it."""
+    try:
+        receipt = store(kind, upload, request, drafts)
+    except InputError as error:
+        say(str(error), "notice")
+    else:
+        finish(receipt=receipt)
+        st.rerun()

@@ -1,94 +1,131 @@
-"""The form in which a visitor says how a file is to be read, and sees its first rows."""
+"""The controls with which a visitor says how one file is to be read."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import streamlit as st
 
 from kmeot_core import InputError, Table
-from kmeot_core.reading.files import File
-from kmeot_core.reading.table import Columns
+from kmeot_core.reading.columns import Columns
+from kmeot_core.reading.separators import SEPARATORS
 
-from ...exports.python_script import call
-from ..plain_text import say
-from .lifecycle import kept
+from .draft import Draft, later
+from .lifecycle import take_upload
 
-# A table, and the Python that reads it again.
-Reading = tuple[Table, str]
-
-_PREVIEW_ROWS, _PREVIEW_COLUMNS = 5, 12
 _HEADERS = {None: "Detect", True: "Names", False: "Data"}
 _DECIMALS = {None: "Detect", ".": "Point", ",": "Comma"}
+_SEPARATORS = {None: "Detect"} | {each: name.capitalize() for each, name in SEPARATORS.items()}
+_ENCODINGS = {
+    None: "Detect",
+    "utf-8": "UTF-8",
+    "cp1252": "Western European",
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "cp1255": "Hebrew",
+    "cp1256": "Arabic",
+    "cp1257": "Baltic",
+    "cp932": "Japanese",
+    "gb18030": "Chinese, simplified",
+    "cp950": "Chinese, traditional",
+    "cp949": "Korean",
+    "mac-roman": "Old Mac",
+}
 
 
-def table_form(file: File, role: str) -> Reading | None:
-    preview, choices = st.container(), st.expander("Columns and layout")
-    try:
-        with choices:
-            reading = _read_as_chosen(file, role)
-    except InputError as error:
-        with preview:
-            say(str(error), "notice")
-        return None
-    with preview:
-        _preview(reading[0])
-    return reading
+def _take_choice(draft: Draft, role: str, name: str, key: str, options: list[Any] | None) -> None:
+    """A menu's value is a position among its `options`."""
+    value = st.session_state[key]
+    draft.set(role, **{name: (value or None) if options is None else options[value]})
 
 
-def _read_as_chosen(file: File, role: str) -> Reading:
-    def remembered(name: str, *context: object) -> dict[str, Any]:
-        return {"key": f"{role}-{name}-{hash((file, *context))}", "persist_state": "session"}
+def _take_labels(draft: Draft, role: str, key: str | None) -> None:
+    draft.set(role, labels_file=key and take_upload(key))
+    draft.revision += 1
 
-    part = None
-    if len(file.parts) > 1:
-        likely = file.parts.index(file.part_for(role) or file.parts[0])
-        part = st.selectbox("Sheet or variable", file.parts, likely, **remembered("part"))
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        header = st.selectbox(
-            "First row", _HEADERS, format_func=_HEADERS.__getitem__, **remembered("header")
+
+class TableForm:
+    def __init__(self, draft: Draft, role: str) -> None:
+        self.draft, self.role = draft, role
+        self.chosen = draft.chosen[role]
+        self.options = self.chosen.options
+
+    def _bound(self, name: str, options: list[Any] | None = None) -> Any:
+        """A widget's keywords, by which it sets the choice of this name."""
+        key = f"{self.role}-{name}-{self.draft.revision}"
+        return {"key": key, "on_change": later(_take_choice, self.role, name, key, options)}
+
+    def _menu(self, label: str, name: str, texts: Mapping[Any, str]) -> None:
+        # By position, since Streamlit takes None for no choice, and equal texts for one.
+        values, now = list(texts), self.options.get(name)
+        st.selectbox(
+            label,
+            range(len(values)),
+            values.index(now) if now in values else 0,
+            format_func=lambda position: texts[values[position]],
+            width=150,
+            **self._bound(name, values),
         )
-        decimal = st.selectbox(
-            "Decimal mark", _DECIMALS, format_func=_DECIMALS.__getitem__, **remembered("decimal")
-        )
-        transpose = st.toggle("Transpose", help="One point a column.", **remembered("transpose"))
-    layout = part, header, decimal, transpose
-    sheet = kept(f"{role} sheet", (file, layout), lambda: file.sheet(*layout))
-    columns = Columns(sheet, file.name)
-    guess = columns.guess_labels()
-    with st.container(horizontal=True):
-        labels = st.selectbox(
-            "Labels", [None, *columns.names], 0 if guess is None else guess + 1,
-            **remembered("labels", layout),
-        )  # fmt: skip
-        weights = st.selectbox(
-            "Weights", columns.names, None, placeholder="All equal", **remembered("weights", layout)
-        )
-    coordinates = st.multiselect(
-        "Coordinates", columns.names, placeholder="All other columns of numbers",
-        **remembered("coordinates", layout),
-    )  # fmt: skip
-    roles: tuple[Any, ...] = coordinates or None, False if labels is None else labels, weights
-    table = kept(f"{role} table", (sheet, roles), lambda: columns.table(*roles))
-    names = ("part", "header", "decimal", "transpose", "coordinates", "labels", "weights")
-    given = dict(zip(names, (part, header, decimal, transpose or None, *roles), strict=True))
-    options = {name: value for name, value in given.items() if value is not None}
-    return table, call("read_points", repr(file.name), **options)
 
+    def _switch(self, label: str, name: str, about: str) -> None:
+        st.toggle(label, self.options.get(name, False), help=about, **self._bound(name))
 
-def _preview(table: Table) -> None:
-    rows, dimension = table.points.shape
-    coordinates = "1 coordinate" if dimension == 1 else f"{dimension:,} coordinates"
-    say(f"{rows:,} points with {coordinates}. {' '.join(table.notes)}")
-    shown: dict[str, Any] = dict(
-        zip(table.columns[:_PREVIEW_COLUMNS], table.points.T, strict=False)
-    )
-    if table.labels is not None:
-        shown[f"{table.label_column} (labels)"] = table.labels
-    if table.weights is not None:
-        shown["(weights)"] = table.weights
-    if table.is_source is not None:
-        shown["(cloud)"] = [
-            "source" if is_source else "target" for is_source in table.is_source[:_PREVIEW_ROWS]
-        ]
-    st.dataframe(
-        {name: list(cells[:_PREVIEW_ROWS]) for name, cells in shown.items()}, row_height=26
-    )
+    def _several(self, label: str, name: str, names: list[str], placeholder: str) -> None:
+        now = [each for each in names if each in self.options.get(name, ())]
+        st.multiselect(label, names, now, placeholder=placeholder, **self._bound(name))
+
+    def show(self, columns: Columns | None, table: Table | None) -> None:
+        """What could not be read is None."""
+        if columns is not None:
+            self._roles(columns.names, table)
+        self._layout()
+
+    def _roles(self, names: list[str], table: Table | None) -> None:
+        def options(name: str, found: str | None) -> dict[Any, str]:
+            is_guess = table is not None and name not in self.options
+            guess = f"Detect: {found or 'none'}" if is_guess else "Detect"
+            return {None: guess, False: "(none)"} | dict(zip(names, names, strict=True))
+
+        self._several("Coordinates", "coordinates", names, "All other columns of numbers")
+        self._several("Leave out", "skip_columns", names, "No column")
+        with st.container(horizontal=True):
+            self._menu("Labels", "labels", options("labels", table.label_column if table else None))
+            self._menu("Id", "ids", options("ids", table.id_column if table else None))
+            self._menu(
+                "Weights", "weights", {None: "All equal"} | dict(zip(names, names, strict=True))
+            )
+        self._switch("Skip incomplete rows", "skip_missing", "Those with an empty cell, NA or ?.")
+        self._labels_file()
+
+    def _labels_file(self) -> None:
+        role, key = self.role, f"{self.role}-labels-file-{self.draft.revision}"
+        if file := self.options.get("labels_file"):
+            with st.container(horizontal=True, vertical_alignment="center"):
+                st.text(f"Labels from {file.name}")
+                remove = later(_take_labels, role, None)
+                st.button("Remove", f"{role}-unlabel", type="tertiary", on_click=remove)
+            return
+        st.file_uploader(
+            "Labels in a file of their own",
+            key=key,
+            help="One label for each row, or else ids and labels in two columns.",
+            on_change=later(_take_labels, role, key),
+        )
+
+    def _layout(self) -> None:
+        try:
+            parts = self.chosen.file.parts
+        except InputError:
+            return
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            if len(parts) > 1:
+                self._menu(
+                    "Sheet or variable", "part", {None: "Detect"} | {each: each for each in parts}
+                )
+            self._menu("First row", "header", _HEADERS)
+            self._menu("Decimal mark", "decimal", _DECIMALS)
+            if not parts:
+                self._menu("Separator", "separator", _SEPARATORS)
+                self._menu("Encoding", "encoding", _ENCODINGS)
+            self._switch("Transpose", "transpose", "One point a column.")

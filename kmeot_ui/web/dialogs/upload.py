@@ -1,26 +1,25 @@
-"""The dialogs that read a visitor's files."""
+"""The dialog that reads a visitor's files."""
 
-from dataclasses import replace
-from functools import partial
+from collections.abc import Callable
+from typing import Any
 
 import streamlit as st
 
-from kmeot_core import InputError, Problem, datasets, read_pair
-from kmeot_core.reading.files import File
+from kmeot_core import InputError, Table, datasets
+from kmeot_core.basics.advice import Advice, advice_of, counted
+from kmeot_core.reading.columns import Columns
 
 from ...catalog.clouds import OwnData
-from ...catalog.photos import Photograph
-from ...catalog.settings import parse_values
-from ...engine.workbench import Upload
-from ...exports.python_script import call
-from ...views.colour.page import COLOUR, photos_on_screen
-from ..plain_text import say
-from ..uploads import UPLOADS
+from ...catalog.own_files import ChosenFile
+from ..plain_text import as_label, say
 from ..visitors import Request
 from . import lifecycle
-from .table_form import Reading, table_form
+from .draft import ROLES, Draft, later, ticket
+from .split_form import split_form
+from .table_form import TableForm
 
 _SCALINGS = {"none": "No scaling", "standardise": "Standardise", "unit": "Unit length"}
+_PREVIEW_ROWS, _PREVIEW_COLUMNS = 3, 12
 
 
 def example_file() -> str:
@@ -34,116 +33,147 @@ def example_file() -> str:
     return "\n".join(["x,y,class,cloud", *rows, ""])
 
 
-@st.dialog("Your data", width="large", on_dismiss=lifecycle.finish)
+def _dismiss() -> None:
+    later(Draft.put_aside)()
+    lifecycle.finish()
+
+
+@st.dialog("Your data", width="large", on_dismiss=_dismiss)
 def files_dialog(request: Request) -> None:
     st.caption(
-        "One point a row, in CSV, TSV, text, xlsx, npy, npz or mat. Give two files, or one with a "
-        "column that says *source* or *target*. Files stay in this server's memory until ten "
-        "minutes after you leave."
+        "One point a row, in CSV, text, xlsx, Parquet, npy, npz or mat. Give two files, or one "
+        "that a column splits in two. They stay in this server's memory until ten minutes after "
+        "you leave."
     )
-    in_use = request.upload.files if isinstance(request.upload, OwnData) else {}
+    draft = Draft.of(request)
     left, right = st.columns(2, gap="medium")
     with left:
-        first = _file("source", in_use.get("source"))
-        source = table_form(first, "source") if first else None
+        columns, source = _file(draft, "source")
     with right:
-        second = _file("target", in_use.get("target"))
-        files = {role: file for role, file in (("source", first), ("target", second)) if file}
-        if second is None and first and source and first.holds_both_parts:
-            second = first
-        target = table_form(second, "target") if second else None
+        _, target = _file(draft, "target")
+        if columns is not None and "target" not in draft.chosen:
+            split_form(draft, columns)
+    own = _paired(draft, source) if source and (target or "target" not in draft.chosen) else None
+    try:
+        draft.hold()
+    except InputError as error:
+        say(str(error), "notice")
+        own = None
     messages = st.container()
     with st.container(horizontal=True, vertical_alignment="center"):
-        scale = st.selectbox(
-            "Scaling", _SCALINGS, format_func=_SCALINGS.__getitem__, width=170,
-            label_visibility="collapsed", key="scale", persist_state="session",
-        )  # fmt: skip
-        with messages:
-            own = _paired(source, target, scale) if source and (target or not second) else None
+        _scaling(draft)
         if st.button("Use these points", type="primary", disabled=own is None) and own:
             with messages:
-                _use("files", replace(own, files=files), request)
+                lifecycle.use("files", own, request, [ticket()])
         st.download_button("Example file", example_file, "moons.csv", "text/csv", on_click="ignore")
 
 
-@st.dialog("Your photos", on_dismiss=lifecycle.finish)
-def photos_dialog(request: Request) -> None:
-    in_use = photos_on_screen(parse_values(request.values, COLOUR.settings)[0], request.upload)
-    chosen, are_good = {}, True
-    for role, label in (
-        ("source", "The photograph to recolour"),
-        ("target", "The colours to take"),
-    ):
-        preview, chooser = st.columns([1, 3], vertical_alignment="center")
-        if upload := chooser.file_uploader(label, key=f"{role}-photo"):
-            try:
-                read = partial(Photograph.read, upload.name, upload.getvalue())
-                chosen[role] = lifecycle.kept(f"{role} photograph", upload.file_id, read)
-            except InputError as error:
-                say(str(error), "notice")
-                are_good = False
-        preview.image(chosen.get(role, getattr(in_use, role)).small.image)
-    st.caption("Choose one or both. A photograph that you do not replace stays.")
-    if st.button("Use these photos", type="primary", disabled=not (chosen and are_good)):
-        _use("photos", replace(in_use, **chosen), request)
+def _scaling(draft: Draft) -> None:
+    key, now = f"scale-{draft.revision}", draft.options.get("scale", "none")
+    st.selectbox(
+        "Scaling", _SCALINGS, list(_SCALINGS).index(now), format_func=_SCALINGS.__getitem__,
+        width=170, label_visibility="collapsed", key=key, on_change=later(_take_scaling, key),
+    )  # fmt: skip
 
 
-def _use(kind: str, upload: Upload, request: Request) -> None:
-    drafts = _drafts() if kind == "files" else {}
-    try:
-        receipt = lifecycle.store(kind, upload, request, drafts.values())
-    except InputError as error:
-        say(str(error), "notice")
-    else:
-        drafts.clear()
-        lifecycle.finish(receipt=receipt)
-        st.rerun()
+def _take_scaling(draft: Draft, key: str) -> None:
+    draft.options = {**draft.options, "scale": st.session_state[key]}
 
 
-def _drafts() -> dict[str, str]:
-    """By role, the ticket of a file that was chosen and is not in use yet. "" if it was removed."""
-    return st.session_state.setdefault("drafts", {})
-
-
-def _file(role: str, in_use: File | None) -> File | None:
-    """The upload, or else the last one: Streamlit forgets a file when its dialog closes."""
-
-    def remove() -> None:
-        UPLOADS.release(_drafts().get(role, ""))
-        _drafts()[role] = ""
-
-    def as_draft(file: File) -> File:
-        _drafts()[role] = UPLOADS.put(file, len(file.data), replacing=[_drafts().get(role, "")])
-        return file
-
-    upload = st.file_uploader(role.capitalize(), key=f"{role}-upload", on_change=remove)
-    if upload is not None:
-        chosen = File(upload.name, upload.getvalue())
-        try:
-            return lifecycle.kept(f"{role} file", upload.file_id, partial(as_draft, chosen))
-        except InputError as error:
-            say(str(error), "notice")
-            return None
-    last = UPLOADS.get(_drafts()[role]) if role in _drafts() else in_use
-    if not isinstance(last, File):
-        return None
+def _advise(advice: Advice, key: str, mend: Callable[..., None], *arguments: str) -> None:
+    """The text, and a button for each remedy that needs no more than a click."""
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.text(last.name)
-        st.button("Remove", key=f"{role}-remove", type="tertiary", on_click=remove)
-    return last
+        say(advice.text, "notice")
+        for index, remedy in enumerate(advice.remedies):
+            if remedy.is_complete:
+                label = as_label(remedy.action[0].upper() + remedy.action[1:])
+                st.button(label, f"{key}-{index}", on_click=later(mend, *arguments, remedy))
 
 
-def _paired(source: Reading, target: Reading | None, scale: str) -> OwnData | None:
-    if target is None and source[0].is_source is None:
-        say("Now add the target's file.")
+def _take_file(draft: Draft, role: str, key: str) -> None:
+    if file := lifecycle.take_upload(key):
+        draft.offer(role, ChosenFile(file))
+
+
+def _uploader(draft: Draft, role: str) -> None:
+    key = f"{role}-file-{draft.revision}"
+    with st.container(key=f"{role}-upload"):
+        st.file_uploader(role.capitalize(), key=key, on_change=later(_take_file, role, key))
+    if role not in draft.refused:
+        return
+    new, advice = draft.refused[role]
+    if role in draft.chosen:
+        stays = f"{advice.text} The file below stays as it was."
+        advice = Advice(stays, advice.remedies)
+    _advise(advice, f"{role}-refused", Draft.mend_refused, role)
+    if new and role in draft.chosen:
+        label = "Take the new file anyway, and choose how to read it"
+        st.button(
+            label, f"{role}-anyway", type="tertiary", on_click=later(Draft.take_refused, role)
+        )
+
+
+def _file(draft: Draft, role: str) -> tuple[Columns | None, Table | None]:
+    """Each is None unless the file could be read that far."""
+    # Each part has a container, so that the expander keeps its place, and so stays open.
+    with st.container():
+        _uploader(draft, role)
+    if (chosen := draft.chosen.get(role)) is None:
+        return None, None
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.text(chosen.file.name)
+        st.button(
+            "Remove", f"{role}-remove", type="tertiary", on_click=later(Draft.choose, role, None)
+        )
+    columns, table = None, None
+    with st.container():
+        try:
+            columns = draft.columns(role, chosen)
+            table = draft.table(role, chosen)
+            _preview(table)
+        except InputError as error:
+            _advise(advice_of(error), f"{role}-remedy", Draft.mend_file, role)
+    with st.expander("Columns and layout"):
+        TableForm(draft, role).show(columns, table)
+    return columns, table
+
+
+def _preview(table: Table) -> None:
+    rows, dimension = table.points.shape
+    say(
+        f"{counted(rows, 'point')} with {counted(dimension, 'coordinate')}. {' '.join(table.notes)}"
+    )
+    shown: dict[str, Any] = {}
+    if table.is_source is not None:
+        shown["(cloud)"] = [ROLES[not each] for each in table.is_source[:_PREVIEW_ROWS]]
+    if table.ids is not None:
+        shown[f"{table.id_column} (id)"] = table.ids
+    if table.labels is not None:
+        shown[f"{table.label_column} (labels)"] = table.labels
+    if table.weights is not None:
+        shown["(weights)"] = table.weights
+    shown |= zip(table.columns[:_PREVIEW_COLUMNS], table.points.T, strict=False)
+    st.dataframe(
+        {name: list(cells[:_PREVIEW_ROWS]) for name, cells in shown.items()}, row_height=26
+    )
+
+
+def _paired(draft: Draft, source: Table) -> OwnData | None:
+    if "target" not in draft.chosen and source.is_source is None:
+        say("Now add the target's file, or choose a column by which to split this one.")
         return None
-    tables, recipes = zip(*filter(None, (source, target)), strict=True)
     try:
-        first, second = read_pair(*tables, scale=scale)
-        Problem(first.points, second.points, first.weights, second.weights)
+        own = draft.own_data()
     except InputError as error:
-        say(str(error), "notice")
+        _advise(advice_of(error), "pair-remedy", Draft.mend)
         return None
-    for note in second.notes[len(tables[-1].notes) :]:
-        say(note)
-    return OwnData(first, second, call("read_pair", *recipes, scale=scale))
+    tables = own.source, own.target
+    said = [note for role, each in draft.chosen.items() for note in draft.table(role, each).notes]
+    news = dict.fromkeys(
+        note for each in tables for note in each.notes_on_reading if note not in said
+    )
+    sizes = f"The source has {counted(len(own.source.points), 'point')}"
+    say(f"{sizes}, and the target has {len(own.target.points):,}. {' '.join(news)}")
+    for index, concern in enumerate(own.source.concerns):
+        _advise(concern, f"concern-{index}", Draft.mend)
+    return own

@@ -1,0 +1,29 @@
+"""The `kmeot` command."""
+
+import os
+import signal
+import sys
+from collections.abc import Sequence
+
+# What a shell reports for a program whose reader has left.
+_PIPE_CLOSED = 141
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    # Python's own handler would wait for a solver's C code, and then print a traceback.
+    handler = signal.signal(signal.SIGINT, signal.SIG_DFL)
+    try:
+        from .commands import parse, run  # Slow enough to be interrupted.
+
+        given = parse(arguments)
+        if given.command != "solve":  # The others have servers or workers to shut down.
+            signal.signal(signal.SIGINT, handler)
+        run(given)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # For the flush at exit.
+        sys.exit(_PIPE_CLOSED)
+    except KeyboardInterrupt:
+        sys.exit(128 + signal.SIGINT)
+    finally:
+        signal.signal(signal.SIGINT, handler)

@@ -1,0 +1,67 @@
+"""`kmeot` serves the app, `kmeot solve` solves for files, and `kmeot reproduce` reruns a paper."""
+
+import argparse
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NoReturn
+
+from kmeot_core import InputError
+from kmeot_core.basics.advice import advice_of
+
+from .. import ROOT
+from ..views.dimension.stored import reproduce_dimension
+from ..views.papers.reproduce import REPRODUCTIONS, reproduce
+from .flags import add_solve_flags, as_flags
+from .solve import solve
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"kmeot: {' '.join(message.split())}\n")
+
+
+def _parser() -> _Parser:
+    parser = _Parser(prog="kmeot", description="Serve the app, or solve for files of points.")
+    parser.add_argument("--port", type=int, help="default: the first free one from 8501")
+    parser.add_argument("--host", default="127.0.0.1", help="default: %(default)s")
+    commands = parser.add_subparsers(dest="command")
+    rerun = commands.add_parser("reproduce", help="run one of the papers' experiments")
+    rerun.add_argument("name", choices=[*REPRODUCTIONS, "dimension"])
+    rerun.add_argument("--data", type=Path, metavar="DIR", help="for office and digits")
+    rerun.add_argument("--quick", action="store_true", help="a small run, to check the setup")
+    rerun.add_argument("--out", type=Path, metavar="DIR", default=Path("results"))
+    about = "print one JSON object for a source and a target"
+    add_solve_flags(commands.add_parser("solve", help=about))
+    return parser
+
+
+def _serve(host: str, port: int | None) -> None:
+    from streamlit.web import cli
+
+    flags = [f"--server.address={host}", "--browser.gatherUsageStats=false"]
+    if port is not None:
+        flags.append(f"--server.port={port}")
+    cli.main(["run", str(ROOT / "app.py"), *flags], prog_name="streamlit")
+
+
+def parse(arguments: Sequence[str] | None) -> argparse.Namespace:
+    parser = _parser()
+    given = parser.parse_args(arguments)
+    if given.port is not None and not 0 < given.port < 65536:
+        parser.error(f"--port is {given.port}. Give a number from 1 to 65535.")
+    return given
+
+
+def run(given: argparse.Namespace) -> None:
+    if given.command is None:
+        return _serve(given.host, given.port)
+    try:
+        if given.command == "solve":
+            print(json.dumps(solve(given)))
+        elif given.name == "dimension":
+            print(*reproduce_dimension(given.quick, given.out), sep="\n")
+        else:
+            print(*reproduce(given.name, given.data, given.quick, given.out), sep="\n")
+    except InputError as error:
+        _parser().error(advice_of(error).worded(as_flags))

@@ -1,0 +1,1 @@
+"""Telling methods apart on data that has no true map."""

@@ -1,0 +1,218 @@
+"""The files in the dialog, and the choices about them, until they are put to use.
+
+They live in the store of uploads, so they count against its budget and expire with it.
+"""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field, fields
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from kmeot_core import InputError, Table
+from kmeot_core.basics.advice import Advice, Options, Remedy, advice_of
+from kmeot_core.reading.columns import Columns
+from kmeot_core.reading.files import File
+from kmeot_core.reading.points import Choices, table_of
+from kmeot_core.reading.sheet import Layout
+
+from ...catalog.clouds import OwnData, bytes_in
+from ...catalog.own_files import ChosenFile, Reading
+from ..uploads import ROOM_TO_READ, UPLOADS, NoRoom
+from ..visitors import Request
+
+T = TypeVar("T")
+ROLES = "source", "target"
+LAYOUT = [each.name for each in fields(Layout)]
+
+
+@dataclass(eq=False)
+class Draft:
+    # The ticket of the upload that was in use when this was begun.
+    begun_on: str
+    # By role.
+    chosen: dict[str, ChosenFile] = field(default_factory=dict)
+    # Keywords of `read_pair`.
+    options: Options = field(default_factory=dict)
+    # By role, a file that could not be read, and so did not replace the chosen one.
+    refused: dict[str, tuple[ChosenFile | None, Advice]] = field(default_factory=dict)
+    # Part of each widget's key, so that raising it makes them all show the choices afresh.
+    revision: int = 0
+    _results: dict[str, tuple[object, Any]] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, request: Request) -> "Draft":
+        """The one that this visitor left, or else one for the files in use."""
+        draft, in_use = UPLOADS.get(ticket()), request.tickets.get("files", "")
+        if isinstance(draft, Draft) and draft.begun_on == in_use:
+            return draft
+        draft = cls(in_use, revision=st.session_state.get("revision", 0) + 1)
+        if isinstance(request.upload, OwnData) and request.upload.reading:
+            draft.take(request.upload.reading)
+        return draft
+
+    def hold(self) -> None:
+        """Put it in the store, at its present size. If it does not fit, that raises an error."""
+        st.session_state.revision = self.revision
+        chosen = [*self.chosen.values(), *(each for each, _ in self.refused.values() if each)]
+        size = sum(len(file.data) for file in set[File]().union(*(each.files for each in chosen)))
+        size += sum(_bytes_in(result) for _, result in self._results.values())
+        try:
+            st.session_state.draft = UPLOADS.put(self, size, replacing=[ticket()])
+        except NoRoom:
+            self.forget_results()
+            raise
+
+    def forget_results(self) -> None:
+        self._results.clear()
+
+    def put_aside(self) -> None:
+        """The files wait for the dialog to open again, but need not stay parsed."""
+        self.refused.clear()
+        self.forget_results()
+        with suppress(NoRoom):  # It then keeps the room that it has.
+            self.hold()
+
+    def take(self, reading: Reading) -> None:
+        self.chosen, self.options = dict(zip(ROLES, reading.chosen, strict=False)), reading.options
+        self.revision += 1
+
+    @property
+    def reading(self) -> Reading:
+        return Reading(self.chosen["source"], self.chosen.get("target"), self.options)
+
+    def mend(self, remedy: Remedy) -> None:
+        self.take(self.reading.mended(remedy))
+
+    def mend_file(self, role: str, remedy: Remedy) -> None:
+        self.chosen[role] = self.chosen[role].mended(remedy.options)
+        self.revision += 1
+
+    def mend_refused(self, role: str, remedy: Remedy) -> None:
+        if new := self.refused.get(role, (None,))[0]:
+            self.offer(role, new.mended(remedy.options))
+
+    def take_refused(self, role: str) -> None:
+        if new := self.refused.get(role, (None,))[0]:
+            self.choose(role, new)
+
+    def choose(self, role: str, chosen: ChosenFile | None) -> None:
+        """A second file ends a split. A file that held both clouds leaves as both."""
+        self.refused.pop(role, None)
+        before = self.chosen.pop(role, None)
+        if chosen is not None:
+            self.chosen[role] = chosen
+        if before and role == "source" and self._file_of("target") is before.file:
+            del self.chosen["target"]
+        if role == "target" and "source" in self.chosen:
+            self.set("source", split=None)
+        self._forget_rows()
+        self._results = {
+            slot: each
+            for slot, each in self._results.items()
+            if not slot.startswith((role, "pair"))
+        }
+        self.revision += 1
+
+    def _forget_rows(self) -> None:
+        """Those to be left out, whose numbers mean nothing in another file or cloud."""
+        self.options = {name: value for name, value in self.options.items() if name == "scale"}
+
+    def _file_of(self, role: str) -> File | None:
+        return self.chosen[role].file if role in self.chosen else None
+
+    def offer(self, role: str, new: ChosenFile) -> None:
+        """A file that cannot be read does not take the place of one that can."""
+        try:
+            UPLOADS.check_room((1 + ROOM_TO_READ) * len(new.file.data))
+            if "part" not in new.options and (part := new.file.part_for(role)):
+                new = new.mended({"part": part})
+            if self._is_readable(role):
+                self.table("offered", new)
+        except InputError as error:
+            self._results.pop("offered columns", None)
+            self.refused[role] = None if isinstance(error, NoRoom) else new, advice_of(error)
+            self.revision += 1
+            return
+        self.choose(role, new)
+        for kind in ("columns", "table"):  # It need not be parsed twice.
+            if result := self._results.pop(f"offered {kind}", None):
+                self._results[f"{role} {kind}"] = result
+        if role == "source" and "target" not in self.chosen and new.file.holds_both_parts:
+            self.chosen["target"] = ChosenFile(new.file, {"part": new.file.part_for("target")})
+
+    def _is_readable(self, role: str) -> bool:
+        try:
+            return role in self.chosen and bool(self.table(role, self.chosen[role]))
+        except InputError:
+            return False
+
+    def set(self, role: str, **changes: Any) -> None:
+        """None removes a choice. Another layout has other columns, so it starts afresh."""
+        chosen = self.chosen[role]
+        options = {**chosen.options, **changes}
+        if not changes.keys().isdisjoint(LAYOUT):
+            options = {name: options.get(name) for name in (*LAYOUT, "skip_missing", "labels_file")}
+            self.revision += 1
+        if "split" in changes:
+            self._forget_rows()
+        kept = {name: value for name, value in options.items() if value is not None}
+        self.chosen[role] = ChosenFile(chosen.file, kept)
+
+    def _remembered(self, slot: str, key: object, size: int, compute: Callable[[], T]) -> T:
+        if slot not in self._results or self._results[slot][0] != key:
+            self._results.pop(slot, None)
+            with UPLOADS.reserving(size):
+                self._results[slot] = key, compute()
+        return self._results[slot][1]
+
+    def columns(self, role: str, chosen: ChosenFile) -> Columns:
+        file = chosen.file
+        layout = Layout(**{name: chosen.options[name] for name in LAYOUT if name in chosen.options})
+        room = ROOM_TO_READ * len(file.data)
+        return self._remembered(
+            f"{role} columns", (file, layout), room, lambda: Columns(file.sheet(layout))
+        )
+
+    def table(self, role: str, chosen: ChosenFile) -> Table:
+        columns, options = self.columns(role, chosen), chosen.options
+        choices = Choices(**{name: options[name] for name in options.keys() - LAYOUT})
+        return self._remembered(
+            f"{role} table",
+            (columns, choices),
+            columns.sheet.numbers.nbytes,
+            lambda: table_of(columns, choices, chosen.file.name, options.get("encoding")),
+        )
+
+    def own_data(self) -> OwnData:
+        tables = [self.table(role, self.chosen[role]) for role in ROLES if role in self.chosen]
+        reading, room = self.reading, 2 * sum(map(bytes_in, tables))
+        return self._remembered(
+            "pair", (tables, self.options), room, lambda: OwnData(*reading.paired(*tables), reading)
+        )
+
+
+def later(change: Callable[..., None], *arguments: Any, **keywords: Any) -> Callable[[], None]:
+    """A widget's callback, which calls `change` with the draft and these arguments.
+
+    Streamlit keeps each callback for as long as its session, so none may hold a draft or a file.
+    """
+
+    def callback() -> None:
+        if isinstance(draft := UPLOADS.get(ticket()), Draft):
+            with suppress(InputError):  # The dialog meets it again as it is drawn, and says it.
+                change(draft, *arguments, **keywords)
+
+    return callback
+
+
+def ticket() -> str:
+    return st.session_state.get("draft", "")
+
+
+def _bytes_in(result: Columns | Table | OwnData) -> int:
+    if isinstance(result, Columns):
+        return 2 * result.sheet.numbers.nbytes  # The cells as typed take about as much again.
+    tables = [result] if isinstance(result, Table) else [result.source, result.target]
+    return sum(map(bytes_in, tables))
