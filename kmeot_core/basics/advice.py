@@ -25,10 +25,10 @@ class Remedy:
 
 
 def _as_keywords(options: Options) -> str:
-    spelled = (
-        f"{name}={'...' if value is ... else repr(value)}" for name, value in options.items()
+    return ", ".join(
+        f"the keyword {name}" if value is ... else f"{name}={value!r}"
+        for name, value in options.items()
     )
-    return ", ".join(spelled)
 
 
 @dataclass(frozen=True)

@@ -107,7 +107,8 @@ class Columns:
     def label_column(self, free: list[int]) -> int | None:
         named = [column for column in free if names_labels(self.names[column])]
         wordy = [column for column in free if column in self.wordy and not self.is_index(column)]
-        by_variety = sorted(wordy, key=lambda column: len(set(self._sample(column))))
+        variety = {column: len(set(self._sample(column))) for column in wordy}
+        by_variety = sorted(wordy, key=lambda column: (variety[column] == 1, variety[column]))
         return next(iter(named + by_variety), None)
 
     def id_column(self, free: list[int]) -> int | None:

@@ -32,9 +32,8 @@ def find_header(sample: list[Row], width: int, header: bool | None) -> tuple[lis
             i
             for i in range(after_words, first_clean)
             if kinds[i].any()
-            and len(sample[i][1]) > 1
             and not sample[i][1][0].startswith("#")
-            and (full or len(sample[i][1]) >= width - 1)
+            and (full or len(sample[i][1]) >= max(width - 1, 2))
         ),
         first_clean,
     )
@@ -56,11 +55,13 @@ def _distinct_words(cells: list[str]) -> int:
 def _are_names(first: Row, below: list[list[str]]) -> bool:
     """Whether a row with numbers in it names the columns, as years and wavelengths can."""
     line, cells = first
-    if not below:
-        return False
     words = {cell.lower() for cell in cells if not stands_for_number(cell)}
     unrepeated = words - {cell.lower() for row in below for cell in row}
-    if unrepeated & _USUAL_NAMES or _counts_columns(cells, below):
+    if unrepeated & _USUAL_NAMES:
+        return True
+    if not below:
+        return False
+    if _counts_columns(cells, below):
         return True
     columns = [index for index, cell in enumerate(cells) if is_number(cell)]
     top = np.array([to_number(cells[index]) for index in columns])

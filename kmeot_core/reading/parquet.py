@@ -19,7 +19,7 @@ def parquet_sheet(data: bytes, decimal: str | None) -> Sheet:
     check_unpacked(max(8 * sum(values), sum(group.total_byte_size for group in groups)))
     frame = pd.read_parquet(io.BytesIO(data))
     if not frame.index.equals(pd.RangeIndex(len(frame))):
-        frame = frame.reset_index(names=[name or "index" for name in frame.index.names])
+        frame = frame.reset_index(names=[name or "Unnamed: 0" for name in frame.index.names])
     numbers, typed = np.empty(frame.shape), {}
     for index, (_, column) in enumerate(frame.items()):
         if column.dtype.kind != "f":  # A long id would lose digits as a float.

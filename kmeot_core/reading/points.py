@@ -1,6 +1,6 @@
 """Give a sheet's columns their roles: coordinates, labels, ids, weights, source or target."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from ..basics.advice import some_of
 from ..basics.checks import Indices, InputError, as_choice
-from .columns import Column, Columns
+from .columns import Column, Columns, names_labels
 from .files import File, Source, naming
 from .gaps import complete_rows, refuse_cell
 from .label_file import labels_from
@@ -110,6 +110,17 @@ def _roles(columns: Columns, choices: Choices, sides: Sides | None) -> _Roles:
     return _Roles(coordinates, label, key, weight, unused)
 
 
+def _about_the_roles(columns: Columns, roles: _Roles, choices: Choices) -> Iterator[str]:
+    names = columns.names
+    has_rivals = choices.labels is None and not columns.wordy.isdisjoint(roles.unused)
+    if roles.label is not None and has_rivals and not names_labels(names[roles.label]):
+        yield f"Of the columns of text, {names[roles.label]} was taken for the labels."
+    if roles.id is not None:
+        yield f"Kept as the id, and not used as a coordinate: {names[roles.id]}."
+    if roles.unused:
+        yield f"Not used: {some_of([names[column] for column in roles.unused], 20)}."
+
+
 def table_of(columns: Columns, choices: Choices, name: str, encoding: str | None) -> Table:
     with naming(name):
         sides = sides_of(columns, choices.split)
@@ -125,10 +136,7 @@ def table_of(columns: Columns, choices: Choices, name: str, encoding: str | None
     labels = [labels[row] for row in rows] if labels else []
     if len(set(labels)) > len({label.casefold() for label in set(labels)}):
         notes.append("Some labels differ only in letter case. They count as different.")
-    if roles.id is not None:
-        notes.append(f"Kept as the id, and not used as a coordinate: {names[roles.id]}.")
-    if roles.unused:
-        notes.append(f"Not used: {some_of([names[column] for column in roles.unused], 20)}.")
+    notes += _about_the_roles(columns, roles, choices)
     return Table(
         sheet.numbers[rows[:, None], roles.coordinates],
         typed_labels(labels),

@@ -46,13 +46,13 @@ class Workbook:
 
     @cached_property
     def names(self) -> list[str]:
-        """Of the sheets with cells, the likeliest to hold the points first."""
+        """Of the sheets, the likeliest to hold the points first."""
         return [sheet.title for sheet in sorted(self._values.worksheets, key=self._unlikeliness)]
 
-    def _unlikeliness(self, sheet: Any) -> tuple[bool, bool, int]:
-        top = islice(self.rows(sheet.title), _SAMPLE_ROWS)
+    def _unlikeliness(self, sheet: Any) -> tuple[bool, bool, bool, int]:
+        top = list(islice(self.rows(sheet.title), _SAMPLE_ROWS))
         numeric_rows = sum(any(map(is_number, cells)) for _, cells in top)
-        return not numeric_rows, sheet.sheet_state != "visible", -min(numeric_rows, 2)
+        return not top, not numeric_rows, sheet.sheet_state != "visible", -min(numeric_rows, 2)
 
     def rows(self, name: str) -> Iterator[Row]:
         values = islice(self._values[name].iter_rows(), MAX_LINES)

@@ -1,14 +1,22 @@
 import json
 import os
+import shlex
 import shutil
+import signal
 import subprocess
 import sys
+from contextlib import suppress
+from inspect import signature
 
 import pytest
 
+from kmeot_core import read_pair, read_points
 from kmeot_ui.cli import main
+from kmeot_ui.cli.commands import parse
+from kmeot_ui.cli.flags import as_flags, reading_options
 
 import harness
+from survey import as_csv, parsed, survey
 
 
 @pytest.fixture
@@ -54,6 +62,97 @@ def test_bad_input_is_one_line_and_status_2(files, flags, message, capsys):
     printed = capsys.readouterr()
     assert (stop.value.code, printed.out, printed.err.count("\n")) == (2, "", 1)
     assert message in printed.err
+
+
+@pytest.fixture
+def table(tmp_path):
+    (tmp_path / "survey.csv").write_text(as_csv(survey(700)))
+    return [str(tmp_path / "survey.csv")]
+
+
+def solved(capsys, *words):
+    main(["solve", *map(str, words)])
+    return json.loads(capsys.readouterr().out)
+
+
+def test_a_sample_is_solved_and_every_row_is_written(table, tmp_path, capsys):
+    flags = "--split 4 north south --skip-missing --coordinates 2 3 --scale standardise --rows 40"
+    result = solved(
+        capsys, *table, *flags.split(), "--assess", "--form", "separable", "--out", tmp_path / "new"
+    )
+    moved, plan = (
+        parsed((tmp_path / "new" / name).read_bytes()) for name in ("moved.csv", "plan.csv")
+    )
+    north = survey(700).query("site == 'north'").dropna()
+    assert (result["points"], result["columns"]) == ([40, 40], ["mass", "length"])
+    assert moved["tree id"].tolist() == north["tree id"].tolist()
+    assert moved["moved mass"].between(3000, 5000).all()
+    assert plan.iloc[:, 2:].values.sum() == pytest.approx(1)
+    ours, unmoved = (result["assessment"][name] for name in ("kme", "none"))
+    assert len(ours["held_out_fit"]) == len(unmoved["held_out_fit"]) == 5
+    assert min(ours["instability"]) > max(unmoved["instability"]) == 0
+
+
+def test_following_each_refusal_leads_to_a_result(table, capsys):
+    words = [*table, "--method", "kme"]
+    for expected in ("--skip-missing", "--split COLUMN SOURCE_VALUE TARGET_VALUE", "--rows 300"):
+        with pytest.raises(SystemExit):
+            main(["solve", *words])
+        assert f"pass {expected}." in capsys.readouterr().err
+        words += expected.replace("COLUMN SOURCE_VALUE TARGET_VALUE", "site north south").split()
+    notes = solved(capsys, *words, "--form", "separable")["notes"]
+    assert "pass --scale standardise." in notes[-1]
+
+
+def test_every_keyword_of_the_reader_is_a_flag_that_reads_back():
+    keywords = {
+        name
+        for each in (read_pair, read_points)
+        for name, p in signature(each).parameters.items()
+        if p.kind is p.KEYWORD_ONLY
+    }
+    assert keywords <= vars(parse(["solve", "a.csv"])).keys()
+    options = {
+        "header": False,
+        "decimal": ",",
+        "separator": ";",
+        "skip_columns": ["a b"],
+        "skip_target_rows": [4],
+    }
+    given = parse(["solve", "a.csv", *shlex.split(as_flags(options))])
+    assert options.items() <= reading_options(given).items()
+
+
+def test_out_never_overwrites_what_was_read(tmp_path, capsys):
+    (path := tmp_path / "moved.csv").write_text("x\n1\n")
+    with pytest.raises(SystemExit):
+        main(["solve", str(path), str(path), "--out", str(tmp_path)])
+    assert "would overwrite" in capsys.readouterr().err
+
+
+COMMAND = [*harness.KMEOT[:-1], "solve"]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="It needs a pseudo-terminal")
+def test_a_terminal_sees_progress_and_ctrl_c_ends_it_quietly(table):
+    screen, terminal = os.openpty()
+    flags = ["--split", "site", "north", "south", "--skip-missing", "--rows", "600"]
+    process, shown = subprocess.Popen([*COMMAND, *table, *flags], stderr=terminal), b""
+    os.close(terminal)
+    while b"Solving" not in shown:
+        shown += os.read(screen, 1000)
+    process.send_signal(signal.SIGINT)
+    assert process.wait(timeout=20) == -signal.SIGINT
+    with suppress(OSError):  # Nothing more was written.
+        shown += os.read(screen, 1000)
+    os.close(screen)
+    assert b"Traceback" not in shown
+
+
+def test_a_closed_pipe_ends_it_quietly(files):
+    process = subprocess.Popen([*COMMAND, *files], stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+    process.stdout.close()
+    assert (process.stderr.read(), process.wait()) == (b"", 141)
 
 
 def test_an_installed_wheel_serves_the_app(tmp_path, visit, monkeypatch):

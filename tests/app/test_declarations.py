@@ -6,6 +6,9 @@ from dataclasses import replace
 
 import pytest
 
+from kmeot_core import read_pair
+from kmeot_core.reading.files import File
+from kmeot_ui.catalog.clouds import OwnData
 from kmeot_ui.catalog.kme import SIGMA
 from kmeot_ui.catalog.settings import by_name
 from kmeot_ui.drawing.items import Chart, Sentence
@@ -15,7 +18,12 @@ from kmeot_ui.engine.panels import Picture, Words, item_kinds
 from kmeot_ui.engine.workbench import Workbench
 from kmeot_ui.views.pages import PAGES
 from kmeot_ui.views.transport.page import TRANSPORT
+from kmeot_ui.web.dialogs.upload import example_file
 
+OWN_DATA_VIEWS = {
+    "transport": [{"picture": "columns"}, {"picture": "compare"}],
+    "regularizers": [{"view": "compare"}],
+}
 SMALL = {
     "transport": {"size": 8},
     "adaptation": {"size": 20, "curve": False},
@@ -94,6 +102,10 @@ def test_every_declared_panel_is_drawn_and_described(name):
     bench, names = Workbench(), [panel.name for panel in PAGES[name].panels]
     bench.on_screen = frozenset(names)
     items = PAGES[name].frame(SMALL[name], bench).items
+    bench.upload = OwnData(*read_pair(File("moons.csv", example_file().encode())))
+    for view in OWN_DATA_VIEWS.get(name, ()):
+        bench.on_screen = frozenset()
+        items = PAGES[name].frame(view | {"data": "own", "rows": 8}, bench).items | items
     assert [each for each in names if items.get(each) is None] == []
     drawings = [item for item in items.values() if isinstance(item, Scene | Chart)]
     assert all(len(drawing.description) > 10 for drawing in drawings)

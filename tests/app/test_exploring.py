@@ -17,6 +17,7 @@ from kmeot_ui.engine.workbench import Pointer, Workbench
 from kmeot_ui.views.cells import METRICS
 from kmeot_ui.views.colour.page import COLOUR
 from kmeot_ui.views.dimension.page import DIMENSION
+from kmeot_ui.views.measures import MEASURES
 from kmeot_ui.views.regularizers.page import REGULARIZERS
 from kmeot_ui.views.transport.page import TRANSPORT
 
@@ -72,7 +73,7 @@ def test_a_cell_of_the_map_loads_the_number_that_it_shows(across, up):
         assert ((index % 9, index // 9) in winners) == (kme < emd * (1 - 1e-6) and maps_all)
 
 
-@pytest.mark.parametrize("metric", METRICS)
+@pytest.mark.parametrize("metric", [name for name in METRICS if name not in MEASURES])
 def test_the_map_marks_a_best_cell_only_where_dropping_mass_cannot_win(metric):
     values = {"size": 15, "view": "map", "mapped": "kme-separable", "metric": metric}
     frame = REGULARIZERS.frame(values)

@@ -16,6 +16,8 @@ from kmeot_ui.views.lessons import read_lesson
 from kmeot_ui.views.pages import PAGES
 from kmeot_ui.web.sharing import link_query, read_experiment, read_link
 
+from survey import parsed
+
 STORED = Path(__file__).parents[1] / "stored"
 
 
@@ -72,6 +74,15 @@ def test_experiments_open(path):
     assert "epsilon_inner" not in frame.following
     assert_allclose(frame.clouds.problem.source_weights, np.array([2, 1, 1, 1, 1, 2]) / 8)
     assert frame.solutions["emd"].transport_cost == pytest.approx(4)
+
+
+def test_an_experiment_keeps_its_ids_its_rows_and_the_units_of_its_file():
+    page, opened, own = read_experiment(File.open(STORED / "records-experiment-v2.json"))
+    frame = page.frame(opened.values, Workbench(own), with_sweeps=False)
+    assert (opened.notices, frame.notices, opened.upload) == ([], [], own.fingerprint)
+    first = parsed(page.exports(frame).files["kme-moved.csv"]()).iloc[0]
+    assert first[["row", "line", "tree id", "mass"]].tolist() == [1, 2, "00015", 3650.1577]
+    assert first["moved mass"] == pytest.approx(3885.7, rel=1e-3)
 
 
 def test_the_same_files_keep_the_fingerprint_by_which_links_know_them():

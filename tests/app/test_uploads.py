@@ -1,14 +1,23 @@
+import gc
+import tracemalloc
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
 from kmeot_core import InputError, read_pair
+from kmeot_core.basics.advice import Remedy
 from kmeot_core.reading.files import File
 from kmeot_ui.catalog.clouds import OwnData
+from kmeot_ui.catalog.own_files import ChosenFile
 from kmeot_ui.views.transport.page import TRANSPORT
 from kmeot_ui.web import server
+from kmeot_ui.web.dialogs import draft as drafts
+from kmeot_ui.web.dialogs.draft import Draft
 from kmeot_ui.web.uploads import UPLOADS, UploadStore
 from kmeot_ui.web.visitors import Request, Visitor
+
+from survey import survey, uploaded
 
 
 @pytest.fixture
@@ -69,3 +78,54 @@ def test_an_export_under_way_finishes_on_files_that_another_tab_has_replaced():
     while progress is not None:
         frame, progress = visitor.advance(request)
     assert frame.solutions["emd"].transport_cost == pytest.approx(1)
+
+
+@pytest.fixture
+def draft():
+    draft = Draft("")
+    draft.offer("source", ChosenFile(File("good.csv", b"x,y,z\n0,0,5\n2,0,6\n")))
+    draft.set("source", coordinates=["x", "y"])
+    return draft
+
+
+@pytest.mark.parametrize("content", [b"", b"\x89HDF", b"x,y\n1,\n2,3\n", b'x,y\n"1,2\n3,4\n'])
+def test_a_broken_upload_leaves_the_good_file_and_its_choices(draft, content):
+    before = draft.chosen["source"]
+    draft.offer("source", ChosenFile(File("bad.csv", content)))
+    assert draft.chosen["source"] is before
+    assert draft.refused["source"][1].text.startswith("bad.csv: ")
+    assert draft.table("source", before).columns == ["x", "y"]
+
+
+def test_a_remedy_lets_the_refused_file_in(draft):
+    draft.offer("source", ChosenFile(File("gap.csv", b"x,y\n1,\n2,3\n")))
+    draft.mend_refused("source", draft.refused["source"][1].remedies[0])
+    assert draft.table("source", draft.chosen["source"]).points.tolist() == [[2, 3]]
+    assert not draft.refused
+
+
+def test_a_file_is_refused_before_it_is_read_if_reading_would_not_fit(draft, store, monkeypatch):
+    monkeypatch.setattr(drafts, "UPLOADS", store)
+    draft.offer("target", ChosenFile(File("large.csv", b"1,2\n" * 10)))
+    assert "target" not in draft.chosen
+    assert "no room" in draft.refused["target"][1].text
+    assert store.get(store.put("all of it is free again", 100))
+
+
+def test_a_second_file_ends_a_split_and_rows_to_skip_go_with_their_file(draft):
+    draft.set("source", split=("z", 6))
+    draft.mend(Remedy("", {"skip_source_rows": [1], "scale": "unit"}))
+    draft.offer("target", ChosenFile(File("b.csv", b"x,y\n1,0\n3,0\n")))
+    assert draft.reading.options == {"scale": "unit"}
+    assert len(draft.own_data().source.points) == 2
+
+
+def test_an_upload_holds_under_four_times_its_file_and_the_budget_knows_how_much():
+    table = survey(4000).assign(**{f"x{k}": np.linspace(0, k, 8000).round(4) for k in range(1, 9)})
+    uploaded(survey(5))  # Whatever is imported or cached on first use.
+    tracemalloc.start()
+    own = uploaded(table)
+    gc.collect()
+    held = tracemalloc.get_traced_memory()[0]
+    tracemalloc.stop()
+    assert held <= own.bytes_held < 4 * own.reading.bytes_held

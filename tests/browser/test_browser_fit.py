@@ -1,15 +1,12 @@
 """On every screen, no text is cut or overlaps, and nothing scrolls sideways."""
 
-import time
-
 import pytest
 from playwright.sync_api import expect
 
 from driving import press, text
-from harness import ROOT, panel, slider
+from fit import AFTER_PAINTING, CHECKER, PHONE, PROJECTOR, SLIDE, faults_on
+from harness import panel, slider
 
-CHECKER = ROOT / "tests" / "support" / "fit.js"
-PROJECTOR, SLIDE, PHONE = (1366, 768), (960, 540), (390, 800)
 SCREENS = [PROJECTOR, (1920, 1080), (1366, 640), (1280, 720), (1024, 768), SLIDE, PHONE]
 # For each page, the buttons of its other views.
 PAGES = {
@@ -21,21 +18,6 @@ PAGES = {
     "/papers": ["Gaussians", "Digits"],
     "/lessons": [],
 }
-
-
-def faults_on(page, screens):
-    found = []
-    for width, height in screens:
-        page.set_viewport_size({"width": width, "height": height})
-        deadline = time.monotonic() + 10  # Charts follow a new size in their own time.
-        while (faults := page.evaluate(AFTER_PAINTING)) and time.monotonic() < deadline:
-            page.wait_for_timeout(50)
-        found += [f"{width}x{height}: {fault}" for fault in faults]
-    return found
-
-
-AFTER_PAINTING = """() => new Promise((done) =>
-  requestAnimationFrame(() => requestAnimationFrame(() => done(faultsOfFit()))))"""
 
 
 def check_the_projector(page):

@@ -130,7 +130,7 @@ def test_uploads_are_solved_and_survive_a_bad_file(visit):
     expect(page.get_by_role("dialog")).to_contain_text(
         "source-points.csv: line 3, column 2 (y) is empty"
     )
-    expect(page.get_by_role("button", name="Use these points")).to_be_disabled()
+    expect(page.get_by_role("dialog")).to_contain_text("The source has 2 points")
     page.keyboard.press("Escape")
     type_value(page, "ε", "2")
     expect(cost).to_have_text("5")

@@ -1,42 +1,25 @@
-import io
+import gzip
 import pickle
 import subprocess
 import sys
 import zipfile
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
-from openpyxl import Workbook
-from scipy.io import savemat
-from scipy.sparse import csc_array
+from scipy.io import mmwrite, savemat
+from scipy.sparse import csc_array, save_npz
 
 from kmeot_core import InputError, Table, read_pair, read_points
 from kmeot_core.reading.files import File
 
+from files import text, workbook, written
+
 POINTS = np.array([[1.5, -2], [3, 4.25], [0.5, 6]])
 LABELS = [7, 3, 7]
-
-
-def written(name, write):
-    stream = io.BytesIO()
-    write(stream)
-    return File(name, stream.getvalue())
-
-
-def workbook(**sheets):
-    book = Workbook()
-    for title, rows in sheets.items():
-        sheet = book.create_sheet(title)
-        for row in rows:
-            sheet.append(row)
-    return written("a.xlsx", book.save)
-
-
-def text(content, name="a.csv"):
-    return File(name, content.encode())
 
 
 ROWS = [
@@ -47,6 +30,10 @@ ROWS = [
 ]
 FILES = {
     "xlsx": workbook(data=ROWS),
+    "parquet": written(
+        "a.parquet", pd.DataFrame(POINTS, columns=["x", "y"]).assign(label=LABELS).to_parquet
+    ),
+    "gzip": File("a.csv.gz", gzip.compress(b"x,y,label\n1.5,-2,7\n3,4.25,3\n0.5,6,7\n")),
     "npz": written("a.npz", lambda f: np.savez_compressed(f, X=POINTS, y=LABELS)),
     "mat": written("a.mat", lambda f: savemat(f, {"fts": POINTS, "labels": LABELS, "k": 2})),
     "mat by columns": written("a.mat", lambda f: savemat(f, {"X": POINTS.T, "Y": np.c_[LABELS]})),
@@ -162,6 +149,10 @@ OVERSIZED = {
     "one-line.csv": (lambda path: path.write_text("12," * 15 * 2**20), "10,000 columns"),
     "bomb.npz": (zip_bomb, "200 MB"),
     "bomb.xlsx": (zip_bomb, "200 MB"),
+    "bomb.csv.gz": (lambda path: path.write_bytes(gzip.compress(bytes(201 * 2**20), 1)), "200 MB"),
+    "long.parquet": (pd.DataFrame({"x": np.zeros(200_001)}).to_parquet, "200,000 rows"),
+    "sparse.npz": (lambda path: save_npz(path, csc_array((10**5, 10**4))), "200 MB"),
+    "sparse.mtx": (lambda path: mmwrite(path, csc_array((10**5, 10**4))), "200 MB"),
     "lying.npy": (lying_npy, "200 MB"),
     "sparse.mat": (lambda path: savemat(path, {"X": csc_array((10**5, 10**4))}), "200 MB"),
 }

@@ -68,8 +68,11 @@
     return ruler.measureText(field.selectedOptions[0].text).width + 24 <= field.clientWidth;
   }
 
-  // The rail scrolls by itself, and on a phone the page passes under it.
-  const scrollsApart = ({ node }) => getComputedStyle(node.closest(".rail") ?? document.documentElement).overflowY === "auto";
+  // The rail and long tables scroll by themselves, so their text passes under the rest.
+  function scrollerOf({ node }) {
+    while (node && getComputedStyle(node).overflowY !== "auto") node = node.parentElement;
+    return node;
+  }
 
   const meet = (one, other) =>
     Math.min(one.right, other.right) - Math.max(one.left, other.left) > 1.5 &&
@@ -90,10 +93,10 @@
     for (const node of shown('.kmeot [role="img"]'))
       if (node.ariaLabel.length < 25) faults.push(`no text alternative: ${node.parentElement.dataset.name}`);
     boxes.forEach((box, index) => {
-      box.isApart = scrollsApart(box);
+      box.scroller = scrollerOf(box);
       if (isCut(box)) faults.push(`cut: ${box.text}`);
       for (const other of boxes.slice(0, index))
-        if (box.isApart === other.isApart && meet(box, other)) faults.push(`overlap: ${other.text} | ${box.text}`);
+        if (box.scroller === other.scroller && meet(box, other)) faults.push(`overlap: ${other.text} | ${box.text}`);
     });
     return faults;
   };
