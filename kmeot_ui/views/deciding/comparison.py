@@ -189,7 +189,8 @@ def _finding(results: list[_Result], closest: list[Trial]) -> Sentence:
     floor = short(_mean(results[0][1], "between_halves"))
     return Sentence(
         f"Closest need not mean the best map. The tick on those bars is {floor}, the cost between "
-        "two halves of the target itself. A cloud that reaches it has arrived.",
+        "two halves of the target itself. A cloud that reaches it has arrived, and one that "
+        "shrinks can get below it.",
         lead=lead,
     )
 
