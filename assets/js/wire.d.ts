@@ -480,6 +480,7 @@ export interface Proposal {
   notice: string;
 }
 export interface AboutFiles {
+  title: string;
   /** How they were read. */
   notes: string[];
   concerns: { text: string; remedies: string[] }[];

@@ -37,8 +37,12 @@ def complete_rows(
             f"every row has a gap. They are in {where}.", _without(gaps.most_common()[0][0])
         )
     skipped = np.flatnonzero(among & ~is_complete)
-    numbers = skipped + 1 if sheet.row_numbers is None else sheet.row_numbers[skipped]
-    named = f"{'row' if len(numbers) == 1 else 'rows'} {some_of(numbers.tolist(), 5)}"
+    # As in a refusal, the place is the one that an editor or a spreadsheet shows.
+    if sheet.lines is None or sheet.transposed:
+        unit, numbers = "row", skipped + 1
+    else:
+        unit, numbers = "line", sheet.lines[skipped]
+    named = f"{unit}{'s' * (len(numbers) > 1)} {some_of(numbers.tolist(), 5)}"
     share = f"{counted(len(skipped), 'incomplete row')} of {among.sum():,}"
     return is_complete, [f"Skipped {share}: {named}. The gaps are in {where}."]
 

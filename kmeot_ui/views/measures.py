@@ -34,7 +34,7 @@ MEASURES = {
         "Do unseen points arrive? Lower is better.",
         "The cost that is still left between moved source points and target points, none of which "
         "the method saw. It tells whether the cloud arrives, but not whether each point takes the "
-        "best way. Choosing settings by it tends to give worse maps than the defaults do.",
+        "best way. If in doubt, keep the defaults: choosing by it tends to give worse maps.",
     ),
     "instability": Measure(
         "instability",
@@ -46,8 +46,8 @@ MEASURES = {
         "accuracy",
         "Do the classes land right? Higher is better.",
         "The share of unseen target points whose nearest moved source point has their label. It "
-        "says nothing of what happens within a class. If you choose by it, you use the target's "
-        "labels, and the chosen score flatters.",
+        "says nothing of what happens within a class. It uses the target's labels, so if you pick "
+        "a method by it, expect that method to score lower on new data.",
         is_share=True,
     ),
 }

@@ -193,7 +193,10 @@ def _about_files(frame: Frame) -> Answer | None:
         {"text": each.text, "remedies": [way.action for way in each.remedies if own.reading]}
         for each in own.source.concerns
     ]
-    return {"notes": notes_of(own.source, own.target), "concerns": concerns}
+    title = "How your files were read"
+    if scaling := own.source.scaling:
+        title += " and standardised" if scaling.kind == "standardise" else " and scaled"
+    return {"title": title, "notes": notes_of(own.source, own.target), "concerns": concerns}
 
 
 def _about_clouds(frame: Frame) -> Answer:

@@ -79,7 +79,7 @@ def test_gaps_are_refused_with_the_offer_to_skip_and_count_them():
     table = read_points(file, skip_missing=True)
     assert table.rows.tolist() == [1, 2, 3, 4, 5, 8]
     assert table.notes[0] == (
-        "Skipped 2 incomplete rows of 8: rows 6, 7. The gaps are in length (2), depth (1)."
+        "Skipped 2 incomplete rows of 8: lines 7, 8. The gaps are in length (2), depth (1)."
     )
 
 

@@ -19,7 +19,7 @@ export class FileNotes {
     const concerns = (about?.concerns ?? []).filter(({ text }) => !this.dismissed.has(text));
     this.node.replaceChildren(...concerns.map((concern) => this.#warning(concern)));
     if (!about?.notes.length) return;
-    const summary = element("summary", {}, "How your files were read");
+    const summary = element("summary", {}, about.title);
     this.node.append(
       element("details", {}, summary, ...about.notes.map((note) => element("p", {}, note))),
     );

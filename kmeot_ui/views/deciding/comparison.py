@@ -35,8 +35,8 @@ COMPARISON_PANELS: list[Panel] = [*map(Words, ("comparison", "finding-compared",
 COMPARISON_LAYOUT: list[Part] = [
     Prose(
         "Each row learns its map on a random half of your points, and is tested on the other "
-        f"half. You see the mean ± standard deviation over {len(SPLITS)} such splits. Click a row "
-        "to load it."
+        "half. EMD moves an unseen point as it does the nearest one that it saw. You see the mean "
+        f"± standard deviation over {len(SPLITS)} such splits. Click a row to load it."
     ),
     *(Place(panel.name) for panel in COMPARISON_PANELS),
 ]

@@ -65,9 +65,10 @@ def _exports(request: Request, visitor: Visitor) -> None:
         _tables(exports.files)
         sweeps = st.empty()
         st.caption(
-            "Moved points and predictions cover every row of your files, with its row number, its "
-            "id and its values in the file's units. Rows that a sample left out are moved by the "
-            "out-of-sample map, which EMD lacks. For a picture, point at its panel and press Save."
+            "A plan says how much each source point sends to each target. The moved points are "
+            "your source after the move: every row that was read, with its row number, its id and "
+            "its file's units. If the rows were sampled, the method's map moves the others, and "
+            "EMD has no such map. For a picture, point at its panel and press Save."
         )
     frame, is_finished = visitor.advance_sweeps(request)
     while not is_finished:

@@ -41,9 +41,10 @@ def _dismiss() -> None:
 @st.dialog("Your data", width="large", on_dismiss=_dismiss)
 def files_dialog(request: Request) -> None:
     st.caption(
-        "One point a row, in CSV, text, xlsx, Parquet, npy, npz or mat. Give two files, or one "
-        "that a column splits in two. They stay in this server's memory until ten minutes after "
-        "you leave."
+        "The source is the cloud of points that moves, and the target is where it should go. Give "
+        "a file for each, or one file with a column that tells them apart. Each row is a point, "
+        "in CSV, text, xlsx, Parquet, npy, npz or mat. The server forgets your files ten minutes "
+        "after you leave."
     )
     draft = Draft.of(request)
     left, right = st.columns(2, gap="medium")
