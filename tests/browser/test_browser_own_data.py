@@ -34,7 +34,7 @@ def test_from_one_awkward_file_to_a_decision_and_its_records(visit, tmp_path):
     compared = parsed(download(page, "comparison.csv", tmp_path).read_bytes())
     moved = parsed(download(page, "kme-moved.csv", tmp_path).read_bytes())
     assert moved.mass.tolist() == table.mass[moved.row - 1].tolist()
-    page.keyboard.press("Escape")
+    dialog.get_by_role("button", name="Close").click()
     dialog.wait_for(state="detached")
     text(page, "comparison").locator("tr").last.click()
     settle(page)
@@ -46,3 +46,16 @@ def test_from_one_awkward_file_to_a_decision_and_its_records(visit, tmp_path):
     page.get_by_role("button", name="Your data").click()
     expect(dialog.get_by_role("combobox", name="Scaling")).to_have_value("Standardise")
     expect(dialog).to_contain_text("Skipped 1 incomplete row")
+
+
+def test_a_file_on_its_way_outlasts_the_arrival_of_the_other(visit):
+    page, held = visit("/?size=10"), []
+    dialog, file = page.get_by_role("dialog"), {"mimeType": "text/csv", "buffer": b"x\n1\n2\n"}
+    page.route("**/upload_file/**", lambda route: held.append(route), times=1)
+    page.get_by_role("button", name="Your data").click()
+    for role in ("target", "source"):
+        with page.expect_request("**/upload_file/**"):
+            page.locator(f".st-key-{role}-upload input").set_input_files(file | {"name": role})
+    expect(dialog).to_contain_text("Now add the target's file")
+    held[0].continue_()
+    expect(dialog).to_contain_text("and the target has 2")

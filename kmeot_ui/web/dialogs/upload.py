@@ -91,13 +91,19 @@ def _advise(advice: Advice, key: str, mend: Callable[..., None], *arguments: str
                 st.button(label, f"{key}-{index}", on_click=later(mend, *arguments, remedy))
 
 
+def _files_taken(role: str) -> int:
+    return st.session_state.get(f"{role} files taken", 0)
+
+
 def _take_file(draft: Draft, role: str, key: str) -> None:
     if file := lifecycle.take_upload(key):
+        st.session_state[f"{role} files taken"] = _files_taken(role) + 1
         draft.offer(role, ChosenFile(file))
 
 
 def _uploader(draft: Draft, role: str) -> None:
-    key = f"{role}-file-{draft.revision}"
+    # A new key empties the uploader, and would lose a file that is still on its way.
+    key = f"{role}-file-{_files_taken(role)}"
     with st.container(key=f"{role}-upload"):
         st.file_uploader(role.capitalize(), key=key, on_change=later(_take_file, role, key))
     if role not in draft.refused:
