@@ -14,6 +14,7 @@ from .baselines.sinkhorn import solve_sinkhorn
 from .baselines.unbalanced import solve_unbalanced
 from .basics.checks import InputError
 from .classes import fit_classifier
+from .distances import mmd, sinkhorn_divergence, wasserstein
 from .fitted_maps.mapping import solve_otker, solve_otlin
 from .hierarchical.adaptation import Adaptation
 from .hierarchical.pipeline import hot_da
@@ -37,8 +38,10 @@ __all__ = [
     "fit_classifier",
     "hot_da",
     "map_by_sgd",
+    "mmd",
     "read_pair",
     "read_points",
+    "sinkhorn_divergence",
     "solve_emd",
     "solve_group_lasso",
     "solve_kme",
@@ -51,4 +54,5 @@ __all__ = [
     "solve_sinkhorn",
     "solve_truncated",
     "solve_unbalanced",
+    "wasserstein",
 ]

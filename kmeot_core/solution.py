@@ -94,7 +94,9 @@ class Solution:
         return self.out_of_sample.move(self.problem, self._like_the_source(points))
 
 
-def map_error(moved: Array, truth: Array) -> float:
+def map_error(moved: Array, truth: Array, weights: Array | None = None) -> float:
     """Mean squared distance to the true images, over the points that are mapped."""
     errors = ((moved - truth) ** 2).sum(axis=1)
-    return math.nan if np.isnan(errors).all() else float(np.nanmean(errors))
+    if not (mapped := ~np.isnan(errors)).any():
+        return math.nan
+    return float(np.average(errors[mapped], weights=None if weights is None else weights[mapped]))

@@ -179,6 +179,33 @@ export class Board {
     this.changed();
   }
 
+  /** @param {string[]} steps All the edits that are to apply. */
+  edit(steps) {
+    const setting = this.state.setting("edits");
+    if (setting.kind === "Edits" && steps.length > setting.most) {
+      return this.messages.notify([
+        `A picture holds at most ${setting.most} edits. Undo some, or reset.`,
+      ]);
+    }
+    this.state.edit(steps);
+    this.changed();
+  }
+
+  /** @param {string} step */
+  addStep(step) {
+    this.edit([...this.state.steps, step]);
+  }
+
+  /** Moves a slider to its nearest stop, as a drag would. @param {string} name @param {number} wanted */
+  slide(name, wanted) {
+    const setting = this.state.setting(name);
+    if (setting.kind !== "Number" || !setting.step) throw new TypeError(`${name} has no stops.`);
+    const { low, high, step } = setting;
+    const stop = step * Math.round(Math.min(Math.max(wanted, low), high) / step);
+    const value = Number(stop.toPrecision(12));
+    if (value !== this.number(name)) this.set({ [name]: value }, { dragging: true });
+  }
+
   matchSmoothing() {
     this.messages.clearNotices();
     this.tools.pointer.matching = true;
@@ -217,7 +244,8 @@ export class Board {
   }
 
   reset() {
-    this.state.reset();
+    if (this.page.preset) this.state.open(this.page.preset);
+    else this.state.reset();
     this.tools.reset();
     this.changed();
   }

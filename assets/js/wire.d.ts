@@ -7,8 +7,8 @@ export type Side = "source" | "target";
 export type Pair = [number, number];
 export type Extent = [left: number, right: number, bottom: number, top: number];
 export type Numbers = (Float64Array | Int32Array | Uint8Array) & { shape: number[] };
-/** A name from the palette, a number for each element, or red, green and blue for each. */
-export type Colour = string | Numbers;
+/** A name from the palette, a name or number for each element, or red, green and blue for each. */
+export type Colour = string | string[] | Numbers;
 
 // kmeot_ui/catalog/
 
@@ -45,6 +45,7 @@ export interface NumberSetting {
   redraws: boolean;
   stays_with_data: boolean;
   poles: [string, string] | null;
+  plays: boolean;
 }
 export interface Scaled {
   kind: "Scaled";
@@ -68,6 +69,7 @@ export interface Switch {
 }
 export interface Edits {
   kind: "Edits";
+  pattern: string;
   name: string;
   default: string;
   most: number;
@@ -103,6 +105,16 @@ export interface Lines {
   opacity: number;
   arrows: boolean;
 }
+export interface Stroke {
+  kind: "Stroke";
+  name: string;
+  xy: Numbers;
+  colour: string;
+  width: number;
+  opacity: number;
+  dashed: boolean;
+  fill: number;
+}
 export interface Bars {
   kind: "Bars";
   name: string;
@@ -131,6 +143,7 @@ export interface Labels {
   size: number;
   offset: Pair;
   room: number | null;
+  stacked: boolean;
 }
 export interface Reach {
   kind: "Reach";
@@ -155,8 +168,16 @@ export interface Hotspot {
   kind: "Hotspot";
   extent: Extent;
   values: Values;
+  step: string;
 }
-export type Layer = Points | Lines | Bars | Raster | Labels | Reach | Flow | Photo | Hotspot;
+export interface Grip {
+  kind: "Grip";
+  extent: Extent;
+  setting: string;
+  factor: number;
+}
+export type Layer =
+  Points | Lines | Stroke | Bars | Raster | Labels | Reach | Flow | Photo | Hotspot | Grip;
 
 export interface Scene {
   kind: "Scene";
@@ -222,7 +243,7 @@ export interface Key {
   kind: "Key";
   label: string;
   colour: string | number;
-  marker: "dot" | "ring" | "cross" | "line" | "arrow" | "ramp" | "none";
+  marker: "dot" | "ring" | "cross" | "line" | "dashes" | "area" | "arrow" | "ramp" | "none";
 }
 export interface Legend {
   kind: "Legend";
@@ -291,6 +312,38 @@ export interface Menus {
   options: string[];
   menus: [setting: string, label: string, value: number][];
 }
+export interface Action {
+  kind: "Action";
+  text: string;
+  step: string;
+  about: string;
+}
+export interface Square {
+  kind: "Square";
+  text: string;
+  look: string;
+  note: string;
+  action: Action | null;
+}
+export interface Matrix {
+  kind: "Matrix";
+  title: Sentence;
+  rows: Square[][];
+}
+export interface Stepper {
+  kind: "Stepper";
+  name: string;
+  colour: string;
+  value: string;
+  less: Action;
+  more: Action;
+}
+export interface Steppers {
+  kind: "Steppers";
+  title: Sentence;
+  groups: Stepper[][];
+  actions: Action[];
+}
 export type Item =
   | Scene
   | Chart
@@ -305,6 +358,8 @@ export type Item =
   | Comparison
   | Profiles
   | Menus
+  | Matrix
+  | Steppers
   | Absent
   | Refusal;
 
@@ -313,16 +368,19 @@ export type Item =
 export interface PicturePanel {
   kind: "Picture";
   name: string;
+  about: string;
   group: string;
   touchable: boolean;
 }
 export interface PlotPanel {
   kind: "Plot";
   name: string;
+  about: string;
 }
 export interface WordsPanel {
   kind: "Words";
   name: string;
+  about: string;
 }
 export interface GuidePanel {
   kind: "Guide";
@@ -348,7 +406,7 @@ export interface Heading {
 }
 export interface ToolsPart {
   kind: "Tools";
-  group: "play" | "pointer";
+  group: "play" | "undo" | "pointer";
 }
 export interface Link {
   kind: "Link";
@@ -439,7 +497,6 @@ export interface Palette {
 }
 export interface BoardData {
   frames: string;
-  scripts: string;
   plotly: string;
   page: string;
   settings: Setting[];
@@ -458,6 +515,33 @@ export interface Component {
   data: BoardData;
   parentElement: HTMLElement;
   setStateValue(name: "dialog", value: object | null): void;
+}
+
+export interface Term {
+  kind: "Term";
+  anchor: string;
+  word: string;
+  meaning: string;
+}
+export interface Question {
+  kind: "Question";
+  ask: string;
+  choices: string[];
+  answer: string | number;
+  within: number;
+  hint: string;
+  why: string;
+}
+export interface StepsData {
+  /** By name, each lesson's title. */
+  lessons: [name: string, title: string][];
+  current: string;
+  glossary: Term[];
+}
+export interface QuizData {
+  lesson: string;
+  questions: Question[];
+  next: [name: string, title: string] | null;
 }
 
 export interface Pointer {

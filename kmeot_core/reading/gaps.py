@@ -42,7 +42,7 @@ def complete_rows(
         unit, numbers = "row", skipped + 1
     else:
         unit, numbers = "line", sheet.lines[skipped]
-    named = f"{unit}{'s' * (len(numbers) > 1)} {some_of(numbers.tolist(), 5)}"
+    named = f"{unit if len(numbers) == 1 else unit + 's'} {some_of(numbers.tolist(), 5)}"
     share = f"{counted(len(skipped), 'incomplete row')} of {among.sum():,}"
     return is_complete, [f"Skipped {share}: {named}. The gaps are in {where}."]
 

@@ -16,26 +16,31 @@ from .clouds import Clouds, EditedCloud
 from .settings import LIVE_POINTS
 
 _NUMBER = r"_-?\d{1,20}(\.\d{1,20})?(e[+-]?[0-5]?\d)?"
-_STEP = re.compile(
-    rf"m[st]_\d{{1,4}}({_NUMBER}){{2}}|[ca][st]({_NUMBER}){{2}}|r[st]_\d{{1,4}}", re.ASCII
-)
+MOVE_STEP = rf"m[st]_\d{{1,4}}({_NUMBER}){{2}}"
 
 
 @dataclass(frozen=True)
 class Edits:
+    # Of one step.
+    pattern: str
     name: str = "edits"
     default: str = ""
     most: int = 200
 
     def parse(self, given: object) -> str:
         if isinstance(given, str):
-            steps = given.split("*") if given else []
-            if len(steps) <= self.most and all(map(_STEP.fullmatch, steps)):
+            steps = steps_of(given)
+            are_steps = (re.fullmatch(self.pattern, step, re.ASCII) for step in steps)
+            if len(steps) <= self.most and all(are_steps):
                 return given
         raise InputError(f"a list of at most {self.most} edits")
 
 
-EDITS = Edits()
+EDITS = Edits(rf"{MOVE_STEP}|[ca][st]({_NUMBER}){{2}}|r[st]_\d{{1,4}}")
+
+
+def steps_of(edits: str) -> list[str]:
+    return edits.split("*") if edits else []
 
 
 def can_edit(clouds: Clouds) -> bool:

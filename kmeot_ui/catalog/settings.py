@@ -55,11 +55,11 @@ class Choice:
 
 @dataclass(frozen=True, kw_only=True)
 class DataChoice(Choice):
-    """Says what the data is. Its option OWN stands for the visitor's `upload`."""
+    """Says what the data is. An option OWN stands for the visitor's `upload`."""
 
-    upload: str
+    upload: str = ""
     # The option that is shown while the upload is missing.
-    stand_in: str
+    stand_in: str = ""
     # For each option, the names of the settings that shape its points and their costs.
     shaped_by: Mapping[str, tuple[str, ...]]
 
@@ -85,6 +85,8 @@ class Number:
     stays_with_data: bool = False
     # The names of the slider's two ends.
     poles: tuple[str, str] | None = None
+    # Whether a button runs it from end to end.
+    plays: bool = False
 
     def parse(self, given: object) -> float:
         number, whole = _number(given), self.whole

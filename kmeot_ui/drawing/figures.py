@@ -11,7 +11,7 @@ from ..catalog.settings import LIVE_POINTS
 from .charts import literal
 from .items import Chart, Legend
 from .palette import FIRST_CLUSTER, PLAN_DECADES, letters
-from .scene import Bars, Colour, Labels, Lines, Photo, Points, Raster, Scene
+from .scene import Bars, Colour, Labels, Lines, Photo, Points, Raster, Scene, Stroke
 
 Trace = dict[str, Any]
 # What each numbered colour stands for.
@@ -65,6 +65,8 @@ def figure(item: Scene | Chart, legend: Legend | None) -> dict[str, Any]:
                 traces += _points(layer, _colour_names(legend))
             case Lines():
                 traces += _lines(layer)
+            case Stroke():
+                traces.append(_stroke(layer))
             case Bars():
                 traces += _bars(layer)
             case Raster():
@@ -151,6 +153,20 @@ def _lines(layer: Lines) -> Iterator[Trace]:
                 "line": {"color": f"{colour}/{layer.opacity}", "width": _MAGNIFIED * width},
                 "marker": head | {"color": colour, "opacity": 0.9, "line": {"width": 0}},
             }
+
+
+def _stroke(layer: Stroke) -> Trace:
+    line = {"color": f"{layer.colour}/{layer.opacity}", "width": _MAGNIFIED * layer.width}
+    return {
+        "type": "scatter",
+        "mode": "lines",
+        "name": layer.name,
+        "x": layer.xy[:, 0].tolist(),
+        "y": layer.xy[:, 1].tolist(),
+        "line": line | {"dash": "dash" if layer.dashed else "solid"},
+        "fill": "toself" if layer.fill else "none",
+        "fillcolor": f"{layer.colour}/{layer.fill}",
+    }
 
 
 def _bars(layer: Bars) -> Iterator[Trace]:

@@ -71,7 +71,9 @@ class Key:
 
     label: str
     colour: str | int
-    marker: Literal["dot", "ring", "cross", "line", "arrow", "ramp", "none"] = "dot"
+    marker: Literal["dot", "ring", "cross", "line", "dashes", "area", "arrow", "ramp", "none"] = (
+        "dot"
+    )
 
 
 @dataclass(frozen=True)
@@ -173,7 +175,55 @@ class Menus:
     menus: tuple[tuple[str, str, int], ...]
 
 
+@dataclass(frozen=True)
+class Action:
+    """A button that adds a step to the page's edits. It is disabled without one."""
+
+    text: str
+    step: str
+    # Its whole name, for a screen reader.
+    about: str = ""
+
+
+@dataclass(frozen=True)
+class Square:
+    """One cell of a matrix. `look` is a class of the style sheets."""
+
+    text: str
+    look: Literal["plain", "source", "target", "used", "level", "over", "faint", "margin"] = "plain"
+    # In small type, under the text.
+    note: str = ""
+    action: Action | None = None
+
+
+@dataclass(frozen=True)
+class Matrix:
+    """A small table in figures. Its first row and its first column are headings."""
+
+    title: Sentence
+    rows: tuple[tuple[Square, ...], ...]
+
+
+@dataclass(frozen=True)
+class Stepper:
+    name: str
+    colour: str
+    value: str
+    less: Action
+    more: Action
+
+
+@dataclass(frozen=True)
+class Steppers:
+    """Whole numbers that the visitor changes by one at a time, in a group for each cloud."""
+
+    title: Sentence
+    groups: tuple[tuple[Stepper, ...], ...]
+    actions: tuple[Action, ...]
+
+
 Text = (
     Sentence | Grid | Formula | Readout | Legend | Score | Ranking | Comparison | Profiles | Menus
-)
+    | Matrix | Steppers
+)  # fmt: skip
 Item = Scene | Chart | Curve | Text | Absent | Refusal

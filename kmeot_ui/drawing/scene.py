@@ -1,7 +1,7 @@
 """A picture, described once for every renderer.
 
-Colours are names from `palette`, or one number for each element: a class, or a cluster after
-`palette.FIRST_CLUSTER`. Points may instead each have a row of red, green and blue.
+A colour is a name from `palette`, or one name or number for each element: a class, or a cluster
+after `palette.FIRST_CLUSTER`. Points may instead each have a row of red, green and blue.
 """
 
 from dataclasses import KW_ONLY, dataclass
@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from kmeot_core.basics.checks import Array, Indices
 
-Colour = str | Indices | NDArray[np.uint8]
+Colour = str | tuple[str, ...] | Indices | NDArray[np.uint8]
 Extent = tuple[float, float, float, float]  # Left, right, bottom, top.
 
 
@@ -39,6 +39,20 @@ class Lines:
     width: float | Array = 1.0
     opacity: float = 1.0
     arrows: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Stroke:
+    """One line through all the points. `fill` is the opacity of the area that it closes off."""
+
+    name: str
+    xy: Array
+    colour: str
+    _: KW_ONLY
+    width: float = 2.0
+    opacity: float = 1.0
+    dashed: bool = False
+    fill: float = 0.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,6 +90,8 @@ class Labels:
     offset: tuple[float, float] = (0, 0)
     # Along x. A text that is wider than this is set smaller.
     room: float | None = None
+    # Whether texts that would meet give way up and down. They are listed from the top.
+    stacked: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,13 +122,23 @@ class Photo:
 
 @dataclass(frozen=True)
 class Hotspot:
-    """A click here applies these settings."""
+    """A click here applies these settings, or adds this step to the page's edits."""
 
     extent: Extent
     values: dict[str, Any]
+    step: str = ""
 
 
-Layer = Flow | Photo | Hotspot | Points | Lines | Bars | Raster | Labels | Reach
+@dataclass(frozen=True)
+class Grip:
+    """A drag that starts here adds its distance along x to a setting, times `factor`."""
+
+    extent: Extent
+    setting: str
+    factor: float = 1.0
+
+
+Layer = Flow | Photo | Hotspot | Grip | Points | Lines | Stroke | Bars | Raster | Labels | Reach
 
 
 @dataclass(frozen=True, eq=False)
@@ -142,5 +168,5 @@ def outlines(
     box = np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * size
     start, end = ((corners[:, None] + np.roll(box, turn, 0)).reshape(-1, 2) for turn in (0, 1))
     return Lines(
-        name, start, end, colour if isinstance(colour, str) else colour.repeat(4), width=width
+        name, start, end, colour if isinstance(colour, str) else np.repeat(colour, 4), width=width
     )

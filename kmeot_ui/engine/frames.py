@@ -9,7 +9,7 @@ from kmeot_core import InputError, Solution
 
 from ..catalog.clouds import Clouds, OwnData, own_clouds
 from ..catalog.data_sets import DATA_SETS, DataSet, drawn_columns, generated_clouds, shaping_names
-from ..catalog.edits import edited
+from ..catalog.edits import can_edit, edited
 from ..catalog.method import Method
 from ..catalog.pins import AXES, FOLLOW, entries, read_axes, write_axes
 from ..catalog.records import stray_notes
@@ -57,6 +57,13 @@ class Frame:
     items: dict[str, Item | None] = field(default_factory=dict)
     # By name, the numbers behind each sweep, curve and table that it shows.
     tables: dict[str, Callable[[], Iterable[Values]]] = field(default_factory=dict)
+    # The settings that exported tables give as the data's, on a page without data sets.
+    shaping: Sequence[str] = ()
+
+    @property
+    def is_editable(self) -> bool:
+        """Whether the points of a touchable picture can be dragged."""
+        return True
 
     def offer(self, name: str, options: Sequence[str]) -> None:
         """Narrow a choice. If its value is not among these options, the first stands in."""
@@ -108,6 +115,10 @@ class CloudFrame(Frame):
     def own(self) -> OwnData | None:
         """The files that the clouds were read from, whether or not they were edited since."""
         return self.clouds.as_drawn.own
+
+    @property
+    def is_editable(self) -> bool:
+        return can_edit(self.clouds)
 
     @property
     def can_be_redrawn(self) -> bool:

@@ -50,9 +50,9 @@ class Prose:
 
 @dataclass(frozen=True)
 class Tools:
-    """For the touchable pictures: Play and Undo, or the pointer's tool and Pin."""
+    """For the touchable pictures: Play and Undo, Undo alone, or the pointer's tool and Pin."""
 
-    group: Literal["play", "pointer"]
+    group: Literal["play", "undo", "pointer"]
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,7 @@
-"""The kinds of panel. A page declares each of its panels once, and frames and layouts name it."""
+"""The kinds of panel. A page declares each of its panels once, and frames and layouts name it.
+
+`about` tells a teacher what a panel shows, and which setting it needs.
+"""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass
@@ -13,6 +16,7 @@ class Picture:
     """A canvas. Pictures of one `group` show the same plan, and share its hover."""
 
     name: str
+    about: str
     _: KW_ONLY
     group: str = ""
     # Whether the pointer's tools work on it.
@@ -24,6 +28,7 @@ class Plot:
     """A Plotly chart."""
 
     name: str
+    about: str
 
 
 @dataclass(frozen=True)
@@ -31,6 +36,7 @@ class Words:
     """A sentence, a formula, a readout, a legend, a score or a table."""
 
     name: str
+    about: str
 
 
 @dataclass(frozen=True)

@@ -41,10 +41,8 @@ def files_on_screen(frame: Frame) -> Files:
 
 def _about_the_data(frame: Frame) -> Values:
     values = frame.values
-    if not isinstance(frame, CloudFrame):
-        return {}
-    if "data" not in values:
-        return {name: values[name] for name in ("photos", "pixels", "seed")}
+    if not isinstance(frame, CloudFrame) or "data" not in values:
+        return {name: values[name] for name in frame.shaping}
     about = {name: values[name] for name in ("data", *shaping_names(values["data"]), "cost")}
     if own := frame.own:
         scaling = own.source.scaling.kind if own.source.scaling else "none"
@@ -73,7 +71,8 @@ def measures_of(name: str, frame: CloudFrame) -> dict[str, object]:
     measures = {measure: getattr(solution, measure) for measure in _MEASURES}
     measures["unmapped"] = int(solution.unmapped.sum())
     if frame.clouds.truth is not None:
-        measures["map_error"] = map_error(solution.transported, frame.clouds.truth)
+        weights = solution.problem.source_weights
+        measures["map_error"] = map_error(solution.transported, frame.clouds.truth, weights)
     return measures | method_settings(name, frame)
 
 

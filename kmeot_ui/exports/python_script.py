@@ -34,7 +34,11 @@ def python_script(frame: CloudFrame, ending: list[str], *, with_labels: bool = F
     lines = _data(frame)
     methods = [METHODS[name] for name in in_order(frame)]
     if with_labels or any(method.needs_labels for method in methods):
-        lines.append(f"labels = {labels_of(frame.clouds, 'source')}")
+        are_named = frame.data_set or frame.own
+        labels = (
+            labels_of(frame.clouds, "source") if are_named else literal(frame.clouds.source_labels)
+        )
+        lines.append(f"labels = {labels}")
     lines += ["", "solutions = {"]
     for method in methods:
         inputs = ("problem", "labels") if method.needs_labels else ("problem",)
@@ -70,7 +74,7 @@ def _data(frame: CloudFrame) -> list[str]:
         ]
     lines = _reading(frame.own) if frame.own else []
     if clouds.rows is None:
-        return lines + _points_on_screen(clouds.problem)
+        return lines + points_on_screen(clouds.problem)
     for side, rows in zip(("source", "target"), clouds.rows, strict=True):
         options: Mapping[str, Any] = {"seed": values["seed"], "by_class": side == "source"}
         lines.append(f"{side}_rows = " + call(f"all_{side}.sample_rows", str(len(rows)), **options))
@@ -105,7 +109,7 @@ def _reading(own: OwnData) -> list[str]:
     return [*lines, "all_source, all_target = " + call("read_pair", *tables, **own.reading.options)]
 
 
-def _points_on_screen(problem: Problem) -> list[str]:
+def points_on_screen(problem: Problem) -> list[str]:
     names = "source", "target", "source_weights", "target_weights"
     arrays = {name: getattr(problem, name) for name in names}
     given = {name: array for name, array in arrays.items() if array.ndim > 1 or np.ptp(array) > 0}

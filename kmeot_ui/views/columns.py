@@ -30,7 +30,14 @@ from .verdicts import NOTABLY_MISPLACED, finding, misplaced, score
 
 TRUTH = Switch("truth", "Show the true map", "Draw where each point should go.")
 
-_WORDS = ("title", "score", "effect", "formula", "readout", "held-out")
+_WORDS = {
+    "title": "The method's name.",
+    "score": "Its error or its cost beside EMD's, with a verdict.",
+    "effect": "What it does, in one sentence.",
+    "formula": "Its objective, with the present values.",
+    "readout": "Its other numbers.",
+    "held-out": "Its held-out measures, where there is no true map.",
+}
 _PLAN_KEY = Legend(
     (
         Key(
@@ -47,16 +54,21 @@ _PLAN_KEY = Legend(
 
 def panels_of(column: str) -> list[Panel]:
     return [
-        Picture(f"{column}-arrows", group=column, touchable=True),
-        Picture(f"{column}-plan", group=column),
-        *(Words(f"{column}-{part}") for part in _WORDS),
+        Picture(
+            f"{column}-arrows", "Where the method sends each point.", group=column, touchable=True
+        ),
+        Picture(f"{column}-plan", "Its plan as a heatmap, with the marginals.", group=column),
+        *(Words(f"{column}-{part}", about) for part, about in _WORDS.items()),
     ]
 
 
 def column_panels(columns: Iterable[str]) -> Iterator[Panel]:
     for name in columns:
         yield from panels_of(name)
-    yield from map(Words, ("legend", "plan-key", "finding", "symbols"))
+    yield Words("legend", "The key to the arrows.")
+    yield Words("plan-key", "The key to the plans.")
+    yield Words("finding", "Which method does best.")
+    yield Words("symbols", "What the formulas' symbols mean.")
 
 
 def column_layout(name: str) -> Column:

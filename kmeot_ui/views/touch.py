@@ -186,7 +186,7 @@ def _flow(plan: Array, colours: Colour, plane: Plane) -> Flow:
     places = (np.arange(_PARTICLES) + 0.5) / _PARTICLES * cumulative[-1]
     routes, parcels = np.unique(np.searchsorted(cumulative, places), return_counts=True)
     rows, columns = np.unravel_index(routes, plan.shape)
-    colour = colours if isinstance(colours, str) else colours[rows]
+    colour = colours if isinstance(colours, str) else np.asarray(colours)[rows]
     return Flow(
         plane.source[rows], plane.target[columns], colour, np.minimum(1.2 * np.sqrt(parcels), 7)
     )

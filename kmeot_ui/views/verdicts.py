@@ -94,7 +94,10 @@ def _is_worse(solution: Solution, exact: Solution, frame: CloudFrame) -> bool:
     return map_error(solution.transported, truth) > (1 + TIE) * map_error(exact.transported, truth)
 
 
-def verdict(method: Method, solution: Solution, exact: Solution, frame: CloudFrame) -> Sentence:
+def verdict(
+    method: Method, solution: Solution, exact: Solution, frame: CloudFrame, drawn: str = "arrows"
+) -> Sentence:
+    """`drawn` is how the map looks on screen."""
     if solution.unmapped.all():
         return Sentence(f"No mass moves at all.{_to_firm_up(method, frame)}", "warning")
     astray, shrunk, spread = misplaced(solution), shrinkage(solution), solution.spread
@@ -107,7 +110,7 @@ def verdict(method: Method, solution: Solution, exact: Solution, frame: CloudFra
     if method is EMD:
         partners = "one partner" if spread < 1.05 else "few partners"
         return Sentence(
-            f"Cheapest for these very points. Each gets {partners}, so chance bends the arrows."
+            f"Cheapest for these very points. Each gets {partners}, so chance bends the {drawn}."
         )
     if shrunk >= _NOTABLY_SHRUNK and spread >= _HARDLY_SPREAD:
         fault = f"Averages over {spread:.0f} targets, which shrinks the cloud by {shrunk:.0%}."
@@ -116,7 +119,7 @@ def verdict(method: Method, solution: Solution, exact: Solution, frame: CloudFra
         # The simplified form stays sparse at any width.
         is_sparse = solution.parameters.get("form") == "simplified"
         advice = "" if is_sparse else _to_smooth(method, frame, "Raise")
-        return Sentence(f"Hardly smooths, so chance bends its arrows as it does EMD's.{advice}")
+        return Sentence(f"Hardly smooths, so chance bends its {drawn} as it does EMD's.{advice}")
     if _is_worse(solution, exact, frame):
         fault = f"Averaging over {spread:.0f} targets does more harm than good here."
         return Sentence(fault + _to_smooth(method, frame, "Lower"))

@@ -3,41 +3,18 @@
 from collections.abc import Sequence
 from typing import Any
 
-import streamlit as st
-
 from ..drawing.palette import PALETTES, PLAN_DECADES
 from ..drawing.wire import encode
 from ..engine.layout import Part, check_layout
 from ..engine.page import AnyPage
+from .component import mount
 from .dialogs import lifecycle
 from .dialogs.export import export_dialog
 from .dialogs.photos import photos_dialog
 from .dialogs.upload import files_dialog
-from .server import FRAMES_PATH, plotly_path, scripts_path
+from .server import FRAMES_PATH, plotly_path
 from .sharing import Opened
 from .visitors import Request
-
-# It is passed as text, and cannot import by a relative path.
-_LOADER = """
-export default function (component) {
-  const say = (words) => {
-    const notice = Object.assign(document.createElement("p"), { textContent: words });
-    Object.assign(notice, { className: "kmeot-notice", role: "alert" });
-    component.parentElement.replaceChildren(notice);
-  };
-  import(new URL(`${component.data.scripts}/board.js`, location.href).href).then(
-    (board) => board.mount(component),
-    (error) => {
-      say("The app's scripts could not be loaded. Reload the page. If that does not help, "
-        + "ask whoever runs the server whether its proxy passes on the addresses under api/.");
-      console.error(error);
-    },
-  ).catch((error) => {
-    say(`This page could not be drawn. ${error.message}`);
-    throw error;
-  });
-}
-"""
 
 
 def board(
@@ -55,12 +32,11 @@ def board(
     """
     check_layout(page, [*head, *rail, *stage, *foot])
     outcome = lifecycle.last_outcome()
-    component = st.components.v2.component("kmeot_board", js=_LOADER, isolate_styles=False)
-    state = component(
+    state = mount(
+        "board.js",
         key=f"lesson-board-{preset[0]}" if preset else f"board-{page.name}",
         data={
             "frames": FRAMES_PATH,
-            "scripts": scripts_path(),
             "plotly": plotly_path(),
             "page": page.name,
             "settings": encode(list(page.settings.values())),

@@ -16,7 +16,6 @@ from weakref import WeakValueDictionary
 from kmeot_core.basics.checks import as_points
 from kmeot_core.reading.pair import notes_of
 
-from ..catalog.edits import can_edit
 from ..catalog.settings import LIVE_POINTS, Values, parse_values
 from ..drawing.figures import figure
 from ..drawing.items import Chart, Item, Legend
@@ -201,10 +200,10 @@ def _about_files(frame: Frame) -> Answer | None:
 
 def _about_clouds(frame: Frame) -> Answer:
     if not isinstance(frame, CloudFrame):
-        return {"editable": False, "live": True, "sample": None}
+        return {"editable": frame.is_editable, "live": True, "sample": None}
     rows = frame.clouds.as_drawn.rows
     return {
-        "editable": can_edit(frame.clouds),
+        "editable": frame.is_editable,
         "live": frame.clouds.size <= LIVE_POINTS,
         # The methods on screen decide how many of a file's rows there are for edits to name.
         "sample": rows and f"{len(rows[0])} and {len(rows[1])}",

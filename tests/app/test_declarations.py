@@ -92,7 +92,7 @@ def test_a_frame_holds_only_what_its_panels_can_show(name, error, words):
 
 def test_a_name_stands_for_one_thing():
     with pytest.raises(ValueError, match="Two panels are named map"):
-        item_kinds([Picture("map"), Words("map")])
+        item_kinds([Picture("map", ""), Words("map", "")])
     with pytest.raises(ValueError, match="Two different settings are named sigma"):
         by_name([SIGMA], [replace(SIGMA, low=-3)])
 

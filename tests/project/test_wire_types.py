@@ -9,6 +9,7 @@ import pytest
 from kmeot_ui.catalog import edits, pins, settings
 from kmeot_ui.drawing import items, scene
 from kmeot_ui.engine import frames, layout, panels
+from kmeot_ui.views.lessons import glossary, questions
 from kmeot_ui.views.transport.page import TRANSPORT
 from kmeot_ui.web import sharing
 from kmeot_ui.web.dialogs import lifecycle
@@ -23,9 +24,11 @@ KINDS = {
     for interface, body in BODIES.items()
     if (found := re.search(r'kind: "(\w+)"', body))
 }
+MODULES = [edits, pins, settings, scene, items, frames, layout, panels]
+MODULES += [glossary, questions, lifecycle, sharing]
 CLASSES = {
     name: member
-    for module in (edits, pins, settings, scene, items, frames, layout, panels, lifecycle, sharing)
+    for module in MODULES
     for name, member in vars(module).items()
     if isinstance(member, type) and is_dataclass(member)
 }

@@ -51,7 +51,8 @@ export class Presenter {
 
   close() {
     document.removeEventListener("keydown", this.onkeydown);
-    if (!document.querySelector(".kmeot.presenting"))
+    // Between two lessons there is no board for a moment.
+    if (!document.querySelector(".kmeot.presenting") && !isPresenting())
       document.documentElement.classList.remove("kmeot-presenting", "kmeot-focused");
   }
 
@@ -100,7 +101,7 @@ export class Presenter {
     this.#show();
     this.board.changed();
     // The button that was pressed has gone, and the keyboard must not lose its place.
-    const next = this.back.hidden ? root.querySelector(".actions button") : this.back;
+    const next = this.back.hidden ? root.querySelector('[data-action="present"]') : this.back;
     if (next instanceof HTMLElement) next.focus({ preventScroll: true });
   }
 

@@ -7,6 +7,7 @@ import { button, element, setHidden } from "../dom.js";
 import { brief, readingsOf, threeDigits } from "./numerals.js";
 
 const LINGER_MS = 1200;
+const PLAY_MS = 4000;
 
 /** Which slider the visitor is moving, or has only just let go of. */
 export class Moving {
@@ -113,11 +114,46 @@ const poles = (names) =>
     ? element("div", { class: "poles" }, ...names.map((name) => element("span", {}, name)))
     : "";
 
+/**
+ * Runs a slider once to its end, or from its start if it is there already.
+ * @param {NumberSetting} setting @param {HTMLElement} slider @param {Board} board
+ */
+function playButton({ name, low, high }, slider, board) {
+  let animation = 0;
+  const pause = () => {
+    cancelAnimationFrame(animation);
+    [animation, node.textContent] = [0, "▶ Play"];
+  };
+  const play = () => {
+    const [now, start] = [board.number(name) ?? low, performance.now()];
+    const tick = () => {
+      const wanted =
+        (now < high ? now : low) + ((high - low) * (performance.now() - start)) / PLAY_MS;
+      if (!node.isConnected) return pause();
+      board.slide(name, wanted);
+      animation = requestAnimationFrame(tick);
+      if (wanted >= high) pause();
+    };
+    node.textContent = "❚❚ Pause";
+    tick();
+  };
+  const node = button("▶ Play", () => (animation ? pause() : play()), { class: "play" });
+  slider.addEventListener("input", pause);
+  return node;
+}
+
 /** @param {NumberSetting} setting @param {Board} board @returns {Control} */
 export function number(setting, board) {
   const { name, label, help } = setting;
   const { slider, box, show } = sliderAndBox(name, label, numberScale(setting), board);
-  const top = element("div", { class: "top" }, element("span", { class: "name" }, label), box);
+  const play = setting.plays ? playButton(setting, slider, board) : "";
+  const top = element(
+    "div",
+    { class: "top" },
+    element("span", { class: "name" }, label),
+    play,
+    box,
+  );
   const attributes = { class: "control slider", title: help };
   return { node: element("div", attributes, top, slider, poles(setting.poles)), show };
 }

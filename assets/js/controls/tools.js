@@ -27,10 +27,11 @@ export class Tools {
     /** @type {Pointer} */
     this.pointer = { probe: null, flow: false, matching: false };
     this.select = menu(TOOLS, { "aria-label": "Pointer", onchange: () => this.probe(null) });
-    this.undo = button("Undo", () => {
+    const undo = () => {
       board.state.undo();
       board.changed();
-    });
+    };
+    this.undo = { beside: button("Undo", undo), alone: button("Undo", undo) };
     this.play = button("▶ Play", () => (this.animation ? this.#pause() : this.#start()));
     this.pin = button("Pin", () => this.#togglePin(), {
       title: "Keep these arrows as a ghost to compare against",
@@ -48,7 +49,8 @@ export class Tools {
       this.#setTime(this.scrubber.valueAsNumber);
     });
     this.groups = {
-      play: element("div", { class: "tools" }, this.undo, this.scrubber, this.play),
+      play: element("div", { class: "tools" }, this.undo.beside, this.scrubber, this.play),
+      undo: element("div", { class: "tools" }, this.undo.alone),
       pointer: element("div", { class: "tools" }, this.select, this.pin),
     };
   }
@@ -59,7 +61,7 @@ export class Tools {
 
   show() {
     const { state, presenter } = this.board;
-    setHidden(this.undo, !state.canUndo);
+    for (const undo of Object.values(this.undo)) setHidden(undo, !state.canUndo);
     setHidden(this.scrubber, !this.pointer.flow);
     for (const group of Object.values(this.groups)) setHidden(group, !presenter.allows("tools"));
   }

@@ -1,5 +1,5 @@
 // Draws the layers of kmeot_ui/drawing/scene.py on a canvas.
-/** @import { Bars, Colour, Flow, Labels, Layer, Lines, Numbers, Pair, Photo, Points, Raster, Reach, Scene } from "../wire" */
+/** @import { Bars, Colour, Flow, Labels, Layer, Lines, Numbers, Pair, Photo, Points, Raster, Reach, Scene, Stroke } from "../wire" */
 /** @import { Theme } from "./theme.js" */
 /** @import { Surface, View } from "./view.js" */
 import { unknownKind } from "../dom.js";
@@ -68,6 +68,23 @@ function lines({ context, view, theme }, layer) {
       context.lineTo(x - head * Math.cos(angle + turn), y - head * Math.sin(angle + turn));
     context.fill();
   });
+}
+
+/** @param {Surface} surface @param {Stroke} layer */
+function stroke({ context, view, theme }, layer) {
+  const [colour, width] = [theme.named[layer.colour], layer.width * theme.scale];
+  context.save();
+  Object.assign(context, { fillStyle: colour, strokeStyle: colour, lineJoin: "round" });
+  context.beginPath();
+  for (let i = 0; i < layer.xy.shape[0]; i++) context.lineTo(...pixelOf(view, layer.xy, i));
+  if (layer.fill) {
+    context.globalAlpha = layer.fill;
+    context.fill();
+  }
+  Object.assign(context, { globalAlpha: layer.opacity, lineWidth: width });
+  if (layer.dashed) context.setLineDash([3 * width, 2.5 * width]);
+  if (width) context.stroke();
+  context.restore();
 }
 
 /** @param {Surface} surface @param {Bars} layer */
@@ -142,6 +159,26 @@ function clearOf(taken, [x, y], gap, view) {
   return [x, y];
 }
 
+/**
+ * Heights in the same order that are `gap` apart, with each crowd centred where it was.
+ * @param {number[]} heights From the top down. @param {number} gap
+ */
+function stackedApart(heights, gap) {
+  /** @type {{ total: number, count: number }[]} */
+  const crowds = [];
+  heights.forEach((height, i) => {
+    const crowd = { total: height - i * gap, count: 1 };
+    for (let above; (above = crowds.at(-1)); crowds.pop()) {
+      if (above.total / above.count <= crowd.total / crowd.count) break;
+      crowd.total += above.total;
+      crowd.count += above.count;
+    }
+    crowds.push(crowd);
+  });
+  const levels = crowds.flatMap(({ total, count }) => Array(count).fill(total / count));
+  return levels.map((level, i) => level + i * gap);
+}
+
 /** @param {Surface} surface @param {Labels} layer */
 function labels({ context, view, theme }, layer) {
   let size = layer.size * theme.scale;
@@ -157,8 +194,11 @@ function labels({ context, view, theme }, layer) {
   const areLetters = layer.size > 15;
   /** @type {Pair[]} */
   const taken = [];
+  const heights = layer.texts.map((_, i) => pixelOf(view, layer.xy, i)[1]);
+  const ys = layer.stacked ? stackedApart(heights, 1.1 * size) : heights;
+  const lowering = layer.stacked ? Math.max(0.6 * size - ys[0], 0) : 0;
   layer.texts.forEach((text, i) => {
-    const [x, y] = pixelOf(view, layer.xy, i);
+    const [x, y] = [pixelOf(view, layer.xy, i)[0], ys[i] + lowering];
     /** @type {Pair} */
     const wanted = [x + rightwards, y - upwards];
     taken.push(areLetters ? clearOf(taken, wanted, 0.85 * size, view) : wanted);
@@ -248,6 +288,8 @@ function paintLayer(surface, layer) {
       return points(surface, layer);
     case "Lines":
       return lines(surface, layer);
+    case "Stroke":
+      return stroke(surface, layer);
     case "Bars":
       return bars(surface, layer);
     case "Raster":
@@ -259,6 +301,7 @@ function paintLayer(surface, layer) {
     case "Flow": // Painted only while it plays.
     case "Reach": // Painted only while its setting moves.
     case "Hotspot":
+    case "Grip":
       return;
     default:
       return unknownKind(layer);

@@ -7,6 +7,7 @@ import { hoverAt, paintHover, planOf } from "./hover.js";
 import { cornerButtons } from "./inspect.js";
 import { Keyboard } from "./keyboard.js";
 import { clear, decodePhotos, paint, paintFlow, paintReach, veil } from "./paint.js";
+import { Regions } from "./regions.js";
 import { Touch } from "./touch.js";
 import { viewOf } from "./view.js";
 import { cannotShow, refusal, titled } from "./words.js";
@@ -52,16 +53,7 @@ export class Picture {
 
     if (this.group) this.#listenForHover();
     this.touch = declared.touchable ? new Touch(this, board) : null;
-    this.canvas.addEventListener("click", (event) => {
-      const hotspot = this.#hotspotAt(event);
-      if (hotspot) board.load(hotspot.values);
-    });
-    this.canvas.addEventListener("pointermove", (event) => {
-      const hotspot = this.#hotspotAt(event);
-      this.canvas.style.cursor = hotspot ? "pointer" : "";
-      if (hotspot)
-        this.canvas.ariaDescription = `Enter loads ${Object.entries(hotspot.values).flat().join(" ")}`;
-    });
+    this.regions = new Regions(this);
     // Asking for the size while drawing would force a layout for every panel of every frame.
     this.size = { width: 0, height: 0 };
     new ResizeObserver(([{ contentRect }]) => {
@@ -82,18 +74,6 @@ export class Picture {
     canvas.addEventListener("pointerleave", ({ pointerType }) => {
       if (pointerType !== "touch") board.setHover(null);
     });
-  }
-
-  /** @param {MouseEvent} event */
-  #hotspotAt({ offsetX, offsetY }) {
-    if (!this.view) return undefined;
-    const [x, y] = [this.view.fromX(offsetX), this.view.fromY(offsetY)];
-    return this.scene?.layers
-      .filter((layer) => layer.kind === "Hotspot")
-      .find(
-        ({ extent: [left, right, bottom, top] }) =>
-          x >= left && x < right && y >= bottom && y < top,
-      );
   }
 
   /** @param {Item} item */

@@ -40,6 +40,7 @@ export class Theme {
   /** @param {Colour} colour @param {number} index Of the element. */
   colour(colour, index) {
     if (typeof colour === "string") return this.named[colour];
+    if (Array.isArray(colour)) return this.named[colour[index]];
     if (colour.shape.length === 2) return `rgb(${colour.subarray(3 * index, 3 * index + 3)})`;
     return this.classes[colour[index] % this.classes.length];
   }

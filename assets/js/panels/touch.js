@@ -57,6 +57,13 @@ export class Touch {
   }
 
   /** @param {PointerEvent} event */
+  canGrab({ offsetX, offsetY }) {
+    const [{ scene, view }, { tools, frame }] = [this.picture, this.board];
+    const drags = frame?.editable && (tools.tool === "point" || tools.tool === "cloud");
+    return Boolean(drags && scene && view && hoverAt(scene, view, offsetX, offsetY));
+  }
+
+  /** @param {PointerEvent} event */
   #press(event) {
     const [{ scene, view }, { tools, state, frame, messages }] = [this.picture, this.board];
     const { tool } = tools;
@@ -85,7 +92,7 @@ export class Touch {
     const [last, { tool }] = [this.click, this.board.tools];
     this.click = { tool, press };
     const isSoon = last?.tool === tool && press.timeStamp - last.press.timeStamp < DOUBLE_CLICK_MS;
-    if (!isSoon || areApart(press, last.press)) this.#edit([...this.board.state.steps, step]);
+    if (!isSoon || areApart(press, last.press)) this.board.addStep(step);
   }
 
   /** @param {PointerEvent} event */
@@ -102,19 +109,6 @@ export class Touch {
       tools.tool === "cloud"
         ? [`c${point.side[0]}`, ...rounded(view, [place[0] - from[0], place[1] - from[1]])]
         : [`m${point.side[0]}`, point.index, ...rounded(view, place)];
-    this.#edit([...drag.before, step.join("_")]);
-  }
-
-  /** @param {string[]} steps */
-  #edit(steps) {
-    const { state, messages } = this.board;
-    const setting = state.setting("edits");
-    if (setting.kind === "Edits" && steps.length > setting.most) {
-      return messages.notify([
-        `A picture holds at most ${setting.most} edits. Undo some, or reset.`,
-      ]);
-    }
-    state.edit(steps);
-    this.board.changed();
+    this.board.edit([...drag.before, step.join("_")]);
   }
 }

@@ -3,9 +3,20 @@
 /** @import { Entry, Grid, Item, Key, Menus, Ranking, Refusal, Score, Sentence } from "../wire" */
 /** @import { Theme } from "./theme.js" */
 import { button, element, morph, setHidden, setText } from "../dom.js";
+import { matrix, steppers } from "./figuring.js";
 import { bar, comparison, profiles } from "./tables.js";
 
-const MARKERS = { dot: "●", ring: "○", cross: "✕", line: "―", arrow: "→", ramp: "", none: "" };
+const MARKERS = {
+  dot: "●",
+  ring: "○",
+  cross: "✕",
+  line: "―",
+  dashes: "╌",
+  area: "■",
+  arrow: "→",
+  ramp: "",
+  none: "",
+};
 
 /** @param {string} name @param {Item} item @returns {never} */
 export function cannotShow(name, item) {
@@ -133,6 +144,7 @@ export class Words {
     this.node.addEventListener("click", ({ target }) => {
       const values = target instanceof Element && target.closest("tr")?.dataset.values;
       if (values) board.set(JSON.parse(values));
+      if (target instanceof HTMLElement && target.dataset.step) board.addStep(target.dataset.step);
     });
     this.node.addEventListener("change", ({ target }) => {
       if (!(target instanceof HTMLSelectElement)) return;
@@ -167,6 +179,10 @@ export class Words {
         return "";
       case "Comparison":
         return comparison(item);
+      case "Matrix":
+        return element("div", { class: "figuring" }, sentence(item.title), matrix(item));
+      case "Steppers":
+        return element("div", { class: "figuring" }, sentence(item.title), steppers(item));
       case "Menus":
         return menus(item);
       case "Profiles":

@@ -81,7 +81,7 @@ export function tabDocument({ isSlide }) {
   return ofThisTab;
 }
 
-function permittedStorage() {
+export function permittedStorage() {
   try {
     return sessionStorage;
   } catch {

@@ -32,12 +32,28 @@ from .scoring import landing_scene, region_scene, score, what_is_scored
 
 _REGIONS = [f"{name}-regions" for name in ADAPTERS]
 _PANELS: list[Panel] = [
-    *map(Picture, ("source", "target", "wasserstein", "spectral", "k-means", "images")),
-    *map(Picture, ("distances", "class-plan", "links")),
-    *(Picture(f"{name}-arrows", touchable=True) for name in ("hot", "emd")),
-    *map(Picture, _REGIONS),
-    *map(Plot, ("hot-sankey", "emd-sankey", "curve")),
-    *map(Words, ("scores", "finding", "verdict", "legend", "scored-on", "lesson")),
+    Picture("source", "The source, in its classes' colours."),
+    Picture("target", "The target, without its labels."),
+    Picture("wasserstein", "HOT-DA's clusters in the target."),
+    Picture("spectral", "The clusters of ordinary spectral clustering."),
+    Picture("k-means", "The clusters of k-means."),
+    Picture("images", "For digits, the images of the classes and clusters."),
+    Picture("distances", "The cost from each class to each cluster."),
+    Picture("class-plan", "The plan between classes and clusters."),
+    Picture("links", "Which class is matched to which cluster."),
+    *(
+        Picture(f"{name}-arrows", "Where the method sends each class.", touchable=True)
+        for name in ("hot", "emd")
+    ),
+    *(Picture(name, "What the classifier predicts after the move.") for name in _REGIONS),
+    *(Plot(f"{name}-sankey", "The flow from classes to clusters.") for name in ("hot", "emd")),
+    Plot("curve", "Every method's accuracy against the angle."),
+    Words("lesson", "What that curve shows."),
+    Words("scores", "Every method's accuracy."),
+    Words("scored-on", "On which points it was measured."),
+    Words("finding", "Which method does best, and why."),
+    Words("verdict", "How clear the matching is."),
+    Words("legend", "The classes' colours."),
     MENUS_PANEL,
 ]
 

@@ -25,7 +25,7 @@ from ...drawing.plane import Plane, extent_of
 from ...drawing.scene import Colour, Layer, Lines, Photo, Points, Scene
 from ...engine.frames import CloudFrame
 from ...engine.page import Exports, Page
-from ...engine.panels import Picture, Words
+from ...engine.panels import Panel, Picture, Words
 from ...engine.solving import solve
 from ...engine.workbench import Upload, Workbench
 from ...exports.csv_tables import method_settings, solution_files
@@ -70,7 +70,7 @@ def _start(values: dict[str, Any], bench: Workbench) -> ColourFrame:
         return clouds, Plane.of(clouds)
 
     clouds, plane = bench.remember("pixels", (photos, pixels, values["seed"]), sampled)
-    return ColourFrame(values, clouds, plane, photos)
+    return ColourFrame(values, clouds, plane, photos, shaping=("photos", "pixels", "seed"))
 
 
 def _photo_scene(title: str, photograph: Photograph, description: str) -> Scene:
@@ -202,21 +202,28 @@ DATA_CONTROLS: dict[str, Setting] = by_name(
         replace(SEED, stays_with_data=True),
     ]
 )
+
+
+def _panels_of(column: str) -> list[Panel]:
+    return [
+        Picture(f"{column}-photo", "The recoloured photograph."),
+        Picture(f"{column}-cloud", "Where the method moves each colour."),
+        Words(f"{column}-title", "The method's name."),
+        Words(f"{column}-score", "Its mismatch and its grain, beside EMD's."),
+        Words(f"{column}-readout", "Its other numbers."),
+    ]
+
+
 COLOUR = Page(
     "colour",
     settings=by_name(METHOD_CONTROLS.values(), DATA_CONTROLS.values(), [FOLLOW]),
     panels=[
-        Picture("source"),
-        Picture("target"),
-        Picture("clouds"),
-        *(Picture(f"{method.name}-{part}") for method in COLUMNS for part in ("photo", "cloud")),
-        *(
-            Words(f"{each.name}-{part}")
-            for each in COLUMNS
-            for part in ("title", "score", "readout")
-        ),
-        Words("finding"),
-        Words("credit"),
+        Picture("source", "The photograph to recolour."),
+        Picture("target", "The photograph whose colours it takes."),
+        Picture("clouds", "The colours of both, as points."),
+        *(panel for method in COLUMNS for panel in _panels_of(method.name)),
+        Words("finding", "Which method comes closest, and which has the least grain."),
+        Words("credit", "Who took the sample photographs."),
     ],
     start=_start,
     draw=_draw,

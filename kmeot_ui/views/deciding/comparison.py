@@ -31,7 +31,11 @@ from ...exports.python_script import labels_of
 from ..cells import Cell, Cells, held_out_cell, records_of
 from ..measures import MEASURES, SPLITS, measures_for, short, why_not_measured
 
-COMPARISON_PANELS: list[Panel] = [*map(Words, ("comparison", "finding-compared", "caveats"))]
+COMPARISON_PANELS: list[Panel] = [
+    Words("comparison", "The table of Compare on my data. Needs that view, and no true map."),
+    Words("finding-compared", "Which rows of that table come closest."),
+    Words("caveats", "What its measures can and cannot tell."),
+]
 COMPARISON_LAYOUT: list[Part] = [
     Prose(
         "Each row learns its map on a random half of your points, and is tested on the other "

@@ -235,11 +235,15 @@ DIMENSION = Page(
     "dimension",
     settings=by_name(_CHOICES, [FORM, _RERUN]),
     panels=[
-        *(Plot(f"{axis}-{measure}-chart") for axis in AXES for measure in MEASURES),
-        Picture("pair"),
-        Words("findings"),
-        Words("legend"),
-        Words("origin"),
+        *(
+            Plot(f"{axis}-{measure}-chart", f"The {words} against the {axis}.")
+            for axis in AXES
+            for measure, words in MEASURES.items()
+        ),
+        Picture("pair", "One draw of the two clouds."),
+        Words("findings", "Which estimate does best at the chosen size and dimension."),
+        Words("legend", "The key to the charts."),
+        Words("origin", "Where the results come from."),
     ],
     start=lambda values, bench: DimensionFrame(values),
     draw=_draw,

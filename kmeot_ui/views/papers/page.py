@@ -198,7 +198,13 @@ _CHOICES = [
 PAPERS = Page(
     "papers",
     settings=by_name(_CHOICES),
-    panels=[*map(Plot, CHARTS), *map(Words, ("findings", "about", "table", "origin"))],
+    panels=[
+        *(Plot(name, "Our results for the experiment, and any published ones.") for name in CHARTS),
+        Words("findings", "How far they agree."),
+        Words("about", "What the experiment is."),
+        Words("table", "All the numbers."),
+        Words("origin", "Where the results come from."),
+    ],
     start=lambda values, bench: PapersFrame(values),
     draw=_draw,
     exports=_exports,

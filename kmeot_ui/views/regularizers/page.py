@@ -10,11 +10,12 @@ from ...catalog.method import Method
 from ...catalog.methods import EMD, METHODS
 from ...catalog.settings import LIVE_POINTS, Slider, symbol_of
 from ...drawing.charts import Series, line_chart
-from ...drawing.items import Absent, Chart, Sentence
+from ...drawing.embedding import embedding_scene
+from ...drawing.items import Absent, Chart, Refusal, Sentence
 from ...engine.frames import CloudFrame
 from ...engine.page import Page
 from ...engine.panels import Panel, Picture, Plot, Words
-from ...engine.solving import refusal_of
+from ...engine.solving import refusal_of, solve_or_refuse
 from ...engine.workbench import Workbench
 from ..cells import MERITS, METRICS, Axis, Cell, Cells, records_of, solver_for
 from ..columns import column_panels, draw_columns, panels_of, solution_exports
@@ -46,10 +47,17 @@ _COMPARED = sorted(
     key=lambda name: (name == "kme-full", list(METHODS).index(name)),
 )
 _SWEEP_PANELS: list[Panel] = [
-    *(Picture(f"{name}-strip") for name in COLUMNS),
-    Picture("map"),
-    *(Plot(f"{name}-curve") for name in CURVES),
+    *(
+        Picture(f"{name}-strip", 'The method at seven values of a setting. Needs view = "strip".')
+        for name in COLUMNS
+    ),
+    Picture("map", 'One method over two settings. Needs view = "map".'),
+    *(
+        Plot(f"{name}-curve", f'Each method against its {words}. Needs view = "curves".')
+        for name, words in CURVES.items()
+    ),
 ]
+_EMBEDDING = Picture("embedding", "Both clouds smoothed over σ, and what the second method moves.")
 # For each method's title, its cells, each with the setting at which it was solved.
 Curves = dict[str, list[tuple[str, Cell]]]
 
@@ -76,6 +84,8 @@ def _draw(frame: CloudFrame, bench: Workbench) -> None:
         if bench.shows(*(panel.name for panel in panels_of(name)))
     }
     draw_columns(seen, frame, bench)
+    if bench.on_screen and _EMBEDDING.name in bench.on_screen:  # Only lessons show it.
+        _draw_embedding(columns["second"], frame, bench)
     if bench.pointer.matching:
         methods = list(_usable_columns(frame).values())
         frame.proposal = matched_smoothing(methods, frame, bench.sweep)
@@ -89,6 +99,16 @@ def _draw(frame: CloudFrame, bench: Workbench) -> None:
     else:
         said = {"strip": _strips, "map": _map, "curves": _curves}[view](frame, bench)
     frame.items["sweep"] = said
+
+
+def _draw_embedding(method: Method, frame: CloudFrame, bench: Workbench) -> None:
+    work = solve_or_refuse(method, frame, bench)
+    if isinstance(work, Refusal):
+        frame.items[_EMBEDDING.name] = work
+    elif solution := work.result or work.draft:
+        sigma = frame.values["sigma"]
+        draw = partial(embedding_scene, method.title, solution, frame.plane, sigma)
+        frame.items[_EMBEDDING.name] = bench.remember("embedding", (solution, sigma), draw)
 
 
 def _usable_columns(frame: CloudFrame) -> dict[str, Method]:
@@ -251,7 +271,8 @@ REGULARIZERS = Page(
     panels=[
         *column_panels(_EVERY_COLUMN),
         *_SWEEP_PANELS,
-        Words("sweep"),
+        Words("sweep", "What the sweep shows."),
+        _EMBEDDING,
         MENUS_PANEL,
         *COMPARISON_PANELS,
     ],

@@ -21,7 +21,8 @@ from ..cells import Axis, Cell, Cells, held_out_cell, records_of, solve_cell
 _GUIDED = {"sigma": SIGMA, "epsilon": EPSILON, "lam": LAM, "nu": NU}
 GUIDE_PANELS: list[Panel] = [
     *(Guide(f"{name}-guide", name) for name in _GUIDED),
-    *map(Words, ("guides", "guides-form")),
+    Words("guides", "What the small curves above the sliders show."),
+    Words("guides-form", "Which form of KME those curves use."),
 ]
 
 _ABOUT_ERRORS = "Each small curve is the error along its slider. Lower is better."

@@ -8,11 +8,11 @@ import streamlit as st
 from kmeot_core import InputError
 from kmeot_core.reading.files import File
 
-from ... import ROOT
 from ...engine.frames import CloudFrame, Frame
 from ...engine.page import Files
 from ...engine.workbench import MissingUpload
 from ...exports.csv_tables import files_on_screen
+from ...views.pages import script_of
 from ...views.transport.page import TRANSPORT
 from ..plain_text import say
 from ..sharing import experiment_of, link_query, read_experiment, shows_upload
@@ -115,7 +115,7 @@ def _open(request: Request) -> None:
         say(str(error), "notice")
     else:
         lifecycle.finish(page.name, receipt, opened)
-        st.switch_page(ROOT / "pages" / f"{page.name}.py")
+        st.switch_page(script_of(page.name))
 
 
 def _tables(files: Files) -> None:

@@ -1,0 +1,95 @@
+// The questions that end a lesson, each checked and explained.
+/** @import { Question, QuizData } from "../wire" */
+import { readingsOf } from "../controls/numerals.js";
+import { button, element } from "../dom.js";
+import { answersTo, record } from "./progress.js";
+import { aim, lessonLink } from "./travel.js";
+
+const ROUNDING = 1e-9;
+
+/** Null if it is no number. @param {Question} question @param {string} typed */
+function isRightNumber({ answer, within }, typed) {
+  const readings = readingsOf(typed.replace("−", "-").replace(/[%°]\s*$/, "")).filter(
+    Number.isFinite,
+  );
+  if (!readings.length) return null;
+  return readings.some((number) => Math.abs(number - Number(answer)) <= within + ROUNDING);
+}
+
+class Asking {
+  /** @param {Question} question @param {() => void} onright */
+  constructor(question, onright) {
+    this.question = question;
+    this.onright = onright;
+    this.verdict = element("p", { class: "verdict", role: "status" });
+    this.choices = question.choices.map((choice) => button(choice, () => this.#choose(choice)));
+    this.box = element("input", {
+      type: "text",
+      inputmode: "decimal",
+      "aria-label": "Your answer",
+    });
+    const onsubmit = (/** @type {Event} */ event) => {
+      event.preventDefault();
+      this.#judge(isRightNumber(question, this.box.value));
+    };
+    const typing = element("form", { onsubmit }, this.box, element("button", {}, "Check"));
+    const answers = this.choices.length ? element("div", {}, ...this.choices) : typing;
+    const ask = element("legend", {}, question.ask);
+    this.node = element("fieldset", { class: "question" }, ask, answers, this.verdict);
+  }
+
+  /** @param {string} choice */
+  #choose(choice) {
+    this.#mark(choice);
+    this.#judge(choice === this.question.answer);
+  }
+
+  /** @param {string} choice */
+  #mark(choice) {
+    for (const each of this.choices) each.ariaPressed = String(each.textContent === choice);
+  }
+
+  /** @param {boolean | null} isRight */
+  #judge(isRight) {
+    const { hint, why } = this.question;
+    const giveUp = button("Show the answer", () => {
+      this.reveal(`The answer is: ${this.question.answer}.`);
+      (this.choices.find((each) => each.ariaPressed === "true") ?? this.box).focus();
+    });
+    if (isRight === null) this.#say("", "Type a number.");
+    else if (isRight) this.#say("right", "Right.", why);
+    else this.#say("wrong", "Not quite.", `${hint} `, giveUp);
+    if (isRight) this.onright();
+    this.verdict.scrollIntoView({ block: "nearest" });
+  }
+
+  /** @param {string} lead */
+  reveal(lead) {
+    this.box.value = String(this.question.answer);
+    this.#mark(String(this.question.answer));
+    this.#say("right", lead, this.question.why);
+  }
+
+  /** @param {string} state @param {string} lead @param {(string | Node)[]} rest */
+  #say(state, lead, ...rest) {
+    this.node.dataset.state = state;
+    this.verdict.replaceChildren(element("b", {}, lead), " ", ...rest);
+  }
+}
+
+/** @param {{ data: QuizData, parentElement: HTMLElement }} component */
+export function mount({ data: { lesson, questions, next }, parentElement }) {
+  const answers = questions.map((_, index) => answersTo(lesson)[index] ?? false);
+  const nodes = questions.map((question, index) => {
+    const asking = new Asking(question, () => {
+      answers[index] = true;
+      record(lesson, answers);
+    });
+    if (answers[index]) asking.reveal("Right.");
+    return asking.node;
+  });
+  const onwards = next
+    ? aim(lessonLink(`Next: ${next[1]} →`), next[0])
+    : element("p", {}, "That was the last lesson. Each page in the menu lets you explore further.");
+  parentElement.replaceChildren(element("div", { class: "course quiz" }, ...nodes, onwards));
+}

@@ -1,0 +1,108 @@
+// The bar above a lesson: Back, Contents, Glossary and Next.
+/** @import { StepsData } from "../wire" */
+import { isPresenting } from "../controls/presenting.js";
+import { element, setText } from "../dom.js";
+import { glossaryList, Tip } from "./glossary.js";
+import { isDone } from "./progress.js";
+import { aim, goTo, lessonLink } from "./travel.js";
+
+/** @type {Record<string, number>} */
+const ARROWS = { ArrowLeft: -1, ArrowRight: 1 };
+// A presenter's clicker sends these. Otherwise they scroll the text.
+/** @type {Record<string, number>} */
+const PAGE_KEYS = { PageUp: -1, PageDown: 1 };
+const USES_KEYS = 'input, select, textarea, canvas, dialog, [role="dialog"], [role="menu"]';
+
+class Steps {
+  /** @param {StepsData} data */
+  constructor(data) {
+    this.data = data;
+    this.listening = new AbortController();
+    const { signal } = this.listening;
+    this.back = lessonLink("← Back");
+    this.next = lessonLink("Next →");
+    this.place = element("small");
+    this.list = element("ol");
+    const contents = element("summary", {}, "Contents ", this.place);
+    this.menus = [
+      element("details", { ontoggle: () => this.#list() }, contents, this.list),
+      element("details", {}, element("summary", {}, "Glossary"), glossaryList(data.glossary)),
+    ];
+    const parts = [this.back, ...this.menus, this.next, new Tip(data.glossary, signal).node];
+    this.node = element("nav", { class: "course steps", "aria-label": "Course" }, ...parts);
+    document.addEventListener("keydown", (event) => this.#press(event), { signal, capture: true });
+    for (const type of ["click", "focusin"])
+      document.addEventListener(type, (event) => this.#leaveMenus(event), { signal });
+  }
+
+  /** @param {number} offset From the open lesson. */
+  #lesson(offset) {
+    const { lessons, current } = this.data;
+    return lessons[lessons.findIndex(([name]) => name === current) + offset]?.[0];
+  }
+
+  /** The links stay the same elements, so that the keyboard keeps its place. @param {StepsData} data */
+  show(data) {
+    this.data = data;
+    aim(this.back, this.#lesson(-1));
+    aim(this.next, this.#lesson(1));
+    const number = 1 + data.lessons.findIndex(([name]) => name === data.current);
+    setText(this.place, `${number}/${data.lessons.length}`);
+  }
+
+  #list() {
+    const rows = this.data.lessons.map(([name, title]) => {
+      const link = aim(lessonLink(title), name);
+      if (name === this.data.current) link.ariaCurrent = "page";
+      return element("li", {}, link, isDone(name) ? element("i", { title: "Answered" }, "✓") : "");
+    });
+    this.list.replaceChildren(...rows);
+  }
+
+  /** @param {HTMLDetailsElement} menu */
+  #close(menu) {
+    if (menu.contains(document.activeElement)) menu.querySelector("summary")?.focus();
+    menu.open = false;
+  }
+
+  /** @param {Event} event */
+  #leaveMenus({ target, type }) {
+    if (!(target instanceof Element)) return;
+    const isChoice = type === "click" && target.closest("a");
+    for (const menu of this.menus)
+      if (menu.open && (isChoice || !menu.contains(target))) this.#close(menu);
+  }
+
+  /** @param {KeyboardEvent} event */
+  #press(event) {
+    if (!this.node.isConnected) return this.listening.abort();
+    const { key, target } = event;
+    const menu = this.menus.find(({ open }) => open);
+    if (menu && key === "Escape") {
+      event.preventDefault();
+      this.#close(menu);
+    }
+    if (menu || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    const isTaken = target instanceof Element && target.closest(USES_KEYS);
+    const offset = (isPresenting() && PAGE_KEYS[key]) || (!isTaken && ARROWS[key]);
+    if (!offset) return;
+    event.preventDefault();
+    const lesson = this.#lesson(offset);
+    if (lesson === undefined) return;
+    this.show({ ...this.data, current: lesson }); // The next press may come before the server's answer.
+    goTo(lesson);
+  }
+}
+
+/** @type {Steps | undefined} */
+let steps;
+
+/** @param {{ data: StepsData, parentElement: HTMLElement }} component */
+export function mount({ data, parentElement }) {
+  if (!steps || steps.node.parentElement !== parentElement) {
+    steps?.listening.abort();
+    steps = new Steps(data);
+    parentElement.replaceChildren(steps.node);
+  }
+  steps.show(data);
+}

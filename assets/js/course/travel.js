@@ -1,0 +1,41 @@
+// Going from lesson to lesson. The address alone says which one is open, so Back and reloads work.
+import { element } from "../dom.js";
+
+// They name things in one lesson's figure.
+const OF_ONE_LESSON = ["controls", "focus"];
+
+/** @param {string} lesson */
+export function addressOf(lesson) {
+  const url = new URL(location.href);
+  url.hash = "";
+  url.searchParams.set("lesson", lesson);
+  for (const name of OF_ONE_LESSON) url.searchParams.delete(name);
+  return url.href;
+}
+
+/** Streamlit runs the page again whenever the browser goes back or forward. @param {string} lesson */
+export function goTo(lesson) {
+  if (addressOf(lesson) === location.href) return;
+  history.pushState({}, "", addressOf(lesson));
+  dispatchEvent(new PopStateEvent("popstate"));
+  document.querySelector('[data-testid="stMain"]')?.scrollTo(0, 0);
+}
+
+/** @param {HTMLAnchorElement} link @param {string | undefined} lesson None disables the link. */
+export function aim(link, lesson) {
+  link.href = lesson === undefined ? location.href : addressOf(lesson);
+  link.dataset.lesson = lesson ?? "";
+  link.ariaDisabled = String(lesson === undefined);
+  return link;
+}
+
+/** A true link, which can also be copied or opened in another tab. @param {string} text */
+export function lessonLink(text) {
+  const onclick = (/** @type {MouseEvent} */ event) => {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    if (link.dataset.lesson) goTo(link.dataset.lesson);
+  };
+  const link = element("a", { onclick }, text);
+  return link;
+}

@@ -1,0 +1,1 @@
+"""The By hand page: a few points, whole numbers, and plans that a student can work out."""

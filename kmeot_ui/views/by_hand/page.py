@@ -1,0 +1,142 @@
+"""The By hand page's frame, settings and exports."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from ...catalog.settings import Choice, DataChoice, Values, by_name
+from ...drawing.items import Absent, Item
+from ...engine.frames import Frame
+from ...engine.page import Exports, Page
+from ...engine.panels import Picture, Words
+from ...engine.workbench import Workbench
+from ...exports.csv_tables import with_settings
+from ...exports.csv_text import as_file
+from . import findings, tables
+from .picture import puzzle_legend, puzzle_scene
+from .puzzle import PUZZLES, SIDES, SOURCE, TARGET, name_of
+from .worksheet import EDITS, Worksheet
+
+_SETTINGS = [
+    DataChoice(
+        "puzzle",
+        "Puzzle",
+        "The points to start from.",
+        {name: title for name, (title, _) in PUZZLES.items()},
+        shaped_by=dict.fromkeys(PUZZLES, ()),
+    ),
+    Choice(
+        "task",
+        "Task",
+        "Whether you make the plan, see the cheapest one, or set prices.",
+        {"pair": "Pair them yourself", "cheapest": "The cheapest plan", "prices": "Prices"},
+    ),
+    Choice(
+        "trip_cost",
+        "A trip costs",
+        "The cost of moving one unit of mass.",
+        {"sqeuclidean": "its length squared", "cityblock": "its squares, counted"},
+    ),
+]
+
+
+@dataclass(eq=False)
+class HandFrame(Frame):
+    sheet: Worksheet
+
+
+def _start(values: dict[str, Any], bench: Workbench) -> HandFrame:
+    puzzle = replace(PUZZLES[values["puzzle"]][1], cost=values["trip_cost"])
+    replay = partial(Worksheet.of, puzzle, values["edits"])
+    sheet = bench.remember("worksheet", (puzzle, values["edits"]), replay)
+    return HandFrame(values, sheet, shaping=("puzzle", "trip_cost", "edits"))
+
+
+def _items(sheet: Worksheet, task: str) -> dict[str, Item]:
+    puzzle, is_own = sheet.puzzle, task == "pair"
+    plan = sheet.plan if is_own else puzzle.cheapest
+    items: dict[str, Item] = {
+        "points": puzzle_scene(sheet, plan, task),
+        "legend": puzzle_legend(task),
+        "costs": tables.cost_table(puzzle, plan),
+        "plan": tables.plan_table(puzzle, plan, is_own=is_own),
+        "charges": tables.charge_table(sheet),
+        "masses": tables.mass_steppers(puzzle),
+        "prices": tables.price_steppers(sheet),
+        "sum": findings.sum_of_trips(puzzle, plan),
+    }
+    if task == "prices":
+        items |= {"sum": findings.sum_of_prices(sheet), "totals": findings.price_totals(sheet)}
+        return items | {"finding": findings.price_finding(sheet)}
+    if is_own:
+        items["totals"] = findings.plan_totals(sheet)
+        return items | {"finding": findings.plan_finding(sheet)}
+    return items | {"totals": Absent(), "finding": findings.cheapest_finding(puzzle)}
+
+
+def _draw(frame: HandFrame, bench: Workbench) -> None:
+    shown = frame.sheet, frame.values["task"]
+    frame.items |= bench.remember("items", shown, partial(_items, *shown))
+
+
+def _trips(sheet: Worksheet) -> Iterator[Values]:
+    puzzle = sheet.puzzle
+    for row, column in np.ndindex(puzzle.costs.shape):
+        yield {
+            "source": name_of(SOURCE, row),
+            "target": name_of(TARGET, column),
+            "cost": int(puzzle.costs[row, column]),
+            "your_plan": int(sheet.plan[row, column]),
+            "cheapest_plan": int(puzzle.cheapest[row, column]),
+        }
+
+
+def _points(sheet: Worksheet) -> Iterator[Values]:
+    for side, cloud in enumerate(SIDES):
+        for row, (x, y) in enumerate(sheet.puzzle.places[side]):
+            mass, price = sheet.puzzle.masses[side][row], int(sheet.prices[side][row])
+            point = {"cloud": cloud, "point": name_of(side, row), "x": x, "y": y}
+            yield point | {"mass": mass, "price": price}
+
+
+def _exports(frame: HandFrame) -> Exports:
+    sheet, puzzle = frame.sheet, frame.sheet.puzzle
+    lines = ["from kmeot_core import Problem, solve_emd", ""]
+    for cloud, places, masses in zip(SIDES, puzzle.places, puzzle.masses, strict=True):
+        lines += [f"{cloud} = {list(places)}", f"{cloud}_mass = {list(masses)}"]
+    lines += [
+        f"problem = Problem(source, target, source_mass, target_mass, cost={puzzle.cost!r})",
+        "solution, total = solve_emd(problem), sum(source_mass)",
+        "print(problem.cost_matrix)",
+        "print((total * solution.plan).round())  # A plan holds shares of all the mass.",
+        'print("cost", round(total * solution.transport_cost))',
+    ]
+    files = {
+        f"{name}.csv": as_file(with_settings, list(records(sheet)), frame)
+        for name, records in (("trips", _trips), ("points", _points))
+    }
+    return Exports("\n".join([*lines, ""]), files)
+
+
+BY_HAND = Page(
+    "by-hand",
+    settings=by_name(_SETTINGS, [EDITS]),
+    panels=[
+        Picture("points", "The points, and the trips of the task's plan.", touchable=True),
+        Words("costs", "The cost of each trip."),
+        Words("plan", "The student's plan, or in the other tasks the cheapest one."),
+        Words("charges", "What the prices charge for each trip, beside its cost."),
+        Words("masses", "Buttons that change the masses and the number of points."),
+        Words("prices", "Buttons that change the prices."),
+        Words("sum", "The plan's cost or the prices' income, added up."),
+        Words("totals", "That total beside the cheapest plan's."),
+        Words("finding", "What the totals mean, with a hint."),
+        Words("legend", "The key to the picture."),
+    ],
+    start=_start,
+    draw=_draw,
+    exports=_exports,
+)

@@ -1,0 +1,108 @@
+"""A few points on squared paper, in whole numbers, with the cheapest plan and its prices."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from string import ascii_uppercase
+from typing import Literal
+
+import numpy as np
+
+from kmeot_core import Problem, solve_emd
+from kmeot_core.basics.checks import Indices
+
+MOST_POINTS = 8
+# The paper's width and height, in squares.
+PAPER = 7, 5
+SIDES: tuple[Literal["source", "target"], ...] = "source", "target"
+SOURCE, TARGET = 0, 1
+Place = tuple[int, int]
+Prices = tuple[Indices, Indices]
+
+
+def name_of(side: int, row: int) -> str:
+    return str(row + 1) if side == SOURCE else ascii_uppercase[row]
+
+
+def trip_name(row: int, column: int) -> str:
+    return f"{name_of(SOURCE, row)}→{name_of(TARGET, column)}"
+
+
+@dataclass(frozen=True)
+class Puzzle:
+    """Each pair holds the source's, then the target's. Both have the same mass in all."""
+
+    places: tuple[tuple[Place, ...], tuple[Place, ...]]
+    masses: tuple[tuple[int, ...], tuple[int, ...]]
+    cost: str = "sqeuclidean"
+
+    @property
+    def total(self) -> int:
+        return sum(self.masses[SOURCE])
+
+    @cached_property
+    def problem(self) -> Problem:
+        return Problem(*self.places, *self.masses, cost=self.cost)
+
+    @cached_property
+    def costs(self) -> Indices:
+        return self.problem.cost_matrix.round().astype(np.intp)
+
+    @cached_property
+    def cheapest(self) -> Indices:
+        """With whole masses, EMD's plan is whole too."""
+        return (self.total * solve_emd(self.problem).plan).round().astype(np.intp)
+
+    @cached_property
+    def best_prices(self) -> Prices:
+        """Whole numbers, with the sources' as low as they can be without going under 0.
+
+        Each round lowers the targets' prices until no trip is overcharged, and then raises the
+        sources' until every trip in use is charged in full.
+        """
+        f = np.zeros(len(self.costs), np.intp)
+        for _ in range(len(f) + 1):
+            g = (self.costs - f[:, None]).min(axis=0)
+            f = np.where(self.cheapest > 0, self.costs - g, 0).max(axis=1)
+        return f, g
+
+    def cost_of(self, plan: Indices) -> int:
+        """The primal total."""
+        return int((plan * self.costs).sum())
+
+    def income_at(self, prices: Prices) -> int:
+        """The dual total."""
+        return int(
+            sum(each @ np.array(mass) for each, mass in zip(prices, self.masses, strict=True))
+        )
+
+    def overcharged(self, prices: Prices) -> Indices:
+        """The rows and columns of the trips whose two prices come to more than their cost."""
+        return np.argwhere(np.add.outer(*prices) > self.costs)
+
+
+PUZZLES = {
+    "three": (
+        "Three pairs",
+        Puzzle((((1, 3), (3, 3), (2, 0)), ((4, 4), (6, 2), (4, 1))), ((1, 1, 1), (1, 1, 1))),
+    ),
+    "split": (
+        "Two supply three",
+        Puzzle((((1, 4), (2, 1)), ((4, 5), (5, 3), (5, 0))), ((3, 3), (2, 2, 2))),
+    ),
+    "uneven": (
+        "Uneven masses",
+        Puzzle(
+            (((0, 4), (3, 5), (1, 2), (2, 0)), ((6, 5), (5, 3), (6, 1))), ((4, 1, 2, 3), (2, 5, 3))
+        ),
+    ),
+    "eight": (
+        "Eight pairs",
+        Puzzle(
+            (
+                ((0, 5), (2, 4), (1, 3), (3, 2), (0, 1), (2, 0), (4, 5), (5, 1)),
+                ((3, 5), (6, 4), (4, 3), (7, 2), (1, 1), (4, 0), (7, 5), (6, 0)),
+            ),
+            ((1,) * 8, (1,) * 8),
+        ),
+    ),
+}

@@ -1,0 +1,153 @@
+"""All that a student has done to a puzzle, replayed from the page's edits.
+
+A step is a letter, s or t for the side, and numbers joined by "_". On one point: m (move: x, y),
+u and d (more or less mass), h and l (a higher or lower price), k (pick it for a pair). n adds a
+point, and p_row_column a unit to that trip. x clears the plan, z zeroes the prices, and b takes
+the best ones.
+"""
+
+from dataclasses import dataclass, replace
+from itertools import product
+from math import dist
+
+import numpy as np
+
+from kmeot_core.basics.checks import Indices
+
+from ...catalog.edits import MOVE_STEP, Edits, steps_of
+from .puzzle import MOST_POINTS, PAPER, SOURCE, TARGET, Place, Prices, Puzzle
+
+EDITS = Edits(rf"{MOVE_STEP}|[udhlk][st]_\d|n[st]|p_\d_\d|[xzb]")
+
+
+def step_on(action: str, side: int, row: int) -> str:
+    return f"{action}{'st'[side]}_{row}"
+
+
+@dataclass(eq=False)
+class Worksheet:
+    puzzle: Puzzle
+    plan: Indices
+    # The side and row of a point that waits for its partner.
+    picked: tuple[int, int] | None = None
+    # None for the best ones, which follow the puzzle.
+    own_prices: Prices | None = None
+
+    @classmethod
+    def of(cls, puzzle: Puzzle, edits: str) -> "Worksheet":
+        sheet = cls(puzzle, np.zeros_like(puzzle.costs))
+        for step in steps_of(edits):
+            sheet._take(step)
+        return sheet
+
+    @property
+    def prices(self) -> Prices:
+        return self.own_prices or self.puzzle.best_prices
+
+    def left(self, side: int) -> Indices:
+        """What each point has yet to send, or to get."""
+        return np.array(self.puzzle.masses[side]) - self.plan.sum(axis=1 - side)
+
+    def _take(self, step: str) -> None:
+        head, *numbers = step.split("_")
+        if head == "x":
+            self.plan[:], self.picked = 0, None
+        elif head == "z":
+            rows, columns = self.plan.shape
+            self.own_prices = np.zeros(rows, np.intp), np.zeros(columns, np.intp)
+        elif head == "b":
+            self.own_prices = None
+        elif head == "p":
+            self._add_unit(*map(int, numbers))
+        elif head[0] == "n":
+            self._add_point("st".index(head[1]))
+        else:
+            self._change_point(head[0], "st".index(head[1]), *map(float, numbers))
+
+    def _change_point(self, action: str, side: int, number: float, *place: float) -> None:
+        if (row := int(number)) >= len(self.puzzle.places[side]):
+            return
+        if action == "m":
+            self._move(side, row, place)
+        elif action == "k":
+            self._pick(side, row)
+        elif action in "ud":
+            self._change_mass(side, row, 1 if action == "u" else -1)
+        else:
+            self.own_prices = self.prices[SOURCE].copy(), self.prices[TARGET].copy()
+            self.own_prices[side][row] += 1 if action == "h" else -1
+
+    def _add_unit(self, row: int, column: int) -> None:
+        """A cell that can take no more goes back to 0."""
+        if row < self.plan.shape[0] and column < self.plan.shape[1]:
+            has_room = self.left(SOURCE)[row] and self.left(TARGET)[column]
+            if has_room or not self.plan[row, column]:
+                self._make_room(row, column)
+                self.plan[row, column] += 1
+            else:
+                self.plan[row, column] = 0
+
+    def _pick(self, side: int, row: int) -> None:
+        """A pair gets all the mass that it can, or loses what it had."""
+        if self.picked is None or self.picked[0] == side:
+            self.picked = None if self.picked == (side, row) else (side, row)
+            return
+        trip = (row, self.picked[1]) if side == SOURCE else (self.picked[1], row)
+        self.picked = None
+        if self.plan[trip]:
+            self.plan[trip] = 0
+        else:
+            self._make_room(*trip)
+            self.plan[trip] = min(self.left(SOURCE)[trip[0]], self.left(TARGET)[trip[1]])
+
+    def _make_room(self, row: int, column: int) -> None:
+        """A point that is used up gives up its other partners."""
+        if not self.left(SOURCE)[row]:
+            self.plan[row] = 0
+        if not self.left(TARGET)[column]:
+            self.plan[:, column] = 0
+
+    def _free_place(self, near: tuple[float, ...], own: Place | None = None) -> Place:
+        taken = {place for places in self.puzzle.places for place in places} - {own}
+        crossings = product(range(PAPER[0] + 1), range(PAPER[1] + 1))
+        return min((each for each in crossings if each not in taken), key=lambda p: dist(p, near))
+
+    def _move(self, side: int, row: int, wanted: tuple[float, ...]) -> None:
+        places = [list(each) for each in self.puzzle.places]
+        places[side][row] = self._free_place(wanted, places[side][row])
+        self.puzzle = replace(self.puzzle, places=(tuple(places[SOURCE]), tuple(places[TARGET])))
+
+    def _add_point(self, side: int) -> None:
+        places, masses = self._lists()
+        if len(places[side]) < MOST_POINTS:
+            places[side].append(self._free_place((side * PAPER[0], PAPER[1] / 2)))
+            masses[side].append(1)
+            self._start_again(places, masses, side)
+
+    def _change_mass(self, side: int, row: int, change: int) -> None:
+        """A point without mass goes, unless it is its cloud's last."""
+        places, masses = self._lists()
+        masses[side][row] += change
+        if not masses[side][row]:
+            del places[side][row], masses[side][row]
+        if masses[side]:
+            self._start_again(places, masses, side)
+
+    def _lists(self) -> tuple[list[list[Place]], list[list[int]]]:
+        return list(map(list, self.puzzle.places)), list(map(list, self.puzzle.masses))
+
+    def _start_again(self, places: list[list[Place]], masses: list[list[int]], side: int) -> None:
+        """One side's mass has changed by 1, and the other's must follow."""
+        others = masses[1 - side]
+        if sum(others) < sum(masses[side]):
+            others[others.index(min(others))] += 1
+        elif max(others) > 1:
+            others[others.index(max(others))] -= 1
+        else:
+            del places[1 - side][-1], others[-1]
+        self.puzzle = Puzzle(
+            (tuple(places[SOURCE]), tuple(places[TARGET])),
+            (tuple(masses[SOURCE]), tuple(masses[TARGET])),
+            self.puzzle.cost,
+        )
+        self.plan, self.picked, self.own_prices = np.zeros_like(self.puzzle.costs), None, None

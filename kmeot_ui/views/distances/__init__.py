@@ -1,0 +1,1 @@
+"""The Distances page: five ways to say how far apart two clouds are."""

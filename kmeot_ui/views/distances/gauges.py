@@ -1,0 +1,159 @@
+"""Each distance, with its pull: how fast it falls as a source point moves, for each unit of mass.
+
+All take clouds whose points weigh the same.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import KW_ONLY, dataclass
+from itertools import product
+
+import numpy as np
+from numpy.polynomial.hermite_e import hermegauss
+from scipy.spatial.distance import cdist
+
+from kmeot_core import Problem, mmd, solve_emd
+from kmeot_core.basics.checks import Array
+from kmeot_core.basics.kernels import decay_from_least, log_kernel
+from kmeot_core.distances import divergence_of, energy_distance, sinkhorn_triple
+
+Reading = tuple[float, Array]
+
+# Under this a distance is rounding, and its root has no slope.
+_NIL = 1e-4
+_NODES_AN_AXIS, _DRAWS = 7, 4
+
+
+def _root(distance: float, half_descent: Array) -> Reading:
+    """From half the descent of its square."""
+    return (distance, half_descent / distance) if distance > _NIL else (0.0, 0 * half_descent)
+
+
+def _mean_step(points: Array, towards: Array, strengths: Array) -> Array:
+    """The mean of strength × (other point − this one)."""
+    return (strengths @ towards - strengths.sum(axis=1, keepdims=True) * points) / len(towards)
+
+
+def _by_transport(problem: Problem, _: float) -> Reading:
+    solution = solve_emd(problem)
+    return _root(math.sqrt(solution.transport_cost), solution.transported - problem.source)
+
+
+def _by_sinkhorn(problem: Problem, epsilon: float) -> Reading:
+    across, within, _ = triple = sinkhorn_triple(problem, epsilon)
+    return _root(math.sqrt(divergence_of(triple)), across.transported - within.transported)
+
+
+def _by_energy(problem: Problem, _: float) -> Reading:
+    def towards(cloud: Array) -> Array:
+        distances = cdist(problem.source, cloud)
+        return _mean_step(problem.source, cloud, 1 / np.where(distances > 1e-9, distances, np.inf))
+
+    return _root(energy_distance(problem), towards(problem.target) - towards(problem.source))
+
+
+def _by_kernel(problem: Problem, sigma: float) -> Reading:
+    def towards(cloud: Array) -> Array:
+        likeness = np.exp(np.maximum(log_kernel(problem.source, cloud, "gaussian", sigma), -200))
+        return _mean_step(problem.source, cloud, likeness / sigma**2)
+
+    return _root(mmd(problem, sigma), towards(problem.target) - towards(problem.source))
+
+
+def _normal_nodes(count: int, dimension: int) -> tuple[Array, Array]:
+    """For each of `count` points, offsets that stand for a standard normal, and their weights.
+
+    Above two dimensions they are random, in opposite pairs, which cancels most of their noise.
+    """
+    if dimension > 2:
+        draws = np.random.default_rng(0).normal(size=(count, _DRAWS, dimension))
+        return np.hstack([draws, -draws]), np.full(2 * _DRAWS, 0.5 / _DRAWS)
+    nodes, weights = (
+        np.array(list(product(each, repeat=dimension))) for each in hermegauss(_NODES_AN_AXIS)
+    )
+    products = weights.prod(axis=1)
+    return nodes[None], products / products.sum()
+
+
+def _by_likelihood(problem: Problem, sigma: float) -> Reading:
+    """KL(source | target), once every point is spread into a bell of width sigma."""
+    count, dimension = problem.source.shape
+    offsets, weights = _normal_nodes(count, dimension)
+    places = (problem.source[:, None] + sigma * offsets).reshape(-1, dimension)
+
+    def log_density(cloud: Array) -> tuple[Array, Array]:
+        """At each place, with its gradient. Both leave out what the two clouds share."""
+        least, bells = decay_from_least(cdist(places, cloud, "sqeuclidean"), 2 * sigma**2)
+        totals = bells.sum(axis=1)
+        logs = np.log(totals / len(cloud)) - least / (2 * sigma**2)
+        return logs, bells @ cloud / (totals[:, None] * sigma**2)
+
+    (ours, our_slope), (theirs, their_slope) = map(log_density, (problem.source, problem.target))
+    divergence = float(((ours - theirs).reshape(count, -1) @ weights).mean())
+    return max(divergence, 0), weights @ (their_slope - our_slope).reshape(count, -1, dimension)
+
+
+@dataclass(frozen=True)
+class Gauge:
+    name: str
+    title: str
+    # For the end of a curve.
+    short: str
+    _: KW_ONLY
+    colour: str
+    meaning: str
+    read: Callable[[Problem, float], Reading]
+    # The name of the setting that `read` takes, if it uses one.
+    setting: str | None = None
+    # Between clouds with one centre, a gap then adds its square to this distance's square.
+    is_transport: bool = False
+
+
+_DECLARED = (
+    Gauge(
+        "wasserstein",
+        "Wasserstein, W₂",
+        "W₂",
+        colour="ink",
+        meaning="How far the mass typically travels in the cheapest plan.",
+        read=_by_transport,
+        is_transport=True,
+    ),
+    Gauge(
+        "sinkhorn",
+        "√ Sinkhorn divergence",
+        "Sinkhorn",
+        colour="good",
+        meaning="Like W₂, but it overlooks details finer than ε allows.",
+        read=_by_sinkhorn,
+        setting="epsilon",
+        is_transport=True,
+    ),
+    Gauge(
+        "energy",
+        "Energy distance",
+        "energy",
+        colour="muted",
+        meaning="Distances between the clouds, less those within each.",
+        read=_by_energy,
+    ),
+    Gauge(
+        "mmd",
+        "MMD",
+        "MMD",
+        colour="accent",
+        meaning="How much the two clouds differ once σ has smoothed them.",
+        read=_by_kernel,
+        setting="sigma",
+    ),
+    Gauge(
+        "kl",
+        "Smoothed KL",
+        "KL",
+        colour="warning",
+        meaning="How unlikely the orange cloud is, if blue is what to expect.",
+        read=_by_likelihood,
+        setting="sigma",
+    ),
+)
+GAUGES = {gauge.name: gauge for gauge in _DECLARED}

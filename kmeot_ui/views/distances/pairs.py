@@ -1,0 +1,32 @@
+"""The pairs of clouds that the Distances page pulls apart. They are even, so chance has no part."""
+
+from functools import cache
+
+import numpy as np
+
+from kmeot_core import Problem
+from kmeot_core.basics.checks import Array
+
+WIDEST_GAP = 6
+_COUNT = 28
+PAIRS = {"bar": "A bar and a disc", "ring": "A ring and a disc", "disc": "Two equal discs"}
+
+
+@cache
+def _cloud(shape: str) -> Array:
+    """With its centre at 0."""
+    steps = np.arange(_COUNT)
+    if shape == "bar":
+        points = np.column_stack([0.3 * (steps % 2), 3.2 * steps / _COUNT])
+    else:
+        radii = 1.1 * np.sqrt((steps + 0.5) / _COUNT) if shape == "disc" else np.full(_COUNT, 1.5)
+        turns = steps * (3 - np.sqrt(5)) / 2 if shape == "disc" else steps / _COUNT
+        points = radii[:, None] * np.column_stack(
+            [np.cos(2 * np.pi * turns), np.sin(2 * np.pi * turns)]
+        )
+    return points - points.mean(axis=0)
+
+
+def problem_at(pair: str, gap: float, cost: str = "sqeuclidean") -> Problem:
+    """The source lies that far to the left of the target."""
+    return Problem(_cloud(pair) - np.array([gap, 0]), _cloud("disc"), cost=cost)

@@ -1,0 +1,130 @@
+"""Each distance between two samples of one distribution, where the right answer is 0."""
+
+import math
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from kmeot_core import Problem
+from kmeot_core.basics.checks import Array
+
+from ...catalog.settings import Values
+from ...drawing.graph import Axis, graph
+from ...drawing.items import Grid, Key, Legend, Sentence
+from ...drawing.scene import Scene, Stroke
+from ...engine.frames import CloudFrame
+from ...engine.workbench import Workbench
+from .apart import setting_of
+from .gauges import GAUGES, Gauge
+
+SIZES = (8, 16, 32, 64, 128)
+# With their colours.
+DIMENSIONS = {1: "ink", 2: "good", 5: "accent", 50: "warning"}
+DRAWS = 12
+_LOWEST = 1e-4
+_GROWTH = SIZES[-1] // SIZES[0]
+LEGEND = Legend(
+    (
+        Key(
+            "Both samples come from one bell-shaped distribution, so the right answer is 0. Each "
+            f"line is the mean of {DRAWS} draws in one dimension d. The steeper it falls, the more "
+            "it helps to have more points.",
+            "ink",
+            "none",
+        ),
+    )
+)
+# For each dimension, the mean estimate at each size.
+Estimates = dict[int, Array]
+
+
+def mean_estimates(name: str, setting: float, dimension: int) -> tuple[float, ...]:
+    """For each size. The radius is 1 in every dimension, so σ and ε keep their sense."""
+    means = []
+    for size in SIZES:
+        random = np.random.default_rng([dimension, size])
+        draws = random.normal(size=(DRAWS, 2, size, dimension)) / math.sqrt(dimension)
+        means.append(
+            float(np.mean([GAUGES[name].read(Problem(*pair), setting)[0] for pair in draws]))
+        )
+    return tuple(means)
+
+
+def gain(means: Array) -> float:
+    """By what factor the estimate falls over all the sizes, on the straight line that fits best."""
+    slope = np.polyfit(np.log(SIZES), np.log(means.clip(1e-12)), 1)[0]
+    return float(_GROWTH**-slope)
+
+
+def _scene(gauge: Gauge, estimates: Estimates) -> Scene:
+    """Every graph spans at least as many powers of ten, so that slopes can be compared by eye."""
+    logs = {d: np.log10(means.clip(_LOWEST)) for d, means in estimates.items()}
+    least, most = np.min(list(logs.values())), np.max(list(logs.values()))
+    middle, half = (least + most) / 2, max(0.6, 0.56 * (most - least))
+    ticks = [digit * 10.0**power for power in range(-4, 4) for digit in (1, 3)]
+    x = Axis.logarithmic("points in each sample", SIZES[0], SIZES[-1], SIZES)
+    y = Axis.logarithmic(
+        "", 10 ** (middle - half), 10 ** (middle + half), ticks[:: 1 + (half > 1.2)]
+    )
+    named = [
+        Stroke(f"d = {d}", np.column_stack([np.log10(SIZES), heights]), DIMENSIONS[d])
+        for d, heights in logs.items()
+    ]
+    gains = ", ".join(f"{gain(means):.1f} for d = {d}" for d, means in estimates.items())
+    description = f"{_GROWTH} times the points divide the estimate by {gains}."
+    return graph(gauge.title, x, y, [], description=description, named=named)
+
+
+def _table(found: dict[str, Estimates]) -> Grid:
+    rows = (
+        (GAUGES[name].short, *(f"{gain(means):.1f}" for means in estimates.values()))
+        for name, estimates in found.items()
+    )
+    return Grid(("", *(f"d = {dimension}" for dimension in DIMENSIONS)), tuple(rows))
+
+
+def _finding(found: dict[str, Estimates]) -> Sentence:
+    low, high = min(DIMENSIONS), max(DIMENSIONS)
+    by_kernel = [gain(means) for means in found["mmd"].values()]
+    by_transport = found["wasserstein"]
+    return Sentence(
+        f"{_GROWTH} times the points divide MMD by {min(by_kernel):.1f} to {max(by_kernel):.1f}. "
+        f"They divide W₂ by {gain(by_transport[low]):.1f} for d = {low}, but only by "
+        f"{gain(by_transport[high]):.1f} for d = {high}.",
+        lead="MMD's rate does not depend on the dimension. W₂'s does.",
+    )
+
+
+def _records(found: dict[str, Estimates], values: Values) -> Iterator[Values]:
+    about = {"draws": DRAWS, "sigma": values["sigma"], "epsilon": values["epsilon"], "clouds": None}
+    for name, estimates in found.items():
+        for dimension, means in estimates.items():
+            for size, mean in zip(SIZES, means.tolist(), strict=True):
+                yield {
+                    "distance": name,
+                    "dimension": dimension,
+                    "size": size,
+                    "mean": mean,
+                    **about,
+                }
+
+
+def draw_samples(frame: CloudFrame, bench: Workbench) -> dict[str, Estimates]:
+    found = {}
+    for name, gauge in GAUGES.items():
+        tasks = {d: (name, setting_of(gauge, frame.values), d) for d in DIMENSIONS}
+        means = {d: bench.sweep.want(("rate", *t), mean_estimates, *t) for d, t in tasks.items()}
+        frame.items[f"{name}-rate"] = None
+        if None not in means.values():
+            found[name] = {dimension: np.array(each) for dimension, each in means.items()}
+            draw = partial(_scene, gauge, found[name])
+            frame.items[f"{name}-rate"] = bench.remember(f"{name} rate", means, draw)
+    is_done = len(found) == len(GAUGES)
+    frame.items |= {
+        "gains-title": Sentence("", lead=f"{_GROWTH} times the points divide it by"),
+        "gains": _table(found) if is_done else None,
+        "samples-finding": _finding(found) if is_done else Sentence("The samples are being drawn."),
+    }
+    frame.tables["estimates-by-size"] = partial(_records, found, frame.values)
+    return found

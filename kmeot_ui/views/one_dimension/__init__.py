@@ -1,0 +1,1 @@
+"""The One dimension page: two densities on a line, and every method between them."""

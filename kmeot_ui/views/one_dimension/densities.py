@@ -1,0 +1,141 @@
+"""Densities made of bell-shaped bumps, the exact transport between two, and their points."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import ndtr
+
+from kmeot_core import Problem
+from kmeot_core.basics.checks import Array, Indices
+
+from ...catalog.clouds import Clouds
+from ...catalog.edits import MOVE_STEP, Edits, steps_of
+
+EDITS = Edits(MOVE_STEP)
+# The line runs this far to either side of 0.
+HALF_LINE = 6
+_NARROWEST, _WIDEST = 0.2, 1.5
+# A bump's middle stays this many of its widths from the line's ends.
+_CLEARANCE = 2.8
+# The share of the mass that is left out at each end of a density's span.
+_TAIL = 1e-3
+# A cell with less of the mass is empty, and gets no point.
+_LEAST_MASS = 1e-5
+_SLICES = 8
+_ROOT_TWO_PI = math.sqrt(2 * math.pi)
+
+# A bump's middle, and the height of its top.
+Top = tuple[float, float]
+SHAPES: dict[str, tuple[str, tuple[Top, ...], tuple[Top, ...]]] = {
+    "two-two": ("Two bumps each", ((-3.8, 0.42), (-0.6, 0.26)), ((1.2, 0.3), (3.8, 0.44))),
+    "one-one": ("Slide and squeeze", ((-2.5, 0.36),), ((2.5, 0.6),)),
+    "one-two": ("Torn in two", ((-2.2, 0.4),), ((0.8, 0.3), (4.0, 0.44))),
+    "two-one": ("Merged into one", ((-4.0, 0.44), (-1.2, 0.3)), ((2.6, 0.4),)),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Density:
+    middles: Array
+    widths: Array
+    shares: Array
+
+    @classmethod
+    def of(cls, tops: list[Top], left_share: float) -> "Density":
+        """A bump keeps its share of the mass, so it narrows as its top is raised."""
+        middles, heights = np.array(tops, float).T
+        shares = np.ones(1)
+        if len(tops) == 2:
+            shares = np.array([left_share, 1 - left_share])
+        widths = (shares / (_ROOT_TWO_PI * heights.clip(1e-3))).clip(_NARROWEST, _WIDEST)
+        reach = HALF_LINE - _CLEARANCE * widths
+        return cls(middles.clip(-reach, reach), widths, shares)
+
+    @property
+    def tops(self) -> Array:
+        return np.column_stack([self.middles, self.shares / (_ROOT_TWO_PI * self.widths)])
+
+    def bumps_at(self, xs: Array) -> Array:
+        """With a column for each bump."""
+        distances = (xs[:, None] - self.middles) / self.widths
+        return self.tops[:, 1] * np.exp(-np.minimum(distances**2 / 2, 200))
+
+    def height_at(self, xs: Array) -> Array:
+        return self.bumps_at(xs).sum(axis=1)
+
+    def share_below(self, xs: Array) -> Array:
+        """The distribution function."""
+        return ndtr((xs[:, None] - self.middles) / self.widths) @ self.shares
+
+    def quantiles(self, shares: Array) -> Array:
+        """The places below which those shares lie, by bisection."""
+        places, step = np.zeros(len(shares)), 2.0 * HALF_LINE
+        for _ in range(32):
+            places += np.where(self.share_below(places) < shares, step, -step)
+            step /= 2
+        return places
+
+    def cell_edges(self, count: int) -> Array:
+        """Of equal cells that hold all but the far tails."""
+        low, high = self.quantiles(np.array([_TAIL, 1 - _TAIL]))
+        return np.linspace(low, high, count + 1)
+
+
+def densities_of(shapes: str, edits: str, left_shares: tuple[float, float]) -> list[Density]:
+    """The source and the target. An edit puts one bump's top in a new place."""
+    tops = [list(each) for each in SHAPES[shapes][1:]]
+    for step in steps_of(edits):
+        head, row, x, y = step.split("_")
+        if int(row) < len(side := tops["st".index(head[1])]):
+            side[int(row)] = float(x), float(y)
+    return list(map(Density.of, tops, left_shares))
+
+
+def true_map(source: Density, target: Density, xs: Array) -> Array:
+    """Each place goes to the one with the same share of the mass below it."""
+    return target.quantiles(source.share_below(xs).clip(1e-9, 1 - 1e-9))
+
+
+def shared_levels(source: Density, target: Density, count: int = 120) -> Array:
+    """Shares at whose quantiles curves are smooth, in the valleys of either density too."""
+    levels = [each.share_below(each.cell_edges(count)) for each in (source, target)]
+    return np.unique(np.concatenate(levels))
+
+
+def slid(source: Density, target: Density, time: float) -> Array:
+    """The displacement interpolation, as places and heights. Each bit of mass is that share of
+    the way along its trip, so the room that it takes is the same blend of its first and its last.
+    """
+    levels = shared_levels(source, target)
+    start, end = source.quantiles(levels), target.quantiles(levels)
+    room = (1 - time) / source.height_at(start) + time / target.height_at(end)
+    return np.column_stack([(1 - time) * start + time * end, 1 / room])
+
+
+def _bump_of(density: Density, xs: Array) -> Indices:
+    return density.bumps_at(xs).argmax(axis=1)
+
+
+def _cells(density: Density, count: int) -> tuple[Array, Array, Array]:
+    """The middle and the mass of each cell that has any, and the share that lies below it."""
+    edges = density.cell_edges(count)
+    below = density.share_below(edges)
+    masses = np.diff(below)
+    kept = masses >= _LEAST_MASS
+    return ((edges[:-1] + edges[1:]) / 2)[kept], masses[kept], below[:-1][kept]
+
+
+def on_a_grid(source: Density, target: Density, count: int) -> Clouds:
+    """The true image of a cell is the mean of those of its mass, which the map may tear apart."""
+    (xs, a, below), (ys, b, _) = _cells(source, count), _cells(target, count)
+    levels = below[:, None] + a[:, None] * (np.arange(_SLICES) + 0.5) / _SLICES
+    truth = target.quantiles(levels.ravel()).reshape(levels.shape).mean(axis=1, keepdims=True)
+    return Clouds(Problem(xs, ys, a, b), _bump_of(source, xs), truth=truth)
+
+
+def sampled(source: Density, target: Density, count: int, seed: int) -> Clouds:
+    """A seed fixes the points' shares, so they follow a dragged bump without jumping."""
+    shares = np.sort(np.random.default_rng(seed).uniform(_TAIL, 1 - _TAIL, (2, count)))
+    xs, ys = source.quantiles(shares[0]), target.quantiles(shares[1])
+    return Clouds(Problem(xs, ys), _bump_of(source, xs), truth=target.quantiles(shares[0])[:, None])

@@ -1,0 +1,92 @@
+"""What the One dimension page says: each method's score, each view's finding, and the keys."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from kmeot_core import Solution
+from kmeot_core.solution import map_error
+
+from ...catalog.method import Method
+from ...catalog.methods import EMD
+from ...drawing.items import Key, Legend, Score, Sentence
+from ...engine.frames import CloudFrame
+from ..measures import short
+from ..verdicts import NOTABLY_MISPLACED, misplaced, score, shrinkage, verdict
+
+_ABOUT_ERRORS = "The error is the mean squared distance from the true map."
+
+
+def line_score(
+    method: Method, solution: Solution, exact: Solution, frame: CloudFrame, *, finished: bool
+) -> Score:
+    """On a grid chance plays no part and EMD is all but exact, so not moving is the yardstick."""
+    usual = score(method, solution, exact, frame, finished=finished)
+    truth, weights = frame.clouds.truth, solution.problem.source_weights
+    is_sample = frame.values["given"] == "sample"
+    if finished and not solution.converged:
+        said = usual.verdict
+    elif is_sample or misplaced(solution) >= NOTABLY_MISPLACED:
+        said = verdict(method, solution, exact, frame, drawn="curve")
+    else:
+        said = _on_a_grid(method, solution)
+    if is_sample or truth is None or solution.unmapped.all():
+        return replace(usual, verdict=said)
+    error, unmoved = (
+        map_error(ends, truth, weights) for ends in (solution.transported, solution.problem.source)
+    )
+    beside = f"not moving has {short(unmoved, 2)}" if finished else "refining…"
+    figure = f"Error {error:.2g}" if error >= 1e-3 else "Error under 0.001"
+    return Score(figure, beside, "plain" if finished else "busy", None, said)
+
+
+def _on_a_grid(method: Method, solution: Solution) -> Sentence:
+    if method is EMD:
+        return Sentence("Keeps all the mass in order, as the true map does.")
+    shares = solution.plan[np.argmax(solution.problem.source_weights)]
+    cells = int((np.sort(shares)[::-1].cumsum() < 0.9 * shares.sum()).sum()) + 1
+    said = f"The heaviest cell sends 90% of its mass to {cells} of the target's."
+    if (shrunk := shrinkage(solution)) >= 0.01:
+        said += f" The density shrinks by {shrunk:.0%}."
+    return Sentence(said)
+
+
+def finding(display: str, given: str, level: float) -> Sentence:
+    if display == "quantiles":
+        return Sentence(
+            f"The two dark areas each hold {level:.0%} of the mass. Go up to the source's curve, "
+            "across to the target's, and down.",
+            lead="Each place goes to the one with the same share of the mass to its left.",
+        )
+    if display == "between":
+        return Sentence(
+            "That is the displacement interpolation. The plain mixture only fades one density "
+            "into the other, and nothing travels.",
+            lead="Under optimal transport the mass travels, and keeps its order.",
+        )
+    if given == "sample":
+        lead = "On a random sample EMD follows the sample's luck, so a little smoothing can help."
+    else:
+        lead = "Given the whole densities EMD is right, and smoothing can only add error."
+    return Sentence(_ABOUT_ERRORS, lead=lead)
+
+
+def legend(display: str, given: str, *, has_dropped: bool) -> Legend:
+    keys = [Key("source", "source", "area"), Key("target", "target", "area")]
+    if display == "plans":
+        moved = "each point of the sample, as long as" if given == "sample" else "outline of"
+        keys += [
+            Key("the plan: from no mass to much", "plan", "ramp"),
+            Key(f"{moved} the mass that really moves", "ink", "line"),
+        ]
+    elif display == "maps":
+        keys += [
+            Key("the true map", "truth", "area"),
+            Key("where the method sends each place, on average", "ink", "line"),
+            *([Key("dropped", "source", "cross")] if has_dropped else []),
+        ]
+    elif display == "quantiles":
+        keys.append(Key("the way from one place to its partner", "ink", "arrow"))
+    else:
+        keys.append(Key("the mass at this time", "accent", "area"))
+    return Legend(tuple(keys))

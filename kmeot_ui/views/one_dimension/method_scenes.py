@@ -1,0 +1,113 @@
+"""A method's plan and its map, with the source's place along x and the target's along y."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from kmeot_core import Solution
+from kmeot_core.basics.checks import Array
+
+from ...drawing.graph import Axis, graph
+from ...drawing.scene import Layer, Lines, Points, Raster, Scene, Stroke
+from .densities import Density, shared_levels
+
+# The densities stand on the plan's edges, and rise by this share of its side.
+_BAND = 0.17
+_OVERHANG = 0.24
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """What the pictures of all methods share."""
+
+    source: Density
+    target: Density
+    count: int
+    is_sample: bool
+
+    @cached_property
+    def edges(self) -> list[Array]:
+        return [each.cell_edges(self.count) for each in (self.source, self.target)]
+
+    @cached_property
+    def axes(self) -> list[Axis]:
+        names = "from this place", "to this place"
+        return [
+            Axis.even(name, float(edges[0]), float(edges[-1]))
+            for name, edges in zip(names, self.edges, strict=True)
+        ]
+
+    @cached_property
+    def true_map(self) -> Array:
+        levels = shared_levels(self.source, self.target)
+        return np.column_stack([self.source.quantiles(levels), self.target.quantiles(levels)])
+
+    def in_cells(self, solution: Solution) -> Array:
+        """The plan's mass, with a row for each of the source's cells."""
+        problem = solution.problem
+        rows, columns = (
+            (np.searchsorted(edges, points[:, 0]) - 1).clip(0, self.count - 1)
+            for edges, points in zip(self.edges, (problem.source, problem.target), strict=True)
+        )
+        cells = np.zeros((self.count, self.count))
+        np.add.at(cells, np.ix_(rows, columns), solution.plan)
+        return cells
+
+    def in_margin(self, side: int, places: Array, heights: Array) -> Array:
+        """Heights are shares of the band. The source's stand on top, the target's on the right."""
+        other = self.axes[1 - side]
+        out = other.high + other.span * np.minimum(_BAND * heights, _OVERHANG)
+        return np.column_stack([places, out] if side == 0 else [out, places])
+
+
+def _margin(sheet: Sheet, side: int, solution: Solution, cells: Array) -> list[Layer]:
+    density, edges = (sheet.source, sheet.target)[side], sheet.edges[side]
+    colour, problem = ("source", "target")[side], solution.problem
+    middles = (edges[:-1] + edges[1:]) / 2
+    wanted = np.diff(density.share_below(edges))
+    around = np.r_[edges[0], middles, edges[-1]]
+    outline = sheet.in_margin(side, around, np.r_[0, wanted / wanted.max(), 0])
+    shading = Stroke(f"the {colour}'s density", outline, colour, width=0, fill=0.45)
+    if not sheet.is_sample:
+        moved = sheet.in_margin(side, middles, cells.sum(axis=1 - side) / wanted.max())
+        return [shading, Stroke("the mass that really moves", moved, "ink", width=1.2)]
+    places = (problem.source, problem.target)[side][:, 0]
+    lengths = 0.5 * len(places) * solution.plan.sum(axis=1 - side)
+    ticks = sheet.in_margin(side, places, 0 * places), sheet.in_margin(side, places, lengths)
+    return [shading, Lines("the mass that each point really moves", *ticks, "ink", opacity=0.7)]
+
+
+def plan_scene(title: str, solution: Solution, exact: Solution, sheet: Sheet) -> Scene:
+    """The colours of all plans are on the scale of EMD's."""
+    (x, y), cells = sheet.axes, sheet.in_cells(solution)
+    shades = np.sqrt(np.minimum(cells / sheet.in_cells(exact).max(), 1))
+    levels = (255 * shades.T[::-1]).round().astype(np.uint8)
+    layers: list[Layer] = [
+        Raster("plan", levels, (x.low, x.high, y.low, y.high), "plan"),
+        *_margin(sheet, 0, solution, cells),
+        *_margin(sheet, 1, solution, cells),
+    ]
+    description = (
+        "The mass that goes from each place to each other. A source point typically shares its "
+        f"mass among {solution.spread:.1f} targets."
+    )
+    scene = graph(f"{title}: the plan", x, y, layers, description=description, overhang=_OVERHANG)
+    return replace(scene, most_stretch=2.2 * y.span / x.span)
+
+
+def map_scene(title: str, solution: Solution, sheet: Sheet) -> Scene:
+    """The curve breaks where points are dropped."""
+    (x, y), places = sheet.axes, solution.problem.source
+    mapped = ~solution.unmapped
+    ends = np.hstack([places, solution.transported.clip(y.low, y.high)])
+    joined = mapped[:-1] & mapped[1:]
+    dropped = np.hstack([places, np.full_like(places, y.low)])[~mapped]
+    layers: list[Layer] = [
+        Stroke("the true map", sheet.true_map, "truth", width=6, opacity=0.45),
+        Lines("the method's map", ends[:-1][joined], ends[1:][joined], "ink", width=1.4),
+        Points("a source point", ends[mapped], "ink", size=1.7, opacity=1),
+        Points("sends no mass", dropped, "source", "cross"),
+    ]
+    description = f"Where {mapped.sum()} source points go on average, over the true map's curve."
+    return graph(f"{title}: the map", x, y, layers, description=description)
