@@ -1,6 +1,7 @@
 """Text files as numbered rows of cells."""
 
 import csv
+import math
 import re
 from collections.abc import Iterator
 from itertools import islice
@@ -25,9 +26,10 @@ def decoded(data: bytes, encoding: str | None) -> tuple[str, list[str]]:
         except (LookupError, UnicodeError):
             said = f"it cannot be read in the encoding “{encoding[:30]}”."
             raise Mendable(said, _NAME_THE_ENCODING) from None
-    # Judged by its wording, a table of numbers in valid UTF-8 can lose to Windows-1252.
+    # The first that fits is taken. Judged by its wording, a table can lose to a wrong one.
     encodings = ["utf_8", "utf_16", "cp1252"]
-    found = from_bytes(data, steps=1, chunk_size=1, cp_isolation=encodings).best()
+    fitting = from_bytes(data, steps=1, chunk_size=1, threshold=math.inf, cp_isolation=encodings)
+    found = min(fitting, key=lambda match: encodings.index(match.encoding), default=None)
     if found is None or "\0" in (text := str(found)):
         raise Mendable("it is not text in UTF-8, UTF-16 or Windows-1252.", _NAME_THE_ENCODING)
     if found.encoding != "cp1252" or data.isascii():

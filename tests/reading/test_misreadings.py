@@ -223,3 +223,10 @@ def test_a_cut_out_gives_only_its_visible_colours_and_stays_cut_out():
     assert cut_out.roughness == 0
     with pytest.raises(InputError, match="transparent all over"):
         photograph(0 * pixels)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("start", ["# Trees\n", "% Trees\n", "'Trees'\n", ""])
+def test_the_first_letter_has_no_say_in_the_encoding(start, encoding):
+    content = f"{start}x,label\n1,Café\n2,Zürich\n".encode(encoding)
+    assert read_points(io.BytesIO(content)).labels.tolist() == ["Café", "Zürich"]
