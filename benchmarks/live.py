@@ -31,7 +31,11 @@ DRAGS = [
     ("/regularizers?data=gaussians", "Angle", "fourth-arrows"),
     ("/colour", "σ", "kme-photo"),
     ("/colour", "ε", "sinkhorn-photo"),
-    ("/lessons?lesson=4-What-sigma-does", "σ", "second-arrows"),
+    *(("/one-dimension", label, "middle-plan") for label in ("σ", "λ")),
+    ("/one-dimension", "ε", "right-plan"),
+    ("/one-dimension?display=between", "Time", "moving"),
+    *(("/distances", label, "curves") for label in ("Gap", "σ", "ε")),
+    ("/lessons?lesson=10-Embeddings-and-sigma", "σ", "second-arrows"),
 ]
 ALL_SHOW = """(step) => [...document.querySelectorAll(".gtitle")]
     .filter((title) => title.textContent === `step ${step}`).length === 4"""

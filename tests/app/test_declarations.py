@@ -14,7 +14,7 @@ from kmeot_ui.catalog.settings import by_name
 from kmeot_ui.drawing.items import Chart, Sentence
 from kmeot_ui.drawing.scene import Scene
 from kmeot_ui.engine.layout import Box, Controls, Drawer, Place, Tabs, When, check_layout
-from kmeot_ui.engine.panels import Picture, Words, item_kinds
+from kmeot_ui.engine.panels import Guide, Picture, Words, item_kinds
 from kmeot_ui.engine.workbench import Workbench
 from kmeot_ui.views.pages import PAGES
 from kmeot_ui.views.transport.page import TRANSPORT
@@ -26,6 +26,9 @@ OWN_DATA_VIEWS = {
 }
 SMALL = {
     "transport": {"size": 8},
+    "by-hand": {},
+    "one-dimension": {"count": 10},
+    "distances": {},
     "adaptation": {"size": 20, "curve": False},
     "regularizers": {"size": 8, "view": "none"},
     "dimension": {},
@@ -107,6 +110,7 @@ def test_every_declared_panel_is_drawn_and_described(name):
         bench.on_screen = frozenset()
         items = PAGES[name].frame(view | {"data": "own", "rows": 8}, bench).items | items
     assert [each for each in names if items.get(each) is None] == []
+    assert all(panel.about for panel in PAGES[name].panels if not isinstance(panel, Guide))
     drawings = [item for item in items.values() if isinstance(item, Scene | Chart)]
     assert all(len(drawing.description) > 10 for drawing in drawings)
 

@@ -12,7 +12,8 @@ from kmeot_core import InputError
 from kmeot_core.reading.files import File
 from kmeot_ui.drawing.scene import Hotspot, Labels
 from kmeot_ui.engine.workbench import Workbench
-from kmeot_ui.views.lessons import read_lesson
+from kmeot_ui.views.lessons import lesson_files, read_lesson
+from kmeot_ui.views.lessons.shelf import FORMER_NAMES
 from kmeot_ui.views.pages import PAGES
 from kmeot_ui.web.sharing import link_query, read_experiment, read_link
 
@@ -97,6 +98,23 @@ def test_a_lesson_opens_and_names_its_misspelt_panel():
     assert "no panel “sinkhorn-plna”" in lesson.notices[0]
     expected = {"emd": 0.28209, "sinkhorn": 0.32046, "kme": 0.46422}
     assert costs(lesson.page.frame(lesson.values)) == pytest.approx(expected, rel=5e-3)
+
+
+def test_a_lesson_keeps_its_questions_and_the_steps_taken_by_hand():
+    lesson = read_lesson(STORED / "lesson-with-questions.md")
+    assert (lesson.notices, lesson.panels) == ([], ["masses", "points", "plan", "totals"])
+    assert [(each.answer, each.within) for each in lesson.questions] == [(70, 0.5), ("Yes", 0)]
+    sheet = lesson.page.frame(lesson.values).sheet
+    assert (sheet.puzzle.places[0][0], sheet.puzzle.masses) == ((0, 4), ((4, 4), (3, 2, 2, 1)))
+    assert sheet.plan.tolist() == [[3, 0, 0, 0], [0, 0, 1, 0]]
+    assert [each.tolist() for each in sheet.prices] == [[1, 0], [0, -1, 0, 0]]
+
+
+def test_a_lessons_former_address_opens_the_same_figure():
+    for name, then in json.loads((STORED / "lesson-addresses-v1.json").read_text()).items():
+        lesson = read_lesson(lesson_files()[FORMER_NAMES[name]])
+        assert (lesson.page.name, list(lesson.controls)) == (then["page"], then["controls"])
+        assert set(then["pictures"]) <= set(lesson.panels)
 
 
 @pytest.mark.parametrize(

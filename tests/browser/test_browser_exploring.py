@@ -4,8 +4,6 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from kmeot_ui.views.lessons import lesson_files
-
 from driving import (
     box,
     choose,
@@ -108,7 +106,7 @@ def test_changing_one_photograph_keeps_the_other_and_each_result_downloads(visit
 
 
 def test_lessons_are_live_and_link_into_their_page(visit):
-    page = visit(f"/lessons?lesson={list(lesson_files())[3]}")
+    page = visit("/lessons?lesson=4-What-sigma-does")
     expect(page.get_by_role("heading", name="σ sets")).to_be_visible()
     expect(page.locator("input[type=range]")).to_have_count(1)
     slider(page, "σ").press("End")
@@ -116,7 +114,7 @@ def test_lessons_are_live_and_link_into_their_page(visit):
     sigma = box(page, "σ").input_value()
     link = page.get_by_role("link", name="Open in Regularizers").get_attribute("href")
     expect(text(visit(link), "second-formula")).to_contain_text(f"σ = {sigma}")
-    page.get_by_role("link", name="Transport").click()
+    page.get_by_role("link", name="Transport", exact=True).click()
     expect(text(page, "kme-score")).to_be_visible()
     assert query(page)["data"] == "slide"
 

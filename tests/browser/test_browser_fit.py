@@ -11,6 +11,9 @@ SCREENS = [PROJECTOR, (1920, 1080), (1366, 640), (1280, 720), (1024, 768), SLIDE
 # For each page, the buttons of its other views.
 PAGES = {
     "/": ["Moved points", "Embedding"],
+    "/by-hand?puzzle=eight": ["The cheapest plan", "Prices"],
+    "/one-dimension?form=separable": ["Maps", "Quantiles", "Move or mix"],
+    "/distances": ["From samples", "Sinkhorn between"],
     "/adaptation": ["2 · Move", "3 · Classify", "Other clusterings", "Class flows"],
     "/regularizers?size=12&fourth=kme-separable": ["Sweep one", "Map two", "Compare curves"],
     "/dimension": ["As the sample grows"],

@@ -49,7 +49,7 @@ def test_a_reloaded_page_gives_nothing_to_the_next(visit):
 
 
 def test_a_lessons_link_gives_nothing_to_colour(visit):
-    page = visit("/lessons")
+    page = visit("/lessons?lesson=1-What-a-plan-is")
     follow_the_lessons_link(page)
     go_to(page, "Colour")
     assert query(page) == query(visit("/colour"))

@@ -80,8 +80,8 @@ def upload_photographs(page, roles=("source", "target")):
 
 
 def go_to(page, title):
-    page.get_by_test_id("stHeader").get_by_role("link", name=title).click()
-    board = "lesson" if title == "Lessons" else title.lower()
+    page.get_by_test_id("stHeader").get_by_role("link", name=title, exact=True).click()
+    board = "lesson" if title == "Lessons" else title.lower().replace(" ", "-")
     expect(page.locator(f".kmeot.{board}")).to_be_visible()
     settle(page)
 

@@ -116,7 +116,7 @@ def _pull_items(gauge: Gauge, problem: Problem, reading: Reading) -> dict[str, I
     ]
     net = towards_the_target(pull)
     said = f"Pull towards blue: {net:.2f}" if net >= _SLACK else "No pull towards blue"
-    meaning = gauge.meaning if shortening == 1 else f"{gauge.meaning} Its arrows are shortened."
+    meaning = gauge.meaning if shortening == 1 else f"{gauge.meaning} Arrows are shortened."
     extent = centre - 1.7, centre + 3.1, -1.9, 1.9
     title = f"{gauge.title}: {value:.2f}"
     return {

@@ -151,7 +151,7 @@ _DECLARED = (
         "Smoothed KL",
         "KL",
         colour="warning",
-        meaning="How unlikely the orange cloud is, if blue is what to expect.",
+        meaning="How unlikely orange is, if blue is expected.",
         read=_by_likelihood,
         setting="sigma",
     ),

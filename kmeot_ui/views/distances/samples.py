@@ -65,7 +65,7 @@ def _scene(gauge: Gauge, estimates: Estimates) -> Scene:
     ticks = [digit * 10.0**power for power in range(-4, 4) for digit in (1, 3)]
     x = Axis.logarithmic("points in each sample", SIZES[0], SIZES[-1], SIZES)
     y = Axis.logarithmic(
-        "", 10 ** (middle - half), 10 ** (middle + half), ticks[:: 1 + (half > 1.2)]
+        "estimate", 10 ** (middle - half), 10 ** (middle + half), ticks[:: 1 + (half > 1.2)]
     )
     named = [
         Stroke(f"d = {d}", np.column_stack([np.log10(SIZES), heights]), DIMENSIONS[d])

@@ -163,9 +163,8 @@ def _draw_column(column: str, method: Method, frame: LineFrame, bench: Workbench
     frame.items[title] = Sentence(method.subtitle, lead=method.title)
     exact, work = solve(EMD, frame, bench).result, solve_or_refuse(method, frame, bench)
     if isinstance(work, Refusal):
-        most = method.largest(frame.values)
-        offers = {f"Use {most} points": {"count": most}} if work.offers else {}
-        frame.items |= dict.fromkeys((plan, curve), Refusal(work.message, offers))
+        refusal = Refusal(work.message, _offers(method, frame))
+        frame.items |= dict.fromkeys((plan, curve), refusal)
         frame.items[score] = Absent()
     elif exact and (solution := work.result or work.draft):
         finished = work.result is not None
@@ -178,6 +177,13 @@ def _draw_column(column: str, method: Method, frame: LineFrame, bench: Workbench
                 score: findings.line_score(method, solution, exact, frame, finished=finished),
             },
         )
+
+
+def _offers(method: Method, frame: LineFrame) -> dict[str, dict[str, Any]]:
+    """For a method that takes only few points, or only points of equal weight."""
+    if frame.clouds.size > (most := method.largest(frame.values)):
+        return {f"Use {most} points": {"count": most}}
+    return {} if frame.sheet.is_sample else {"Use a random sample": {"given": "sample"}}
 
 
 def _panels_of(column: str) -> list[Panel]:
