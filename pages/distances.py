@@ -9,6 +9,8 @@ QUESTION = (
     "How far is the [orange cloud](source) from the [blue cloud](target)? There are several "
     "answers, and they behave very differently."
 )
+OF_SAMPLES = "Two samples of the same thing always differ a little. How fast does that luck fade?"
+CLOUDS = Box("sets", [Tabs("clouds")])
 SLIDERS = Controls(["gap", "sigma", "epsilon"], when_active=True)
 start_workers()
 pulls = [Box("stack", [*titled(f"{name}-pull"), Place(f"{name}-note")]) for name in GAUGES]
@@ -27,8 +29,8 @@ VIEWS: dict[str, list[Part]] = {
 board(
     DISTANCES,
     head=[
-        Box("lead", [Prose(QUESTION)]),
-        When("study", ["apart", "between"], [Box("sets", [Tabs("clouds")])]),
+        When("study", ["apart", "between"], [Box("lead", [Prose(QUESTION)]), CLOUDS]),
+        When("study", ["samples"], [Box("lead", [Prose(OF_SAMPLES)])]),
         ACTIONS,
     ],
     rail=[],

@@ -125,7 +125,7 @@ def transport_script(frame: CloudFrame) -> str:
         "for name, solution in solutions.items():",
         '    print(name, "transport cost", solution.transport_cost)',
         '    print(name, "marginal error", solution.marginal_error)',
-        '    print(name, "targets a point", solution.spread)',
+        '    print(name, "targets per source", solution.spread)',
         '    print(name, "unmapped", solution.unmapped.sum())',
     ]
     if frame.clouds.truth is not None:

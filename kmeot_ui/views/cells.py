@@ -26,7 +26,7 @@ METRICS = {
     "map_error": "error",
     "transport_cost": "transport cost",
     "marginal_error": "marginal error",
-    "spread": "targets a point",
+    "spread": "targets per source",
     "unmapped": "dropped points",
 } | {name: measure.title for name, measure in MEASURES.items()}
 # Stands for a method where a cell is wanted for staying put.

@@ -14,7 +14,7 @@ _NUMBERS = {
     "cost": "The price of the whole plan, ⟨C, P⟩.",
     "error": "The mean squared distance from the arrows' ends to the true map's.",
     "marginal error": "How far the masses sent and received are from a and b, summed.",
-    "targets a point": "Among how many targets a point typically shares its mass.",
+    "targets per source": "Among how many targets a source typically shares its mass.",
     "dropped points": "Source points that send next to nothing. The error leaves them out.",
 }
 # Each is explained if a formula on screen matches its pattern.
@@ -53,7 +53,7 @@ def readout(solution: Solution, clouds: Clouds, seconds: float, finished: bool) 
         numbers["error"] = f"{map_error(solution.transported, clouds.truth):.3g}"
     if solution.marginal_error >= 1e-4:
         numbers["marginal error"] = f"{solution.marginal_error:.2g}"
-    numbers["targets a point"] = f"{solution.spread:.1f}"
+    numbers["targets per source"] = f"{solution.spread:.1f}"
     if solution.unmapped.any():
         numbers["dropped points"] = str(solution.unmapped.sum())
     entries = [Entry(name, number, _NUMBERS[name]) for name, number in numbers.items()]

@@ -94,15 +94,21 @@ def _is_worse(solution: Solution, exact: Solution, frame: CloudFrame) -> bool:
     return map_error(solution.transported, truth) > (1 + TIE) * map_error(exact.transported, truth)
 
 
+def misplacement(method: Method, solution: Solution, frame: CloudFrame) -> str:
+    """With its remedy. Empty if little is misplaced."""
+    if (astray := misplaced(solution)) < NOTABLY_MISPLACED:
+        return ""
+    return f"{astray:.0%} of the mass is misplaced.{_to_firm_up(method, frame)}"
+
+
 def verdict(
     method: Method, solution: Solution, exact: Solution, frame: CloudFrame, drawn: str = "arrows"
 ) -> Sentence:
     """`drawn` is how the map looks on screen."""
     if solution.unmapped.all():
         return Sentence(f"No mass moves at all.{_to_firm_up(method, frame)}", "warning")
-    astray, shrunk, spread = misplaced(solution), shrinkage(solution), solution.spread
-    if astray >= NOTABLY_MISPLACED:
-        fault = f"{astray:.0%} of the mass is misplaced.{_to_firm_up(method, frame)}"
+    shrunk, spread = shrinkage(solution), solution.spread
+    if fault := misplacement(method, solution, frame):
         is_cheaper = solution.transport_cost < exact.transport_cost
         return Sentence(
             f"Cheaper than EMD only because {fault}" if is_cheaper else fault, "warning"

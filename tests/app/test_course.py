@@ -76,7 +76,7 @@ def test_2_splitting(lesson):
     lesson.says(f"down to {puzzle.cost_of(clicked.sheet.plan)}")
     masses = lesson.frame("us_0").sheet.puzzle.masses
     lesson.says("press + beside source 1", masses[0] == (4, 3))
-    lesson.says("Target A wants a unit more", masses[1] == (3, 2, 2))
+    lesson.says("Target A then wants a unit more", masses[1] == (3, 2, 2))
     lesson.answer("ABC"[plan.min(axis=0).argmax()])
     is_so = costs[1, 0] >= 2 * costs[0, 0] and costs[0, 2] >= 2 * costs[1, 2]
     lesson.says("A is much nearer to source 1, and C to source 2", is_so)
@@ -99,7 +99,7 @@ def test_3_quantiles(lesson):
     played = np.array([dots(level=level) for level in range(10, 91, 2)])
     steps = np.diff(played, axis=0)
     lesson.says("press Play", lesson.lesson.page.settings["level"].plays)
-    lesson.says("Both dots only ever move to the right", (steps > 0).all())
+    lesson.says("solid dots only ever move to the right", (steps > 0).all())
     start = steps[:, 1].argmax()
     quickest = played[start : start + 2, 1].mean(keepdims=True)
     is_low = target.height_at(quickest) < 0.3 * target.tops[:, 1].min()
@@ -166,7 +166,7 @@ def test_5_prices(lesson):
     lesson.answer(best.puzzle.income_at(best.prices))
     used = best.puzzle.cheapest > 0
     assert_allclose(np.add.outer(*best.prices)[used], best.puzzle.costs[used])
-    lesson.answer("Just its cost")
+    lesson.answer("Exactly its cost")
 
 
 def test_6_distances(lesson):
@@ -178,6 +178,7 @@ def test_6_distances(lesson):
     lesson.says(f"At 6 it is still {far['mmd'][0]:.2f}")
     wide = lesson.frame(gap=6, sigma=3).readings
     lesson.says("widen σ to 3", towards_the_target(wide["mmd"][1]) > 0.05)
+    lesson.says("on top of W₂", np.isclose(far["sinkhorn"][0], far["wasserstein"][0]))
     lesson.says("lie 5 apart")
     lesson.answer(round(lesson.frame(gap=5).readings["wasserstein"][0], 9))
     assert_allclose(far["wasserstein"][1], near["wasserstein"][1], atol=1e-9)
@@ -226,6 +227,7 @@ def test_9_entropy(lesson):
 
     whole = lesson.frame().solutions["sinkhorn"]
     lesson.says(f"among {whole.spread:.0f} targets", shrinkage(whole) > 0.1)
+    lesson.says(f"the whole mass is {whole.plan.sum():.0f}")
     are_level = [
         [np.ptp(stopped(steps=k).plan.sum(axis)) < 1e-9 for axis in (1, 0)] for k in (1, 2, 3)
     ]
@@ -278,8 +280,7 @@ def test_11_lambda_against_nu(lesson):
         lesson.says(words, holds)
     lesson.says(f"type 60 for ν, and {misplaced(low):.0%} of the mass")
     swapped = at(lam=60, nu=0)
-    lesson.says(f"λ at 60 and ν at 0, and {misplaced(swapped):.0%} is")
-    lesson.says("weighs a little more", 1 < misplaced(low) / misplaced(swapped) < 1.5)
+    lesson.says(f"λ at 60 and ν at 0 instead, the share is {misplaced(swapped):.0%}")
     lesson.answer(yes_or_no(not holds))
     is_left = source[low.unmapped].mean() < source.mean()
     lesson.answer(f"The source's {'left' if is_left else 'right'} part")
@@ -297,7 +298,7 @@ def test_12_letting_go(lesson):
     lesson.says(f"so {crosses()[~outliers].sum()} of them are honest")
     lesson.says(f"type 100 for λ, and {crosses(lam=100).sum()} crosses")
     lesson.says(f"At 160 there are still {crosses(lam=160).sum()}")
-    lesson.says("At 200 the last has gone", not any(crosses(lam=k).any() for k in (200, 500, 1e4)))
+    lesson.says("At 200 every point moves", not any(crosses(lam=k).any() for k in (200, 500, 1e4)))
     assert kme.transport_cost < frame.solutions["emd"].transport_cost
     lesson.answer(yes_or_no(misplaced(kme) < 0.01))
 
@@ -310,6 +311,7 @@ def test_13_the_bells(lesson):
     (sparse, full), (still_sparse, blurred) = forms(), forms(sigma=0.3)
     lesson.says(f"among {full.spread:.1f} targets")
     lesson.says(f"only {sparse.spread:.1f} targets")
+    lesson.says("bars are so ragged", sparse.plan.sum(axis=1).std() > full.plan.sum(axis=1).std())
     lesson.says("type 0.3 for σ")
     lesson.says("The full plan blurs", blurred.spread > 3 * full.spread)
     lesson.says(f"drops {still_sparse.unmapped.sum()} points", still_sparse.spread < 2)
@@ -326,12 +328,13 @@ def test_14_rates(lesson):
     by_transport, by_kernel = gains("wasserstein"), gains("mmd")
     assert (min(DIMENSIONS), max(DIMENSIONS)) == (1, 50)
     lesson.says("The right distance is 0")
-    lesson.says(f"{SIZES[-1] // SIZES[0]} times the points divide W₂ by {by_transport[0]:.1f}")
-    lesson.says(f"In 50 dimensions they divide it by only {by_transport[-1]:.1f}")
-    lesson.says("about 4 times in every dimension", np.allclose(by_kernel, 4, rtol=0.1))
+    lesson.says(f"from {SIZES[0]} to {SIZES[-1]} points")
+    lesson.says(f"W₂ gets {by_transport[0]:.1f} times smaller")
+    lesson.says(f"In 50 dimensions it gets only {by_transport[-1]:.1f} times smaller")
+    lesson.says("about 4 times smaller in every dimension", np.allclose(by_kernel, 4, rtol=0.1))
     lesson.says("type 2 for σ")
     lesson.says("stay about as steep", np.allclose(gains("mmd", sigma=2), 4, rtol=0.25))
-    lesson.says("The table also has", len(lesson.frame().items["gains"].rows) == 5)
+    lesson.says("like a distance squared", np.isclose(gains("kl")[0], by_kernel[0] ** 2, rtol=0.25))
     lesson.says("to halve MMD's estimate")
     lesson.answer(2 ** (np.log(16) / np.log(np.mean(by_kernel))))
     lesson.says("The square root of 4 is 2")

@@ -58,6 +58,11 @@ def test_sweeps_keep_their_axes_and_their_numbers(stored):
         assert now == pytest.approx(then, rel=0.011)
 
 
+@pytest.mark.parametrize("stored", entries("basics-links-v*.json"))
+def test_links_to_the_first_three_pages_keep_their_numbers(stored):
+    assert stored["shows"] in repr(opened_link(stored["link"])[1].items[stored["panel"]])
+
+
 def test_version_1_takes_a_number_that_was_its_default_to_have_followed_the_data():
     link = entries("links-v1.json")[0]["link"]
     assert opened_link(link)[1].following == ["sigma", "lam", "nu", "epsilon"]

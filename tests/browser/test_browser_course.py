@@ -127,6 +127,16 @@ def test_a_plan_is_made_by_hand_and_travels_in_a_link(visit, tmp_path):
     assert '"1","A",20,0,1' in download(page, "trips.csv", tmp_path).read_text(encoding="utf-8")
 
 
+def test_a_saved_puzzle_opens_from_another_page(visit, tmp_path):
+    page = visit("/by-hand?puzzle=split&edits=p_0_0")
+    page.get_by_role("button", name="Export").click()
+    saved = download(page, "Save the experiment", tmp_path)
+    other = visit("/distances")
+    other.get_by_role("button", name="Export").click()
+    other.get_by_role("dialog").locator("input[type=file]").set_input_files(saved)
+    expect(text(other, "finding")).to_contain_text("5 units of mass left")
+
+
 def test_a_bump_is_dragged_and_the_mass_plays(visit):
     page = visit("/one-dimension?count=20")
     before, canvas = frames(page, "middle-plan"), panel(page, "densities").locator("canvas")

@@ -70,7 +70,7 @@ def charge_table(sheet: Worksheet) -> Matrix:
             return plain
         return replace(plain, look="level" if charges[i, j] == costs[i, j] else "over")
 
-    how = "Its two prices together. Green: just the trip's cost. Red: too much."
+    how = "Its two prices together. Green: exactly the trip's cost. Red: too much."
     return _matrix("The charge for each trip", how, _rows(sheet.puzzle, square))
 
 
@@ -92,7 +92,7 @@ def mass_steppers(puzzle: Puzzle) -> Steppers:
         Action(f"Add a {name}", f"n{name[0]}" if len(places) < MOST_POINTS else "")
         for name, places in zip(SIDES, puzzle.places, strict=True)
     )
-    rule = "Both sides need the same total, so the other side follows. A point at 0 goes."
+    rule = "The other side follows, to keep the totals equal. A point without mass is removed."
     title = Sentence(rule, lead="Each point's mass")
     return Steppers(title, tuple(map(tuple, groups)), tuple(adding))
 

@@ -28,7 +28,11 @@ LEGEND = Legend(
         Key("source", "source"),
         Key("target", "target"),
         Key("shading: each cloud smoothed over σ", "muted", "area"),
-        Key("the pull: the way to move a point to lower that distance fastest", "ink", "arrow"),
+        Key(
+            "the pull: the way to lower that distance fastest. At 1, it falls as fast as the gap.",
+            "ink",
+            "arrow",
+        ),
     )
 )
 

@@ -30,8 +30,8 @@ LEGEND = Legend(
 )
 _FINDING = Sentence(
     "With a small ε the plan is nearly the cheapest one. With a large ε every point shares with "
-    "every other, and only mean costs are left. Those make an MMD with a kernel of its own, not "
-    "the bell of width σ.",
+    "every other, so the divergence only compares the mean cost between the clouds with that "
+    "within each. That is an MMD, with the cost in place of the bell of width σ.",
     lead="ε leads from a Wasserstein distance to an MMD.",
 )
 
@@ -53,10 +53,10 @@ class Bridge:
         divergences = np.array([as_length(problem, epsilon) for epsilon in _EPSILONS])
         if problem.cost == "sqeuclidean":
             apart = float(np.linalg.norm(problem.source.mean(axis=0) - problem.target.mean(axis=0)))
-            ends = ("W₂", wasserstein(problem)), ("the gap between the centres", apart)
+            ends = ("Wasserstein, W₂", wasserstein(problem)), ("an MMD, here just the gap", apart)
         else:
             halved = energy_distance(problem) ** 2 / 2
-            ends = ("W₁", wasserstein(problem)), ("half the energy distance squared", halved)
+            ends = ("Wasserstein, W₁", wasserstein(problem)), ("an MMD, ½ × energy²", halved)
         return cls(problem, divergences, ends)
 
 
@@ -80,14 +80,14 @@ def _scene(bridge: Bridge, epsilon: float) -> Scene:
         Stroke("Sinkhorn divergence", curve, "good", width=2.5),
         Points("at your ε", here, "good", size=5, opacity=1),
     ]
-    root = "√ " if bridge.problem.cost == "sqeuclidean" else ""
+    shown = "The divergence's root" if bridge.problem.cost == "sqeuclidean" else "The divergence"
     return graph(
         f"If a trip costs {COSTS[bridge.problem.cost]}",
         x,
         y,
         layers,
         description=f"It falls from {sharp}, {high:.2f}, to {blurred}, {low:.2f}.",
-        remark=f"{root}Sinkhorn divergence: {now:.2f}",
+        remark=f"{shown} is {now:.2f}.",
     )
 
 

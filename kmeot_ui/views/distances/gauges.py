@@ -121,10 +121,10 @@ _DECLARED = (
     ),
     Gauge(
         "sinkhorn",
-        "√ Sinkhorn divergence",
+        "Sinkhorn (root)",
         "Sinkhorn",
         colour="good",
-        meaning="Like W₂, but it overlooks details finer than ε allows.",
+        meaning="The root of the Sinkhorn divergence: W₂, blurred by ε.",
         read=_by_sinkhorn,
         setting="epsilon",
         is_transport=True,
@@ -139,7 +139,7 @@ _DECLARED = (
     ),
     Gauge(
         "mmd",
-        "MMD",
+        "Kernel distance, MMD",
         "MMD",
         colour="accent",
         meaning="How much the two clouds differ once σ has smoothed them.",

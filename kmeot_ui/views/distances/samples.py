@@ -20,7 +20,7 @@ from .gauges import GAUGES, Gauge
 
 SIZES = (8, 16, 32, 64, 128)
 # With their colours.
-DIMENSIONS = {1: "ink", 2: "good", 5: "accent", 50: "warning"}
+DIMENSIONS = {1: "ink", 2: "good", 5: "accent", 50: "muted"}
 DRAWS = 12
 _LOWEST = 1e-4
 _GROWTH = SIZES[-1] // SIZES[0]
@@ -28,8 +28,8 @@ LEGEND = Legend(
     (
         Key(
             "Both samples come from one bell-shaped distribution, so the right answer is 0. Each "
-            f"line is the mean of {DRAWS} draws in one dimension d. The steeper it falls, the more "
-            "it helps to have more points.",
+            f"line is the mean of {DRAWS} draws, and d is the dimension. The steeper it "
+            "falls, the more it helps to have more points.",
             "ink",
             "none",
         ),
@@ -89,9 +89,9 @@ def _finding(found: dict[str, Estimates]) -> Sentence:
     by_kernel = [gain(means) for means in found["mmd"].values()]
     by_transport = found["wasserstein"]
     return Sentence(
-        f"{_GROWTH} times the points divide MMD by {min(by_kernel):.1f} to {max(by_kernel):.1f}. "
-        f"They divide W₂ by {gain(by_transport[low]):.1f} for d = {low}, but only by "
-        f"{gain(by_transport[high]):.1f} for d = {high}.",
+        f"With {_GROWTH} times the points, MMD gets {min(by_kernel):.1f} to {max(by_kernel):.1f} "
+        f"times smaller. W₂ gets {gain(by_transport[low]):.1f} times smaller for d = {low}, but "
+        f"only {gain(by_transport[high]):.1f} times for d = {high}.",
         lead="MMD's rate does not depend on the dimension. W₂'s does.",
     )
 
@@ -122,7 +122,7 @@ def draw_samples(frame: CloudFrame, bench: Workbench) -> dict[str, Estimates]:
             frame.items[f"{name}-rate"] = bench.remember(f"{name} rate", means, draw)
     is_done = len(found) == len(GAUGES)
     frame.items |= {
-        "gains-title": Sentence("", lead=f"{_GROWTH} times the points divide it by"),
+        "gains-title": Sentence("", lead=f"Times smaller, from {SIZES[0]} to {SIZES[-1]} points"),
         "gains": _table(found) if is_done else None,
         "samples-finding": _finding(found) if is_done else Sentence("The samples are being drawn."),
     }

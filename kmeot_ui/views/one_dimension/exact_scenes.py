@@ -68,9 +68,9 @@ def quantile_scene(source: Density, target: Density, level: float) -> Scene:
             Stroke(side, np.column_stack([_LINE, each.share_below(_LINE)]), side, width=2.5)
             for each, side in ((source, "source"), (target, "target"))
         ),
-        Lines("up, across and down", corners[:-1], corners[1:], "ink", width=1.4, arrows=True),
         Points("start", corners[:1], "source", size=5, opacity=1),
         Points("end", corners[3:], "target", size=5, opacity=1),
+        Lines("up, across and down", corners[:-1], corners[1:], "ink", width=1.1, arrows=True),
         Labels(corners[1:3].mean(axis=0)[None], [f"{level:.0%}"], "ink", size=16, offset=(0, 0.7)),
     ]
     return graph(

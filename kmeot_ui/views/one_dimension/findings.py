@@ -12,7 +12,7 @@ from ...catalog.methods import EMD
 from ...drawing.items import Key, Legend, Score, Sentence
 from ...engine.frames import CloudFrame
 from ..measures import short
-from ..verdicts import NOTABLY_MISPLACED, misplaced, score, shrinkage, verdict
+from ..verdicts import misplacement, score, shrinkage, verdict
 
 _ABOUT_ERRORS = "The error is the mean squared distance from the true map."
 
@@ -26,7 +26,9 @@ def line_score(
     is_sample = frame.values["given"] == "sample"
     if finished and not solution.converged:
         said = usual.verdict
-    elif is_sample or misplaced(solution) >= NOTABLY_MISPLACED:
+    elif fault := misplacement(method, solution, frame):
+        said = Sentence(fault, "warning")
+    elif is_sample:
         said = verdict(method, solution, exact, frame, drawn="curve")
     else:
         said = _on_a_grid(method, solution)
@@ -35,7 +37,7 @@ def line_score(
     error, unmoved = (
         map_error(ends, truth, weights) for ends in (solution.transported, solution.problem.source)
     )
-    beside = f"not moving has {short(unmoved, 2)}" if finished else "refining…"
+    beside = f"against {short(unmoved, 2)} for not moving" if finished else "refining…"
     figure = f"Error {error:.2g}" if error >= 1e-3 else "Error under 0.001"
     return Score(figure, beside, "plain" if finished else "busy", None, said)
 
@@ -43,11 +45,15 @@ def line_score(
 def _on_a_grid(method: Method, solution: Solution) -> Sentence:
     if method is EMD:
         return Sentence("Keeps all the mass in order, as the true map does.")
-    shares = solution.plan[np.argmax(solution.problem.source_weights)]
-    cells = int((np.sort(shares)[::-1].cumsum() < 0.9 * shares.sum()).sum()) + 1
-    said = f"The heaviest cell sends 90% of its mass to {cells} of the target's."
+    mapped, places = ~solution.unmapped, solution.problem.target[:, 0]
+    sent = solution.plan[mapped].cumsum(axis=1)
+    first, last = (places[(sent >= share * sent[:, -1:]).argmax(axis=1)] for share in (0.05, 0.95))
+    stretch = np.average(last - first, weights=sent[:, -1])
+    said = f"One place's mass lands on a stretch about {stretch:.1f} long."
+    if stretch < 0.05:
+        said = "It hardly spreads a place's mass."
     if (shrunk := shrinkage(solution)) >= 0.01:
-        said += f" The density shrinks by {shrunk:.0%}."
+        said += f" The moved heap is {shrunk:.0%} too narrow."
     return Sentence(said)
 
 

@@ -62,7 +62,7 @@ _SETTINGS: list[Choice | Number] = [
     ),
     Choice(
         "given",
-        "Methods get",
+        "The methods are given",
         "Each density cut into equal cells, or points drawn from it at random.",
         {"grid": "the whole densities", "sample": "a random sample"},
     ),
