@@ -1,9 +1,12 @@
 import gc
 import tracemalloc
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
+from streamlit.runtime.scriptrunner import RerunException
+from streamlit.runtime.uploaded_file_manager import DeletedFile, UploadedFile, UploadedFileRec
 
 from kmeot_core import InputError, read_pair
 from kmeot_core.basics.advice import Remedy
@@ -13,6 +16,7 @@ from kmeot_ui.catalog.own_files import ChosenFile
 from kmeot_ui.views.transport.page import TRANSPORT
 from kmeot_ui.web import server
 from kmeot_ui.web.dialogs import draft as drafts
+from kmeot_ui.web.dialogs import lifecycle
 from kmeot_ui.web.dialogs.draft import Draft
 from kmeot_ui.web.uploads import UPLOADS, UploadStore
 from kmeot_ui.web.visitors import Request, Visitor
@@ -129,3 +133,15 @@ def test_an_upload_holds_under_four_times_its_file_and_the_budget_knows_how_much
     held = tracemalloc.get_traced_memory()[0]
     tracemalloc.stop()
     assert held <= own.bytes_held < 4 * own.reading.bytes_held
+
+
+def test_a_file_is_taken_once_even_if_a_rerun_cuts_the_taking_short(monkeypatch):
+    upload = UploadedFile(UploadedFileRec("id", "a.csv", "text/csv", b"1"), None)
+    state, taken = {lifecycle.uploader_key("file"): upload}, []
+    monkeypatch.setattr(lifecycle.st, "session_state", state)
+    with pytest.raises(RerunException):
+        lifecycle.take_upload("file", Mock(side_effect=RerunException(None)))
+    lifecycle.take_upload("file", taken.append)
+    state[lifecycle.uploader_key("file")] = DeletedFile("id")
+    lifecycle.take_upload("file", taken.append)
+    assert [file.name for file in taken] == ["a.csv"]

@@ -59,3 +59,21 @@ def test_a_file_on_its_way_outlasts_the_arrival_of_the_other(visit):
     expect(dialog).to_contain_text("Now add the target's file")
     held[0].continue_()
     expect(dialog).to_contain_text("and the target has 2")
+
+    dialog.get_by_text("Columns and layout").first.click()
+    labels = dialog.locator('[class*="st-key-source-labels-file"] input[type="file"]')
+    labels.set_input_files({"name": "kinds.txt", "mimeType": "text/plain", "buffer": b"a\nb\n"})
+    expect(dialog).to_contain_text("Labels from kinds.txt")
+    dialog.locator(".st-key-source-unlabel button").click()
+    expect(dialog).not_to_contain_text("kinds.txt")
+
+
+def test_a_menu_follows_when_its_guess_changes(visit):
+    page = visit("/?size=10")
+    dialog = page.get_by_role("dialog")
+    choose_files(page, "x,y,class\n1,2,a\n3,NA,b\n5,6,a\n7,9,b\n")
+    dialog.get_by_text("Columns and layout").click()
+    switch = dialog.get_by_test_id("stExpander").get_by_text("Skip incomplete rows")
+    for guess in ("Detect: class", "Detect", "Detect: class"):
+        switch.click()
+        expect(dialog.get_by_role("combobox", name="Labels")).to_have_value(guess)

@@ -37,7 +37,7 @@ def with_units(page):
 
 def follow_the_lessons_link(page):
     page.get_by_role("link", name="Open in").click()
-    page.wait_for_url("**follow=**")
+    page.wait_for_url("**v=2**")
     settle(page)
 
 

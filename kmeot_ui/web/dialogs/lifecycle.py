@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from kmeot_core import InputError
 from kmeot_core.reading.files import File
@@ -59,14 +60,24 @@ def finish(
         context.uploaded_file_mgr.remove_session_files(context.session_id)
 
 
-def take_upload(key: str) -> File | None:
-    """The file in an uploader, of which Streamlit then keeps no copy."""
-    upload = st.session_state.get(key)
-    if upload is None:
-        return None
+def uploader_key(name: str) -> str:
+    """It changes once a file is taken, which empties the uploader, and at no other time."""
+    return f"{name}-{st.session_state.get(f'{name} taken', 0)}"
+
+
+def take_upload(name: str, take: Callable[[File], None]) -> None:
+    """Hand over the file in an uploader, if it has one. Streamlit then keeps no copy.
+
+    The arrival of another file may cut this run short, and its callbacks with it. So every run
+    calls this, and the file stays until it has been taken.
+    """
+    upload = st.session_state.get(uploader_key(name))
+    if not isinstance(upload, UploadedFile):
+        return
+    take(File(upload.name, upload.getvalue()))
+    st.session_state[f"{name} taken"] = st.session_state.get(f"{name} taken", 0) + 1
     if context := get_script_run_ctx():
         context.uploaded_file_mgr.remove_file(context.session_id, upload.file_id)  # type: ignore[attr-defined]
-    return File(upload.name, upload.getvalue())
 
 
 def kept(slot: str, key: object, compute: Callable[[], T]) -> T:

@@ -10,7 +10,7 @@ from kmeot_core.reading.columns import Columns
 from kmeot_core.reading.separators import SEPARATORS
 
 from .draft import Draft, later
-from .lifecycle import take_upload
+from .lifecycle import uploader_key
 
 _HEADERS = {None: "Detect", True: "Names", False: "Data"}
 _DECIMALS = {None: "Detect", ".": "Point", ",": "Comma"}
@@ -40,20 +40,15 @@ def _take_choice(draft: Draft, role: str, name: str, key: str, options: list[Any
     draft.set(role, **{name: (value or None) if options is None else options[value]})
 
 
-def _take_labels(draft: Draft, role: str, key: str | None) -> None:
-    draft.set(role, labels_file=key and take_upload(key))
-    draft.revision += 1
-
-
 class TableForm:
     def __init__(self, draft: Draft, role: str) -> None:
         self.draft, self.role = draft, role
         self.chosen = draft.chosen[role]
         self.options = self.chosen.options
 
-    def _bound(self, name: str, options: list[Any] | None = None) -> Any:
+    def _bound(self, name: str, options: list[Any] | None = None, guess: str = "") -> Any:
         """A widget's keywords, by which it sets the choice of this name."""
-        key = f"{self.role}-{name}-{self.draft.revision}"
+        key = f"{self.role}-{name}-{self.draft.revision}{guess}"
         return {"key": key, "on_change": later(_take_choice, self.role, name, key, options)}
 
     def _menu(self, label: str, name: str, texts: Mapping[Any, str]) -> None:
@@ -65,7 +60,8 @@ class TableForm:
             values.index(now) if now in values else 0,
             format_func=lambda position: texts[values[position]],
             width=150,
-            **self._bound(name, values),
+            # The tab holds a choice by its text, so a new guess needs a new menu.
+            **self._bound(name, values, guess=texts[values[0]]),
         )
 
     def _switch(self, label: str, name: str, about: str) -> None:
@@ -99,18 +95,17 @@ class TableForm:
         self._labels_file()
 
     def _labels_file(self) -> None:
-        role, key = self.role, f"{self.role}-labels-file-{self.draft.revision}"
+        role = self.role
         if file := self.options.get("labels_file"):
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.text(f"Labels from {file.name}")
-                remove = later(_take_labels, role, None)
+                remove = later(Draft.set, role, labels_file=None)
                 st.button("Remove", f"{role}-unlabel", type="tertiary", on_click=remove)
             return
         st.file_uploader(
             "Labels in a file of their own",
-            key=key,
+            key=uploader_key(f"{role}-labels-file"),
             help="One label for each row, or else ids and labels in two columns.",
-            on_change=later(_take_labels, role, key),
         )
 
     def _layout(self) -> None:

@@ -47,6 +47,8 @@ def files_dialog(request: Request) -> None:
         "after you leave."
     )
     draft = Draft.of(request)
+    for role in ROLES:
+        _take_files(draft, role)
     left, right = st.columns(2, gap="medium")
     with left:
         columns, source = _file(draft, "source")
@@ -91,21 +93,15 @@ def _advise(advice: Advice, key: str, mend: Callable[..., None], *arguments: str
                 st.button(label, f"{key}-{index}", on_click=later(mend, *arguments, remedy))
 
 
-def _files_taken(role: str) -> int:
-    return st.session_state.get(f"{role} files taken", 0)
-
-
-def _take_file(draft: Draft, role: str, key: str) -> None:
-    if file := lifecycle.take_upload(key):
-        st.session_state[f"{role} files taken"] = _files_taken(role) + 1
-        draft.offer(role, ChosenFile(file))
+def _take_files(draft: Draft, role: str) -> None:
+    lifecycle.take_upload(f"{role}-file", lambda file: draft.offer(role, ChosenFile(file)))
+    if role in draft.chosen:
+        lifecycle.take_upload(f"{role}-labels-file", lambda file: draft.set(role, labels_file=file))
 
 
 def _uploader(draft: Draft, role: str) -> None:
-    # A new key empties the uploader, and would lose a file that is still on its way.
-    key = f"{role}-file-{_files_taken(role)}"
     with st.container(key=f"{role}-upload"):
-        st.file_uploader(role.capitalize(), key=key, on_change=later(_take_file, role, key))
+        st.file_uploader(role.capitalize(), key=lifecycle.uploader_key(f"{role}-file"))
     if role not in draft.refused:
         return
     new, advice = draft.refused[role]
