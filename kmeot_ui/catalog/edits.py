@@ -75,7 +75,7 @@ def edited(clouds: Clouds, edits: str) -> Clouds:
     if not can_edit(clouds):
         return replace(clouds, notes=(*clouds.notes, "Your edits do not apply to these points."))
     problem = clouds.problem
-    source_steps, target_steps = ([s for s in edits.split("*") if s[1] == side] for side in "st")
+    source_steps, target_steps = ([s for s in steps_of(edits) if s[1] == side] for side in "st")
     source, of_source = _edited_side(problem.source, source_steps)
     target, of_target = _edited_side(problem.target, target_steps)
     i, j = of_source.origins, of_target.origins

@@ -125,6 +125,7 @@ class Visitor:
                 "settingsOf": frame.settings_of,
                 "proposal": encode(frame.proposal),
                 "link": link_query(page, frame, self.bench.upload),
+                "editable": frame.is_editable,
                 **_about_clouds(frame),
             }
 
@@ -200,10 +201,9 @@ def _about_files(frame: Frame) -> Answer | None:
 
 def _about_clouds(frame: Frame) -> Answer:
     if not isinstance(frame, CloudFrame):
-        return {"editable": frame.is_editable, "live": True, "sample": None}
+        return {"live": True, "sample": None}
     rows = frame.clouds.as_drawn.rows
     return {
-        "editable": frame.is_editable,
         "live": frame.clouds.size <= LIVE_POINTS,
         # The methods on screen decide how many of a file's rows there are for edits to name.
         "sample": rows and f"{len(rows[0])} and {len(rows[1])}",

@@ -9,9 +9,7 @@ const ROUNDING = 1e-9;
 
 /** Null if it is no number. @param {Question} question @param {string} typed */
 function isRightNumber({ answer, within }, typed) {
-  const readings = readingsOf(typed.replace("−", "-").replace(/[%°]\s*$/, "")).filter(
-    Number.isFinite,
-  );
+  const readings = readingsOf(typed.replace("−", "-").replace(/[%°]\s*$/, ""));
   if (!readings.length) return null;
   return readings.some((number) => Math.abs(number - Number(answer)) <= within + ROUNDING);
 }

@@ -5,7 +5,7 @@ import { element } from "../dom.js";
 const OF_ONE_LESSON = ["controls", "focus"];
 
 /** @param {string} lesson */
-export function addressOf(lesson) {
+function addressOf(lesson) {
   const url = new URL(location.href);
   url.hash = "";
   url.searchParams.set("lesson", lesson);

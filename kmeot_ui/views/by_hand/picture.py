@@ -4,6 +4,7 @@ import numpy as np
 
 from kmeot_core.basics.checks import Array, Indices
 
+from ...drawing.graph import numeral
 from ...drawing.items import Key, Legend
 from ...drawing.scene import Hotspot, Labels, Layer, Lines, Points, Scene
 from .puzzle import PAPER, SIDES, SOURCE, TARGET, Puzzle, name_of, trip_name
@@ -49,7 +50,7 @@ def _cloud(sheet: Worksheet, side: int, task: str) -> list[Layer]:
     dots = Points(colour, xy, colour, size=_DOT, opacity=1, side=None if task == "pair" else colour)
     layers: list[Layer] = [dots, Labels(xy, names, "paper", size=15)]
     if task == "prices":
-        texts = [f"price {price}".replace("-", "−") for price in sheet.prices[side]]
+        texts = [f"price {numeral(price)}" for price in sheet.prices[side]]
         layers.append(_under(xy, texts, colour))
     elif _has_unequal_masses(puzzle):
         verb = ("has", "wants")[side]

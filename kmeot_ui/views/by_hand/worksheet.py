@@ -113,7 +113,7 @@ class Worksheet:
         return min((each for each in crossings if each not in taken), key=lambda p: dist(p, near))
 
     def _move(self, side: int, row: int, wanted: tuple[float, ...]) -> None:
-        places = [list(each) for each in self.puzzle.places]
+        places, _ = self._lists()
         places[side][row] = self._free_place(wanted, places[side][row])
         self.puzzle = replace(self.puzzle, places=(tuple(places[SOURCE]), tuple(places[TARGET])))
 

@@ -22,7 +22,7 @@ _CLEARANCE = 2.8
 _TAIL = 1e-3
 # A cell with less of the mass is empty, and gets no point.
 _LEAST_MASS = 1e-5
-_SLICES = 8
+_SLICES, _CURVE_CELLS = 8, 120
 _ROOT_TWO_PI = math.sqrt(2 * math.pi)
 
 # A bump's middle, and the height of its top.
@@ -97,18 +97,18 @@ def true_map(source: Density, target: Density, xs: Array) -> Array:
     return target.quantiles(source.share_below(xs).clip(1e-9, 1 - 1e-9))
 
 
-def shared_levels(source: Density, target: Density, count: int = 120) -> Array:
-    """Shares at whose quantiles curves are smooth, in the valleys of either density too."""
-    levels = [each.share_below(each.cell_edges(count)) for each in (source, target)]
-    return np.unique(np.concatenate(levels))
+def trips(source: Density, target: Density) -> tuple[Array, Array]:
+    """Places and their true images, close enough for smooth curves in either density's valleys."""
+    shares = [each.share_below(each.cell_edges(_CURVE_CELLS)) for each in (source, target)]
+    levels = np.unique(np.concatenate(shares))
+    return source.quantiles(levels), target.quantiles(levels)
 
 
 def slid(source: Density, target: Density, time: float) -> Array:
     """The displacement interpolation, as places and heights. Each bit of mass is that share of
     the way along its trip, so the room that it takes is the same blend of its first and its last.
     """
-    levels = shared_levels(source, target)
-    start, end = source.quantiles(levels), target.quantiles(levels)
+    start, end = trips(source, target)
     room = (1 - time) / source.height_at(start) + time / target.height_at(end)
     return np.column_stack([(1 - time) * start + time * end, 1 / room])
 

@@ -10,7 +10,7 @@ from kmeot_core.basics.checks import Array
 
 from ...drawing.graph import Axis, graph
 from ...drawing.scene import Layer, Lines, Points, Raster, Scene, Stroke
-from .densities import Density, shared_levels
+from .densities import Density, trips
 
 # The densities stand on the plan's edges, and rise by this share of its side.
 _BAND = 0.17
@@ -40,8 +40,7 @@ class Sheet:
 
     @cached_property
     def true_map(self) -> Array:
-        levels = shared_levels(self.source, self.target)
-        return np.column_stack([self.source.quantiles(levels), self.target.quantiles(levels)])
+        return np.column_stack(trips(self.source, self.target))
 
     def in_cells(self, solution: Solution) -> Array:
         """The plan's mass, with a row for each of the source's cells."""
