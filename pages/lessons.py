@@ -2,10 +2,9 @@ import streamlit as st
 
 from kmeot_core import InputError
 from kmeot_ui.drawing.wire import encode
-from kmeot_ui.engine.layout import PRESENT, Box, Button, Controls, Link, Part, Place, Tools, titled
-from kmeot_ui.views import pages
-from kmeot_ui.views.lessons import Lesson, read_lesson, shelf
+from kmeot_ui.views.lessons import read_lesson, shelf
 from kmeot_ui.views.lessons.glossary import glossary
+from kmeot_ui.views.lessons.layout import lesson_layout
 from kmeot_ui.views.lessons.spelling import unknown
 from kmeot_ui.web.board import board
 from kmeot_ui.web.component import mount
@@ -20,20 +19,6 @@ def chosen(names: list[str]) -> str:
             return name
     say(f"{unknown('lesson', asked, names)} You see the first.", "notice")
     return names[0]
-
-
-def figure(name: str, lesson: Lesson) -> None:
-    link = Link(f"Open in {pages.title_of(lesson.page.name)} →")
-    actions: list[Part] = [Tools("undo"), Button("Start again", "reset"), PRESENT, link]
-    stage: list[Part] = [Box("stack above", titled(*lesson.above))] if lesson.above else []
-    stage.append(Box("row", [Box("stack", titled(*column)) for column in lesson.columns]))
-    board(
-        lesson.page,
-        head=[],
-        rail=[Controls(lesson.controls), Box("actions", actions)],
-        stage=[*stage, *map(Place, lesson.keys), *titled(*lesson.below)],
-        preset=(name, Opened(lesson.values, lesson.notices)),
-    )
 
 
 files = shelf.lesson_files()
@@ -57,8 +42,13 @@ except InputError as error:
 words.subheader(lesson.claim, anchor=False)
 words.markdown(lesson.text)
 with picture:
-    figure(name, lesson)
+    board(lesson_layout(lesson), name, Opened(lesson.values, lesson.notices))
 with quiz:
     following = next(iter(contents[list(files).index(name) + 1 :]), None)
-    asked = {"lesson": name, "questions": encode(lesson.questions), "next": following}
+    asked = {
+        "lesson": name,
+        "questions": encode(lesson.questions),
+        "next": following,
+        "isAlone": False,
+    }
     mount("course/quiz.js", f"course-quiz-{name}", asked)

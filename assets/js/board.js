@@ -1,5 +1,6 @@
-// A live page: sends its state to the server, and shows the frames that come back.
+// A page's controls and panels. It asks the server or a recording for frames, and shows them.
 /** @import { Hover } from "./panels/hover.js" */
+/** @import { Recording } from "./recorded/recording.js" */
 /** @import { Asked } from "./state/connection.js" */
 /** @import { Answer, Component, Frame, DialogOutcome, Values } from "./wire" */
 import { FileNotes } from "./controls/file_notes.js";
@@ -17,18 +18,23 @@ import { tabDocument } from "./state/document.js";
 import { OWN, PageState } from "./state/page_state.js";
 
 const WATCH_MS = 250;
+const NOT_RECORDED =
+  "This page is a recording, and that was not recorded. The app itself can do it.";
 
 export class Board {
-  /** @param {Component} component */
-  constructor(component) {
+  /** @param {Component} component @param {Recording | null} recording */
+  constructor(component, recording = null) {
     const page = component.data;
     this.component = component;
     this.page = page;
-    const ofTab = tabDocument({ isSlide: isPresenting() && isInFrame });
-    this.state = new PageState(page.preset ? ofTab.scratchCopy() : ofTab, page);
+    this.recording = recording;
+    const ofTab = recording?.document ?? tabDocument({ isSlide: isPresenting() && isInFrame });
+    this.state = new PageState(page.lesson ? ofTab.scratchCopy() : ofTab, page);
     this.address = new Address(ofTab);
-    this.connection = new Connection(new URL(page.frames, location.href), this);
-    this.messages = new Messages(this.connection);
+    /** Where its frames come from. */
+    this.source =
+      recording?.playTo(this) ?? new Connection(new URL(page.frames, location.href), this);
+    this.messages = new Messages(this.source);
     this.fileNotes = new FileNotes((action) => this.#mend(action));
     this.messages.node.append(this.fileNotes.node);
     this.tools = new Tools(this);
@@ -56,8 +62,8 @@ export class Board {
     document.fonts.ready.then(() => this.#redrawPictures());
 
     /** A link's query, until the server has said what it means. */
-    this.link = page.preset ? null : this.address.arrivingLink(this.state.settings.keys());
-    if (mustReloadForTheme(this.address, this.theme.name)) {
+    this.link = page.lesson ? null : this.address.arrivingLink(this.state.settings.keys());
+    if (!recording && mustReloadForTheme(this.address, this.theme.name)) {
       this.root.remove(); // Or the old theme would be taken for the visitor's choice.
       location.reload();
       return;
@@ -72,6 +78,12 @@ export class Board {
     this.#ask();
   }
 
+  /** For all that a recording cannot do. */
+  get server() {
+    if (this.source instanceof Connection) return this.source;
+    throw new TypeError("A recorded page has no server.");
+  }
+
   #built() {
     const { page, layout, messages, presenter } = this;
     const words = element("div", {}, ...layout.build(page.foot));
@@ -83,7 +95,7 @@ export class Board {
     );
     return element(
       "div",
-      { class: `kmeot ${page.preset ? "lesson" : page.page}`, "data-testid": "board" },
+      { class: `kmeot ${page.lesson ? "lesson" : page.page}`, "data-testid": "board" },
       element("div", { class: "head" }, ...layout.build(page.head), presenter.back),
       element("div", { class: "rail" }, ...layout.build(page.rail)),
       element(
@@ -129,7 +141,7 @@ export class Board {
   /** Returns whether it changed the state. @param {DialogOutcome | null} outcome */
   #takeOutcome(outcome) {
     const { state, messages, page } = this;
-    if (page.preset || outcome?.page !== page.page || outcome.dialog === state.contents.outcome)
+    if (page.lesson || outcome?.page !== page.page || outcome.dialog === state.contents.outcome)
       return false;
     const { dialog, receipt, opened } = outcome;
     if (!receipt && !opened) return false;
@@ -144,16 +156,16 @@ export class Board {
   /** @param {string} action Of a remedy for the visitor's files. */
   async #mend(action) {
     // The old files leave the server, so no frame may ask for them meanwhile.
-    this.connection.stop();
-    const answer = await this.connection.remedy(action);
+    this.source.stop();
+    const answer = await this.server.remedy(action);
     this.messages.notify("error" in answer ? [answer.error] : this.state.receive(answer.receipt));
-    this.connection.stop();
+    this.source.stop();
     this.#ask();
   }
 
   #close() {
     clearInterval(this.watch);
-    this.connection.close();
+    this.source.close();
     this.address.close();
     this.presenter.close();
   }
@@ -169,11 +181,13 @@ export class Board {
   /** The option in use, which is another if the chosen one does not apply. @param {string} name */
   choice(name) {
     const [chosen, { frame }] = [String(this.state.values[name]), this];
-    return frame?.offered[name]?.includes(chosen) === false ? frame.link[name] : chosen;
+    const offered = frame?.offered[name] ?? [];
+    return offered.includes(chosen) ? chosen : (offered[0] ?? chosen);
   }
 
   /** A click on a sweep loads its values, and leaves the sweep where it is. @param {Values} values */
   load(values) {
+    if (this.recording) return this.set(values);
     this.state.set(values);
     if (this.frame?.link.axes) this.state.pinAxes(this.frame.link.axes);
     this.changed();
@@ -193,6 +207,7 @@ export class Board {
 
   /** @param {string} step */
   addStep(step) {
+    if (this.recording?.hasMove(step) === false) return this.refuse(NOT_RECORDED);
     this.edit([...this.state.steps, step]);
   }
 
@@ -212,8 +227,10 @@ export class Board {
     this.#ask();
   }
 
-  /** @param {Values} changes */
-  set(changes, { dragging = false } = {}) {
+  /** @param {Values} wanted A recording takes the nearest that it has. */
+  set(wanted, { dragging = false } = {}) {
+    const changes = this.recording ? this.recording.nearest(wanted) : wanted;
+    if (!changes) return this.refuse(NOT_RECORDED);
     const choice = this.state.dataChoice;
     if (choice && changes[choice.name] === OWN && !this.state.hasUpload) {
       this.openDialog(choice.upload);
@@ -221,11 +238,11 @@ export class Board {
     }
     this.state.set(changes);
     if (dragging) this.address.holdDuringDrag();
-    if (!dragging || this.#isLive(changes)) return this.changed();
+    if (!dragging || this.recording || this.#isLive(changes)) return this.changed();
     this.awaitsRelease = true;
     this.messages.clearNotices();
     this.#showControls();
-    this.connection.stop();
+    this.source.stop();
     setData(this.root, "state", "waiting");
     this.messages.showWork("This many points are solved when you let go.");
   }
@@ -274,7 +291,7 @@ export class Board {
     setData(this.root, "state", "solving");
     setData(this.root, "extras", "pending");
     this.messages.showProgress(0);
-    this.connection.ask();
+    this.source.ask();
   }
 
   request() {
@@ -332,7 +349,7 @@ export class Board {
     if (this.layout.link) {
       const path = this.page.page === "transport" ? "./" : this.page.page;
       this.layout.link.href = new URL(`${path}?${new URLSearchParams(query)}`, location.href).href;
-    } else if (this.root.isConnected) this.address.write(query);
+    } else if (this.root.isConnected && !this.page.lesson) this.address.write(query);
   }
 
   showOffline() {
@@ -355,14 +372,4 @@ export class Board {
   #redrawPictures() {
     for (const picture of this.layout.pictures) picture.redraw();
   }
-}
-
-/** @type {WeakMap<HTMLElement, Board>} */
-const boards = new WeakMap();
-
-/** Streamlit calls this afresh whenever the component's data changes. @param {Component} component */
-export function mount(component) {
-  const board = boards.get(component.parentElement);
-  if (board?.root.isConnected) board.update(component);
-  else boards.set(component.parentElement, new Board(component));
 }

@@ -43,6 +43,16 @@ export class Layout {
     return shown.map(([name]) => name);
   }
 
+  /** The settings whose controls the current choices show, if need be in a drawer. */
+  get controlsInUse() {
+    const { frame, state } = this.board;
+    const inUse = this.controls.filter(
+      ({ name, node, whenActive }) =>
+        !node.closest(".when[hidden]") && (!whenActive || frame?.active.includes(name)),
+    );
+    return [...new Set(inUse.map(({ name }) => state.setting(name)))];
+  }
+
   /**
    * A lesson shows only some of its page's panels, and the items for the others are dropped.
    * @param {string} name @param {Item} item

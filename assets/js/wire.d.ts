@@ -154,8 +154,10 @@ export interface Reach {
 }
 export interface Flow {
   kind: "Flow";
-  start: Numbers;
-  end: Numbers;
+  sources: Numbers;
+  targets: Numbers;
+  rows: Numbers;
+  columns: Numbers;
   colour: Colour;
   size: Numbers;
 }
@@ -381,6 +383,7 @@ export interface WordsPanel {
   kind: "Words";
   name: string;
   about: string;
+  live_only: boolean;
 }
 export interface GuidePanel {
   kind: "Guide";
@@ -496,9 +499,14 @@ export interface Palette {
   ramps: Record<string, string[]>;
 }
 export interface BoardData {
+  /** The addresses of the server's sockets, which a recording leaves empty, and of Plotly. */
   frames: string;
+  film: string;
   plotly: string;
   page: string;
+  /** The name of the lesson, if the board is a lesson's figure. */
+  lesson: string;
+  hasMoves: boolean;
   settings: Setting[];
   defaults: Values;
   panels: Panel[];
@@ -542,6 +550,8 @@ export interface QuizData {
   lesson: string;
   questions: Question[];
   next: [name: string, title: string] | null;
+  /** Whether the lesson was exported without its course. */
+  isAlone: boolean;
 }
 
 export interface Pointer {
@@ -583,6 +593,8 @@ export interface Frame {
   files: AboutFiles | null;
   refusal: string | null;
   active: string[];
+  inUse: string[];
+  isEdited: boolean;
   offered: Record<string, string[]>;
   settingsOf: Record<string, string[]>;
   proposal: Proposal | null;
@@ -595,3 +607,28 @@ export type Answer = Frame | { opened: Opened } | { uploadIsGone: true } | { err
 export type FigureAnswer = { figure: Figure } | { error: string };
 export type RemedyAnswer = { receipt: Receipt } | { error: string };
 export type FileAnswer = { file: string } | { unfinished: true } | { error: string };
+export interface Estimate {
+  seconds: number;
+  bytes: number;
+  isLeast: boolean;
+  stops: Record<string, number>;
+  holdsUpload: boolean;
+}
+/** The progress is null while another visitor's page is being recorded. */
+export type OrderAnswer = { page: string } | { progress: number | null } | { error: string };
+
+// kmeot_ui/recording/document.py
+
+export interface Chapter {
+  data: string;
+  axes: { name: string; stops: Value[] }[];
+  /** By panel, its piece at each place. A table has one place along an axis that leaves it alone. */
+  tables: Record<string, Numbers>;
+  moves: { steps: string[]; leadsTo: Numbers } | null;
+}
+export interface Recorded {
+  board: BoardData;
+  chapters: Chapter[];
+  steps?: StepsData;
+  quiz?: QuizData;
+}

@@ -1,4 +1,4 @@
-"""`kmeot` serves the app, `kmeot solve` solves for files, and `kmeot reproduce` reruns a paper."""
+"""`kmeot` serves the app. Its commands solve for files, rerun a paper, and record the course."""
 
 import argparse
 import json
@@ -31,6 +31,12 @@ def _parser() -> _Parser:
     rerun.add_argument("--data", type=Path, metavar="DIR", help="for office and digits")
     rerun.add_argument("--quick", action="store_true", help="a small run, to check the setup")
     rerun.add_argument("--out", type=Path, metavar="DIR", default=Path("results"))
+    site = commands.add_parser("site", help="write the course as web pages that need no server")
+    site.add_argument("folder", type=Path, metavar="DIR")
+    site.add_argument("--quick", action="store_true", help="two stops a slider, to check the setup")
+    site.add_argument(
+        "--live", default="", metavar="URL", help="a running app for pages to link to"
+    )
     about = "print one JSON object for a source and a target"
     add_solve_flags(commands.add_parser("solve", help=about))
     return parser
@@ -59,6 +65,10 @@ def run(given: argparse.Namespace) -> None:
     try:
         if given.command == "solve":
             print(json.dumps(solve(given)))
+        elif given.command == "site":
+            from .site import write_site  # It imports every page.
+
+            print(write_site(given.folder, given.live, quick=given.quick))
         elif given.name == "dimension":
             print(*reproduce_dimension(given.quick, given.out), sep="\n")
         else:

@@ -106,12 +106,17 @@ class Reach:
 
 @dataclass(frozen=True, eq=False)
 class Flow:
-    """Parcels of mass that the browser moves from start to end."""
+    """Parcels of mass that the browser moves, each from its row's source to its column's target."""
 
-    start: Array
-    end: Array
+    sources: Array
+    targets: Array
+    rows: Indices
+    columns: Indices
     colour: Colour
     size: Array
+
+    def places_at(self, time: float) -> Array:
+        return (1 - time) * self.sources[self.rows] + time * self.targets[self.columns]
 
 
 @dataclass(frozen=True, eq=False)

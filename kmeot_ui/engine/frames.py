@@ -42,7 +42,7 @@ class Frame:
     active: list[str] = field(default_factory=list)
     # For a choice of which only some options apply, those options.
     offered: dict[str, list[str]] = field(default_factory=dict)
-    # For each column that can fill the screen, its method's settings.
+    # Each method's own settings. One that has a column goes by the column's name.
     settings_of: dict[str, list[str]] = field(default_factory=dict)
     # The answer to the pointer's wish for matched smoothing.
     proposal: Proposal | None = None

@@ -1,10 +1,11 @@
-"""The parts from which a page's script lays out its controls and panels."""
+"""The parts from which a page lays out its controls and panels."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Literal
 
-from ..catalog.settings import Choice, Slider, Switch
+from ..catalog.settings import Choice, Slider, Switch, Values
+from .frames import Frame
 from .page import AnyPage
 from .panels import Guide
 
@@ -114,13 +115,53 @@ Group = Drawer | Box | Column | When
 Part = Place | Controls | Tabs | Heading | Prose | Tools | Link | Button | Download | Group
 
 PRESENT = Button("Present", "present")
-ACTIONS = Box("actions", [PRESENT, Button("Export", "export"), Button("Reset", "reset")])
+EXPORT = Button("Export", "export")
+ACTIONS = Box("actions", [PRESENT, EXPORT, Button("Reset", "reset")])
 YOUR_DATA = Button("Your data", "files")
 TOUCH_TOOLS: list[Part] = [
     Heading("Touch the points"),
     Tools("pointer"),
     Controls(("grid", "background"), when_active=True),
 ]
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The `rail` has the controls. While work takes long, its progress takes the `foot`'s place."""
+
+    page: AnyPage
+    _: KW_ONLY
+    head: Sequence[Part]
+    rail: Sequence[Part]
+    stage: Sequence[Part]
+    foot: Sequence[Part] = ()
+
+    def __post_init__(self) -> None:
+        check_layout(self.page, self.parts)
+
+    @property
+    def parts(self) -> list[Part]:
+        return [*self.head, *self.rail, *self.stage, *self.foot]
+
+    def controls_in_use(self, frame: Frame) -> list[str]:
+        """The settings whose controls show beside this frame, if need be in a drawer."""
+        names = []
+        for part in parts_in_view(self.parts, frame.values):
+            if isinstance(part, Tabs):
+                names.append(part.name)
+            elif isinstance(part, Controls):
+                names += [n for n in part.names if n in frame.active or not part.when_active]
+        return list(dict.fromkeys(names))
+
+
+def parts_in_view(parts: Iterable[Part], values: Values) -> Iterator[Part]:
+    """With those inside the groups."""
+    for part in parts:
+        if isinstance(part, When) and values[part.name] not in part.options:
+            continue
+        yield part
+        if isinstance(part, Group):
+            yield from parts_in_view(part.children, values)
 
 
 def titled(*names: str) -> list[Part]:

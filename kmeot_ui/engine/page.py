@@ -6,6 +6,7 @@ from functools import cached_property, partial
 from typing import Any, Generic, TypeVar
 
 from kmeot_core import InputError
+from kmeot_core.basics.checks import Indices
 
 from ..catalog.settings import DataChoice, Scaled, Setting, Slider, Values
 from .frames import CloudFrame, Frame
@@ -24,6 +25,16 @@ class Exports:
     files: Files
 
 
+@dataclass(frozen=True, eq=False)
+class Moves:
+    """A game's positions, each as the edits that reach it. The first is where it starts."""
+
+    positions: tuple[str, ...]
+    steps: tuple[str, ...]
+    # For each position and step, the number of the next position, or -1 if that is not listed.
+    leads_to: Indices
+
+
 @dataclass(frozen=True)
 class Page(Generic[F]):
     name: str
@@ -37,6 +48,8 @@ class Page(Generic[F]):
     exports: Callable[[F], Exports]
     # The settings that its sweeps vary. Links pin their axes.
     swept: Callable[[Values], Iterable[Slider]] | None = None
+    # Of a page that is played by hand: at most so many positions that these settings lead to.
+    moves: Callable[[Values, int], Moves] | None = None
 
     @cached_property
     def defaults(self) -> dict[str, Any]:

@@ -37,6 +37,9 @@ class Words:
 
     name: str
     about: str
+    _: KW_ONLY
+    # A recording leaves it out, since it takes many solves or has controls of its own.
+    live_only: bool = False
 
 
 @dataclass(frozen=True)

@@ -22,8 +22,8 @@ from .shared_results import SHARED
 T = TypeVar("T")
 Task = tuple[Callable[..., Any], tuple[Any, ...]]
 
-_WORKERS = min(max(cpu_count(), 2), 8)
-_BATCH = 3 * _WORKERS
+WORKERS = min(max(cpu_count(), 2), 8)
+_BATCH = 3 * WORKERS
 _RETRIES = 4
 _log = logging.getLogger(__name__)
 
@@ -31,7 +31,7 @@ _log = logging.getLogger(__name__)
 _dispatcher = ThreadPoolExecutor(2)
 
 
-def _prepare_worker(server: int) -> None:
+def prepare_worker(server: int) -> None:
     def leave_with_the_server() -> None:
         while os.getppid() == server:
             time.sleep(1)
@@ -58,9 +58,9 @@ def _run(batch: dict[Hashable, Task]) -> None:
 
 def _run_once(batch: dict[Hashable, Task]) -> None:
     parallel = Parallel(
-        _WORKERS, "loky", return_as="generator_unordered", batch_size=1, max_nbytes=None,
+        WORKERS, "loky", return_as="generator_unordered", batch_size=1, max_nbytes=None,
         inner_max_num_threads=1, idle_worker_timeout=3600,
-        initializer=_prepare_worker, initargs=(os.getpid(),),
+        initializer=prepare_worker, initargs=(os.getpid(),),
     )  # fmt: skip
     missing = [
         delayed(_in_worker)(key, task) for key, task in batch.items() if SHARED.get(key) is None
@@ -76,7 +76,7 @@ def _warm_up() -> bool:
 
 def start_workers() -> None:
     """Have the workers pay for their imports before anybody waits for them."""
-    _dispatcher.submit(_run, {("warm-up", index): (_warm_up, ()) for index in range(_WORKERS)})
+    _dispatcher.submit(_run, {("warm-up", index): (_warm_up, ()) for index in range(WORKERS)})
 
 
 class Sweep:

@@ -54,6 +54,9 @@ class Workbench:
     `start_frame` is called there is no deadline, and a frame is a pure function of its settings.
     """
 
+    # A recording's frames must not depend on the order or the machine in which they were drawn.
+    is_recording = False
+
     def __init__(self, upload: Upload | None = None) -> None:
         self.upload = upload
         self.sweep = Sweep()
@@ -75,6 +78,9 @@ class Workbench:
     def shows(self, *panels: str) -> bool:
         """A page may leave out a costly panel that nobody sees."""
         return self.on_screen is None or not self.on_screen.isdisjoint(panels)
+
+    def seconds_of(self, work: Work[Any]) -> float | None:
+        return None if self.is_recording else work.seconds
 
     def start_frame(self, at_rest: bool) -> None:
         self._at_rest, self._visited = at_rest, []

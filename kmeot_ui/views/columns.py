@@ -36,7 +36,6 @@ _WORDS = {
     "effect": "What it does, in one sentence.",
     "formula": "Its objective, with the present values.",
     "readout": "Its other numbers.",
-    "held-out": "Its held-out measures, where there is no true map.",
 }
 _PLAN_KEY = Legend(
     (
@@ -59,6 +58,11 @@ def panels_of(column: str) -> list[Panel]:
         ),
         Picture(f"{column}-plan", "Its plan as a heatmap, with the marginals.", group=column),
         *(Words(f"{column}-{part}", about) for part, about in _WORDS.items()),
+        Words(
+            f"{column}-held-out",
+            "Its held-out measures, where there is no true map.",
+            live_only=True,
+        ),
     ]
 
 
@@ -174,7 +178,7 @@ def _draw_column(
         lambda: {
             f"{name}-plan": replace(plan_scene(method.title, solution, order), remark=remark),
             f"{name}-score": score(method, solution, exact, frame, finished=finished),
-            f"{name}-readout": readout(solution, frame.clouds, work.seconds, finished),
+            f"{name}-readout": readout(solution, frame.clouds, bench.seconds_of(work), finished),
         },
     )
     look = picture, frame.values["sigma" if picture == "embedding" else TRUTH.name]

@@ -1,37 +1,43 @@
-"""Every live page, by the name in its address."""
+"""Every live page and its layout, by the name in its address."""
 
 from pathlib import Path
 
 from .. import ROOT
-from ..engine.page import AnyPage
-from .adaptation.page import ADAPTATION
-from .by_hand.page import BY_HAND
-from .colour.page import COLOUR
-from .dimension.page import DIMENSION
-from .distances.page import DISTANCES
-from .one_dimension.page import ONE_DIMENSION
-from .papers.page import PAPERS
-from .regularizers.page import REGULARIZERS
-from .transport.page import TRANSPORT
+from ..engine.layout import Layout
+from .adaptation import layout as adaptation
+from .by_hand import layout as by_hand
+from .colour import layout as colour
+from .dimension import layout as dimension
+from .distances import layout as distances
+from .one_dimension import layout as one_dimension
+from .papers import layout as papers
+from .regularizers import layout as regularizers
+from .transport import layout as transport
 
-_DECLARED: list[AnyPage] = [
-    TRANSPORT,
-    BY_HAND,
-    ONE_DIMENSION,
-    DISTANCES,
-    ADAPTATION,
-    REGULARIZERS,
-    DIMENSION,
-    COLOUR,
-    PAPERS,
-]
-PAGES = {page.name: page for page in _DECLARED}
+_IN_THE_MENU = (
+    transport,
+    by_hand,
+    one_dimension,
+    distances,
+    adaptation,
+    regularizers,
+    dimension,
+    colour,
+    papers,
+)
+LAYOUTS: dict[str, Layout] = {each.LAYOUT.page.name: each.LAYOUT for each in _IN_THE_MENU}
+PAGES = {name: layout.page for name, layout in LAYOUTS.items()}
 
 
 def title_of(name: str) -> str:
     return name.replace("-", " ").capitalize()
 
 
+def path_of(name: str) -> str:
+    """From the app's own address, which is the first page's."""
+    return "" if name == next(iter(PAGES)) else name
+
+
 def script_of(name: str) -> Path:
-    """The file with that page's layout."""
+    """The file that Streamlit runs for that page."""
     return ROOT / "pages" / f"{name.replace('-', '_')}.py"

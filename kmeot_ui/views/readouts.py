@@ -46,7 +46,7 @@ def glossary(formulas: Iterable[Formula], clouds: Clouds) -> Readout:
     return Readout(tuple(Entry(*entry) for entry in meanings.items()))
 
 
-def readout(solution: Solution, clouds: Clouds, seconds: float, finished: bool) -> Readout:
+def readout(solution: Solution, clouds: Clouds, seconds: float | None, finished: bool) -> Readout:
     """A number that is unknown, or as it should be, is left out."""
     numbers = {"cost": f"{solution.transport_cost:.4g}"}
     if clouds.truth is not None and not solution.unmapped.all():
@@ -58,11 +58,14 @@ def readout(solution: Solution, clouds: Clouds, seconds: float, finished: bool) 
         numbers["dropped points"] = str(solution.unmapped.sum())
     entries = [Entry(name, number, _NUMBERS[name]) for name, number in numbers.items()]
     bound = "" if solution.gap is None else f" It is at most {solution.gap:.2g} above the optimum."
+    objective = f"The whole objective is {solution.objective:.5g}.{bound}"
     if not finished:
         last = Entry("status", "refining…", "A draft. It finishes when you let go.", "busy")
     elif not solution.converged:
         last = Entry("status", "not converged", f"The solver stopped early.{bound}", "warning")
+    elif seconds is None:
+        last = Entry("status", "converged", objective)
     else:
         time = f"{seconds:.1f} s" if seconds >= 1 else f"{1000 * seconds:.0f} ms"
-        last = Entry("solved in", time, f"The whole objective is {solution.objective:.5g}.{bound}")
+        last = Entry("solved in", time, objective)
     return Readout((*entries, last))

@@ -187,9 +187,8 @@ def _flow(plan: Array, colours: Colour, plane: Plane) -> Flow:
     routes, parcels = np.unique(np.searchsorted(cumulative, places), return_counts=True)
     rows, columns = np.unravel_index(routes, plan.shape)
     colour = colours if isinstance(colours, str) else np.asarray(colours)[rows]
-    return Flow(
-        plane.source[rows], plane.target[columns], colour, np.minimum(1.2 * np.sqrt(parcels), 7)
-    )
+    sizes = np.minimum(1.2 * np.sqrt(parcels), 7)
+    return Flow(plane.source, plane.target, rows, columns, colour, sizes)
 
 
 def _overlay(layers: list[Layer], caption: str) -> Scene:

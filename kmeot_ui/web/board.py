@@ -1,67 +1,46 @@
-"""The live component: a page's controls and panels, laid out by the page's script."""
+"""The live component: a page's or a lesson's controls and panels."""
 
-from collections.abc import Sequence
 from typing import Any
 
-from ..drawing.palette import PALETTES, PLAN_DECADES
 from ..drawing.wire import encode
-from ..engine.layout import Part, check_layout
-from ..engine.page import AnyPage
+from ..engine.board_data import about_the_page
+from ..engine.layout import Layout
 from .component import mount
 from .dialogs import lifecycle
 from .dialogs.export import export_dialog
 from .dialogs.photos import photos_dialog
 from .dialogs.upload import files_dialog
-from .server import FRAMES_PATH, plotly_path
+from .server import FILM_PATH, FRAMES_PATH, plotly_path
 from .sharing import Opened
 from .visitors import Request
 
 
-def board(
-    page: AnyPage,
-    *,
-    head: Sequence[Part],
-    rail: Sequence[Part],
-    stage: Sequence[Part],
-    foot: Sequence[Part] = (),
-    preset: tuple[str, Opened] | None = None,
-) -> None:
-    """The `rail` has the controls. While work takes long, its progress takes the `foot`'s place.
-
-    With a named `preset`, the board starts from that, and leaves the tab's settings alone.
-    """
-    check_layout(page, [*head, *rail, *stage, *foot])
+def board(layout: Layout, lesson: str = "", preset: Opened | None = None) -> None:
+    """A `lesson` starts from its `preset`, and leaves the tab's settings alone."""
     outcome = lifecycle.last_outcome()
     state = mount(
-        "board.js",
-        key=f"lesson-board-{preset[0]}" if preset else f"board-{page.name}",
+        "live.js",
+        key=f"lesson-board-{lesson}" if lesson else f"board-{layout.page.name}",
         data={
+            **about_the_page(layout),
             "frames": FRAMES_PATH,
+            "film": FILM_PATH,
             "plotly": plotly_path(),
-            "page": page.name,
-            "settings": encode(list(page.settings.values())),
-            "defaults": page.defaults,
-            "panels": encode(page.panels),
-            "head": encode(head),
-            "rail": encode(rail),
-            "stage": encode(stage),
-            "foot": encode(foot),
-            "preset": encode(preset[1]) if preset else None,
+            "lesson": lesson,
+            "preset": encode(preset),
             "outcome": encode(outcome),
-            "palettes": PALETTES,
-            "planDecades": PLAN_DECADES,
         },
         default={"dialog": None},
         on_dialog_change=lambda: None,
     )
     if state.dialog and not (outcome and outcome.dialog == state.dialog["id"]):
-        _open(state.dialog)
+        _open(state.dialog, is_lesson=bool(lesson))
 
 
-def _open(dialog: dict[str, Any]) -> None:
+def _open(dialog: dict[str, Any], *, is_lesson: bool) -> None:
     request = Request.read(dialog["request"])
     lifecycle.begin(dialog["id"], request.page.name)
     if dialog["name"] == "export":
-        export_dialog(request, dialog["visitor"])
+        export_dialog(request, dialog["visitor"], is_lesson=is_lesson)
     else:
         {"files": files_dialog, "photos": photos_dialog}[dialog["name"]](request)

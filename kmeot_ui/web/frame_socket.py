@@ -1,4 +1,4 @@
-"""The WebSocket on which a tab asks for frames, figures, files, remedies and what links mean."""
+"""The WebSocket on which a tab asks for frames, figures, files, recordings and more."""
 
 import json
 import logging
@@ -14,8 +14,10 @@ from streamlit.web.server.starlette.starlette_websocket import _is_origin_allowe
 from kmeot_core import InputError
 
 from ..catalog.clouds import OwnData
+from ..drawing.overlay import Overlay
 from ..drawing.wire import encode
 from ..engine.workbench import MissingUpload
+from .page_orders import PageOrder, Wish
 from .sharing import read_link
 from .uploads import ROOM_TO_READ, UPLOADS, keep
 from .visitors import Answer, Request, Visitor
@@ -25,41 +27,50 @@ _json = partial(json.dumps, separators=(",", ":"), allow_nan=False)
 _MAX_REQUEST_LENGTH = 200_000
 # Refining waits in a lane of its own, so that nobody's drag queues behind it.
 _MOVES, _REFINEMENTS = CapacityLimiter(4), CapacityLimiter(1)
-_DOWNLOADS = CapacityLimiter(1)
+_DOWNLOADS, _ESTIMATES, _RECORDINGS = CapacityLimiter(1), CapacityLimiter(1), CapacityLimiter(1)
 _log = logging.getLogger(__name__)
 
 
-async def serve_frames(socket: WebSocket) -> None:
-    """Requests run side by side, so that a move can overtake a refinement that is still queued."""
+async def accept(socket: WebSocket) -> bool:
+    """Unless a page of another site has opened it."""
     origin, host = socket.headers.get("origin"), socket.headers.get("host")
     # In a thread, because Streamlit may look up this machine's own addresses.
     if not await to_thread.run_sync(_is_origin_allowed, origin, host):
         _log.warning("Refused a socket from the origin %r to the host %r", origin, host)
-        return await socket.close(WS_1008_POLICY_VIOLATION)
-    visitor = Visitor()
+        await socket.close(WS_1008_POLICY_VIOLATION)
+        return False
+    await socket.accept()
+    return True
+
+
+async def serve_frames(socket: WebSocket) -> None:
+    """Requests run side by side, so that a move can overtake a refinement that is still queued."""
+    if not await accept(socket):
+        return
+    visitor, order = Visitor(), PageOrder()
 
     async def reply(text: str) -> None:
-        answer = await _respond(visitor, text)
+        answer = await _respond(visitor, order, text)
         try:
             await socket.send_text(answer)
         except (WebSocketDisconnect, RuntimeError) as error:
             _log.debug("The browser left before its answer: %r", error)
 
-    await socket.accept()
     async with create_task_group() as replies:
         while (message := await socket.receive())["type"] == "websocket.receive":
             replies.start_soon(reply, message.get("text") or "")
     UPLOADS.renew(visitor.tickets)
+    await to_thread.run_sync(order.cancel)
 
 
-async def _respond(visitor: Visitor, text: str) -> str:
+async def _respond(visitor: Visitor, order: PageOrder, text: str) -> str:
     head: Answer = {}
     try:
         if len(text) > _MAX_REQUEST_LENGTH:
             raise ValueError("too long")
         asked = dict(json.loads(text))
         head["id"] = int(asked.get("id", 0))
-        work, lane = _work_for(visitor, asked)
+        work, lane = _work_for(visitor, order, asked)
     except (ValueError, TypeError, KeyError, OverflowError, RecursionError) as error:
         _log.warning("A malformed request was refused: %.200r", error)
         return _json(head | {"error": "That request could not be answered."})
@@ -75,14 +86,22 @@ async def _respond(visitor: Visitor, text: str) -> str:
 
 
 def _work_for(
-    visitor: Visitor, asked: dict[str, Any]
+    visitor: Visitor, order: PageOrder, asked: dict[str, Any]
 ) -> tuple[Callable[[], Answer], CapacityLimiter]:
     if "figure" in asked:
-        return partial(visitor.enlarged, str(asked["figure"])), _MOVES
+        return partial(visitor.enlarged, str(asked["figure"]), Overlay.read(asked)), _MOVES
+    if asked.get("order") == "cancel":
+        return order.cancel, _MOVES
     request = Request.read(asked)
     visitor.tickets = list(request.tickets.values())
     if "file" in asked:
         return partial(visitor.file, request, str(asked["file"])), _DOWNLOADS
+    if "order" in asked:
+        work, lane = {
+            "estimate": (order.estimate, _ESTIMATES),
+            "record": (order.record, _RECORDINGS),
+        }[asked["order"]]
+        return partial(work, Wish.read(asked, request)), lane
     if "remedy" in asked:
         return partial(_mended, visitor, request, str(asked["remedy"])), _DOWNLOADS
     if asked.get("link"):

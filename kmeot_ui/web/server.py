@@ -29,6 +29,7 @@ from threadpoolctl import threadpool_limits
 from .. import ROOT
 from ..views.adaptation.page import ADAPTATION
 from ..views.transport.page import TRANSPORT
+from .film_socket import serve_film
 from .frame_socket import serve_frames
 from .uploads import UPLOADS
 from .visitors import VISITORS
@@ -40,7 +41,7 @@ _TIDY_SECONDS = 3
 _WORTH_RETURNING = 8 * 2**20
 
 # The browser gets each path relative to its page, since a proxy may hide a prefix from the server.
-FRAMES_PATH = "api/frames"
+FRAMES_PATH, FILM_PATH = "api/frames", "api/film"
 
 
 @cache
@@ -71,6 +72,7 @@ def routes() -> list[BaseRoute]:
     root = f"/{base}/" if base else "/"
     return [
         WebSocketRoute(root + FRAMES_PATH, serve_frames),
+        WebSocketRoute(root + FILM_PATH, serve_film),
         Route(root + plotly_path(), _plotly),
         Mount(root + scripts_path(), StaticFiles(directory=_SCRIPTS)),
     ]

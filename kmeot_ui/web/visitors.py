@@ -19,12 +19,14 @@ from kmeot_core.reading.pair import notes_of
 from ..catalog.settings import LIVE_POINTS, Values, parse_values
 from ..drawing.figures import figure
 from ..drawing.items import Chart, Item, Legend
+from ..drawing.overlay import Overlay
 from ..drawing.scene import Scene
 from ..drawing.wire import encode
+from ..engine.board_data import about_the_frame
 from ..engine.frames import CloudFrame, Frame
 from ..engine.page import AnyPage
 from ..engine.workbench import Pointer, Upload, Workbench
-from ..views.pages import PAGES
+from ..views.pages import LAYOUTS, PAGES
 from .sharing import link_query
 from .uploads import UPLOADS
 
@@ -114,15 +116,10 @@ class Visitor:
                 "progress": self.bench.progress,
                 "onlyWaits": self.bench.only_waits,
                 "extrasPauseMs": _extras_pause(self.bench),
-                "automatic": frame.automatic,
+                **about_the_frame(frame, LAYOUTS[page.name]),
                 "rejected": unusable + frame.rejected,
                 "notices": notices + frame.notices,
-                "notes": frame.notes,
                 "files": _about_files(frame),
-                "refusal": frame.refusal,
-                "active": frame.active,
-                "offered": frame.offered,
-                "settingsOf": frame.settings_of,
                 "proposal": encode(frame.proposal),
                 "link": link_query(page, frame, self.bench.upload),
                 "editable": frame.is_editable,
@@ -156,11 +153,12 @@ class Visitor:
             return {"error": "There is no result to download."}
         return {"file": b64encode(files[name]()).decode()}
 
-    def enlarged(self, name: str) -> Answer:
+    def enlarged(self, name: str, overlay: Overlay) -> Answer:
         items = {name: shown.item for name, shown in self.shown.copy().items()}
         item, legend = items.get(name), items.get("legend")
         if not isinstance(item, Scene | Chart):
             return {"error": "This panel has no picture yet."}
+        item = overlay.on(item) if isinstance(item, Scene) else item
         return {"figure": figure(item, legend if isinstance(legend, Legend) else None)}
 
     def _news(self, name: str, item: Item, held: object) -> dict[str, Any] | None:

@@ -45,7 +45,7 @@ def test_the_probe_and_the_flow():
         )
         assert_allclose(lands.xy, frame.solutions[name].transform([[0.3, -0.2]]))
     (flow,) = layers(frame.items["emd-arrows"], Flow)
-    assert_allclose(flow.end, frame.solutions["emd"].transported)
+    assert_allclose(flow.places_at(1), frame.solutions["emd"].transported)
 
 
 @pytest.mark.parametrize(("across", "up"), [("sigma", "lam"), ("shift", "nu")])

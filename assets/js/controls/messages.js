@@ -1,22 +1,21 @@
-/** @import { Connection } from "../state/connection.js" */
 import { button, element, setText } from "../dom.js";
 
 const SHOW_PROGRESS_AFTER_MS = 700;
 
 /** Notices that stay until dismissed, notes on the current frame, and the state of the work. */
 export class Messages {
-  /** @param {Connection} connection */
-  constructor(connection) {
+  /** @param {{ ask: () => void, stop: () => void }} source Of the frames. */
+  constructor(source) {
     this.timer = 0;
     this.notices = element("div", { role: "alert" });
     this.notes = element("div");
     this.bar = element("progress", { max: 1, "aria-label": "Progress of the solve" });
     this.words = element("span");
     this.cancel = button("Cancel", () => {
-      connection.stop();
+      source.stop();
       this.showWork("Stopped. Faded or refining panels are unfinished.", this.resume);
     });
-    this.resume = button("Resume", () => connection.ask());
+    this.resume = button("Resume", () => source.ask());
     this.work = element(
       "div",
       { class: "work", role: "status", hidden: "" },

@@ -111,7 +111,7 @@ export class Presenter {
     document.documentElement.classList.toggle("kmeot-presenting", isLarge);
     document.documentElement.classList.toggle("kmeot-focused", focused !== undefined);
     root.classList.toggle("presenting", isLarge);
-    root.classList.toggle("strip", isLarge || page.preset !== null);
+    root.classList.toggle("strip", isLarge || page.lesson !== "");
     root.classList.toggle("only-kept", this.kept !== null);
     for (const node of root.querySelectorAll(".focused, .holds-focus"))
       node.classList.remove("focused", "holds-focus");

@@ -1,9 +1,11 @@
 // Sliders, each with a number box and named ends.
 /** @import { Board } from "../board.js" */
+/** @import { Recording } from "../recorded/recording.js" */
 /** @import { NumberSetting, Scaled } from "../wire" */
 /** @import { Control } from "./controls.js" */
 /** @import { Guide } from "./guide.js" */
 import { button, element, setHidden } from "../dom.js";
+import { nameOf } from "./setting_words.js";
 import { brief, readingsOf, threeDigits } from "./numerals.js";
 
 const LINGER_MS = 1200;
@@ -43,10 +45,26 @@ export class Moving {
  */
 
 /**
- * A slider and a number box that show one value.
- * @param {string} name @param {string} label @param {Scale} scale @param {Board} board
+ * In a recording each position is a stop. Other data can have other stops.
+ * @param {string} name @param {Scale} scale @param {Recording} recording @returns {Scale}
  */
-function sliderAndBox(name, label, scale, board) {
+function inStops(name, scale, recording) {
+  return {
+    ...scale,
+    get range() {
+      return { min: 0, max: recording.numbers(name).length - 1, step: 1 };
+    },
+    toValue: (position) => recording.numbers(name)[position],
+    toPosition: (value) => recording.nearestPlace(name, value),
+  };
+}
+
+/**
+ * A slider and a number box that show one value.
+ * @param {string} name @param {string} label @param {Scale} whole @param {Board} board
+ */
+function sliderAndBox(name, label, whole, board) {
+  const scale = board.recording ? inStops(name, whole, board.recording) : whole;
   const slider = element("input", { type: "range", "aria-label": label, ...scale.range });
   const box = element("input", {
     type: "text",
@@ -70,7 +88,7 @@ function sliderAndBox(name, label, scale, board) {
       `${label}: “${box.value}”`,
       readingsOf(box.value).filter(scale.takes),
     ];
-    if (readings.length === 1) board.set({ [name]: readings[0] });
+    if (readings.length === 1) take(readings[0]);
     else if (readings.length === 0) board.refuse(`${quoted} is not ${scale.wanted}.`);
     else
       board.refuse(
@@ -78,9 +96,18 @@ function sliderAndBox(name, label, scale, board) {
       );
     show();
   });
+  /** @param {number} typed */
+  const take = (typed) => {
+    board.set({ [name]: typed });
+    if (board.recording && board.number(name) !== typed)
+      board.messages.notify([
+        `${label}: the recorded value nearest to ${typed} is ${board.number(name)}.`,
+      ]);
+  };
   const show = () => {
     const value = board.number(name);
     if (value === null) return;
+    if (board.recording) slider.max = String(scale.range.max);
     // Several positions can round to one value: moving the thumb back would trap the arrow keys.
     if (scale.toValue(slider.valueAsNumber) !== value)
       slider.value = String(scale.toPosition(value));
@@ -158,14 +185,13 @@ export function number(setting, board) {
   return { node: element("div", attributes, top, slider, poles(setting.poles)), show };
 }
 
-/** @param {Scaled} setting @param {Guide | null} guide @param {Board} board @returns {Control} */
-export function scaled(setting, guide, board) {
-  const { name, symbol, whole } = setting;
+/** @param {Scaled} setting @param {Board} board @returns {Scale} */
+function scaleAroundDefault(setting, board) {
+  const { name, whole } = setting;
   const automatic = () => board.frame?.automatic[name] ?? NaN;
   /** @param {number} value */
   const round = (value) => (whole ? Math.max(1, Math.round(value)) : threeDigits(value));
-  /** @type {Scale} */
-  const scale = {
+  return {
     range: { min: setting.low, max: setting.high, step: 0.02 },
     toValue: (position) => round(automatic() * 10 ** position) || null,
     toPosition: (value) => Math.max(Math.log10(value / automatic()), setting.low),
@@ -173,12 +199,27 @@ export function scaled(setting, guide, board) {
       (value > 0 || (setting.or_zero && value === 0)) && (!whole || Number.isInteger(value)),
     wanted: whole ? "a positive whole number" : "a positive number",
   };
-  const { slider, box, show } = sliderAndBox(
-    name,
-    `${symbol} ${setting.label}`.trim(),
-    scale,
-    board,
-  );
+}
+
+/**
+ * Up to `count` values from end to end of a slider, short of any that are too slow to drag through.
+ * @param {NumberSetting | Scaled} setting @param {number} count @param {Board} board
+ */
+export function valuesAlong(setting, count, board) {
+  const isScaled = setting.kind === "Scaled";
+  const scale = isScaled ? scaleAroundDefault(setting, board) : numberScale(setting);
+  const { min, max, step } = scale.range;
+  const last = !isScaled && setting.live_up_to ? scale.toPosition(setting.live_up_to) : max;
+  const positions = Array.from({ length: count }, (_, i) => min + ((last - min) * i) / (count - 1));
+  const onSteps = positions.map((each) => Number((step * Math.round(each / step)).toPrecision(12)));
+  return [...new Set(onSteps.map(scale.toValue))];
+}
+
+/** @param {Scaled} setting @param {Guide | null} guide @param {Board} board @returns {Control} */
+export function scaled(setting, guide, board) {
+  const { name, symbol } = setting;
+  const scale = scaleAroundDefault(setting, board);
+  const { slider, box, show } = sliderAndBox(name, nameOf(setting), scale, board);
   const about = `Reset ${symbol || setting.label} to its default`;
   const toDefault = () => {
     slider.focus(); // The button is about to go.
@@ -203,7 +244,7 @@ export function scaled(setting, guide, board) {
     ),
     show() {
       show();
-      slider.disabled = Number.isNaN(automatic());
+      slider.disabled = board.frame?.automatic[name] === undefined;
       setHidden(reset, !board.state.isSet(name));
       guide?.mark(board.number(name));
     },

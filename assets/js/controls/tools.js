@@ -44,14 +44,13 @@ export class Tools {
       step: 0.005,
       value: 0,
     });
-    this.scrubber.addEventListener("input", () => {
-      this.#pause();
-      this.#setTime(this.scrubber.valueAsNumber);
-    });
+    this.scrubber.addEventListener("input", () => this.holdAt(this.scrubber.valueAsNumber));
+    // A recording has no tools for the pointer, beside which Pin would stand.
+    const playing = [this.undo.beside, this.scrubber, this.play, board.recording ? this.pin : ""];
     this.groups = {
-      play: element("div", { class: "tools" }, this.undo.beside, this.scrubber, this.play),
+      play: element("div", { class: "tools" }, ...playing),
       undo: element("div", { class: "tools" }, this.undo.alone),
-      pointer: element("div", { class: "tools" }, this.select, this.pin),
+      pointer: element("div", { class: "tools" }, this.select, board.recording ? "" : this.pin),
     };
   }
 
@@ -75,11 +74,17 @@ export class Tools {
     for (const picture of this.#pictures) picture.redraw();
   }
 
+  /** Stops the flow at a moment. @param {number} time */
+  holdAt(time) {
+    this.#pause();
+    this.#setTime(time);
+  }
+
   /** @param {Pair | null} place */
   probe(place) {
     if (!place && !this.pointer.probe) return;
     this.pointer.probe = place;
-    this.board.connection.ask();
+    this.board.source.ask();
   }
 
   get #pictures() {
@@ -92,7 +97,7 @@ export class Tools {
     this.scrubber.value = String(time);
     if (!this.pointer.flow) {
       this.pointer.flow = true; // The server sends the parcels only once they are wanted.
-      this.board.connection.ask();
+      this.board.source.ask();
       this.show();
     }
     for (const picture of this.#pictures) picture.redraw();

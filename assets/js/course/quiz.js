@@ -76,7 +76,7 @@ class Asking {
 }
 
 /** @param {{ data: QuizData, parentElement: HTMLElement }} component */
-export function mount({ data: { lesson, questions, next }, parentElement }) {
+export function mount({ data: { lesson, questions, next, isAlone }, parentElement }) {
   const answers = questions.map((_, index) => answersTo(lesson)[index] ?? false);
   const nodes = questions.map((question, index) => {
     const asking = new Asking(question, () => {
@@ -89,5 +89,7 @@ export function mount({ data: { lesson, questions, next }, parentElement }) {
   const onwards = next
     ? aim(lessonLink(`Next: ${next[1]} →`), next[0])
     : element("p", {}, "That was the last lesson. Each page in the menu lets you explore further.");
-  parentElement.replaceChildren(element("div", { class: "course quiz" }, ...nodes, onwards));
+  parentElement.replaceChildren(
+    element("div", { class: "course quiz" }, ...nodes, isAlone ? "" : onwards),
+  );
 }

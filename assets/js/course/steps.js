@@ -1,7 +1,7 @@
 // The bar above a lesson: Back, Contents, Glossary and Next.
 /** @import { StepsData } from "../wire" */
 import { isPresenting } from "../controls/presenting.js";
-import { element, setText } from "../dom.js";
+import { element, setHidden, setText } from "../dom.js";
 import { glossaryList, Tip } from "./glossary.js";
 import { isDone } from "./progress.js";
 import { aim, goTo, lessonLink } from "./travel.js";
@@ -47,6 +47,8 @@ class Steps {
     aim(this.back, this.#lesson(-1));
     aim(this.next, this.#lesson(1));
     const number = 1 + data.lessons.findIndex(([name]) => name === data.current);
+    for (const part of [this.back, this.next, this.menus[0]])
+      setHidden(part, data.lessons.length < 2);
     setText(this.place, `${number}/${data.lessons.length}`);
   }
 

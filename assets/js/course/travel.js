@@ -4,11 +4,16 @@ import { element } from "../dom.js";
 // They name things in one lesson's figure.
 const OF_ONE_LESSON = ["controls", "focus"];
 
+// There, each lesson is a file of its own.
+const isRecorded = "recorded" in document.documentElement.dataset;
+
 /** @param {string} lesson */
 function addressOf(lesson) {
   const url = new URL(location.href);
   url.hash = "";
-  url.searchParams.set("lesson", lesson);
+  if (isRecorded)
+    url.pathname = url.pathname.replace(/[^/]*$/, `${encodeURIComponent(lesson)}.html`);
+  else url.searchParams.set("lesson", lesson);
   for (const name of OF_ONE_LESSON) url.searchParams.delete(name);
   return url.href;
 }
@@ -16,6 +21,7 @@ function addressOf(lesson) {
 /** Streamlit runs the page again whenever the browser goes back or forward. @param {string} lesson */
 export function goTo(lesson) {
   if (addressOf(lesson) === location.href) return;
+  if (isRecorded) return location.assign(addressOf(lesson));
   history.pushState({}, "", addressOf(lesson));
   dispatchEvent(new PopStateEvent("popstate"));
   document.querySelector('[data-testid="stMain"]')?.scrollTo(0, 0);

@@ -1,6 +1,6 @@
 // A panel's own buttons: to enlarge it, to open it as a Plotly figure, and to save it.
 /** @import { Board } from "../board.js" */
-/** @import { Download, Figure } from "../wire" */
+/** @import { Download, Figure, Numbers } from "../wire" */
 import { button, element, save } from "../dom.js";
 import { bytesOf } from "../state/connection.js";
 import { loadPlotly, PLOTLY_FAILED, themed } from "./plotly.js";
@@ -24,12 +24,26 @@ async function saveHtml(figure, plotlyPath, name) {
   save(`${name}.html`, new Blob(page, { type: "text/html" }));
 }
 
+/** @param {Numbers} xy */
+const rowsOf = (xy) => Array.from({ length: xy.shape[0] }, (_, i) => [xy[2 * i], xy[2 * i + 1]]);
+
+/** What is on a picture that the server knows nothing of. @param {string} name @param {Board} board */
+function overlayOn(name, { layout, tools }) {
+  const pinned = layout.pictures.find((picture) => picture.name === name)?.ghost ?? [];
+  const ghost = pinned.map(({ start, end, arrows }) => ({
+    start: rowsOf(start),
+    end: rowsOf(end),
+    arrows,
+  }));
+  return { ghost, time: tools.time };
+}
+
 /** @param {string} name @param {Board} board */
 async function inspect(name, board) {
   const plotlyPath = board.page.plotly;
   const [plotly, answer] = await Promise.all([
     loadPlotly(plotlyPath),
-    board.connection.figure(name),
+    board.server.figure(name, overlayOn(name, board)),
   ]);
   if ("error" in answer) return board.messages.notify([answer.error]);
   if (!plotly) return board.messages.notify([PLOTLY_FAILED]);
@@ -73,7 +87,8 @@ export function cornerButtons(name, board) {
     title: "Zoom in, or save as a picture",
     "aria-label": `Save or zoom: open ${name} as a figure`,
   });
-  return element("div", { class: "corner" }, enlargeButton(name, "Enlarge", board), open);
+  const buttons = [enlargeButton(name, "Enlarge", board), board.recording ? "" : open];
+  return element("div", { class: "corner" }, ...buttons);
 }
 
 /** @param {Download} download @param {Board} board */
@@ -81,8 +96,8 @@ export function downloadButton({ label, file }, board) {
   const fetchAndSave = async () => {
     if (node.ariaBusy) return;
     node.ariaBusy = "true";
-    let answer = await board.connection.file(file);
-    while ("unfinished" in answer) answer = await board.connection.file(file);
+    let answer = await board.server.file(file);
+    while ("unfinished" in answer) answer = await board.server.file(file);
     node.ariaBusy = null;
     if ("error" in answer) board.messages.notify([answer.error]);
     else save(`kmeot-${file}`, new Blob([bytesOf(answer.file)]));

@@ -273,7 +273,8 @@ export function veil({ context, view, theme }) {
 export function paintFlow({ context, view, theme }, flow, time) {
   context.globalAlpha = 0.8;
   flow.size.forEach((size, i) => {
-    const [[x0, y0], [x1, y1]] = [pixelOf(view, flow.start, i), pixelOf(view, flow.end, i)];
+    const [x0, y0] = pixelOf(view, flow.sources, flow.rows[i]);
+    const [x1, y1] = pixelOf(view, flow.targets, flow.columns[i]);
     context.fillStyle = theme.colour(flow.colour, i);
     context.beginPath();
     context.arc(x0 + time * (x1 - x0), y0 + time * (y1 - y0), size * view.marks, 0, 2 * Math.PI);

@@ -1,6 +1,6 @@
 /** @import { Board } from "../board.js" */
-/** @import { Item, Layer, PicturePanel, Place, Scene } from "../wire" */
-/** @import { View } from "./view.js" */
+/** @import { Item, Lines, PicturePanel, Place, Scene } from "../wire" */
+/** @import { Surface, View } from "./view.js" */
 import { element, setData, setText } from "../dom.js";
 import { Backdrop } from "./backdrop.js";
 import { hoverAt, paintHover, planOf } from "./hover.js";
@@ -27,7 +27,7 @@ export class Picture {
     this.probe = null;
     /** @type {View | null} */
     this.view = null;
-    /** @type {Layer[]} */
+    /** @type {Lines[]} */
     this.ghost = [];
     /** The edits that the scene shows. */
     this.edits = "";
@@ -123,32 +123,55 @@ export class Picture {
 
   #draw() {
     const { scene, size } = this;
-    const probe = this.board.tools.pointer.probe && this.probe;
-    const { theme, tools, hover, page, moving } = this.board;
+    const { theme, hover, page, moving } = this.board;
     const context = clear(this.canvas, size);
     this.view = null;
     if (!scene || !size.width || !size.height) return;
     const view = this.touch?.drag?.view ?? viewOf(scene, size, theme.scale);
     const surface = { context, view, theme };
-    const flow = tools.time ? scene.layers.find((layer) => layer.kind === "Flow") : undefined;
     const reach = scene.layers
       .filter((layer) => layer.kind === "Reach")
       .find(({ setting }) => setting === moving.name);
     this.view = view;
     context.save();
-    this.backdrop.paint(surface, { ...scene, layers: [...scene.layers, ...this.ghost] });
+    this.backdrop.paint(surface, this.#withGhost(scene));
     if (reach) paintReach(surface, reach);
-    if (probe || flow) veil(surface);
-    if (flow) paintFlow(surface, flow, tools.time);
-    if (probe) paint(surface, probe);
+    const uppermost = this.#paintOver(surface, scene);
     const plan = hover && this.#plan;
     const caption = plan
       ? paintHover(surface, scene, plan, hover, page.planDecades)
-      : (reach?.label ?? (probe ?? scene).caption);
+      : (reach?.label ?? uppermost.caption);
     context.restore();
     setText(this.caption, caption);
     setData(this.area, "hover", plan ? `${hover.side} ${hover.index}` : "");
     if (this.isUnpainted) this.area.dataset.frame = String(++this.frames);
     this.isUnpainted = false;
+  }
+
+  /**
+   * All that it shows while the pointer is elsewhere, at another size.
+   * @param {Omit<Surface, "view">} paper @param {{ width: number, height: number }} size
+   */
+  paintOn(paper, size) {
+    if (!this.scene) return;
+    const surface = { ...paper, view: viewOf(this.scene, size, paper.theme.scale) };
+    paint(surface, this.#withGhost(this.scene));
+    this.#paintOver(surface, this.scene);
+  }
+
+  /** @param {Scene} scene */
+  #withGhost(scene) {
+    return { ...scene, layers: [...scene.layers, ...this.ghost] };
+  }
+
+  /** Play's parcels and the probe. Returns the uppermost scene. @param {Surface} surface @param {Scene} scene */
+  #paintOver(surface, scene) {
+    const { time, pointer } = this.board.tools;
+    const probe = pointer.probe && this.probe;
+    const flow = time ? scene.layers.find((layer) => layer.kind === "Flow") : undefined;
+    if (probe || flow) veil(surface);
+    if (flow) paintFlow(surface, flow, time);
+    if (probe) paint(surface, probe);
+    return probe ?? scene;
   }
 }

@@ -1,4 +1,5 @@
 /** @import { Board } from "../board.js" */
+/** @import { Theme } from "./theme.js" */
 /** @import { Figure, Item } from "../wire" */
 import { element } from "../dom.js";
 import { cornerButtons } from "./inspect.js";
@@ -42,8 +43,16 @@ export class Plot {
     const { page, theme, messages } = this.board;
     const plotly = await loadPlotly(page.plotly);
     if (!plotly) return messages.notify([PLOTLY_FAILED]);
-    const [width, height] = [this.area.clientWidth, this.area.clientHeight];
-    if (!this.figure || Math.min(width, height) < LEAST_PIXELS) return;
+    const fitted = this.fittedTo(
+      { width: this.area.clientWidth, height: this.area.clientHeight },
+      theme,
+    );
+    if (fitted) plotly.react(this.chart, fitted.data, fitted.layout, { displayModeBar: false });
+  }
+
+  /** @param {{ width: number, height: number }} size @param {Theme} theme */
+  fittedTo({ width, height }, theme) {
+    if (!this.figure || Math.min(width, height) < LEAST_PIXELS) return null;
     const growth = theme.scale * (width < NARROW_PIXELS ? 0.92 : 1.17);
     const { data, layout } = themed(this.figure, theme, 12 * growth);
     // Lines' names are kept apart by a share of the height, which must hold their type.
@@ -53,6 +62,6 @@ export class Plot {
     const margin = Object.fromEntries(
       Object.entries(layout.margin).map(([side, room]) => [side, room * growth]),
     );
-    plotly.react(this.chart, data, { ...layout, margin, width, height }, { displayModeBar: false });
+    return { data, layout: { ...layout, margin, width, height } };
   }
 }

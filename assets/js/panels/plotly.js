@@ -9,6 +9,7 @@ import { element } from "../dom.js";
  * @property {(node: HTMLElement, figure: object) => Promise<void>} newPlot
  * @property {(node: HTMLElement, data: object[], layout: object, config: object) => void} react
  * @property {(node: HTMLElement, options: object) => void} downloadImage
+ * @property {(figure: object, options: object) => Promise<string>} toImage
  * @property {(node: HTMLElement) => void} purge
  */
 

@@ -11,7 +11,8 @@ export class Address {
   /** @param {StateDocument} stateDocument */
   constructor(stateDocument) {
     this.document = stateDocument;
-    this.path = location.pathname;
+    /** Null for a page that another one holds as text, which has no address of its own. */
+    this.path = /^(https?|file):$/.test(location.protocol) ? location.pathname : null;
     /** The newest link, while it has to wait. @type {Record<string, string> | null} */
     this.waiting = null;
     this.timer = 0;

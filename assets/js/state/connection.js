@@ -8,10 +8,13 @@
  * @property {() => void} showOffline
  */
 
-const TYPES = { u1: Uint8Array, i4: Int32Array, f8: Float64Array };
+export const TYPES = { u1: Uint8Array, i4: Int32Array, f8: Float64Array };
 const REST_BEFORE_REFINING_MS = 70;
 const POLL_MS = 150;
 const RETRY_MS = 800;
+
+/** @param {URL} url */
+export const socketAddress = (url) => url.href.replace(/^http/, "ws");
 
 /** @param {string} base64 */
 export function bytesOf(base64) {
@@ -49,7 +52,7 @@ function pauseBeforeRefining(frame, asked) {
 export class Connection {
   /** @param {URL} url @param {Asker} asker */
   constructor(url, asker) {
-    this.url = url.href.replace(/^http/, "ws");
+    this.url = socketAddress(url);
     this.asker = asker;
     this.count = 0;
     this.timer = 0;
@@ -75,10 +78,20 @@ export class Connection {
 
   /**
    * @param {string} name Of a panel.
+   * @param {object} overlay What kmeot_ui/drawing/overlay.py reads.
    * @returns {Promise<FigureAnswer>}
    */
-  figure(name) {
-    return this.#errand({ figure: name });
+  figure(name, overlay) {
+    return this.#errand({ figure: name, ...overlay });
+  }
+
+  /**
+   * About an interactive page.
+   * @param {"estimate" | "record" | "cancel"} order
+   * @param {object} wish What kmeot_ui/web/page_orders.py reads.
+   */
+  order(order, wish = {}) {
+    return this.#errand({ ...this.asker.request(), ...wish, order });
   }
 
   /**
@@ -177,4 +190,4 @@ export class Connection {
   }
 }
 
-const NO_ANSWER = { error: "No answer from the server. Try again." };
+export const NO_ANSWER = { error: "No answer from the server. Try again." };

@@ -40,7 +40,7 @@
 const KEY = "kmeot-2";
 
 /** @returns {Contents} */
-const blank = () => ({
+export const blank = () => ({
   shared: {},
   byData: {},
   uploads: {},

@@ -9,11 +9,12 @@ from kmeot_core.basics.checks import Indices
 class Lettering:
     """Remembers how each way of clustering last numbered one set of points."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, remembers: bool = True) -> None:
+        self._remembers = remembers
         self._last: dict[str, Indices] = {}
 
     def steady(self, way: str, clusters: Indices, at_first_like: Indices | None = None) -> Indices:
-        like = self._last.get(way, at_first_like)
+        like = self._last.get(way, at_first_like) if self._remembers else at_first_like
         self._last[way] = clusters if like is None else _renumbered(clusters, like)
         return self._last[way]
 

@@ -10,7 +10,7 @@ from kmeot_core.basics.checks import Array
 from kmeot_core.hierarchical.pipeline import Options, Pipeline
 from kmeot_core.hierarchical.set_aside import set_aside
 
-from ...catalog.hot_da import hot_options
+from ...catalog.hot_da import HOT_SETTINGS, hot_options
 from ...catalog.method import Method
 from ...catalog.methods import EMD
 from ...drawing.items import Absent, Item, Key, Legend, Refusal, Sentence
@@ -67,6 +67,8 @@ def _draw(frame: AdaptationFrame, bench: Workbench) -> None:
     frame.items |= {panel.name: None for panel in _PANELS if bench.shows(panel.name)}
     for method in rivals_of(values).values():
         frame.active += method.active_names(values)
+        frame.settings_of[method.name] = method.setting_names
+    frame.settings_of["hot"] = list(HOT_SETTINGS)
     frame.active += ["grid", "background"]
     draw_column_menus(frame)
     names = clouds.classes.names
@@ -81,7 +83,8 @@ def _draw(frame: AdaptationFrame, bench: Workbench) -> None:
     )
     # A drag of the angle or the noise moves the same points, which keep their letters.
     points = values["data"], values["seed"], clouds.own, len(clouds.problem.target)
-    lettering = bench.remember("lettering", (points, len(classes)), Lettering)
+    afresh = partial(Lettering, remembers=not bench.is_recording)
+    lettering = bench.remember("lettering", (points, len(classes)), afresh)
     renumber, options = partial(lettering.steady, "wasserstein"), hot_options(values)
     pipeline = bench.remember(
         "pipeline", clouds, partial(Pipeline, clouds.problem, clouds.classes, renumber)

@@ -10,14 +10,15 @@ import numpy as np
 from ...catalog.settings import Choice, DataChoice, Values, by_name
 from ...drawing.items import Absent, Item
 from ...engine.frames import Frame
-from ...engine.page import Exports, Page
+from ...engine.page import Exports, Moves, Page
 from ...engine.panels import Picture, Words
 from ...engine.workbench import Workbench
 from ...exports.csv_tables import with_settings
 from ...exports.csv_text import as_file
 from . import findings, tables
+from .moves import moves_from
 from .picture import puzzle_legend, puzzle_scene
-from .puzzle import PUZZLES, SIDES, SOURCE, TARGET, name_of
+from .puzzle import PUZZLES, SIDES, SOURCE, TARGET, Puzzle, name_of
 from .worksheet import EDITS, Worksheet
 
 _SETTINGS = [
@@ -48,8 +49,13 @@ class HandFrame(Frame):
     sheet: Worksheet
 
 
+def _puzzle(values: Values) -> Puzzle:
+    return replace(PUZZLES[values["puzzle"]][1], cost=values["trip_cost"])
+
+
 def _start(values: dict[str, Any], bench: Workbench) -> HandFrame:
-    puzzle = replace(PUZZLES[values["puzzle"]][1], cost=values["trip_cost"])
+    chosen = _puzzle(values)
+    puzzle = bench.remember("puzzle", chosen, lambda: chosen)  # It keeps its cheapest plan.
     replay = partial(Worksheet.of, puzzle, values["edits"])
     sheet = bench.remember("worksheet", (puzzle, values["edits"]), replay)
     return HandFrame(values, sheet, shaping=("puzzle", "trip_cost", "edits"))
@@ -60,7 +66,6 @@ def _items(sheet: Worksheet, task: str) -> dict[str, Item]:
     plan = sheet.plan if is_own else puzzle.cheapest
     items: dict[str, Item] = {
         "points": puzzle_scene(sheet, plan, task),
-        "legend": puzzle_legend(task),
         "costs": tables.cost_table(puzzle, plan),
         "plan": tables.plan_table(puzzle, plan, is_own=is_own),
         "charges": tables.charge_table(sheet),
@@ -80,6 +85,11 @@ def _items(sheet: Worksheet, task: str) -> dict[str, Item]:
 def _draw(frame: HandFrame, bench: Workbench) -> None:
     shown = frame.sheet, frame.values["task"]
     frame.items |= bench.remember("items", shown, partial(_items, *shown))
+    frame.items["legend"] = puzzle_legend(frame.values["task"], can_drag=not bench.is_recording)
+
+
+def _moves(values: Values, most: int) -> Moves:
+    return moves_from(_puzzle(values), values["edits"], values["task"], most)
 
 
 def _trips(sheet: Worksheet) -> Iterator[Values]:
@@ -129,7 +139,7 @@ BY_HAND = Page(
         Words("costs", "The cost of each trip."),
         Words("plan", "The student's plan, or in the other tasks the cheapest one."),
         Words("charges", "What the prices charge for each trip, beside its cost."),
-        Words("masses", "Buttons that change the masses and the number of points."),
+        Words("masses", "Buttons that change the masses and the number of points.", live_only=True),
         Words("prices", "Buttons that change the prices."),
         Words("sum", "The plan's cost or the prices' income, added up."),
         Words("totals", "That total beside the cheapest plan's."),
@@ -139,4 +149,5 @@ BY_HAND = Page(
     start=_start,
     draw=_draw,
     exports=_exports,
+    moves=_moves,
 )

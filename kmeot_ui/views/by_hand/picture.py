@@ -85,15 +85,14 @@ def puzzle_scene(sheet: Worksheet, plan: Indices, task: str) -> Scene:
     )
 
 
-def puzzle_legend(task: str) -> Legend:
-    how = (
-        "Click an orange point, then a blue one." if task == "pair" else "Drag a point to move it."
-    )
-    return Legend(
-        (
-            Key("source: has mass", "source"),
-            Key("target: wants mass", "target"),
-            Key("a trip, as thick as its mass", "accent", "line"),
-            Key(how, "ink", "none"),
-        )
-    )
+def puzzle_legend(task: str, *, can_drag: bool) -> Legend:
+    keys = [
+        Key("source: has mass", "source"),
+        Key("target: wants mass", "target"),
+        Key("a trip, as thick as its mass", "accent", "line"),
+    ]
+    if task == "pair":
+        keys.append(Key("Click an orange point, then a blue one.", "ink", "none"))
+    elif can_drag:
+        keys.append(Key("Drag a point to move it.", "ink", "none"))
+    return Legend(tuple(keys))

@@ -37,7 +37,7 @@ class Worksheet:
     def of(cls, puzzle: Puzzle, edits: str) -> "Worksheet":
         sheet = cls(puzzle, np.zeros_like(puzzle.costs))
         for step in steps_of(edits):
-            sheet._take(step)
+            sheet.take(step)
         return sheet
 
     @property
@@ -48,7 +48,7 @@ class Worksheet:
         """What each point has yet to send, or to get."""
         return np.array(self.puzzle.masses[side]) - self.plan.sum(axis=1 - side)
 
-    def _take(self, step: str) -> None:
+    def take(self, step: str) -> None:
         head, *numbers = step.split("_")
         if head == "x":
             self.plan[:], self.picked = 0, None

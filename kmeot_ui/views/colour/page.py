@@ -154,7 +154,7 @@ def _draw_result(method: Method, frame: ColourFrame, bench: Workbench) -> Qualit
             f"{name}-photo": _photo_scene(title + how, recoloured, about),
             f"{name}-cloud": _cloud_scene(f"{title}: where the colours go", frame, solution),
             f"{name}-readout": readout(
-                solution, frame.clouds, work.seconds, work.result is not None
+                solution, frame.clouds, bench.seconds_of(work), work.result is not None
             ),
         }
 

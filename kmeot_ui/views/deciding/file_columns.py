@@ -21,7 +21,9 @@ from ...engine.workbench import Workbench
 from ...exports.csv_tables import method_settings
 from ..measures import short
 
-MENUS_PANEL = Words("drawn-columns", "Which two columns of a visitor's files to draw.")
+MENUS_PANEL = Words(
+    "drawn-columns", "Which two columns of a visitor's files to draw.", live_only=True
+)
 PROFILE_PANELS: list[Panel] = [
     Words("profiles", 'Each column of those files, before and after. Needs picture = "columns".'),
     Words("profiles-key", "The key to those histograms."),

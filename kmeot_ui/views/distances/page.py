@@ -110,6 +110,7 @@ def _draw(frame: DistanceFrame, bench: Workbench) -> None:
         return bench.shows(*(panel.name for panel in panels))
 
     frame.active += _SLIDERS[study]
+    frame.settings_of = {"mmd": ["sigma"], "sinkhorn": ["epsilon"]}
     frame.items["legend"] = _LEGENDS[study]
     if is_wanted("apart", _APART):
         frame.readings = apart.draw_apart(frame, bench)

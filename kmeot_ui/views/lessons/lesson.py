@@ -1,5 +1,6 @@
 """Reads one lesson file. A mistake that leaves something to show is a notice, and not an error."""
 
+import re
 import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -23,10 +24,11 @@ _NEEDED = {
     "controls": 'controls = ["sigma"]',
     "columns": 'columns = [["kme-arrows"], ["kme-plan"]]',
 }
-_KEYS = (*_NEEDED, "above", "below", "settings", "questions")
+_KEYS = (*_NEEDED, "above", "below", "settings", "recorded", "questions")
 # A key that is at least this like one of ours is taken for a slip. Others are the teacher's notes.
 _ALIKE = 0.75
 _MOST_FAULTS = 4
+_LIVE_ONLY = "**try live"
 Head = dict[str, Any]
 
 
@@ -41,9 +43,16 @@ class Lesson:
     # Panels as wide as the whole figure.
     above: list[str]
     below: list[str]
+    # By control, the values that a recording must hold. For a choice it holds no others.
+    recorded: dict[str, list[Any]]
     questions: list[Question]
     # At most one, which names all its lesser mistakes.
     notices: list[str]
+
+    @property
+    def text_without_a_solver(self) -> str:
+        paragraphs = re.split(r"(\n\s*\n)", self.text)
+        return "".join(each for each in paragraphs if not each.casefold().startswith(_LIVE_ONLY))
 
     @property
     def panels(self) -> list[str]:
@@ -78,7 +87,7 @@ def read_lesson(path: Path) -> Lesson:
     except InputError as error:
         raise InputError(f"{path.name}: {error}") from None
     above, below = (_panels(head.get(key, []), page, faults) for key in ("above", "below"))
-    questions = _questions(head, faults)
+    recorded, questions = _recorded(head, page, controls, faults), _questions(head, faults)
     claim, _, text = body.strip().partition("\n")
     return Lesson(
         claim=claim.lstrip("# ").strip(),
@@ -89,6 +98,7 @@ def read_lesson(path: Path) -> Lesson:
         columns=columns,
         above=above,
         below=below,
+        recorded=recorded,
         questions=questions,
         notices=[f"{path.name}: {' '.join(faults[:_MOST_FAULTS])}"] if faults else [],
     )
@@ -182,6 +192,25 @@ def _panels(given: Any, page: AnyPage, faults: list[str]) -> list[str]:
     names = list(map(str, _listed(given)))
     faults += [unknown("panel", name, known) for name in names if name not in known]
     return [name for name in names if name in known]
+
+
+def _recorded(
+    head: Head, page: AnyPage, controls: tuple[str, ...], faults: list[str]
+) -> dict[str, list[Any]]:
+    given, recorded = head.get("recorded", {}), {}
+    # Anything but a table is a note of the teacher's.
+    for name, values in given.items() if isinstance(given, dict) else ():
+        if name not in controls:
+            faults.append(f"Under [recorded], “{name[:30]}” is not one of its controls.")
+            continue
+        try:
+            parsed = map(
+                page.settings[name].parse, values if isinstance(values, list) else [values]
+            )
+            recorded[name] = [value for value in parsed if value is not None]
+        except InputError as wanted:
+            faults.append(f"Under [recorded], each value of {name} must be {wanted}.")
+    return recorded
 
 
 def _questions(head: Head, faults: list[str]) -> list[Question]:

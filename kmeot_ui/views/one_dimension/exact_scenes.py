@@ -39,7 +39,7 @@ def _handles(density: Density, side: Literal["source", "target"]) -> list[Layer]
     ]
 
 
-def densities_scene(source: Density, target: Density, level: float | None) -> Scene:
+def densities_scene(source: Density, target: Density, level: float | None, can_drag: bool) -> Scene:
     """With a `level`, that share of each density is shaded from the left."""
     heights = [each.height_at(_LINE) for each in (source, target)]
     layers: list[Layer] = []
@@ -48,7 +48,10 @@ def densities_scene(source: Density, target: Density, level: float | None) -> Sc
         if level is not None:
             xs = np.linspace(-HALF_LINE, density.quantiles(np.array([level]))[0], 200)
             layers.append(_area(f"{level:.0%} of it", xs, density.height_at(xs), side, fill=0.55))
-    layers += [*_handles(source, "source"), *_handles(target, "target")]
+    remark = "The higher the curve, the more mass lies there."
+    if can_drag:
+        layers += [*_handles(source, "source"), *_handles(target, "target")]
+        remark += " Drag a ring to reshape it."
     places = (" and ".join(f"{x:.1f}" for x in each.middles) for each in (source, target))
     return graph(
         "The two densities",
@@ -56,7 +59,7 @@ def densities_scene(source: Density, target: Density, level: float | None) -> Sc
         _height_axis(*heights),
         layers,
         description="The source has bumps at {}, and the target at {}.".format(*places),
-        remark="The higher the curve, the more mass lies there. Drag a ring to reshape it.",
+        remark=remark,
     )
 
 

@@ -137,7 +137,7 @@ def _draw(frame: LineFrame, bench: Workbench) -> None:
     frame.active += [s.name for s, each in zip(_SHARES, pair, strict=True) if len(each.shares) > 1]
     frame.active += ["seed"] if sheet.is_sample else []
     shaded = level if display == "quantiles" else None
-    draw = partial(densities_scene, *pair, shaded)
+    draw = partial(densities_scene, *pair, shaded, can_drag=not bench.is_recording)
     frame.items["densities"] = bench.remember("densities", (sheet, shaded), draw)
     if bench.shows("quantiles"):
         draw = partial(quantile_scene, *pair, level)

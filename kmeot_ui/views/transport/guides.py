@@ -64,6 +64,9 @@ def draw_guides(frame: CloudFrame, bench: Workbench) -> None:
         frame.items |= {f"{name}-guide": Absent() for name in _GUIDED}
         frame.items["guides"] = Sentence(reason)
         return
+    if not bench.shows(*(f"{name}-guide" for name in _GUIDED)):
+        frame.items["guides"] = Absent()
+        return
     has_truth, is_full = frame.clouds.truth is not None, frame.values["form"] == "full"
     frame.items["guides"] = Sentence(_ABOUT_ERRORS if has_truth else _ABOUT_MISSES)
     if is_full:

@@ -14,21 +14,24 @@ from ...engine.workbench import MissingUpload
 from ...exports.csv_tables import files_on_screen
 from ...views.pages import script_of
 from ...views.transport.page import TRANSPORT
+from ..component import mount
 from ..plain_text import say
 from ..sharing import experiment_of, link_query, read_experiment, shows_upload
 from ..visitors import VISITORS, Request, Visitor
 from . import lifecycle
 
+# The browser fills these tabs itself, from what it has on screen.
+_FORMS = {"Interactive page": "page", "Figure": "figure", "GIF or video": "film"}
 _GROUPS = {"-plan.csv": "Plans", "-moved.csv": "Moved points"}
 
 
 # Dismissing reruns the page, which stops a wait for results that nobody wants any more.
 @st.dialog("Export", width="large", on_dismiss=lifecycle.finish)
-def export_dialog(request: Request, token: str) -> None:
+def export_dialog(request: Request, token: str, *, is_lesson: bool) -> None:
     """The tab's own visitor has most results at hand, and letters clusters as the screen does."""
     visitor = lifecycle.kept("visitor", token, lambda: VISITORS.get(token) or Visitor())
     try:
-        _exports(request, visitor)
+        _exports(request, visitor, is_lesson)
     except MissingUpload:
         say(
             "What you uploaded is no longer on the server, so there is nothing to export. Load it "
@@ -41,13 +44,20 @@ def export_dialog(request: Request, token: str) -> None:
         _open(request)
 
 
-def _exports(request: Request, visitor: Visitor) -> None:
+def _exports(request: Request, visitor: Visitor, is_lesson: bool) -> None:
     frame, progress = visitor.advance(request)
-    share, *later = st.tabs(["Share and save", "Tables", "Show the Python"])
-    with share:
-        _share(frame, request)
-        _open(request)
-    tables, python = (tab.empty() for tab in later)
+    # A lesson is shared by its address, and is no experiment to save.
+    sharing = [] if is_lesson else ["Share and save"]
+    titles = [*sharing, *_FORMS, "Tables", "Show the Python"]
+    tabs = dict(zip(titles, st.tabs(titles), strict=True))
+    for title in sharing:
+        with tabs[title]:
+            _share(frame, request)
+            _open(request)
+    for title, form in _FORMS.items():
+        with tabs[title]:
+            mount("export/forms.js", f"export-{form}", {"form": form})
+    tables, python = (tabs[title].empty() for title in titles[-2:])
     while progress is not None:
         for place in (tables, python):
             place.progress(progress, "Finishing the solve")
@@ -68,7 +78,7 @@ def _exports(request: Request, visitor: Visitor) -> None:
             "A plan says how much each source point sends to each target. The moved points are "
             "your source after the move: every row that was read, with its row number, its id and "
             "its file's units. If the rows were sampled, the method's map moves the others, and "
-            "EMD has no such map. For a picture, point at its panel and press Save."
+            "EMD has no such map."
         )
     frame, is_finished = visitor.advance_sweeps(request)
     while not is_finished:

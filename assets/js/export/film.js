@@ -1,0 +1,114 @@
+// Takes a board through Play or along a slider, and has the server make a film of its figures.
+/** @import { Board } from "../board.js" */
+/** @import { NumberSetting, Scaled } from "../wire" */
+import { nameOf } from "../controls/setting_words.js";
+import { valuesAlong } from "../controls/sliders.js";
+import { brief } from "../controls/numerals.js";
+import { element } from "../dom.js";
+import { bar } from "../panels/tables.js";
+import { NO_ANSWER, socketAddress } from "../state/connection.js";
+import { aspectOf, finished, pngFile, Sheet } from "./sheet.js";
+
+const PICTURES = 51;
+const REST_SECONDS = 0.8;
+
+/**
+ * @typedef {object} Script
+ * @property {number} rate In pictures a second.
+ * @property {(() => string)[]} shots Each sets the board up, and returns its heading.
+ * @property {() => void} restore Leaves the board as it was found.
+ */
+
+/** @param {Board} board @returns {Script} */
+export function playScript({ tools }) {
+  const before = tools.time;
+  const shots = Array.from({ length: PICTURES }, (_, index) => () => {
+    // At 0 itself the picture has no parcels.
+    tools.holdAt(Math.max(index / (PICTURES - 1), Number.EPSILON));
+    return "The mass on its way";
+  });
+  return { rate: 20, shots, restore: () => tools.holdAt(before) };
+}
+
+/** @param {NumberSetting | Scaled} setting @param {Board} board @returns {Script} */
+export function sweepScript(setting, board) {
+  const before = structuredClone(board.state.contents);
+  const shots = valuesAlong(setting, PICTURES, board).map((value) => () => {
+    board.set({ [setting.name]: value });
+    return `${nameOf(setting)} = ${brief(value ?? 0)}`;
+  });
+  const restore = () => {
+    Object.assign(board.state.contents, before);
+    board.set({});
+  };
+  return { rate: Math.min(10, Math.ceil(shots.length / 5)), shots, restore };
+}
+
+/** @param {string} words @param {number} share Of the film. */
+function heading(words, share) {
+  const track = bar({ kind: "Bar", pieces: [["accent", share]], mark: null });
+  return element("div", { class: "film-heading" }, element("b", {}, words), track);
+}
+
+/** Talks to kmeot_ui/web/film_socket.py. */
+class Encoder {
+  /** @param {Board} board @param {AbortSignal} signal */
+  constructor(board, signal) {
+    const socket = new WebSocket(socketAddress(new URL(board.page.film, location.href)));
+    this.socket = socket;
+    /** The film, or why there is none. @type {Promise<Blob | string>} */
+    this.outcome = new Promise((resolve) => {
+      socket.onmessage = ({ data }) => resolve(data);
+      socket.onclose = () => resolve(NO_ANSWER.error);
+    });
+    this.opening = Promise.race([
+      new Promise((resolve) => (socket.onopen = resolve)),
+      this.outcome,
+    ]);
+    signal.addEventListener("abort", () => socket.close());
+  }
+
+  /** @param {Blob | string} message */
+  async send(message) {
+    await this.opening;
+    if (this.socket.readyState !== WebSocket.OPEN) throw new Error(String(await this.outcome));
+    this.socket.send(message);
+  }
+
+  async finish() {
+    await this.send("end");
+    const outcome = await this.outcome;
+    if (typeof outcome === "string") throw new Error(outcome);
+    return outcome;
+  }
+}
+
+/**
+ * Every picture is of a finished solve.
+ * @param {Board} board @param {Script} script @param {{ kind: string, width: number }} format
+ * @param {(words: string, share?: number) => void} report @param {AbortSignal} signal
+ */
+export async function film(board, { rate, shots, restore }, { kind, width }, report, signal) {
+  const [sheet, encoder] = [new Sheet(board, width), new Encoder(board, signal)];
+  let height = 0;
+  try {
+    await encoder.send(JSON.stringify({ kind, rate }));
+    for (const [index, shot] of shots.entries()) {
+      report(`Picture ${index + 1} of ${shots.length}`, index / shots.length);
+      const words = shot();
+      await finished(board, signal);
+      const svg = await sheet.drawn(heading(words, index / (shots.length - 1)));
+      height ||= 2 * Math.round((width * aspectOf(svg)) / 2);
+      const picture = await pngFile(svg, width, height);
+      const isAnEnd = index === 0 || index === shots.length - 1;
+      for (let copy = 0; copy < (isAnEnd ? REST_SECONDS * rate : 1); copy++)
+        await encoder.send(picture);
+    }
+    report("Putting the pictures together");
+    return await encoder.finish();
+  } finally {
+    restore();
+    sheet.close();
+    encoder.socket.close();
+  }
+}

@@ -1,0 +1,62 @@
+// Saves Play, or a slider's sweep, as a GIF or a video.
+/** @import { Board } from "../board.js" */
+import { nameOf } from "../controls/setting_words.js";
+import { button, element, menu, save } from "../dom.js";
+import { film, playScript, sweepScript } from "./film.js";
+import { fileStem, megabytes, Task } from "./task.js";
+
+const PLAY = "";
+const WIDTHS = { 960: "960 pixels", 1280: "1280 pixels", 1920: "1920 pixels" };
+const ABOUT =
+  "A film of all that is on screen, for a slide. A GIF plays by itself and repeats. A video is " +
+  "smaller, keeps every colour, and can be paused.";
+
+/** @param {Board} board */
+export function filmForm(board) {
+  const sliders = board.layout.controlsInUse.filter(
+    (setting) => setting.kind === "Number" || setting.kind === "Scaled",
+  );
+  const subjects = Object.fromEntries(
+    sliders.map((setting) => [setting.name, `${nameOf(setting)}, from end to end`]),
+  );
+  const canPlay =
+    board.tools.groups.play.isConnected && !board.tools.groups.play.closest(".when[hidden]");
+  const subject = menu(
+    { ...(canPlay && { [PLAY]: "Play: the mass on its way" }), ...subjects },
+    {},
+  );
+  if (!subject.length)
+    return element(
+      "p",
+      { class: "kmeot-form" },
+      "Nothing here moves: this view has no slider and no Play.",
+    );
+  const width = Object.assign(menu(WIDTHS, {}), { value: "1280" });
+
+  /** @param {string} kind */
+  const saving = (kind) => () =>
+    task.run(async (signal) => {
+      const setting = sliders.find(({ name }) => name === subject.value);
+      const script = setting ? sweepScript(setting, board) : playScript(board);
+      const format = { kind, width: Number(width.value) };
+      const file = await film(board, script, format, task.report.bind(task), signal);
+      save(`${fileStem(board)}-${setting?.name ?? "play"}.${kind}`, file);
+      return `Saved, at ${megabytes(file.size)}.`;
+    });
+  /** @type {Task} */
+  const task = new Task([
+    button("Save as GIF", saving("gif")),
+    button("Save as video (MP4)", saving("mp4")),
+  ]);
+  const choices = [
+    element("label", {}, "What moves", subject),
+    element("label", {}, "Width", width),
+  ];
+  return element(
+    "div",
+    { class: "kmeot-form" },
+    element("p", {}, ABOUT),
+    element("div", { class: "choices" }, ...choices),
+    task.node,
+  );
+}

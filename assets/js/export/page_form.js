@@ -1,0 +1,218 @@
+// Orders an interactive page: one file in which the controls that the visitor picks still work.
+/** @import { Board } from "../board.js" */
+/** @import { Estimate, OrderAnswer, Setting } from "../wire" */
+import { nameOf } from "../controls/setting_words.js";
+import { button, element, save, setHidden, setText } from "../dom.js";
+import { OWN } from "../state/page_state.js";
+import { fileStem, megabytes, onceSeen, Task } from "./task.js";
+
+const MOVES = "edits";
+const POLL_MS = 300;
+// Of a choice with more options, only so many are ticked at first.
+const FEW_OPTIONS = 3;
+const IS_THIS_COMPUTER = /^(localhost|127\.|\[::1\])/;
+const ABOUT =
+  "One file that works in any browser, with no server and no network. Mail it, or put it on a " +
+  "course page. The controls that you tick are solved beforehand, and the others stay as they are.";
+const UPLOAD_GONE = "What you uploaded is no longer on the server. Load it again.";
+
+/** @param {number} seconds */
+function duration(seconds) {
+  if (seconds > 90) return `${Math.round(seconds / 60)} minutes`;
+  return `${seconds > 12 ? 5 * Math.round(seconds / 5) : Math.ceil(seconds)} seconds`;
+}
+
+/** @param {string} label @param {boolean} checked */
+function tick(label, checked) {
+  const box = Object.assign(element("input", { type: "checkbox" }), { checked });
+  return { box, node: element("label", {}, box, label) };
+}
+
+/** One control to keep or not, with the options to keep if it is a choice. */
+class Row {
+  /** @param {Setting} setting @param {boolean} isKept @param {Board} board */
+  constructor(setting, isKept, board) {
+    this.name = setting.name;
+    const { box, node } = tick(
+      setting.name === MOVES ? "The moves by hand" : nameOf(setting),
+      isKept,
+    );
+    this.box = box;
+    this.stops = element("small");
+    node.append(this.stops);
+    const all = "options" in setting ? Object.entries(setting.options) : [];
+    const [current, offered] = [board.choice(setting.name), board.frame?.offered[setting.name]];
+    this.options = all
+      .filter(
+        ([value]) => value === current || (value !== OWN && (offered?.includes(value) ?? true)),
+      )
+      .map(([value, label], index) => ({
+        value,
+        ...tick(label, value === current || index < FEW_OPTIONS),
+      }));
+    for (const option of this.options) option.box.disabled = option.value === current;
+    this.list = element(
+      "div",
+      { class: "options", role: "group", "aria-label": nameOf(setting) },
+      ...this.options.map((option) => option.node),
+    );
+    this.node = element("div", {}, node, this.list);
+  }
+
+  get values() {
+    return this.options.filter(({ box }) => box.checked).map(({ value }) => value);
+  }
+
+  /** @param {number | undefined} count Of its stops. */
+  show(count) {
+    setHidden(this.list, !this.box.checked || !this.options.length);
+    const isCounted = count && !this.options.length && count > 2;
+    setText(
+      this.stops,
+      isCounted
+        ? `${count.toLocaleString("en")} ${this.name === MOVES ? "positions" : "stops"}`
+        : "",
+    );
+  }
+}
+
+/** A lesson keeps all its controls at first, and a page each method's first slider. @param {Board} board */
+function rowsOf(board) {
+  const { page, layout, frame, state } = board;
+  const settings = layout.controlsInUse;
+  const sliders = settings
+    .filter(({ kind }) => kind === "Number" || kind === "Scaled")
+    .map(({ name }) => name);
+  const firsts = Object.values(frame?.settingsOf ?? {}).map((names) =>
+    names.find((name) => sliders.includes(name)),
+  );
+  const lead = settings.find(
+    (setting) => setting.kind === "Number" && (setting.plays || setting.name === "angle"),
+  );
+  const kept = page.lesson
+    ? settings.map(({ name }) => name)
+    : lead && lead.name === sliders[0]
+      ? [lead.name]
+      : firsts;
+  const rows = settings.map((setting) => new Row(setting, kept.includes(setting.name), board));
+  const isAnyKept = rows.some(({ box }) => box.checked);
+  return page.hasMoves ? [new Row(state.setting(MOVES), !isAnyKept, board), ...rows] : rows;
+}
+
+class PageForm {
+  /** @param {Board} board */
+  constructor(board) {
+    this.board = board;
+    this.rows = rowsOf(board);
+    this.isEstimating = this.isOutdated = false;
+    const ticks = this.rows.map(({ node }) => node);
+    const legend = element(
+      "legend",
+      {},
+      ticks.length ? "The controls to keep" : "This view has no controls.",
+    );
+    this.controls = element("fieldset", { onchange: () => this.#estimate() }, legend, ...ticks);
+    this.live = element("input", { type: "text", inputmode: "url", placeholder: "https://…" });
+    if (!IS_THIS_COMPUTER.test(location.hostname))
+      this.live.value = new URL(".", location.href).href;
+    this.forecast = element("p", { class: "forecast", role: "status" });
+    this.warning = element("p", { class: "kmeot-notice", hidden: "" });
+    this.start = button("Make the page", () => this.task.run((signal) => this.#record(signal)), {
+      class: "primary",
+    });
+    this.task = new Task([this.start]);
+    const live = element(
+      "label",
+      { class: "address" },
+      "Link to a running app at (optional)",
+      this.live,
+    );
+    const parts = [element("p", {}, ABOUT), this.controls, live, this.forecast, this.warning];
+    this.node = element("div", { class: "kmeot-form" }, ...parts, this.task.node);
+    onceSeen(this.node, () => this.#estimate());
+  }
+
+  get #wish() {
+    const kept = this.rows
+      .filter(({ box }) => box.checked)
+      .map(({ name, values }) => [name, values]);
+    return {
+      kept: Object.fromEntries(kept),
+      lesson: this.board.page.lesson,
+      live: this.live.value,
+    };
+  }
+
+  /** One request at a time, and always for the newest ticks. */
+  async #estimate() {
+    this.#show(null, "Working out its size and how long it takes…");
+    this.task.report("");
+    this.isOutdated = true;
+    if (this.isEstimating) return;
+    this.isEstimating = true;
+    let answer;
+    while (this.isOutdated) {
+      this.isOutdated = false;
+      answer = await this.board.server.order("estimate", this.#wish);
+    }
+    this.isEstimating = false;
+    const refusal = answer.uploadIsGone ? UPLOAD_GONE : answer.error;
+    this.#show(refusal ? null : answer, refusal);
+    this.forecast.classList.toggle("failure", Boolean(refusal));
+  }
+
+  /** @param {Estimate | null} estimate @param {string} otherwise */
+  #show(estimate, otherwise) {
+    for (const row of this.rows) row.show(estimate?.stops[row.name]);
+    this.start.disabled = !estimate;
+    this.forecast.classList.remove("failure");
+    if (!estimate) return setText(this.forecast, otherwise);
+    const { isLeast, bytes, seconds, holdsUpload } = estimate;
+    const about = isLeast ? "at least" : "about";
+    setText(
+      this.forecast,
+      `The file will be ${about} ${megabytes(bytes)}, and take ${about} ${duration(seconds)} to make.`,
+    );
+    const held =
+      this.board.state.dataChoice?.upload === "photos"
+        ? "small copies of your photographs"
+        : "your data: the points that are drawn, their classes and the names of your columns";
+    setText(this.warning, `The file will hold ${held}. Anyone who gets it can read them.`);
+    setHidden(this.warning, !holdsUpload);
+  }
+
+  /** @param {AbortSignal} signal */
+  async #record(signal) {
+    const [{ server }, wish] = [this.board, this.#wish];
+    this.controls.disabled = true;
+    this.task.report("Starting");
+    try {
+      for (;;) {
+        /** @type {OrderAnswer | { uploadIsGone: true }} */
+        const answer = await server.order("record", wish);
+        signal.throwIfAborted();
+        if ("uploadIsGone" in answer) throw new Error(UPLOAD_GONE);
+        if ("error" in answer) throw new Error(answer.error);
+        if ("page" in answer) return this.#save(answer.page);
+        const { progress } = answer;
+        if (progress === null)
+          this.task.report("Waiting, since the server is making another page.");
+        else this.task.report(`${Math.floor(100 * progress)}% solved`, progress);
+        await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+      }
+    } finally {
+      await server.order("cancel");
+      this.controls.disabled = false;
+    }
+  }
+
+  /** @param {string} html */
+  #save(html) {
+    const [name, file] = [`${fileStem(this.board)}.html`, new Blob([html], { type: "text/html" })];
+    save(name, file);
+    return `Saved as ${name}, at ${megabytes(file.size)}.`;
+  }
+}
+
+/** @param {Board} board */
+export const pageForm = (board) => new PageForm(board).node;

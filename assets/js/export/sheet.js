@@ -1,0 +1,135 @@
+// What a board shows, as one figure: laid out again at its own width, and painted by the same painter.
+/** @import { Board } from "../board.js" */
+import { settingsInWords } from "../controls/setting_words.js";
+import { element, shape } from "../dom.js";
+import { Picture } from "../panels/picture.js";
+import { Plot } from "../panels/plot.js";
+import { loadPlotly, PLOTLY_FAILED } from "../panels/plotly.js";
+import { Theme } from "../panels/theme.js";
+import { SvgContext } from "./svg_context.js";
+import { placeOf, traced } from "./tracing.js";
+
+// Type is set a little smaller than on screen. Narrower than this, the columns would be stacked.
+const [ROOM, NARROWEST, WIDEST] = [1.35, 660, 1100];
+const OF_THE_APP = ["--st-text-color", "--st-secondary-background-color", "--st-border-color"];
+const POLL_MS = 20;
+
+/** Once the board has all its results. @param {Board} board @param {AbortSignal} signal */
+export async function finished({ root }, signal) {
+  do {
+    await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+    signal.throwIfAborted();
+    if (root.dataset.state === "offline") throw new Error("No answer from the server. Try again.");
+    if (root.dataset.state === "failed") throw new Error("These settings could not be solved.");
+  } while (root.dataset.state !== "settled");
+}
+
+/** @param {Board} board */
+function caption(board) {
+  const { tools } = board;
+  const sentences = [`Settings: ${settingsInWords(board)}.`];
+  if (tools.isPinned) sentences.push("The faint purple arrows were pinned at earlier settings.");
+  if (tools.time)
+    sentences.push(`The moving mass has come ${Math.round(100 * tools.time)}% of its way.`);
+  return element("p", { class: "figure-caption" }, sentences.join(" "));
+}
+
+/** A window of its own, so that the style sheets see its width and not the screen's. */
+export class Sheet {
+  /** @param {Board} board @param {number} pixels The figure's width. */
+  constructor(board, pixels) {
+    this.board = board;
+    this.width = Math.round(Math.min(Math.max(ROOM * pixels, NARROWEST), WIDEST));
+    const size = { width: this.width, height: Math.round(230 + 0.42 * this.width) };
+    this.frame = element("iframe", { class: "kmeot-sheet", inert: "", ...size });
+    document.body.append(this.frame);
+    this.document = /** @type {Document} */ (this.frame.contentDocument);
+    this.document.write("<!doctype html><html class='kmeot-figure'>");
+    this.document.close();
+    const rules = [...document.styleSheets].flatMap((sheet) =>
+      sheet.href ? [] : [...sheet.cssRules],
+    );
+    this.document.head.append(element("style", {}, rules.map((rule) => rule.cssText).join("")));
+  }
+
+  close() {
+    this.frame.remove();
+  }
+
+  /** @param {HTMLElement | null} heading Stands above the pictures. */
+  async drawn(heading = null) {
+    const root = this.#laidOut(heading);
+    const theme = new Theme(root, this.board.page.palettes);
+    /** @type {Map<Element, Element>} */
+    const drawings = new Map();
+    for (const place of root.querySelectorAll(".panel > canvas, .plot > [role='img']")) {
+      const [box, name] = [place.getBoundingClientRect(), place.parentElement?.dataset.name ?? ""];
+      if (box.width) drawings.set(place, await this.#drawing(name, box, theme));
+    }
+    const [width, height] = [this.width, Math.ceil(root.getBoundingClientRect().height)];
+    const paper = shape("rect", { width, height, fill: theme.named.paper });
+    const frame = { viewBox: `0 0 ${width} ${height}`, width, height, "font-family": theme.font };
+    return shape("svg", frame, paper, ...traced(root, drawings));
+  }
+
+  /** @param {HTMLElement | null} heading */
+  #laidOut(heading) {
+    const { board } = this;
+    const root = /** @type {HTMLElement} */ (board.root.cloneNode());
+    const stage = /** @type {HTMLElement} */ (board.root.querySelector(".stage")?.cloneNode(true));
+    for (const name of OF_THE_APP)
+      root.style.setProperty(name, getComputedStyle(board.root).getPropertyValue(name));
+    for (const stale of stage.querySelectorAll(".plot > [role='img'] > *")) stale.remove();
+    stage.prepend(heading ?? "");
+    stage.append(caption(board));
+    root.append(stage);
+    this.document.body.replaceChildren(root);
+    return root;
+  }
+
+  /** @param {string} name Of a panel. @param {DOMRect} box @param {Theme} theme */
+  async #drawing(name, box, theme) {
+    const [panel, svg] = [this.board.layout.panels.get(name), shape("svg", placeOf(box))];
+    const context = /** @type {any} */ (new SvgContext(svg));
+    if (panel instanceof Picture) panel.paintOn({ context, theme }, box);
+    const chart = panel instanceof Plot && panel.fittedTo(box, theme);
+    if (!chart) return svg;
+    const plotly = await loadPlotly(this.board.page.plotly);
+    if (!plotly) throw new Error(PLOTLY_FAILED);
+    const options = { format: "svg", width: box.width, height: box.height, imageDataOnly: true };
+    const text = await plotly.toImage(chart, options);
+    svg.append(new DOMParser().parseFromString(text, "image/svg+xml").documentElement);
+    return svg;
+  }
+}
+
+/** @param {SVGElement} svg */
+export function svgFile(svg) {
+  return new Blob([new XMLSerializer().serializeToString(svg)], { type: "image/svg+xml" });
+}
+
+/** Its height over its width. @param {SVGElement} svg */
+export const aspectOf = (svg) =>
+  /** @type {SVGSVGElement} */ (svg).viewBox.baseVal.height /
+  /** @type {SVGSVGElement} */ (svg).viewBox.baseVal.width;
+
+/**
+ * A figure that is too tall for this size is made smaller, and never cut.
+ * @param {SVGElement} svg @param {number} width @param {number} height @returns {Promise<Blob>}
+ */
+export async function pngFile(svg, width, height) {
+  svg.setAttribute("width", String(width));
+  svg.setAttribute("height", String(height));
+  const image = Object.assign(new Image(), { src: URL.createObjectURL(svgFile(svg)) });
+  await image.decode().finally(() => URL.revokeObjectURL(image.src));
+  const canvas = Object.assign(document.createElement("canvas"), { width, height });
+  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  context.fillStyle = svg.firstElementChild?.getAttribute("fill") ?? "white";
+  context.fillRect(0, 0, width, height);
+  context.drawImage(image, 0, 0, width, height);
+  return new Promise((resolve, reject) =>
+    canvas.toBlob((png) =>
+      png ? resolve(png) : reject(new Error("The picture is too large for this browser.")),
+    ),
+  );
+}

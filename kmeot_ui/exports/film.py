@@ -1,0 +1,84 @@
+"""Pictures that a browser drew, as a GIF or as a video that slide programs accept."""
+
+import io
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from PIL import Image
+
+from kmeot_core import InputError
+
+MOST_PICTURES, MOST_PIXELS, MOST_BYTES = 150, 300_000_000, 200 * 2**20
+_UNREADABLE = "The film's pictures could not be read."
+
+
+class Film:
+    def __init__(self, kind: str, rate: int) -> None:
+        """`rate` is in pictures a second."""
+        if kind not in ("gif", "mp4") or not 1 <= rate <= 50:
+            raise InputError("A film is a GIF or an MP4, with 1 to 50 pictures a second.")
+        self._kind, self._rate = kind, rate
+        self._pictures: list[bytes] = []
+
+    def add(self, png: bytes) -> None:
+        try:
+            width, height = _opened(png).size
+        except (OSError, Image.DecompressionBombError):
+            raise InputError(_UNREADABLE) from None
+        if self._pictures and (width, height) != _opened(self._pictures[0]).size:
+            raise InputError("The film's pictures differ in size.")
+        self._pictures.append(png)
+        count, held = len(self._pictures), sum(map(len, self._pictures))
+        if count > MOST_PICTURES or count * width * height > MOST_PIXELS or held > MOST_BYTES:
+            raise InputError(
+                "This film is too large. Choose a smaller width, or enlarge one panel."
+            )
+
+    def encoded(self) -> bytes:
+        if not self._pictures:
+            raise InputError("The film has no pictures.")
+        try:
+            return (_gif if self._kind == "gif" else _video)(self._pictures, self._rate)
+        except OSError:
+            raise InputError(_UNREADABLE) from None
+
+
+def _opened(png: bytes) -> Image.Image:
+    return Image.open(io.BytesIO(png), formats=["PNG"])
+
+
+def _in_colour(pictures: Sequence[bytes]) -> Iterator[Image.Image]:
+    return (_opened(png).convert("RGB") for png in pictures)
+
+
+def _gif(pictures: Sequence[bytes], rate: int) -> bytes:
+    """One palette for all the pictures, so that what stands still does not flicker."""
+    samples = list(_in_colour(pictures[:: 1 + len(pictures) // 4]))
+    width, height = samples[0].size
+    sheet = Image.new("RGB", (width, height * len(samples)))
+    for row, sample in enumerate(samples):
+        sheet.paste(sample, (0, row * height))
+    palette = sheet.quantize(255, Image.Quantize.MAXCOVERAGE)
+    frames = (
+        each.quantize(palette=palette, dither=Image.Dither.NONE) for each in _in_colour(pictures)
+    )
+    file = io.BytesIO()
+    next(frames).save(
+        file, "GIF", save_all=True, append_images=frames, duration=1000 / rate, loop=0
+    )
+    return file.getvalue()
+
+
+def _video(pictures: Sequence[bytes], rate: int) -> bytes:
+    """H.264 in 4:2:0, the one kind that every slide program plays. Its sides must be even."""
+    import av  # It is large, and seldom wanted.
+
+    file = io.BytesIO()
+    with av.open(file, "w", "mp4") as container:
+        stream = container.add_stream("h264", rate, {"crf": "18", "preset": "veryfast"})
+        stream.width, stream.height = (side + side % 2 for side in _opened(pictures[0]).size)
+        stream.pix_fmt = "yuv420p"
+        for picture in _in_colour(pictures):
+            container.mux(stream.encode(av.VideoFrame.from_ndarray(np.asarray(picture))))
+        container.mux(stream.encode())
+    return file.getvalue()

@@ -1,0 +1,253 @@
+"""Which frames a recording holds: a grid over the controls that it keeps.
+
+Every combination is drawn, so a sentence about all the methods is always the right one. But a
+method is solved only once for each value of the sliders that act on it.
+"""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from kmeot_core import InputError
+
+from ..catalog.pins import AXES, FOLLOW, entries
+from ..catalog.settings import OWN, Choice, Number, Scaled, Slider, Switch, Values
+from ..engine.frames import Frame
+from ..engine.layout import Layout
+from ..engine.page import AnyPage, Moves
+from ..engine.workbench import Upload
+from .benches import IdleBench
+from .stops import stop_count, stops_of
+
+MOST_SOLVES, MOST_FRAMES, MOST_POSITIONS = 2_000, 200_000, 30_000
+# Stands among the controls for the clicks on a page that is played by hand.
+MOVES = "edits"
+# By control. For a slider, values to have among its stops. For a choice, its only options.
+Kept = Mapping[str, Sequence[Any]]
+
+
+@dataclass(frozen=True)
+class Axis:
+    name: str
+    # None stands for a default that follows the data.
+    stops: tuple[Any, ...]
+
+
+def size_of(axes: Iterable[Axis]) -> int:
+    return math.prod(len(axis.stops) for axis in axes)
+
+
+@dataclass(frozen=True, eq=False)
+class Chapter:
+    """The grid for one data set, which has stops of its own since it has units of its own."""
+
+    start: Values
+    # The sliders that act on every method, such as the number of points.
+    shared: Sequence[Axis]
+    # Each group acts on other methods. The slowest to solve is first.
+    groups: Sequence[Sequence[Axis]]
+    choices: Sequence[Axis]
+    moves: Moves | None = None
+
+    @property
+    def outer(self) -> list[Axis]:
+        return [*self.shared, *(self.groups[0] if self.groups else ())]
+
+    @property
+    def inner(self) -> list[Axis]:
+        """They go through all their stops for each of the outer ones'."""
+        return [*self.choices, *(axis for group in self.groups[1:] for axis in group)]
+
+    @property
+    def axes(self) -> list[Axis]:
+        return [*self.outer, *self.inner]
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return tuple(len(axis.stops) for axis in self.axes)
+
+    @property
+    def frames(self) -> int:
+        return size_of(self.axes)
+
+    @property
+    def solves(self) -> int:
+        """The settings to solve for, counting those of each method apart."""
+        return 1 if self.moves else size_of(self.shared) * max(sum(map(size_of, self.groups)), 1)
+
+    @property
+    def results_in_use(self) -> int:
+        """How many of one kind a round of the inner axes comes back to."""
+        return size_of(self.choices) * max(map(size_of, self.groups[1:]), default=1) + 1
+
+    def changes_at(self, number: int) -> dict[str, Any]:
+        places = np.unravel_index(number, self.shape)
+        return {axis.name: axis.stops[at] for axis, at in zip(self.axes, places, strict=True)}
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    layout: Layout
+    # The first is the one on screen.
+    chapters: Sequence[Chapter]
+    # The recorded options of each choice that is kept.
+    options: Mapping[str, Sequence[str]]
+    upload: Upload | None = None
+
+    @property
+    def start(self) -> Values:
+        return self.chapters[0].start
+
+    @property
+    def controls(self) -> set[str]:
+        return {*self.options, *(axis.name for each in self.chapters for axis in each.axes)}
+
+    @property
+    def frames(self) -> int:
+        return sum(chapter.frames for chapter in self.chapters)
+
+    @property
+    def solves(self) -> int:
+        return sum(chapter.solves for chapter in self.chapters)
+
+
+def grid_of(
+    layout: Layout, values: Values, kept: Kept, upload: Upload | None = None, *, quick: bool = False
+) -> Grid:
+    """A `quick` one has two stops for each control, which only shows that recording works."""
+    page, data = layout.page, layout.page.data_choice
+    if MOVES in kept and len(kept) > 1:
+        raise InputError("The moves by hand can be kept only alone, for one puzzle and one task.")
+    start = _unpinned(page, page.defaults | dict(values), upload)
+    options = {
+        name: _options(setting, start[name], kept[name])[: 2 if quick else None]
+        for name, setting in page.settings.items()
+        if name in kept and isinstance(setting, Choice)
+    }
+    options = {name: chosen for name, chosen in options.items() if len(chosen) > 1}
+    starts = [start]
+    if data and data.name in options:
+        starts += [
+            _on_other_data(page, start, {data.name: each}) for each in options[data.name][1:]
+        ]
+    choices = [
+        Axis(name, tuple(each)) for name, each in options.items() if page.settings[name] is not data
+    ]
+    choices += [
+        Axis(name, (False, True)) for name in kept if isinstance(page.settings[name], Switch)
+    ]
+    chapters = [_chapter(layout, each, kept, choices, upload, quick) for each in starts]
+    grid = Grid(layout, chapters, options, upload)
+    _check_size(grid)
+    return grid
+
+
+def _options(choice: Choice, current: str, only: Sequence[str]) -> list[str]:
+    """The current one is first. Uploads go into a recording only while they are on screen."""
+    wanted = [each for each in choice.options if (each in only or not only) and each != OWN]
+    return list(dict.fromkeys([current, *wanted]))
+
+
+def _idle_frame(page: AnyPage, values: Values, upload: Upload | None) -> Frame:
+    frame = page.frame(values, IdleBench(upload), with_sweeps=False)
+    if frame.refusal:
+        raise InputError(frame.refusal)
+    return frame
+
+
+def _unpinned(page: AnyPage, values: dict[str, Any], upload: Upload | None) -> dict[str, Any]:
+    """A link spells out its defaults. In a recording they follow the data, as they would live."""
+    if not values.get(FOLLOW.name):
+        return values
+    automatic, pinned = _idle_frame(page, values, upload).automatic, entries(values[FOLLOW.name])
+    following = [
+        setting.name
+        for setting in page.scaled
+        if setting.name in pinned
+        and (setting.follows or values[setting.name] == automatic[setting.name])
+    ]
+    return values | dict.fromkeys(following) | {FOLLOW.name: ""}
+
+
+def _on_other_data(page: AnyPage, start: Values, choice: Values) -> dict[str, Any]:
+    stay_behind = [
+        name
+        for name, setting in page.settings.items()
+        if name in (MOVES, AXES.name)
+        or isinstance(setting, Scaled)
+        or (isinstance(setting, Number) and setting.stays_with_data)
+    ]
+    return {**start, **{name: page.defaults[name] for name in stay_behind}, **choice}
+
+
+def _chapter(
+    layout: Layout,
+    start: Values,
+    kept: Kept,
+    choices: Sequence[Axis],
+    upload: Upload | None,
+    quick: bool,
+) -> Chapter:
+    page = layout.page
+    if MOVES in kept and page.moves:
+        moves = page.moves(start, 20 if quick else MOST_POSITIONS + 1)
+        return Chapter(start, [Axis(MOVES, moves.positions)], [], [], moves)
+    frame = _idle_frame(page, start, upload)
+    settings = (page.settings[name] for name in layout.controls_in_use(frame) if name in kept)
+    sliders = {each.name: each for each in settings if isinstance(each, Slider)}
+    groups = _by_method(sliders.keys(), frame.settings_of.values())
+    shared = [name for name in sliders if not any(name in group for group in groups)]
+
+    def axes(names: Sequence[str], together: int) -> list[Axis]:
+        made = [_axis(sliders[name], frame, together, kept[name]) for name in names]
+        return [_two_stops(axis, start[axis.name]) for axis in made] if quick else made
+
+    return Chapter(
+        start,
+        axes(shared, len(shared) + max(map(len, groups), default=0)),
+        [axes(group, len(shared) + len(group)) for group in groups],
+        choices,
+    )
+
+
+def _by_method(sliders: Iterable[str], methods: Iterable[Sequence[str]]) -> list[list[str]]:
+    """Methods that share a slider make one group. The largest is first, and then the one that
+    the page solves last.
+    """
+    groups: list[set[str]] = []
+    for settings in methods:
+        if group := set(sliders) & set(settings):
+            joined = [each for each in groups if each & group]
+            groups = [group.union(*joined), *(each for each in groups if each not in joined)]
+    return sorted(map(sorted, groups), key=len, reverse=True)
+
+
+def _axis(slider: Slider, frame: Frame, together: int, wanted: Sequence[Any]) -> Axis:
+    needed = [frame.values[slider.name], *wanted]
+    stops = stops_of(slider, frame.automatic, stop_count(slider, together), needed)
+    return Axis(slider.name, (*stops, None) if isinstance(slider, Scaled) else tuple(stops))
+
+
+def _two_stops(axis: Axis, start: Any) -> Axis:
+    others = [stop for stop in axis.stops if stop not in (start, None)]
+    numbers = sorted({others[len(others) // 3], start} - {None})
+    return replace(axis, stops=(*numbers, None) if start is None else tuple(numbers))
+
+
+def _check_size(grid: Grid) -> None:
+    if any(each.moves and each.frames > MOST_POSITIONS for each in grid.chapters):
+        raise InputError(
+            f"This task has more than {MOST_POSITIONS:,} positions, which is the most that a page "
+            "can hold. Choose a smaller puzzle, or leave out the moves."
+        )
+    for count, most, what in (
+        (grid.solves, MOST_SOLVES, "solves"),
+        (grid.frames, MOST_FRAMES, "combinations of settings"),
+    ):
+        if count > most:
+            raise InputError(
+                f"These controls make {count:,} {what}, and a page can hold {most:,}. Keep fewer."
+            )

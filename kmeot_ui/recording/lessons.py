@@ -1,0 +1,27 @@
+"""What a lesson's recording holds."""
+
+from ..catalog.settings import Slider, Values
+from ..engine.workbench import Upload
+from ..views.lessons import Lesson
+from ..views.lessons.layout import lesson_layout
+from .grid import MOVES, Grid, Kept, grid_of
+
+
+def all_controls(lesson: Lesson) -> Kept:
+    """A lesson that is played by hand keeps its moves, unless it has controls."""
+    names = lesson.controls or ((MOVES,) if lesson.page.moves else ())
+    return dict.fromkeys(names, ())
+
+
+def lesson_grid(
+    lesson: Lesson, values: Values, kept: Kept, upload: Upload | None = None, *, quick: bool = False
+) -> Grid:
+    """Its sliders stop at their first values and at those that its text asks for, wherever they
+    stand now.
+    """
+    wanted = {name: list(kept[name] or lesson.recorded.get(name, ())) for name in kept}
+    for name, listed in wanted.items():
+        is_slider = isinstance(lesson.page.settings[name], Slider)
+        if is_slider and lesson.values[name] is not None:
+            listed.append(lesson.values[name])
+    return grid_of(lesson_layout(lesson), values, wanted, upload, quick=quick)

@@ -1,0 +1,80 @@
+"""A layout without all that would need a solver."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from ..engine.layout import (
+    Box,
+    Button,
+    Column,
+    Controls,
+    Download,
+    Drawer,
+    Heading,
+    Layout,
+    Link,
+    Part,
+    Place,
+    Tabs,
+    Tools,
+    When,
+)
+from ..engine.panels import Words
+from .grid import MOVES, Grid
+
+_FIGURE = Button("Save a figure", "export")
+
+
+def pruned(grid: Grid) -> Layout:
+    layout = grid.layout
+    head, rail, stage, foot = (
+        _kept(parts, grid) for parts in (layout.head, layout.rail, layout.stage, layout.foot)
+    )
+    return Layout(layout.page, head=head, rail=rail, stage=stage, foot=foot)
+
+
+def _kept(parts: Iterable[Part], grid: Grid) -> list[Part]:
+    kept = [each for part in parts for each in _in_place_of(part, grid)]
+    return [
+        part
+        for index, part in enumerate(kept)
+        if not isinstance(part, Heading) or _heads_controls(kept[index + 1 :])
+    ]
+
+
+def _heads_controls(following: Sequence[Part]) -> bool:
+    return bool(following) and isinstance(following[0], Controls)
+
+
+def _in_place_of(part: Part, grid: Grid) -> list[Part]:
+    controls = grid.controls
+    match part:
+        case When(name=name, options=options, children=children) if name not in controls:
+            return _kept(children, grid) if grid.start[name] in options else []
+        case When() | Box() | Column() | Drawer():
+            children = _kept(part.children, grid)
+            # So few controls are left that they need no drawer.
+            if isinstance(part, Drawer) and part in grid.layout.rail:
+                return children
+            return [replace(part, children=children)] if children else []
+        case Controls():
+            names = [name for name in part.names if name in controls]
+            return [replace(part, names=names)] if names else []
+        case Tabs():
+            return [Tabs(part.name)] if part.name in controls else []
+        case Tools():
+            return (
+                [part]
+                if part.group == "play" or (part.group == "undo" and MOVES in controls)
+                else []
+            )
+        case Button(action="export"):
+            return [_FIGURE]
+        case Button():
+            return [part] if part.action in ("reset", "present") else []
+        case Place():
+            panel = next(each for each in grid.layout.page.panels if each.name == part.name)
+            return [] if isinstance(panel, Words) and panel.live_only else [part]
+        case Link() | Download():
+            return []
+    return [part]

@@ -1,0 +1,107 @@
+"""The parts of a recorded page that are the same for all: its scripts, styles and frame."""
+
+import json
+import posixpath
+import re
+import tomllib
+from base64 import b64encode
+from collections.abc import Mapping
+from functools import cache
+from html import escape
+from importlib.metadata import distribution
+from pathlib import Path
+from string import Template
+
+from .. import ROOT
+
+_ASSETS = ROOT / "assets"
+_IMPORT = re.compile(r'^(import [^;]*?from ")(\.[^"]+)', re.MULTILINE)
+_THEME_COLOURS = {
+    "primary-color": "primaryColor",
+    "background-color": "backgroundColor",
+    "secondary-background-color": "secondaryBackgroundColor",
+    "text-color": "textColor",
+}
+
+
+def _read(path: Path) -> str:
+    return path.read_text(encoding="utf-8")
+
+
+def data_url(kind: str, content: bytes) -> str:
+    return f"data:{kind};base64,{b64encode(content).decode()}"
+
+
+def installed(package: str, folder: str) -> Path:
+    """A folder of another package, which is not imported for it."""
+    return Path(str(distribution(package).locate_file(f"{package}/{folder}")))
+
+
+def _modules(name: str, found: dict[str, str]) -> dict[str, str]:
+    """This module and all that it imports, with names in the place of relative paths."""
+
+    def named(match: re.Match[str]) -> str:
+        imported = posixpath.normpath(posixpath.join(posixpath.dirname(name), match[2]))
+        _modules(imported, found)
+        return match[1] + imported
+
+    if name not in found:
+        found[name] = ""
+        found[name] = _IMPORT.sub(named, _read(_ASSETS / "js" / name))
+    return found
+
+
+@cache
+def _scripts(entry: str) -> str:
+    """A file on a disk cannot import modules, so an import map holds them."""
+    urls = {
+        name: data_url("text/javascript", code.encode())
+        for name, code in _modules(entry, {}).items()
+    }
+    import_map = json.dumps({"imports": urls})
+    return (
+        f'<script type="importmap">{import_map}</script>'
+        f'<script type="module">import "{entry}";</script>'
+    )
+
+
+@cache
+def _styles() -> str:
+    """The app's own sheets, over what Streamlit would give them: its font and its colours."""
+    rules = [
+        f'@font-face {{ font-family: "Source Sans"; font-weight: 100 900; '
+        f"src: url({data_url('font/woff2', font.read_bytes())}); }}"
+        for font in installed("streamlit", "static").rglob("SourceSansVF-Upright*.woff2")
+    ]
+    themes = tomllib.loads(_read(ROOT / ".streamlit" / "config.toml"))["theme"]
+    for theme in ("light", "dark"):
+        colours = (f"--st-{name}: {themes[theme][key]};" for name, key in _THEME_COLOURS.items())
+        rules.append(f'html[data-theme="{theme}"] {{ {" ".join(colours)} }}')
+    sheets = [_ASSETS / "recorded" / "page.css", *sorted((_ASSETS / "css").glob("*.css"))]
+    return "\n".join([*rules, *map(_read, sheets)])
+
+
+def link(text: str, address: str, attributes: str = "") -> str:
+    return f'<a href="{escape(address)}"{attributes}>{escape(text)}</a>'
+
+
+def in_shell(title: str, body: str, *, entry: str, menu: Mapping[str, str], live: str) -> str:
+    """`body` is HTML. `menu` has an address for each title, and `live` is that of the app."""
+    if live:
+        where = link("open the live app", live, ' id="live" target="_blank" rel="noopener"') + "."
+    else:
+        where = "install kmeot and run the command “kmeot”."
+    links = (
+        link(text, address, ' aria-current="page"' * (text == title))
+        for text, address in menu.items()
+    )
+    return Template(_read(_ASSETS / "recorded" / "page.html")).substitute(
+        title=escape(title),
+        icon=data_url("image/svg+xml", (_ASSETS / "icon.svg").read_bytes()),
+        logo=data_url("image/svg+xml", (_ASSETS / "logo.svg").read_bytes()),
+        styles=_styles(),
+        menu="".join(links),
+        where=where,
+        body=body,
+        scripts=_scripts(entry),
+    )

@@ -1,0 +1,74 @@
+"""Draws a chapter's frames, and cuts them into pieces."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from kmeot_core import InputError
+
+from ..catalog.settings import Number, Values
+from ..engine.board_data import about_the_frame
+from ..engine.frames import Frame
+from ..engine.layout import Controls, Part, Place, Tools, parts_in_view
+from ..engine.panels import Guide
+from ..engine.workbench import Pointer, Upload
+from ..views.pages import LAYOUTS
+from .benches import RecordingBench
+from .grid import MOVES, Chapter
+from .pieces import Cutter
+
+# Beside the panels' names, this stands for all that a frame says apart from its items.
+ABOUT = ""
+
+
+class Studio:
+    """`parts` are those of the pruned layout."""
+
+    def __init__(
+        self, page: str, parts: Sequence[Part], chapter: Chapter, upload: Upload | None
+    ) -> None:
+        self.whole_page, self.parts, self.chapter = LAYOUTS[page], parts, chapter
+        self.page = self.whole_page.page
+        self.bench, self.cutter = RecordingBench(upload, chapter.results_in_use), Cutter()
+        self.with_guides = True
+        self._views: dict[tuple[Any, ...], tuple[frozenset[str], Pointer]] = {}
+
+    def take(self, changes: Values) -> dict[str, int]:
+        """The names of the pieces of one frame."""
+        values = self._values(changes)
+        try:
+            self.bench.on_screen, self.bench.pointer = self._view(values)
+            frame = self.page.frame(values, self.bench)
+        except InputError as error:
+            frame = Frame(values, refusal=str(error))
+        shown: dict[str, object] = {
+            name: item
+            for name, item in frame.items.items()
+            if item is not None and name in (self.bench.on_screen or ())
+        }
+        shown[ABOUT] = about_the_frame(frame, self.whole_page)
+        return {name: self.cutter.name_of(each) for name, each in shown.items()}
+
+    def _values(self, changes: Values) -> dict[str, Any]:
+        """Edits hold only for the points that they were made on."""
+        values = {**self.chapter.start, **changes}
+        for name, value in changes.items():
+            setting = self.page.settings[name]
+            redraws = isinstance(setting, Number) and setting.redraws
+            if redraws and value != self.chapter.start[name] and MOVES in values:
+                values[MOVES] = ""
+        return values
+
+    def _view(self, values: Values) -> tuple[frozenset[str], Pointer]:
+        """The panels that these choices show, and whether Play is beside them."""
+        key = tuple(values[axis.name] for axis in self.chapter.choices)
+        if key not in self._views:
+            parts = list(parts_in_view(self.parts, self.page.prepare(values, self.bench).values))
+            controls = {name for part in parts if isinstance(part, Controls) for name in part.names}
+            panels = [part.name for part in parts if isinstance(part, Place)]
+            panels += [
+                panel.name
+                for panel in self.page.panels
+                if isinstance(panel, Guide) and panel.setting in controls and self.with_guides
+            ]
+            self._views[key] = frozenset(panels), Pointer(flow=Tools("play") in parts)
+        return self._views[key]

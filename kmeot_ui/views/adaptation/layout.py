@@ -1,0 +1,104 @@
+"""Where the Adaptation page's controls and panels stand."""
+
+from ...engine.layout import (
+    ACTIONS,
+    TOUCH_TOOLS,
+    YOUR_DATA,
+    Box,
+    Controls,
+    Drawer,
+    Heading,
+    Layout,
+    Part,
+    Place,
+    Prose,
+    Tabs,
+    Tools,
+    When,
+    titled,
+)
+from .frame import ADAPTERS, DATA_CONTROLS, RIVAL_CONTROLS
+from .page import ADAPTATION
+
+QUESTION = (
+    "A classifier learns the classes on one cloud, but must work on another. Does it help to "
+    "move the first cloud onto the second?"
+)
+STEPS: dict[str, list[Part]] = {
+    "match": [
+        Prose(
+            "HOT-DA (hierarchical transport) splits the target into clusters of near points. It "
+            "then matches each class to the cluster that is cheapest to reach."
+        ),
+        Box("row", titled("wasserstein", "links", "class-plan")),
+        Place("images"),
+        Place("verdict"),
+    ],
+    "move": [
+        Box(
+            "toolbar",
+            [
+                Prose(
+                    "HOT-DA moves each class whole to its cluster, while EMD knows no classes. "
+                    "Rings are the target. A cross marks a point that mostly lands "
+                    "on the wrong class."
+                ),
+                Tools("play"),
+            ],
+        ),
+        Box("row", titled("hot-arrows", "emd-arrows")),
+    ],
+    "classify": [
+        Prose(
+            "A classifier learns from the moved points, and colours the target. Crosses are "
+            "its mistakes."
+        ),
+        Box("tiles", titled(*(f"{name}-regions" for name in ADAPTERS))),
+    ],
+    "angles": [Box("row", titled("curve")), Box("toolbar", [Place("lesson"), Controls(["curve"])])],
+    "clusterings": [
+        Prose("Two other ways to split the same target. k-means looks only at straight distances."),
+        Box("row", titled("spectral", "k-means")),
+    ],
+    "flows": [
+        Prose("Each band carries mass from a class on the left to a cluster on the right."),
+        Box("row", titled("distances", "hot-sankey", "emd-sankey")),
+    ],
+}
+first = ["angle", "noise"]
+more: list[Part] = [
+    Heading("The points"),
+    Controls([name for name in DATA_CONTROLS if name not in ("data", *first)], when_active=True),
+    Heading("HOT-DA"),
+    Controls(["atom_weights", "class_weights", "matching", "classifier"]),
+    When("step", ["match"], [Controls(["graph"])]),
+    When("step", ["match", "clusterings"], [Controls(["embedding"])]),
+    Heading("The other methods"),
+    Controls([*RIVAL_CONTROLS], when_active=True),
+    Controls(["cost"]),
+    When("step", ["move"], TOUCH_TOOLS),
+]
+scores = Box("stack", [Place("scored-on"), Place("scores")])
+LAYOUT = Layout(
+    ADAPTATION,
+    head=[
+        Box("lead", [Prose(QUESTION)]),
+        Box("sets", [Tabs("data", ["moons", "circles", "blobs", "digits"]), YOUR_DATA]),
+        ACTIONS,
+    ],
+    rail=[
+        Place("drawn-columns"),
+        Controls(first, when_active=True),
+        Heading("HOT-DA", "moves whole classes"),
+        Controls(["neighbours", "epsilon_outer", "epsilon_inner"]),
+        Controls(["extra"]),
+        Drawer("More settings", more),
+    ],
+    stage=[
+        Box("row overview", [*titled("source", "target"), scores]),
+        Place("finding"),
+        Box("toolbar", [Tabs("step")]),
+        *(When("step", [step], parts) for step, parts in STEPS.items()),
+    ],
+    foot=[Place("legend")],
+)

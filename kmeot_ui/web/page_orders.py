@@ -1,0 +1,130 @@
+"""A tab's order for an interactive page: its estimate, its turn, its progress and its file."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from threading import RLock
+from typing import Any, ClassVar
+
+from kmeot_core import InputError
+
+from ..catalog.settings import parse_values
+from ..engine.layout import has_control
+from ..recording.document import Surroundings, app_address, lesson_document, page_document
+from ..recording.estimate import Estimate, estimate
+from ..recording.grid import MOVES, Grid, Kept, grid_of
+from ..recording.lessons import lesson_grid
+from ..recording.recorder import Job, Recorder
+from ..views.lessons import Lesson, lesson_files, read_lesson
+from ..views.pages import LAYOUTS
+from .sharing import shows_upload
+from .visitors import Answer, Request
+
+MOST_MEGABYTES, MOST_MINUTES = 50, 30
+
+
+@dataclass(frozen=True)
+class Wish:
+    request: Request
+    kept: Kept
+    # The name of the lesson that is on screen, if one is.
+    lesson: str
+    live: str
+
+    @classmethod
+    def read(cls, asked: Mapping[str, Any], request: Request) -> "Wish":
+        page, kept = request.page, dict(asked["kept"])
+        for name in kept:
+            if not (page.moves if name == MOVES else has_control(page, name)):
+                raise KeyError(name)
+        parsed = {
+            name: [page.settings[name].parse(value) for value in values]
+            for name, values in kept.items()
+        }
+        return cls(request, parsed, str(asked.get("lesson", "")), str(asked.get("live", "")))
+
+    def read_lesson(self) -> Lesson:
+        path = lesson_files().get(self.lesson)
+        if path is None or (lesson := read_lesson(path)).page is not self.request.page:
+            raise InputError("This lesson's file has changed. Reload the page.")
+        return lesson
+
+    def grid(self) -> Grid:
+        page = self.request.page
+        values, _ = parse_values(self.request.values, page.settings)
+        upload = self.request.upload if shows_upload(page, values) else None
+        if self.lesson:
+            return lesson_grid(self.read_lesson(), values, self.kept, upload)
+        return grid_of(LAYOUTS[page.name], values, self.kept, upload)
+
+
+def _estimated(grid: Grid) -> Estimate:
+    found = estimate(grid)
+    for amount, most, unit in (
+        (found.size / 1e6, MOST_MEGABYTES, "MB"),
+        (found.seconds / 60, MOST_MINUTES, "minutes"),
+    ):
+        if amount > most:
+            raise InputError(
+                f"This page would take about {amount:,.0f} {unit}, and the limit is {most}. Keep "
+                "fewer controls, or use fewer points."
+            )
+    return found
+
+
+class PageOrder:
+    """The server records one page at a time, since each takes all its cores."""
+
+    _last_started: ClassVar[Job | None] = None
+
+    def __init__(self) -> None:
+        self._lock = RLock()
+        # Within the limits, and waiting for its turn or being recorded.
+        self._grid: Grid | None = None
+        self._recorder: Recorder | None = None
+        self._job: Job | None = None
+
+    def estimate(self, wish: Wish) -> Answer:
+        grid = wish.grid()
+        found = _estimated(grid)
+        axes = grid.chapters[0].axes
+        return {
+            "seconds": found.seconds,
+            "bytes": found.size,
+            "isLeast": found.is_least,
+            "stops": {axis.name: sum(stop is not None for stop in axis.stops) for axis in axes},
+            "holdsUpload": grid.upload is not None,
+        }
+
+    def record(self, wish: Wish) -> Answer:
+        """The browser asks again until it gets the file. Progress is None while it must wait."""
+        around = Surroundings(app_address(wish.live))
+        with self._lock:
+            if (job := self._job or self._start(wish)) is None:
+                return {"progress": None}
+            if (progress := job.progress()) < 1:
+                return {"progress": progress}
+            try:
+                recording = job.result()
+            finally:
+                self.cancel()
+        if wish.lesson:
+            return {"page": lesson_document(recording, wish.lesson, wish.read_lesson(), around)}
+        return {"page": page_document(recording, around)}
+
+    def _start(self, wish: Wish) -> Job | None:
+        if self._grid is None:
+            _estimated(grid := wish.grid())
+            self._grid = grid
+        if PageOrder._last_started is None or PageOrder._last_started.progress() == 1:
+            self._recorder = Recorder(self._grid.upload)
+            self._job = PageOrder._last_started = self._recorder.start(self._grid)
+        return self._job
+
+    def cancel(self) -> Answer:
+        with self._lock:
+            if self._recorder:
+                self._recorder.close()
+            if PageOrder._last_started is self._job:
+                PageOrder._last_started = None
+            self._grid = self._recorder = self._job = None
+        return {}
