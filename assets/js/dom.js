@@ -86,6 +86,16 @@ export function unknownKind(thing) {
   throw new TypeError(`Nothing is known of the kind ${/** @type {any} */ (thing).kind}.`);
 }
 
+const ruler = /** @type {CanvasRenderingContext2D} */ (
+  document.createElement("canvas").getContext("2d")
+);
+
+/** @param {string} text @param {string} font As CSS spells it. */
+export function measured(text, font) {
+  ruler.font = font;
+  return ruler.measureText(text);
+}
+
 /** Hands the visitor a file. @param {string} name @param {Blob} contents */
 export function save(name, contents) {
   const href = URL.createObjectURL(contents);

@@ -198,8 +198,11 @@ export interface Scene {
 // kmeot_ui/drawing/items.py
 
 export interface Figure {
-  data: object[];
-  layout: { margin: Record<string, number>; annotations?: { font: { size: number } }[] };
+  data: { showlegend?: boolean }[];
+  layout: {
+    margin: Record<string, number>;
+    annotations?: { text: string; xref?: string; font: { size: number } }[];
+  };
 }
 export interface Chart {
   kind: "Chart";

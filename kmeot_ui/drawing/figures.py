@@ -92,7 +92,10 @@ def figure(item: Scene | Chart, legend: Legend | None) -> dict[str, Any]:
     if item.equal_aspect:
         y_axis["scaleanchor"] = "x"
     layout = frame | {"xaxis": x_axis, "yaxis": y_axis, "annotations": annotations}
-    return {"data": traces, "layout": layout | {"hovermode": "closest"}}
+    return {
+        "data": traces,
+        "layout": layout | {"hovermode": "closest", "legend": {"tracegroupgap": 0}},
+    }
 
 
 def _by_colour(colour: Colour, count: int) -> Iterator[tuple[Any, Indices]]:

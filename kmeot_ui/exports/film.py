@@ -51,14 +51,22 @@ def _in_colour(pictures: Sequence[bytes]) -> Iterator[Image.Image]:
     return (_opened(png).convert("RGB") for png in pictures)
 
 
+def _palette(pictures: Sequence[bytes]) -> Image.Image:
+    """One for all the pictures, so that what stands still does not flicker."""
+    samples = np.vstack(
+        [np.asarray(each) for each in _in_colour(pictures[:: 1 + len(pictures) // 4])]
+    )
+    palette = Image.fromarray(samples).quantize(255, Image.Quantize.FASTOCTREE)
+    # The paper keeps its very colour, or the GIF would show as a box on the slide.
+    colours = np.reshape(palette.getpalette() or [], (-1, 3))
+    paper = Image.fromarray(samples[:1, :1]).quantize(palette=palette, dither=Image.Dither.NONE)
+    colours[np.asarray(paper)] = samples[0, 0]
+    palette.putpalette(colours.ravel().tolist())
+    return palette
+
+
 def _gif(pictures: Sequence[bytes], rate: int) -> bytes:
-    """One palette for all the pictures, so that what stands still does not flicker."""
-    samples = list(_in_colour(pictures[:: 1 + len(pictures) // 4]))
-    width, height = samples[0].size
-    sheet = Image.new("RGB", (width, height * len(samples)))
-    for row, sample in enumerate(samples):
-        sheet.paste(sample, (0, row * height))
-    palette = sheet.quantize(255, Image.Quantize.MAXCOVERAGE)
+    palette = _palette(pictures)
     frames = (
         each.quantize(palette=palette, dither=Image.Dither.NONE) for each in _in_colour(pictures)
     )

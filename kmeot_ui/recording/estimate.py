@@ -1,9 +1,11 @@
 """How large a recording will be and how long it will take, from a few of its frames."""
 
+import timeit
 import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from time import perf_counter
+from functools import partial
+from time import thread_time
 from typing import Any
 
 import numpy as np
@@ -22,9 +24,9 @@ from .studio import Studio
 _SAMPLES = 3
 _SECONDS_A_SAMPLE = 2.0
 # For the workers' imports.
-_START_SECONDS = 4
+_START_SECONDS = 2.5
 # For the sliders' curves, which no sample draws, and for workers that share their cores.
-_SLOWDOWN = 1.3
+_SLOWDOWN = 1.15
 _BASE64 = 4 / 3
 
 
@@ -48,12 +50,12 @@ class _Sampler:
 
     def cost(self, changes: Values) -> Array:
         self.studio.bench.allow(_SECONDS_A_SAMPLE)
-        start = perf_counter()
+        start = thread_time()  # Not the clock, since the server has other work too.
         try:
             self.studio.take(changes)
         except OutOfTime:
             self.was_cut_short = True
-        seconds, size = perf_counter() - start, 0
+        seconds, size = thread_time() - start, 0
         for piece in self.studio.cutter.hand_over().values():
             if isinstance(piece, Numbers):
                 size += len(self._arrays.compress(piece.data))
@@ -62,6 +64,13 @@ class _Sampler:
                 size += len(self._text.compress(shortened(piece).encode()))
         size += sum(len(each.flush(zlib.Z_SYNC_FLUSH)) for each in (self._text, self._arrays))
         return np.array([seconds, size])
+
+    def seconds_to_draw_again(self) -> float:
+        """What a combination of settings takes whose results are all there."""
+        if self.was_cut_short:
+            return 0.0
+        self.studio.bench.allow(_SECONDS_A_SAMPLE)
+        return min(timeit.repeat(partial(self.studio.take, {}), timer=thread_time, number=1))
 
     def mean_cost(self, samples: Iterable[Values]) -> Array:
         costs: list[Array] = []
@@ -90,7 +99,7 @@ def estimate(grid: Grid) -> Estimate:
     sampler, chapter = _Sampler(grid), grid.chapters[0]
     # What one stop of the shared sliders costs.
     each = sampler.cost({})
-    drawing_again = 0.0 if sampler.was_cut_short else min(sampler.cost({})[0] for _ in range(3))
+    drawing_again = sampler.seconds_to_draw_again()
     options = [
         {axis.name: stop}
         for axis in chapter.choices

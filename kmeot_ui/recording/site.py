@@ -37,7 +37,6 @@ _TO_EXPLORE: dict[str, tuple[str, Kept]] = {
             "data": ["circles", "blobs"],
             "step": ["move", "classify", "clusterings"],
             "angle": [],
-            "noise": [],
         },
     ),
     "regularizers": (

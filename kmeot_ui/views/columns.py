@@ -117,7 +117,7 @@ def draw_columns(
     frame.items |= {
         "legend": _legend(picture, list(shown.values()), frame),
         "plan-key": _PLAN_KEY,
-        "finding": finding(shown, frame) if is_ready else None,
+        "finding": finding(shown, frame, can_compare=not bench.is_recording) if is_ready else None,
         "symbols": glossary(formulas, frame.clouds),
     }
     draw_held_out(columns, frame, bench)

@@ -176,13 +176,16 @@ def announce(best: list[str], out_of: int) -> str:
     return f"{listed(best)} {'does' if len(best) == 1 else 'do'} best here."
 
 
-def finding(solutions: Mapping[str, Solution], frame: CloudFrame) -> Sentence:
+def finding(
+    solutions: Mapping[str, Solution], frame: CloudFrame, *, can_compare: bool = True
+) -> Sentence:
     """`solutions` are by the name of their method. One that drops points cannot win."""
     truth = frame.clouds.truth
     if truth is None:
+        advice = " “Compare on my data” has other tests." if can_compare else ""
         return Sentence(
             "The right answer for these points is not known, so no error can be measured. The "
-            "cost adds up how far all the mass travels. “Compare on my data” has other tests.",
+            f"cost adds up how far all the mass travels.{advice}",
             lead="No winner can be named here.",
         )
     errors = {

@@ -6,6 +6,15 @@ import { parameter } from "../state/address.js";
 
 export const isPresenting = () => ["1", "true"].includes(parameter("present") ?? "");
 
+/** For the style sheets. @param {HTMLElement} root @param {Element | null | undefined} focused */
+export function markFocus(root, focused) {
+  for (const node of root.querySelectorAll(".focused, .holds-focus"))
+    node.classList.remove("focused", "holds-focus");
+  focused?.classList.add("focused");
+  for (let node = focused?.parentElement; node && node !== root; node = node.parentElement)
+    node.classList.add("holds-focus");
+}
+
 export class Presenter {
   /** @param {Board} board */
   constructor(board) {
@@ -113,11 +122,7 @@ export class Presenter {
     root.classList.toggle("presenting", isLarge);
     root.classList.toggle("strip", isLarge || page.lesson !== "");
     root.classList.toggle("only-kept", this.kept !== null);
-    for (const node of root.querySelectorAll(".focused, .holds-focus"))
-      node.classList.remove("focused", "holds-focus");
-    focused?.classList.add("focused");
-    for (let node = focused?.parentElement; node && node !== root; node = node.parentElement)
-      node.classList.add("holds-focus");
+    markFocus(root, focused);
     this.back.textContent = focused ? "Show all" : "Stop presenting";
     setHidden(this.back, !focused && (!this.isOn || this.isFixed));
   }

@@ -9,18 +9,21 @@ export function nameOf(setting) {
   return "label" in setting ? setting.label : setting.name;
 }
 
-/** Empty for a switch that is off. @param {string} name @param {Board} board */
-export function withValue(name, board) {
+/** Empty for what is switched off. @param {string} name @param {Board} board */
+function withValue(name, board) {
   const setting = board.state.setting(name);
   switch (setting.kind) {
     case "Scaled":
     case "Number": {
-      const symbol = setting.kind === "Scaled" && setting.symbol;
-      return `${symbol || setting.label} = ${brief(board.number(name) ?? NaN)}`;
+      const words =
+        setting.kind === "Scaled" ? `${setting.label} ${setting.symbol}` : setting.label;
+      return `${words.trim()}\u00a0=\u00a0${brief(board.number(name) ?? NaN)}`;
     }
     case "Choice":
-    case "DataChoice":
-      return `${setting.label}: ${setting.options[board.choice(name)]}`;
+    case "DataChoice": {
+      const chosen = board.choice(name);
+      return chosen === "none" ? "" : `${setting.label}: ${setting.options[chosen]}`;
+    }
     case "Switch":
       return board.state.values[name] ? setting.label : "";
     default:
@@ -33,5 +36,5 @@ export function settingsInWords(board, leftOut = []) {
   const names = (board.frame?.inUse ?? []).filter((name) => !leftOut.includes(name));
   const said = names.map((name) => withValue(name, board)).filter(Boolean);
   if (board.frame?.isEdited) said.push("with changes by hand");
-  return said.join(" · ");
+  return said;
 }

@@ -2,7 +2,7 @@
 /** @import { Board } from "../board.js" */
 import { readingsOf } from "../controls/numerals.js";
 import { button, element, menu, save } from "../dom.js";
-import { aspectOf, finished, pngFile, Sheet, svgFile } from "./sheet.js";
+import { aspectOf, finished, partMenu, pngFile, Sheet, svgFile } from "./sheet.js";
 import { fileStem, onceSeen, Task } from "./task.js";
 
 const MM_AN_INCH = 25.4;
@@ -19,8 +19,8 @@ const UNITS = {
   },
 };
 const ABOUT =
-  "One figure of all that is on screen, with a caption that gives the settings. A slide is 1920 " +
-  "pixels wide, and a paper's page about 180 mm. For one method or one picture, enlarge it first.";
+  "One figure of what is on screen, with a caption that gives the settings. A slide is 1920 " +
+  "pixels wide, and a paper's page about 180 mm.";
 
 /** @param {Board} board */
 export function figureForm(board) {
@@ -31,6 +31,7 @@ export function figureForm(board) {
     "aria-label": "Width",
   });
   const units = menu({ px: UNITS.px.words, mm: UNITS.mm.words }, { "aria-label": "Unit" });
+  const part = partMenu(board);
   const unit = () => UNITS[/** @type {keyof UNITS} */ (units.value)];
   const preview = element("img", { alt: "The figure as it will be saved", hidden: "" });
 
@@ -41,7 +42,7 @@ export function figureForm(board) {
     if (!width) throw new Error(`Type a width from ${least} to ${most} ${words}.`);
     task.report("Finishing the solve");
     await finished(board, signal);
-    const sheet = new Sheet(board, css * width);
+    const sheet = new Sheet(board, css * width, part.value);
     const svg = await sheet.drawn().finally(() => sheet.close());
     URL.revokeObjectURL(preview.src);
     Object.assign(preview, { src: URL.createObjectURL(svgFile(svg)), hidden: false });
@@ -75,7 +76,7 @@ export function figureForm(board) {
       () => task.running || task.report(""),
       (error) => task.report(error.message),
     );
-  box.addEventListener("change", showPreview);
+  for (const control of [part, box]) control.addEventListener("change", showPreview);
   units.addEventListener("change", () => {
     box.value = String(unit().usual);
     showPreview();
@@ -83,8 +84,8 @@ export function figureForm(board) {
   const choices = element(
     "div",
     { class: "choices" },
-    element("label", {}, "Width", box),
-    units,
+    element("label", {}, "Show", part),
+    element("div", { class: "pair" }, element("label", {}, "Width", box), units),
     task.node,
   );
   const form = element("div", { class: "kmeot-form" }, element("p", {}, ABOUT), choices, preview);

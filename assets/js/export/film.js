@@ -85,11 +85,11 @@ class Encoder {
 
 /**
  * Every picture is of a finished solve.
- * @param {Board} board @param {Script} script @param {{ kind: string, width: number }} format
+ * @param {Board} board @param {Script} script @param {{ kind: string, width: number, part: string }} format
  * @param {(words: string, share?: number) => void} report @param {AbortSignal} signal
  */
-export async function film(board, { rate, shots, restore }, { kind, width }, report, signal) {
-  const [sheet, encoder] = [new Sheet(board, width), new Encoder(board, signal)];
+export async function film(board, { rate, shots, restore }, { kind, width, part }, report, signal) {
+  const [sheet, encoder] = [new Sheet(board, width, part), new Encoder(board, signal)];
   let height = 0;
   try {
     await encoder.send(JSON.stringify({ kind, rate }));

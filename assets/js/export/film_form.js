@@ -3,13 +3,14 @@
 import { nameOf } from "../controls/setting_words.js";
 import { button, element, menu, save } from "../dom.js";
 import { film, playScript, sweepScript } from "./film.js";
+import { partMenu } from "./sheet.js";
 import { fileStem, megabytes, Task } from "./task.js";
 
 const PLAY = "";
 const WIDTHS = { 960: "960 pixels", 1280: "1280 pixels", 1920: "1920 pixels" };
 const ABOUT =
-  "A film of all that is on screen, for a slide. A GIF plays by itself and repeats. A video is " +
-  "smaller, keeps every colour, and can be paused.";
+  "A film of what is on screen, for a slide. A GIF plays by itself and repeats. A video " +
+  "keeps every colour, and can be paused.";
 
 /** @param {Board} board */
 export function filmForm(board) {
@@ -31,6 +32,7 @@ export function filmForm(board) {
       { class: "kmeot-form" },
       "Nothing here moves: this view has no slider and no Play.",
     );
+  const part = partMenu(board);
   const width = Object.assign(menu(WIDTHS, {}), { value: "1280" });
 
   /** @param {string} kind */
@@ -38,7 +40,7 @@ export function filmForm(board) {
     task.run(async (signal) => {
       const setting = sliders.find(({ name }) => name === subject.value);
       const script = setting ? sweepScript(setting, board) : playScript(board);
-      const format = { kind, width: Number(width.value) };
+      const format = { kind, width: Number(width.value), part: part.value };
       const file = await film(board, script, format, task.report.bind(task), signal);
       save(`${fileStem(board)}-${setting?.name ?? "play"}.${kind}`, file);
       return `Saved, at ${megabytes(file.size)}.`;
@@ -50,6 +52,7 @@ export function filmForm(board) {
   ]);
   const choices = [
     element("label", {}, "What moves", subject),
+    element("label", {}, "Show", part),
     element("label", {}, "Width", width),
   ];
   return element(

@@ -1,11 +1,12 @@
 // What a board shows, as one figure: laid out again at its own width, and painted by the same painter.
 /** @import { Board } from "../board.js" */
+import { markFocus } from "../controls/presenting.js";
 import { settingsInWords } from "../controls/setting_words.js";
-import { element, shape } from "../dom.js";
+import { element, menu, shape } from "../dom.js";
 import { Picture } from "../panels/picture.js";
 import { Plot } from "../panels/plot.js";
 import { loadPlotly, PLOTLY_FAILED } from "../panels/plotly.js";
-import { Theme } from "../panels/theme.js";
+import { COMMON_FONT, Theme } from "../panels/theme.js";
 import { SvgContext } from "./svg_context.js";
 import { placeOf, traced } from "./tracing.js";
 
@@ -24,21 +25,44 @@ export async function finished({ root }, signal) {
   } while (root.dataset.state !== "settled");
 }
 
+/** Offers all that is on screen, or one method or picture of it. @param {Board} board */
+export function partMenu({ layout, presenter }) {
+  const shown = [...layout.focusable].filter(([, node]) => !node.closest("[hidden]"));
+  const titles = shown.map(([name, node]) => [
+    name,
+    node.querySelector(node.dataset.column ? ".sentence b" : "figcaption span")?.textContent,
+  ]);
+  const options = {
+    "": "all that is on screen",
+    ...Object.fromEntries(titles.filter(([, title]) => title)),
+  };
+  return Object.assign(menu(options, { "aria-label": "Show" }), { value: presenter.focus });
+}
+
 /** @param {Board} board */
 function caption(board) {
   const { tools } = board;
-  const sentences = [`Settings: ${settingsInWords(board)}.`];
+  const sentences = [`Drawn with these settings. ${settingsInWords(board).join(" · ")}.`];
   if (tools.isPinned) sentences.push("The faint purple arrows were pinned at earlier settings.");
   if (tools.time)
-    sentences.push(`The moving mass has come ${Math.round(100 * tools.time)}% of its way.`);
+    sentences.push(
+      `The solid dots are the mass, which has come ${Math.round(100 * tools.time)}% of its way.`,
+    );
   return element("p", { class: "figure-caption" }, sentences.join(" "));
+}
+
+/** Streamlit adds its rules to elements that hold no text. @param {HTMLStyleElement} style */
+function copyOf({ textContent, sheet }) {
+  const rules = () => [...(sheet?.cssRules ?? [])].map((rule) => rule.cssText).join("");
+  return element("style", {}, textContent || rules());
 }
 
 /** A window of its own, so that the style sheets see its width and not the screen's. */
 export class Sheet {
-  /** @param {Board} board @param {number} pixels The figure's width. */
-  constructor(board, pixels) {
+  /** @param {Board} board @param {number} pixels The figure's width. @param {string} part From `partMenu`. */
+  constructor(board, pixels, part) {
     this.board = board;
+    this.part = part;
     this.width = Math.round(Math.min(Math.max(ROOM * pixels, NARROWEST), WIDEST));
     const size = { width: this.width, height: Math.round(230 + 0.42 * this.width) };
     this.frame = element("iframe", { class: "kmeot-sheet", inert: "", ...size });
@@ -46,10 +70,7 @@ export class Sheet {
     this.document = /** @type {Document} */ (this.frame.contentDocument);
     this.document.write("<!doctype html><html class='kmeot-figure'>");
     this.document.close();
-    const rules = [...document.styleSheets].flatMap((sheet) =>
-      sheet.href ? [] : [...sheet.cssRules],
-    );
-    this.document.head.append(element("style", {}, rules.map((rule) => rule.cssText).join("")));
+    this.document.head.append(...[...document.querySelectorAll("style")].map(copyOf));
   }
 
   close() {
@@ -79,10 +100,15 @@ export class Sheet {
     const stage = /** @type {HTMLElement} */ (board.root.querySelector(".stage")?.cloneNode(true));
     for (const name of OF_THE_APP)
       root.style.setProperty(name, getComputedStyle(board.root).getPropertyValue(name));
+    root.style.setProperty("--st-font", COMMON_FONT);
     for (const stale of stage.querySelectorAll(".plot > [role='img'] > *")) stale.remove();
     stage.prepend(heading ?? "");
     stage.append(caption(board));
     root.append(stage);
+    markFocus(
+      root,
+      root.querySelector(`[data-column="${this.part}"], figure:has(> [data-name="${this.part}"])`),
+    );
     this.document.body.replaceChildren(root);
     return root;
   }

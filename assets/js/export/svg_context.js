@@ -1,5 +1,5 @@
 // As much of a canvas's context as the painter uses, writing SVG instead of pixels.
-import { shape } from "../dom.js";
+import { measured, shape } from "../dom.js";
 
 const ANCHORS = { left: "start", center: "middle", right: "end" };
 // Some programs blur every image, so a plan's cells are enlarged to at least this many pixels.
@@ -7,18 +7,8 @@ const SHARP_PIXELS = 600;
 // XML cannot hold these, and a label from a file can.
 const NOT_XML = /[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]/g;
 
-const ruler = /** @type {CanvasRenderingContext2D} */ (
-  document.createElement("canvas").getContext("2d")
-);
-
 /** @param {number} value */
 export const rounded = (value) => Math.round(100 * value) / 100;
-
-/** @param {string} text @param {string} font */
-export function measured(text, font) {
-  ruler.font = font;
-  return ruler.measureText(text);
-}
 
 /**
  * One line of type, which keeps its length in a program that lacks its font.

@@ -1,6 +1,6 @@
 // Copies laid-out HTML into SVG: its words where they stand, its fills and its borders.
-import { shape } from "../dom.js";
-import { measured, rounded, typeset } from "./svg_context.js";
+import { measured, shape } from "../dom.js";
+import { rounded, typeset } from "./svg_context.js";
 
 const SIDES = /** @type {const} */ (["top", "right", "bottom", "left"]);
 const OF_DRAWINGS = ["fill", "stroke", "stroke-width", "opacity", "vector-effect"];

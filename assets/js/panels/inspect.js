@@ -3,8 +3,10 @@
 /** @import { Download, Figure, Numbers } from "../wire" */
 import { button, element, save } from "../dom.js";
 import { bytesOf } from "../state/connection.js";
-import { loadPlotly, PLOTLY_FAILED, themed } from "./plotly.js";
+import { loadPlotly, PLOTLY_FAILED, roomForNames, themed } from "./plotly.js";
+import { COMMON_FONT } from "./theme.js";
 
+const [TYPE_PIXELS, KEY_PIXELS] = [14, 22];
 const CONFIG = {
   responsive: true,
   displaylogo: false,
@@ -47,11 +49,19 @@ async function inspect(name, board) {
   ]);
   if ("error" in answer) return board.messages.notify([answer.error]);
   if (!plotly) return board.messages.notify([PLOTLY_FAILED]);
-  const figure = themed(answer.figure, board.theme, 14);
+  const figure = themed(answer.figure, board.theme, TYPE_PIXELS, COMMON_FONT);
+  const { margin } = figure.layout;
+  margin.r = Math.max(margin.r, roomForNames(figure.layout, TYPE_PIXELS, COMMON_FONT));
+  // On screen a long legend scrolls, but in a picture it would be cut.
+  const keys = figure.data.filter(({ showlegend }) => showlegend).length;
+  const leastHeight = margin.t + margin.b + (keys + 1) * KEY_PIXELS;
   const original = structuredClone(figure); // Plotly writes into what it draws.
   const [chart, filename] = [element("div"), `kmeot-${name}`];
   /** @param {string} format @param {number} scale */
-  const picture = (format, scale) => () => plotly.downloadImage(chart, { format, filename, scale });
+  const picture = (format, scale) => () => {
+    const [width, height] = [chart.clientWidth, Math.max(chart.clientHeight, leastHeight)];
+    plotly.downloadImage(chart, { format, filename, scale, width, height });
+  };
   const actions = [
     button("PNG", picture("png", 2)),
     button("SVG", picture("svg", 1)),

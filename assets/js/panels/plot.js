@@ -3,7 +3,7 @@
 /** @import { Figure, Item } from "../wire" */
 import { element } from "../dom.js";
 import { cornerButtons } from "./inspect.js";
-import { loadPlotly, PLOTLY_FAILED, themed } from "./plotly.js";
+import { loadPlotly, PLOTLY_FAILED, roomForNames, themed } from "./plotly.js";
 import { cannotShow, titled } from "./words.js";
 
 // Plotly refuses to draw in less room than this.
@@ -62,6 +62,7 @@ export class Plot {
     const margin = Object.fromEntries(
       Object.entries(layout.margin).map(([side, room]) => [side, room * growth]),
     );
+    margin.r = Math.max(margin.r, roomForNames(layout, nameSize, theme.font));
     return { data, layout: { ...layout, margin, width, height } };
   }
 }

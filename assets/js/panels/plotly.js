@@ -1,7 +1,7 @@
 // Loads Plotly when it is first wanted, and gives its figures the theme's colours.
 /** @import { Figure } from "../wire" */
 /** @import { Theme } from "./theme.js" */
-import { element } from "../dom.js";
+import { element, measured } from "../dom.js";
 
 /**
  * The part of Plotly's interface that is used here.
@@ -44,14 +44,27 @@ function coloured(value, theme, key = "") {
 
 /**
  * A copy of a figure in the theme's font and colours.
- * @param {Figure} figure @param {Theme} theme @param {number} size Of the font.
+ * @param {Figure} figure @param {Theme} theme @param {number} size Of the type.
  * @returns {Figure}
  */
-export function themed(figure, theme, size) {
+export function themed(figure, theme, size, family = theme.font) {
   const look = {
     paper_bgcolor: "paper",
     plot_bgcolor: "paper",
-    font: { family: theme.font, size, color: "ink" },
+    font: { family, size, color: "ink" },
   };
   return coloured({ data: figure.data, layout: { ...figure.layout, ...look } }, theme);
+}
+
+/**
+ * The right margin that holds the names at the ends of a chart's lines.
+ * @param {Figure["layout"]} layout @param {number} size Of their type. @param {string} family
+ */
+export function roomForNames({ annotations = [] }, size, family) {
+  const names = annotations.filter(({ xref }) => xref === "paper");
+  const texts = names.map(({ text }) => text.replaceAll(/<.*?>/g, ""));
+  return Math.max(
+    0,
+    ...texts.map((text) => measured(text, `bold ${size}px ${family}`).width + size / 2),
+  );
 }

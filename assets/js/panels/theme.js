@@ -1,6 +1,8 @@
 /** @import { Colour, Palette } from "../wire" */
 
 const ORDINARY_TYPE = 15;
+/** A saved picture cannot use the app's own font, and a wider stand-in would not fit its place. */
+export const COMMON_FONT = 'Arial, Helvetica, "Liberation Sans", sans-serif';
 
 /** The palette that goes with Streamlit's current theme. */
 export class Theme {

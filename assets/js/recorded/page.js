@@ -4,7 +4,7 @@ import { Board } from "../board.js";
 import { settingsInWords } from "../controls/setting_words.js";
 import { mount as mountQuiz } from "../course/quiz.js";
 import { mount as mountSteps } from "../course/steps.js";
-import { button, element, setText } from "../dom.js";
+import { button, element, setHidden, setText } from "../dom.js";
 import { figureForm } from "../export/figure_form.js";
 import { Pack, unzipped } from "./pack.js";
 import { Recording } from "./recording.js";
@@ -44,12 +44,15 @@ async function start() {
   const [pack, plotly] = await Promise.all([Pack.read(), plotlyAddress()]);
   /** @type {Recorded} */
   const { board: page, steps, quiz } = pack.piece(0);
-  const fixed = element("p", { class: "held-fixed" });
+  const list = element("p");
+  const summary = element("summary", {}, "The settings that are fixed");
+  const fixed = element("details", { class: "held-fixed" }, summary, list);
   const recording = new Recording(pack, (frame) => {
     if (page.lesson) return;
     followInLiveLink(frame);
     const said = settingsInWords(board, recording.controls);
-    setText(fixed, said && `The settings that you cannot change here: ${said}`);
+    setText(list, said.join(" · "));
+    setHidden(fixed, !said.length);
   });
   const component = {
     data: { ...page, frames: "", film: "", plotly, outcome: null },

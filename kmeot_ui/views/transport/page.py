@@ -80,7 +80,7 @@ def _draw(frame: CloudFrame, bench: Workbench) -> None:
     frame.active += [name for method in COLUMNS for name in method.active_names(frame.values)]
     if picture == "embedding":
         frame.active.append("sigma")
-    if frame.plane.is_line and frame.data_set:
+    if frame.plane.is_line and frame.data_set and not bench.is_recording:
         frame.notes.append("The page “One dimension” shows transport on a line on true axes.")
     if picture in TOUCHABLE:
         frame.active += ["grid", "background"]
