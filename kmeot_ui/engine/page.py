@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar
 from kmeot_core import InputError
 from kmeot_core.basics.checks import Indices
 
-from ..catalog.settings import DataChoice, Scaled, Setting, Slider, Values
+from ..catalog.settings import OWN, DataChoice, Scaled, Setting, Slider, Values
 from .frames import CloudFrame, Frame
 from .panels import ItemKinds, Panel, check_items, item_kinds
 from .workbench import Workbench
@@ -66,6 +66,9 @@ class Page(Generic[F]):
     @cached_property
     def _item_kinds(self) -> dict[str, ItemKinds]:
         return item_kinds(self.panels)
+
+    def shows_upload(self, values: Values) -> bool:
+        return self.data_choice is not None and values.get(self.data_choice.name) == OWN
 
     def frame(
         self, given: Values, bench: Workbench | None = None, *, with_sweeps: bool = True

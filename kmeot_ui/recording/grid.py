@@ -249,5 +249,6 @@ def _check_size(grid: Grid) -> None:
     ):
         if count > most:
             raise InputError(
-                f"These controls make {count:,} {what}, and a page can hold {most:,}. Keep fewer."
+                f"These controls make {count:,} {what}, and a page can hold {most:,}. Keep fewer "
+                "controls, or fewer of their options."
             )

@@ -8,10 +8,10 @@ from urllib.parse import quote
 
 from kmeot_core import InputError
 
-from ..views.lessons import read_lesson, shelf
+from ..views.lessons import Lesson, read_lesson, shelf
 from ..views.pages import LAYOUTS, title_of
 from .document import Surroundings, lesson_document, page_document
-from .grid import Grid, Kept, grid_of
+from .grid import MOVES, Grid, Kept, grid_of
 from .lessons import all_controls, lesson_grid
 from .recorder import Recording
 from .shell import in_shell, link
@@ -64,6 +64,19 @@ def _contents() -> list[tuple[str, str]]:
     return [(name, shelf.title_of(name)) for name in shelf.lesson_files()]
 
 
+def _lesson_grid(lesson: Lesson, file: str, warn: Callable[[str], None], quick: bool) -> Grid:
+    if lesson.page.shows_upload(lesson.values):
+        raise InputError(f"{file}: It shows a visitor's own files, which a site does not have.")
+    kept = all_controls(lesson)
+    try:
+        return lesson_grid(lesson, lesson.values, kept, quick=quick)
+    except InputError as error:
+        if MOVES not in kept:
+            raise InputError(f"{file}: {error}") from None
+    warn(f"{file}: Its puzzle has too many positions to record, so its figure stands still.")
+    return lesson_grid(lesson, lesson.values, {})
+
+
 def site_pages(live: str, warn: Callable[[str], None], *, quick: bool) -> Iterator[SitePage]:
     """Nothing is solved yet, so a mistake in a lesson shows before the long wait."""
     if fault := shelf.fault_of_the_folder():
@@ -73,10 +86,7 @@ def site_pages(live: str, warn: Callable[[str], None], *, quick: bool) -> Iterat
         lesson = read_lesson(path)
         for notice in lesson.notices:
             warn(notice)
-        try:
-            grid = lesson_grid(lesson, lesson.values, all_controls(lesson), quick=quick)
-        except InputError as error:
-            raise InputError(f"{path.name}: {error}") from None
+        grid = _lesson_grid(lesson, path.name, warn, quick)
         document = partial(lesson_document, name=name, lesson=lesson, around=in_the_course)
         yield SitePage(f"lessons/{name}.html", shelf.title_of(name), grid, document)
     for name, (_, kept) in _TO_EXPLORE.items():

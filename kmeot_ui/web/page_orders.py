@@ -16,7 +16,6 @@ from ..recording.lessons import lesson_grid
 from ..recording.recorder import Job, Recorder
 from ..views.lessons import Lesson, lesson_files, read_lesson
 from ..views.pages import LAYOUTS
-from .sharing import shows_upload
 from .visitors import Answer, Request
 
 MOST_MEGABYTES, MOST_MINUTES = 50, 30
@@ -51,7 +50,7 @@ class Wish:
     def grid(self) -> Grid:
         page = self.request.page
         values, _ = parse_values(self.request.values, page.settings)
-        upload = self.request.upload if shows_upload(page, values) else None
+        upload = self.request.upload if page.shows_upload(values) else None
         if self.lesson:
             return lesson_grid(self.read_lesson(), values, self.kept, upload)
         return grid_of(LAYOUTS[page.name], values, self.kept, upload)

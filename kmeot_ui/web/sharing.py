@@ -9,7 +9,7 @@ from kmeot_core.reading.saved import VERSION, SavedExperiment
 
 from ..catalog.clouds import FINGERPRINT_DIGITS, OwnData
 from ..catalog.pins import FOLLOW, entries
-from ..catalog.settings import OWN, Values, parse_values
+from ..catalog.settings import Values, parse_values
 from ..engine.frames import CloudFrame, Frame
 from ..engine.page import AnyPage
 from ..engine.workbench import Upload
@@ -27,13 +27,9 @@ class Opened:
     upload: str = ""
 
 
-def shows_upload(page: AnyPage, values: Values) -> bool:
-    return page.data_choice is not None and values.get(page.data_choice.name) == OWN
-
-
 def _stored_values(page: AnyPage, frame: Frame, upload: Upload | None) -> dict[str, Any]:
     """Every setting is spelled out, so that a later default cannot change the picture."""
-    if upload and shows_upload(page, frame.values):
+    if upload and page.shows_upload(frame.values):
         return frame.values | {"upload": upload.fingerprint}
     return frame.values
 

@@ -158,3 +158,9 @@ def test_a_lesson_that_leaves_settings_out_keeps_the_defaults_that_it_was_writte
 )
 def test_a_short_address_that_meant_the_gaussians_still_shows_them(query):
     assert read_link(query, PAGES["transport"]).values["data"] == "gaussians"
+
+
+def test_a_lesson_that_names_the_values_to_record():
+    lesson = read_lesson(STORED / "lesson-with-recorded-values.md")
+    assert (lesson.recorded, lesson.notices) == ({"sigma": [0.33, 4], "data": ["moons"]}, [])
+    assert lesson.text_without_a_solver.strip() == "**Try:** type 0.33 for σ."

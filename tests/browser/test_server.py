@@ -65,7 +65,8 @@ def test_the_socket_takes_the_origins_that_streamlits_takes():
 
     with serving([sys.executable, "-c", WITHOUT_LOOKUPS, "--port"]) as (address, _):
         for origin, expected in ((address, True), ("http://elsewhere.example", False)):
-            assert takes("api/frames", origin) is takes("_stcore/stream", origin) is expected
+            paths = "api/frames", "api/film", "_stcore/stream"
+            assert [takes(path, origin) for path in paths] == [expected] * 3
 
 
 def test_unchanged_layers_are_left_out_only_for_a_browser_that_holds_them(guest):

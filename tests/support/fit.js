@@ -79,7 +79,7 @@
     Math.min(one.bottom, other.bottom) - Math.max(one.top, other.top) > 1.5;
 
   window.faultsOfFit = () => {
-    const main = document.querySelector('[data-testid="stMain"]');
+    const main = document.querySelector('[data-testid="stMain"], [data-recorded] body');
     const shown = (selector) => [...main.querySelectorAll(selector)].filter(isShown);
     const [faults, boxes] = [[], [...textsIn(main)]];
     for (const drawing of shown("canvas, .plot .svg-container")) {

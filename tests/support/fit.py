@@ -7,7 +7,7 @@ from harness import ROOT
 CHECKER = ROOT / "tests" / "support" / "fit.js"
 PROJECTOR, SLIDE, PHONE = (1366, 768), (960, 540), (390, 800)
 AFTER_PAINTING = """() => new Promise((done) =>
-  requestAnimationFrame(() => requestAnimationFrame(() => done(faultsOfFit()))))"""
+  requestAnimationFrame(() => requestAnimationFrame(done))).then(faultsOfFit)"""
 
 
 def faults_on(page, screens):

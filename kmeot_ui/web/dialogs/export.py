@@ -16,7 +16,7 @@ from ...views.pages import script_of
 from ...views.transport.page import TRANSPORT
 from ..component import mount
 from ..plain_text import say
-from ..sharing import experiment_of, link_query, read_experiment, shows_upload
+from ..sharing import experiment_of, link_query, read_experiment
 from ..visitors import VISITORS, Request, Visitor
 from . import lifecycle
 
@@ -105,7 +105,7 @@ def _share(frame: Frame, request: Request) -> None:
             else "They are too large to save too: pass them on with the link."
         )
         say(f"A link carries the settings but cannot carry your files. {advice}", "notice")
-    elif shows_upload(page, frame.values):
+    elif page.shows_upload(frame.values):
         say("Links and saved experiments carry the settings, but not your photographs.", "notice")
     st.download_button(
         "Save the experiment", experiment.to_json, "kmeot-experiment.json", "application/json",

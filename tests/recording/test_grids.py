@@ -1,0 +1,184 @@
+import re
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from kmeot_core import InputError
+from kmeot_ui.catalog.method import Method
+from kmeot_ui.catalog.settings import Number, Slider
+from kmeot_ui.engine.layout import Button, Controls, Place, parts_in_view
+from kmeot_ui.engine.workbench import Workbench
+from kmeot_ui.recording.grid import MOVES, grid_of
+from kmeot_ui.recording.lessons import all_controls, lesson_grid
+from kmeot_ui.recording.pieces import Cutter
+from kmeot_ui.recording.pruning import pruned
+from kmeot_ui.recording.stops import stop_count, stops_of
+from kmeot_ui.recording.studio import ABOUT, Studio
+from kmeot_ui.views.by_hand.moves import moves_from
+from kmeot_ui.views.by_hand.puzzle import PUZZLES
+from kmeot_ui.views.by_hand.worksheet import Worksheet
+from kmeot_ui.views.lessons import lesson_files, read_lesson
+from kmeot_ui.views.pages import LAYOUTS, PAGES
+
+SLIDERS = [
+    each for page in PAGES.values() for each in page.settings.values() if isinstance(each, Slider)
+]
+
+
+def grid(page, kept, **values):
+    return grid_of(LAYOUTS[page], values, dict.fromkeys(kept.split(), ()))
+
+
+def counts(chapter):
+    return {axis.name: sum(stop is not None for stop in axis.stops) for axis in chapter.axes}
+
+
+def studio_of(made):
+    return Studio(made.layout.page.name, pruned(made).parts, made.chapters[0], None)
+
+
+@given(st.floats(0.01, 0.99), st.floats(-6, 6))
+def test_every_slider_has_enough_stops_from_end_to_end_and_the_needed_one(share, power):
+    for slider in SLIDERS:
+        automatic = {slider.name: 60 if slider.whole else float(f"{10**power:.3g}")}
+        low, high = slider.ends(automatic)
+        needed = low + share * (high - low)
+        needed = round(needed) if slider.whole else needed
+        step = isinstance(slider, Number) and slider.step
+        for together, least in ((1, 25), (2, 12)):
+            stops = stops_of(slider, automatic, stop_count(slider, together), [needed])
+            assert stops == sorted(set(stops)) and needed in stops
+            assert len(stops) >= (min(least, round((high - low) / step) + 1) if step else least)
+            assert [slider.parse(stop) for stop in stops] == stops
+            if slider.name != "seed":
+                assert (stops[0], stops[-1]) == pytest.approx((low, high), rel=0.06)
+
+
+def test_only_sliders_that_act_on_one_method_share_their_stops():
+    made = grid("regularizers", "sigma lam epsilon gamma")
+    assert counts(made.chapters[0]) == {"lam": 13, "sigma": 13, "epsilon": 25, "gamma": 25}
+    assert made.solves == 14 * 14 + 26 + 26
+    assert min(counts(grid("transport", "size epsilon sigma").chapters[0]).values()) == 13
+
+
+def test_each_method_is_solved_once_for_each_of_its_own_stops(monkeypatch):
+    made, started, start = (
+        grid("transport", "sigma epsilon", size=5, form="separable"),
+        [],
+        Method.start,
+    )
+
+    def counting(method, *arguments):
+        started.append(method.name)
+        return start(method, *arguments)
+
+    monkeypatch.setattr(Method, "start", counting)
+    studio = studio_of(made)
+    studio.with_guides = False
+    for number in range(made.frames):
+        studio.take(made.chapters[0].changes_at(number))
+    assert made.frames == 26 * 26
+    # The stop that follows the data is also among the numbers.
+    assert [started.count(name) for name in ("emd", "sinkhorn")] == [1, 25]
+    assert started.count("kme") <= 26
+
+
+@pytest.mark.parametrize(
+    ("page", "kept", "values"),
+    [
+        ("transport", "lam epsilon truth", {"size": 6}),
+        ("regularizers", "seed gamma", {"size": 6, "fourth": "none", "edits": "ms_1_0_0"}),
+        ("adaptation", "angle neighbours", {"size": 20, "noise": 0.3, "step": "clusterings"}),
+        ("distances", "gap sigma", {}),
+        ("by-hand", "task trip_cost", {}),
+    ],
+)
+def test_a_recorded_frame_is_the_one_that_a_fresh_visit_gets(page, kept, values):
+    made = grid(page, kept, **values)
+    chapter, studio = made.chapters[0], studio_of(made)
+    studio.with_guides = False
+    for number in np.random.default_rng(0).integers(made.frames, size=8):
+        changes = chapter.changes_at(number)
+        taken, bench = studio.take(changes), Workbench()
+        bench.on_screen, bench.pointer = studio.bench.on_screen, studio.bench.pointer
+        bench.is_recording = True  # Or its words would give times, and tell how to drag.
+        settings = values | changes | ({"edits": ""} if changes.get("seed") else {})
+        items = PAGES[page].frame(settings, bench).items
+        del taken[ABOUT]
+        assert taken == {name: Cutter().name_of(items[name]) for name in bench.on_screen}
+
+
+def test_other_data_has_stops_in_its_own_units():
+    made = grid_of(LAYOUTS["transport"], {"sigma": 0.123}, {"data": ["moons", "own"], "sigma": []})
+    first, second = made.chapters
+    assert [each.start["data"] for each in made.chapters] == ["slide", "moons"]
+    assert 0.123 in first.axes[0].stops and second.start["sigma"] is None
+    moons = PAGES["transport"].prepare({"data": "moons"}, Workbench())
+    assert moons.values["sigma"] in second.axes[0].stops
+
+
+def test_a_links_defaults_follow_the_data_again():
+    usual = PAGES["transport"].prepare({}, Workbench()).values
+    start = grid("transport", "lam", **usual | {"sigma": 0.5}).start
+    assert [start[name] for name in ("sigma", "lam", "nu", "epsilon")] == [0.5, None, None, None]
+
+
+@pytest.mark.parametrize(
+    ("page", "kept", "values", "says"),
+    [
+        ("transport", "sigma lam size seed", {}, "can hold 2,000"),
+        ("regularizers", "sigma lam nu epsilon gamma", {}, "can hold 200,000"),
+        ("by-hand", "edits task", {}, "only alone"),
+    ],
+)
+def test_too_large_a_grid_is_refused_with_its_limit(page, kept, values, says):
+    with pytest.raises(InputError, match=says):
+        grid(page, kept, **values)
+
+
+@pytest.mark.parametrize("page", LAYOUTS)
+def test_nothing_that_needs_a_solver_is_left_in_a_layout(page):
+    made = grid(page, "")
+    parts = list(parts_in_view(pruned(made).parts, made.start))
+    assert not any(isinstance(part, Controls) for part in parts)
+    assert {each.action for each in parts if isinstance(each, Button)} <= {
+        "present",
+        "export",
+        "reset",
+    }
+    names = [part.name for part in parts if isinstance(part, Place)]
+    assert names and not any(re.search("held-out|drawn-columns|masses", name) for name in names)
+
+
+@pytest.mark.parametrize(
+    ("puzzle", "task", "edits"), [("split", "pair", ""), ("three", "prices", "z")]
+)
+def test_recorded_moves_lead_where_the_worksheet_goes(puzzle, task, edits):
+    def position(path):
+        sheet = Worksheet.of(PUZZLES[puzzle][1], path)
+        return sheet.plan.tolist(), sheet.picked, np.concatenate(sheet.prices).tolist()
+
+    moves, random = moves_from(PUZZLES[puzzle][1], edits, task, 2000), np.random.default_rng(1)
+    assert task == "prices" or (moves.leads_to >= 0).all()
+    path, now = [edits] if edits else [], 0
+    for step in random.integers(len(moves.steps), size=150):
+        if moves.leads_to[now, step] >= 0:
+            now, path = moves.leads_to[now, step], [*path, moves.steps[step]]
+            assert position(moves.positions[now]) == position("*".join(path))
+    assert len(path) > 20
+
+
+@pytest.mark.parametrize("name", [name for name in lesson_files() if name != "5-Prices"])
+def test_every_value_that_a_lesson_asks_for_is_recorded(name):
+    lesson = read_lesson(lesson_files()[name])
+    made = lesson_grid(lesson, lesson.values, all_controls(lesson))
+    stops = {str(stop) for axis in made.chapters[0].axes for stop in axis.stops}
+    stops |= {stop.removesuffix(".0") for stop in stops}
+    hints = " ".join(question.hint for question in lesson.questions)
+    words = " ".join(f"{lesson.text_without_a_solver.partition('**Try:**')[2]} {hints}".split())
+    asked = re.findall(
+        r"(?:[Tt]ype|take|At|at|gap of|seed|[εσ] to|the \w+ to) (\d+(?:\.\d+)?)\b(?!%)", words
+    )
+    assert made.controls and (MOVES in made.controls or set(asked) <= stops)
