@@ -31,7 +31,7 @@ _log = logging.getLogger(__name__)
 _dispatcher = ThreadPoolExecutor(2)
 
 
-def prepare_worker(server: int) -> None:
+def _prepare_worker(server: int) -> None:
     def leave_with_the_server() -> None:
         while os.getppid() == server:
             time.sleep(1)
@@ -60,7 +60,7 @@ def _run_once(batch: dict[Hashable, Task]) -> None:
     parallel = Parallel(
         WORKERS, "loky", return_as="generator_unordered", batch_size=1, max_nbytes=None,
         inner_max_num_threads=1, idle_worker_timeout=3600,
-        initializer=prepare_worker, initargs=(os.getpid(),),
+        initializer=_prepare_worker, initargs=(os.getpid(),),
     )  # fmt: skip
     missing = [
         delayed(_in_worker)(key, task) for key, task in batch.items() if SHARED.get(key) is None

@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import product
 from time import thread_time
 from typing import Any
 
@@ -21,8 +22,10 @@ from .pieces import Numbers, is_chart, shortened
 from .pruning import pruned
 from .studio import Studio
 
-_SAMPLES = 3
-_SECONDS_A_SAMPLE = 2.0
+_SAMPLES, _MOST_VIEWS = 3, 6
+# In bytes. So small a piece mostly repeats, and costs nothing.
+_A_SENTENCE = 300
+_SECONDS_A_SAMPLE = 3.0
 # For the workers' imports.
 _START_SECONDS = 2.5
 # For the sliders' curves, which no sample draws, and for workers that share their cores.
@@ -45,10 +48,16 @@ class _Sampler:
         page, chapter = grid.layout.page.name, grid.chapters[0]
         self.studio = Studio(page, pruned(grid).parts, chapter, grid.upload)
         self.studio.with_guides = False
+        names, stops = (
+            [each.name for each in chapter.choices],
+            (each.stops for each in chapter.choices),
+        )
+        views = [dict(zip(names, chosen, strict=True)) for chosen in product(*stops)]
+        self._views, self._all_views = views[:: -(-len(views) // _MOST_VIEWS)], len(views)
         self.was_cut_short = self.has_charts = False
         self._text, self._arrays = zlib.compressobj(), zlib.compressobj()
 
-    def cost(self, changes: Values) -> Array:
+    def _cost_in_one_view(self, changes: Values) -> Array:
         self.studio.bench.allow(_SECONDS_A_SAMPLE)
         start = thread_time()  # Not the clock, since the server has other work too.
         try:
@@ -64,6 +73,19 @@ class _Sampler:
                 size += len(self._text.compress(shortened(piece).encode()))
         size += sum(len(each.flush(zlib.Z_SYNC_FLUSH)) for each in (self._text, self._arrays))
         return np.array([seconds, size])
+
+    def cost(self, changes: Values) -> Array:
+        """In all the views that the kept choices give."""
+        views = self._views[:1] if self.was_cut_short else self._views
+        costs = [self._cost_in_one_view({**changes, **view}) for view in views]
+        return self._all_views * np.mean(costs, axis=0)
+
+    def cost_of_meeting(self, first: Values, second: Values) -> Array:
+        """What two methods' sliders cost together and not apart, where a picture shows both."""
+        for alone in (first, second):
+            self.cost(alone)
+        together = self.cost({**first, **second})
+        return together if together[1] > self._all_views * _A_SENTENCE else np.zeros(2)
 
     def seconds_to_draw_again(self) -> float:
         """What a combination of settings takes whose results are all there."""
@@ -97,24 +119,25 @@ def _spread_over(axes: Sequence[Axis]) -> list[dict[str, Any]]:
 def estimate(grid: Grid) -> Estimate:
     """The chapter on screen stands for them all."""
     sampler, chapter = _Sampler(grid), grid.chapters[0]
-    # What one stop of the shared sliders costs.
-    each = sampler.cost({})
-    drawing_again = sampler.seconds_to_draw_again()
-    options = [
-        {axis.name: stop}
-        for axis in chapter.choices
-        for stop in axis.stops
-        if stop != chapter.start[axis.name]
-    ]
-    more = np.zeros(2)
-    if options:
-        others = (size_of(chapter.choices) - 1) * max(map(size_of, chapter.groups), default=1)
-        more += others * sampler.mean_cost(options[: 2 * _SAMPLES])
+    first, drawing_again = sampler.cost({}), sampler.seconds_to_draw_again()
+    # For each stop of the shared sliders: its first frame, and those of the methods' own sliders.
+    again, more = first, np.zeros(2)
     for group in chapter.groups:
         more += (size_of(group) - 1) * sampler.mean_cost(_spread_over(group))
+    if len(chapter.groups) > 1 and not sampler.was_cut_short:
+        slowest, *others = chapter.groups
+        apart = slowest, [axis for group in others for axis in group]
+        meeting = sampler.cost_of_meeting(*(_spread_over(axes)[1] for axes in apart))
+        more += size_of(slowest) * sum(map(size_of, others)) * meeting
     if chapter.shared:
-        each = sampler.mean_cost(_spread_over(chapter.shared))
-    seconds, size = sum(size_of(one.shared) for one in grid.chapters) * (each + more)
+        again = sampler.mean_cost(_spread_over(chapter.shared))
+    seconds, size = np.sum(
+        [
+            first + (size_of(each.shared) - 1) * again + size_of(each.shared) * more
+            for each in grid.chapters
+        ],
+        axis=0,
+    )
     seconds = _START_SECONDS + _SLOWDOWN * (seconds + grid.frames * drawing_again) / WORKERS
     size = _BASE64 * size + bytes_around_the_frames(with_charts=sampler.has_charts)
     return Estimate(float(seconds), float(size), sampler.was_cut_short)

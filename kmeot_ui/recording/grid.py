@@ -244,11 +244,12 @@ def _check_size(grid: Grid) -> None:
             "can hold. Choose a smaller puzzle, or leave out the moves."
         )
     for count, most, what in (
-        (grid.solves, MOST_SOLVES, "solves"),
+        (grid.solves, MOST_SOLVES, "problems to solve"),
         (grid.frames, MOST_FRAMES, "combinations of settings"),
     ):
         if count > most:
             raise InputError(
                 f"These controls make {count:,} {what}, and a page can hold {most:,}. Keep fewer "
-                "controls, or fewer of their options."
+                "of them. Those that act on the same method multiply, and the settings of the "
+                "points act on every method."
             )

@@ -4,8 +4,13 @@ import os
 import signal
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, wait
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
+from multiprocessing import Pipe
+from multiprocessing.connection import Connection
+from threading import Thread
 from typing import Any
 
 import numpy as np
@@ -13,8 +18,10 @@ from joblib.externals.loky import ProcessPoolExecutor
 from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
+from kmeot_core import InputError
+
 from ..engine.layout import Part
-from ..engine.sweeps import WORKERS, prepare_worker
+from ..engine.sweeps import WORKERS
 from ..engine.workbench import Upload
 from .grid import Chapter, Grid, size_of
 from .pieces import Pieces, numbering
@@ -42,9 +49,16 @@ class _Worker:
 _worker = _Worker()
 
 
-def _prepare(parent: int, upload: Upload | None) -> None:
-    prepare_worker(parent)
+def _prepare(lifeline: Connection, upload: Upload | None) -> None:
+    def leave_when_it_is_cut() -> None:
+        with suppress(EOFError, OSError):
+            lifeline.recv()
+        os._exit(0)
+
+    Thread(target=leave_when_it_is_cut, daemon=True).start()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent stops its workers itself.
+    if os.name == "posix":
+        os.nice(5)  # Drags and sweeps come first.
     threadpool_limits(1)
     _worker.upload = upload
 
@@ -88,8 +102,14 @@ class Job:
 
     def result(self) -> Recording:
         pieces: Pieces = {}
-        for future in self._futures:
-            pieces |= future.result()[1]
+        try:
+            for future in self._futures:
+                pieces |= future.result()[1]
+        except BrokenProcessPool:
+            raise InputError(
+                "A process that was solving the page has stopped, perhaps for lack of memory. Try "
+                "again, with fewer points if it happens twice."
+            ) from None
         numbers = numbering(pieces) | {0: 0}
         chapters = zip(self.grid.chapters, self._batches, strict=True)
         return Recording(self.grid, [_tables(*each, numbers) for each in chapters], pieces)
@@ -119,8 +139,10 @@ class Recorder:
     """All its grids must be on the same `upload`, which each worker is sent only once."""
 
     def __init__(self, upload: Upload | None = None) -> None:
+        # The workers leave when this pipe closes, which it also does if the parent dies.
+        far_end, self._lifeline = Pipe(duplex=False)
         self._pool = ProcessPoolExecutor(
-            WORKERS, timeout=_IDLE_SECONDS, initializer=_prepare, initargs=(os.getpid(), upload)
+            WORKERS, timeout=_IDLE_SECONDS, initializer=_prepare, initargs=(far_end, upload)
         )
 
     def start(self, grid: Grid) -> Job:
@@ -131,4 +153,5 @@ class Recorder:
         return Job(grid, batches)
 
     def close(self) -> None:
-        self._pool.shutdown(kill_workers=True)
+        self._lifeline.close()
+        self._pool.shutdown()

@@ -37,6 +37,7 @@ _TO_EXPLORE: dict[str, tuple[str, Kept]] = {
             "data": ["circles", "blobs"],
             "step": ["move", "classify", "clusterings"],
             "angle": [],
+            "neighbours": [],
         },
     ),
     "regularizers": (
@@ -109,8 +110,9 @@ def index_document(live: str) -> str:
     body = (
         '<div class="contents"><h1>See how optimal transport works</h1>'
         "<p>Optimal transport finds the cheapest way to move one pile of mass onto another. Each "
-        "of these short lessons has a picture that you can change, and a question or two. You need "
-        f"to know nothing of the subject.</p>{start}<h2>The lessons</h2><ol>{lessons}</ol>"
+        "of these short lessons has a picture that you can change, and a question or two. Take "
+        "them in order, and each new word is explained as it comes."
+        f"</p>{start}<h2>The lessons</h2><ol>{lessons}</ol>"
         f"<h2>Pages to explore</h2><ul>{pages}</ul></div>"
     )
     return in_shell("Course", body, entry="recorded/contents.js", menu=_menu(""), live=live)

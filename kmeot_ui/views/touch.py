@@ -27,7 +27,7 @@ TOUCH_SETTINGS = (
     Switch("grid", "Warp a grid", "Show where the map for new points takes a square grid."),
     Choice(
         "background",
-        "Behind",
+        "Background",
         "Mass moves where c(x, y) − f(x) − g(y) is least. A witness shows where KME's plan has "
         "too much mass or too little.",
         {

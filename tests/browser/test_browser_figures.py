@@ -75,7 +75,7 @@ def test_a_sweep_becomes_a_film_and_leaves_the_page_as_it_was(visit, tmp_path):
     dialog.get_by_label("What moves").select_option("classes")
     gif = Image.open(download(page, "Save as GIF", tmp_path))
     assert (gif.width, gif.n_frames) == (1280, 4)
-    dialog.get_by_label("What moves").select_option(label="Play: the mass on its way")
+    dialog.get_by_label("What moves").select_option(label="the mass, from source to target")
     dialog.get_by_role("button", name="Save as video").click()
     expect(dialog).to_contain_text("Picture ")
     dialog.get_by_role("button", name="Cancel").click()

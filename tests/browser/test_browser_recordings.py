@@ -98,7 +98,7 @@ def test_a_file_shows_the_live_apps_numbers_and_pixels(visit, offline, tmp_path)
     file.reload()
     expect(slider(file, "σ")).to_have_value("23")
     type_value(file, "ε", "12345")
-    expect(file.get_by_role("alert")).to_contain_text("nearest to 12345")
+    expect(file.get_by_role("alert")).to_contain_text("not 12345, because it lies past")
     assert file.get_by_role("button", name="Your data").count() == slider(file, "λ").count() == 0
 
     host = tmp_path / "host.html"

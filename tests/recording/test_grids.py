@@ -10,6 +10,8 @@ from kmeot_ui.catalog.method import Method
 from kmeot_ui.catalog.settings import Number, Slider
 from kmeot_ui.engine.layout import Button, Controls, Place, parts_in_view
 from kmeot_ui.engine.workbench import Workbench
+from kmeot_ui.recording.document import bytes_around_the_frames
+from kmeot_ui.recording.estimate import estimate
 from kmeot_ui.recording.grid import MOVES, grid_of
 from kmeot_ui.recording.lessons import all_controls, lesson_grid
 from kmeot_ui.recording.pieces import Cutter
@@ -182,3 +184,10 @@ def test_every_value_that_a_lesson_asks_for_is_recorded(name):
         r"(?:[Tt]ype|take|At|at|gap of|seed|[εσ] to|the \w+ to) (\d+(?:\.\d+)?)\b(?!%)", words
     )
     assert made.controls and (MOVES in made.controls or set(asked) <= stops)
+
+
+@pytest.mark.parametrize("picture", ["arrows", "embedding"])
+def test_the_estimate_sees_when_one_picture_shows_two_methods_sliders(picture):
+    made = grid("transport", "sigma epsilon", size=6, form="separable", picture=picture)
+    frames = estimate(made).size - bytes_around_the_frames(with_charts=False)
+    assert (frames > 1e6) is (picture == "embedding")

@@ -1,7 +1,7 @@
 // Sliders, each with a number box and named ends.
 /** @import { Board } from "../board.js" */
 /** @import { Recording } from "../recorded/recording.js" */
-/** @import { NumberSetting, Scaled } from "../wire" */
+/** @import { NumberSetting, Scaled, Setting } from "../wire" */
 /** @import { Control } from "./controls.js" */
 /** @import { Guide } from "./guide.js" */
 import { button, element, setHidden } from "../dom.js";
@@ -10,6 +10,9 @@ import { brief, readingsOf, threeDigits } from "./numerals.js";
 
 const LINGER_MS = 1200;
 const PLAY_MS = 4000;
+
+/** @param {Setting} setting @returns {setting is NumberSetting | Scaled} */
+export const isSlider = (setting) => setting.kind === "Number" || setting.kind === "Scaled";
 
 /** Which slider the visitor is moving, or has only just let go of. */
 export class Moving {
@@ -99,10 +102,17 @@ function sliderAndBox(name, label, whole, board) {
   /** @param {number} typed */
   const take = (typed) => {
     board.set({ [name]: typed });
-    if (board.recording && board.number(name) !== typed)
-      board.messages.notify([
-        `${label}: the recorded value nearest to ${typed} is ${board.number(name)}.`,
-      ]);
+    const stops = board.recording?.numbers(name);
+    if (!stops || stops.includes(typed)) return;
+    const beside = [stops.findLast((stop) => stop < typed), stops.find((stop) => stop > typed)];
+    const found = beside.filter((stop) => stop !== undefined);
+    const choice =
+      found.length > 1
+        ? `the recorded values around it are ${found.join(" and ")}`
+        : "it lies past the last recorded value";
+    board.messages.notify([
+      `${label}: you see ${board.number(name)}, not ${typed}, because ${choice}.`,
+    ]);
   };
   const show = () => {
     const value = board.number(name);

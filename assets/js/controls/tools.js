@@ -58,6 +58,11 @@ export class Tools {
     return /** @type {keyof TOOLS} */ (this.select.value);
   }
 
+  /** Whether the pictures on screen are those that Play and Pin work on. */
+  get areInView() {
+    return this.groups.play.isConnected && !this.groups.play.closest(".when[hidden]");
+  }
+
   show() {
     const { state, presenter } = this.board;
     for (const undo of Object.values(this.undo)) setHidden(undo, !state.canUndo);

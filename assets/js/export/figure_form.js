@@ -19,8 +19,9 @@ const UNITS = {
   },
 };
 const ABOUT =
-  "One figure of what is on screen, with a caption that gives the settings. A slide is 1920 " +
-  "pixels wide, and a paper's page about 180 mm.";
+  "One figure of the pictures on screen, with a caption that gives the settings. A slide is " +
+  "1920 pixels wide, and a paper's page about 180 mm. An SVG stays sharp at any size, and a PNG" +
+  " opens in every program.";
 
 /** @param {Board} board */
 export function figureForm(board) {

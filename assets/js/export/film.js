@@ -16,6 +16,7 @@ const REST_SECONDS = 0.8;
  * @typedef {object} Script
  * @property {number} rate In pictures a second.
  * @property {(() => string)[]} shots Each sets the board up, and returns its heading.
+ * @property {[string, string]} ends What stands at the two ends of its bar.
  * @property {() => void} restore Leaves the board as it was found.
  */
 
@@ -27,27 +28,40 @@ export function playScript({ tools }) {
     tools.holdAt(Math.max(index / (PICTURES - 1), Number.EPSILON));
     return "The mass on its way";
   });
-  return { rate: 20, shots, restore: () => tools.holdAt(before) };
+  return { rate: 15, shots, ends: ["source", "target"], restore: () => tools.holdAt(before) };
 }
 
 /** @param {NumberSetting | Scaled} setting @param {Board} board @returns {Script} */
 export function sweepScript(setting, board) {
   const before = structuredClone(board.state.contents);
-  const shots = valuesAlong(setting, PICTURES, board).map((value) => () => {
+  const values = valuesAlong(setting, PICTURES, board).filter((value) => value !== null);
+  const shots = values.map((value) => () => {
     board.set({ [setting.name]: value });
-    return `${nameOf(setting)} = ${brief(value ?? 0)}`;
+    return `${nameOf(setting)} = ${brief(value)}`;
   });
   const restore = () => {
     Object.assign(board.state.contents, before);
     board.set({});
   };
-  return { rate: Math.min(10, Math.ceil(shots.length / 5)), shots, restore };
+  return {
+    rate: Math.min(10, Math.ceil(shots.length / 5)),
+    shots,
+    ends: [brief(values[0]), brief(values[values.length - 1])],
+    restore,
+  };
 }
 
-/** @param {string} words @param {number} share Of the film. */
-function heading(words, share) {
+/** @param {string} words @param {number} share Of the film. @param {string[]} ends */
+function heading(words, share, [first, last]) {
   const track = bar({ kind: "Bar", pieces: [["accent", share]], mark: null });
-  return element("div", { class: "film-heading" }, element("b", {}, words), track);
+  return element(
+    "div",
+    { class: "film-heading" },
+    element("b", {}, words),
+    element("small", {}, first),
+    track,
+    element("small", {}, last),
+  );
 }
 
 /** Talks to kmeot_ui/web/film_socket.py. */
@@ -88,7 +102,13 @@ class Encoder {
  * @param {Board} board @param {Script} script @param {{ kind: string, width: number, part: string }} format
  * @param {(words: string, share?: number) => void} report @param {AbortSignal} signal
  */
-export async function film(board, { rate, shots, restore }, { kind, width, part }, report, signal) {
+export async function film(
+  board,
+  { rate, shots, ends, restore },
+  { kind, width, part },
+  report,
+  signal,
+) {
   const [sheet, encoder] = [new Sheet(board, width, part), new Encoder(board, signal)];
   let height = 0;
   try {
@@ -97,7 +117,7 @@ export async function film(board, { rate, shots, restore }, { kind, width, part 
       report(`Picture ${index + 1} of ${shots.length}`, index / shots.length);
       const words = shot();
       await finished(board, signal);
-      const svg = await sheet.drawn(heading(words, index / (shots.length - 1)));
+      const svg = await sheet.drawn(heading(words, index / (shots.length - 1), ends));
       height ||= 2 * Math.round((width * aspectOf(svg)) / 2);
       const picture = await pngFile(svg, width, height);
       const isAnEnd = index === 0 || index === shots.length - 1;

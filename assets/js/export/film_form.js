@@ -1,6 +1,7 @@
 // Saves Play, or a slider's sweep, as a GIF or a video.
 /** @import { Board } from "../board.js" */
 import { nameOf } from "../controls/setting_words.js";
+import { isSlider } from "../controls/sliders.js";
 import { button, element, menu, save } from "../dom.js";
 import { film, playScript, sweepScript } from "./film.js";
 import { partMenu } from "./sheet.js";
@@ -9,21 +10,17 @@ import { fileStem, megabytes, Task } from "./task.js";
 const PLAY = "";
 const WIDTHS = { 960: "960 pixels", 1280: "1280 pixels", 1920: "1920 pixels" };
 const ABOUT =
-  "A film of what is on screen, for a slide. A GIF plays by itself and repeats. A video " +
-  "keeps every colour, and can be paused.";
+  "A film of a few seconds, for a slide. A GIF plays by itself and repeats, but has fewer " +
+  "colours. A video can be paused.";
 
 /** @param {Board} board */
 export function filmForm(board) {
-  const sliders = board.layout.controlsInUse.filter(
-    (setting) => setting.kind === "Number" || setting.kind === "Scaled",
-  );
+  const sliders = board.layout.controlsInUse.filter(isSlider);
   const subjects = Object.fromEntries(
     sliders.map((setting) => [setting.name, `${nameOf(setting)}, from end to end`]),
   );
-  const canPlay =
-    board.tools.groups.play.isConnected && !board.tools.groups.play.closest(".when[hidden]");
   const subject = menu(
-    { ...(canPlay && { [PLAY]: "Play: the mass on its way" }), ...subjects },
+    { ...(board.tools.areInView && { [PLAY]: "the mass, from source to target" }), ...subjects },
     {},
   );
   if (!subject.length)

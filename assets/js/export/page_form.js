@@ -2,6 +2,7 @@
 /** @import { Board } from "../board.js" */
 /** @import { Estimate, OrderAnswer, Setting } from "../wire" */
 import { nameOf } from "../controls/setting_words.js";
+import { isSlider } from "../controls/sliders.js";
 import { button, element, save, setHidden, setText } from "../dom.js";
 import { OWN } from "../state/page_state.js";
 import { fileStem, megabytes, onceSeen, Task } from "./task.js";
@@ -13,7 +14,9 @@ const FEW_OPTIONS = 3;
 const IS_THIS_COMPUTER = /^(localhost|127\.|\[::1\])/;
 const ABOUT =
   "One file that works in any browser, with no server and no network. Mail it, or put it on a " +
-  "course page. The controls that you tick are solved beforehand, and the others stay as they are.";
+  "course page. It holds a picture for every value of the controls that you tick. The other " +
+  "controls are left out, and their settings stay as they are now.";
+const MOVES_HELP = "The clicks with which a student pairs the points or sets the prices.";
 const UPLOAD_GONE = "What you uploaded is no longer on the server. Load it again.";
 
 /** @param {number} seconds */
@@ -48,7 +51,10 @@ class Row {
       )
       .map(([value, label], index) => ({
         value,
-        ...tick(label, value === current || index < FEW_OPTIONS),
+        ...tick(
+          value === current ? `${label} (on screen now)` : label,
+          value === current || index < FEW_OPTIONS,
+        ),
       }));
     for (const option of this.options) option.box.disabled = option.value === current;
     this.list = element(
@@ -56,7 +62,8 @@ class Row {
       { class: "options", role: "group", "aria-label": nameOf(setting) },
       ...this.options.map((option) => option.node),
     );
-    this.node = element("div", {}, node, this.list);
+    const help = element("p", { class: "help" }, "help" in setting ? setting.help : MOVES_HELP);
+    this.node = element("div", {}, node, help, this.list);
   }
 
   get values() {
@@ -70,33 +77,34 @@ class Row {
     setText(
       this.stops,
       isCounted
-        ? `${count.toLocaleString("en")} ${this.name === MOVES ? "positions" : "stops"}`
+        ? `${count.toLocaleString("en")} ${this.name === MOVES ? "positions" : "values"}`
         : "",
     );
   }
 }
 
-/** A lesson keeps all its controls at first, and a page each method's first slider. @param {Board} board */
-function rowsOf(board) {
-  const { page, layout, frame, state } = board;
+/**
+ * At first a lesson keeps all its controls. A page keeps its first slider if that acts on every
+ * method, and else each method's first.
+ * @param {Board} board
+ */
+function keptAtFirst({ page, layout, frame }) {
   const settings = layout.controlsInUse;
-  const sliders = settings
-    .filter(({ kind }) => kind === "Number" || kind === "Scaled")
-    .map(({ name }) => name);
-  const firsts = Object.values(frame?.settingsOf ?? {}).map((names) =>
-    names.find((name) => sliders.includes(name)),
+  if (page.lesson) return settings.map(({ name }) => name);
+  const sliders = settings.filter(isSlider).map(({ name }) => name);
+  const methods = Object.values(frame?.settingsOf ?? {});
+  if (!methods.flat().includes(sliders[0])) return sliders.slice(0, 1);
+  return methods.flatMap((names) => names.find((name) => sliders.includes(name)) ?? []);
+}
+
+/** @param {Board} board */
+function rowsOf(board) {
+  const kept = keptAtFirst(board);
+  const rows = board.layout.controlsInUse.map(
+    (setting) => new Row(setting, kept.includes(setting.name), board),
   );
-  const lead = settings.find(
-    (setting) => setting.kind === "Number" && (setting.plays || setting.name === "angle"),
-  );
-  const kept = page.lesson
-    ? settings.map(({ name }) => name)
-    : lead && lead.name === sliders[0]
-      ? [lead.name]
-      : firsts;
-  const rows = settings.map((setting) => new Row(setting, kept.includes(setting.name), board));
-  const isAnyKept = rows.some(({ box }) => box.checked);
-  return page.hasMoves ? [new Row(state.setting(MOVES), !isAnyKept, board), ...rows] : rows;
+  if (board.page.hasMoves) rows.unshift(new Row(board.state.setting(MOVES), !kept.length, board));
+  return rows;
 }
 
 class PageForm {
@@ -124,7 +132,7 @@ class PageForm {
     const live = element(
       "label",
       { class: "address" },
-      "Link to a running app at (optional)",
+      "The address of the full app, if the file is to link to it",
       this.live,
     );
     const parts = [element("p", {}, ABOUT), this.controls, live, this.forecast, this.warning];
@@ -177,7 +185,8 @@ class PageForm {
       this.board.state.dataChoice?.upload === "photos"
         ? "small copies of your photographs"
         : "your data: the points that are drawn, their classes and the names of your columns";
-    setText(this.warning, `The file will hold ${held}. Anyone who gets it can read them.`);
+    if (holdsUpload)
+      setText(this.warning, `The file will hold ${held}. Anyone who gets it can see them.`);
     setHidden(this.warning, !holdsUpload);
   }
 

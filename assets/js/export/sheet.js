@@ -1,5 +1,6 @@
 // What a board shows, as one figure: laid out again at its own width, and painted by the same painter.
 /** @import { Board } from "../board.js" */
+/** @import { Key } from "../wire" */
 import { markFocus } from "../controls/presenting.js";
 import { settingsInWords } from "../controls/setting_words.js";
 import { element, menu, shape } from "../dom.js";
@@ -7,12 +8,15 @@ import { Picture } from "../panels/picture.js";
 import { Plot } from "../panels/plot.js";
 import { loadPlotly, PLOTLY_FAILED } from "../panels/plotly.js";
 import { COMMON_FONT, Theme } from "../panels/theme.js";
+import { legend } from "../panels/words.js";
 import { SvgContext } from "./svg_context.js";
 import { placeOf, traced } from "./tracing.js";
 
 // Type is set a little smaller than on screen. Narrower than this, the columns would be stacked.
-const [ROOM, NARROWEST, WIDEST] = [1.35, 660, 1100];
+const [ROOM, NARROWEST, WIDEST] = [1.35, 660, 1280];
 const OF_THE_APP = ["--st-text-color", "--st-secondary-background-color", "--st-border-color"];
+// The widest figure fits a slide, and narrower ones are relatively taller.
+const SLIDE_SHAPE = 9 / 16;
 const POLL_MS = 20;
 
 /** Once the board has all its results. @param {Board} board @param {AbortSignal} signal */
@@ -41,14 +45,31 @@ export function partMenu({ layout, presenter }) {
 
 /** @param {Board} board */
 function caption(board) {
-  const { tools } = board;
-  const sentences = [`Drawn with these settings. ${settingsInWords(board).join(" · ")}.`];
-  if (tools.isPinned) sentences.push("The faint purple arrows were pinned at earlier settings.");
-  if (tools.time)
-    sentences.push(
-      `The solid dots are the mass, which has come ${Math.round(100 * tools.time)}% of its way.`,
-    );
-  return element("p", { class: "figure-caption" }, sentences.join(" "));
+  const settings = settingsInWords(board).join(" · ");
+  return element("p", { class: "figure-caption" }, `Drawn with these settings. ${settings}.`);
+}
+
+/** On screen the visitor knows what they pressed. A figure must say it. @param {Board} board */
+function keyToTools({ tools, layout, theme }) {
+  const flow = layout.pictures
+    .flatMap(({ scene }) => scene?.layers ?? [])
+    .find((layer) => layer.kind === "Flow");
+  /** @type {Key[]} */
+  const keys = [];
+  if (tools.time && flow) {
+    const label = `strong dots: the mass, ${Math.round(100 * tools.time)}% of its way from source to target`;
+    keys.push({
+      kind: "Key",
+      label,
+      colour: typeof flow.colour === "string" ? flow.colour : "ink",
+      marker: "dot",
+    });
+  }
+  if (tools.isPinned) {
+    const label = "faint arrows: pinned at earlier settings";
+    keys.push({ kind: "Key", label, colour: "accent", marker: "arrow" });
+  }
+  return keys.length ? element("div", { class: "tools-key" }, legend(keys, theme)) : "";
 }
 
 /** Streamlit adds its rules to elements that hold no text. @param {HTMLStyleElement} style */
@@ -64,7 +85,10 @@ export class Sheet {
     this.board = board;
     this.part = part;
     this.width = Math.round(Math.min(Math.max(ROOM * pixels, NARROWEST), WIDEST));
-    const size = { width: this.width, height: Math.round(230 + 0.42 * this.width) };
+    const size = {
+      width: this.width,
+      height: Math.round(((this.width + WIDEST) / 2) * SLIDE_SHAPE),
+    };
     this.frame = element("iframe", { class: "kmeot-sheet", inert: "", ...size });
     document.body.append(this.frame);
     this.document = /** @type {Document} */ (this.frame.contentDocument);
@@ -84,8 +108,8 @@ export class Sheet {
     /** @type {Map<Element, Element>} */
     const drawings = new Map();
     for (const place of root.querySelectorAll(".panel > canvas, .plot > [role='img']")) {
-      const [box, name] = [place.getBoundingClientRect(), place.parentElement?.dataset.name ?? ""];
-      if (box.width) drawings.set(place, await this.#drawing(name, box, theme));
+      const [box, area] = [place.getBoundingClientRect(), place.parentElement];
+      if (box.width && area) drawings.set(place, await this.#drawing(area, box, theme));
     }
     const [width, height] = [this.width, Math.ceil(root.getBoundingClientRect().height)];
     const paper = shape("rect", { width, height, fill: theme.named.paper });
@@ -102,7 +126,7 @@ export class Sheet {
       root.style.setProperty(name, getComputedStyle(board.root).getPropertyValue(name));
     root.style.setProperty("--st-font", COMMON_FONT);
     for (const stale of stage.querySelectorAll(".plot > [role='img'] > *")) stale.remove();
-    stage.prepend(heading ?? "");
+    stage.prepend(heading ?? "", board.tools.areInView ? keyToTools(board) : "");
     stage.append(caption(board));
     root.append(stage);
     markFocus(
@@ -113,11 +137,15 @@ export class Sheet {
     return root;
   }
 
-  /** @param {string} name Of a panel. @param {DOMRect} box @param {Theme} theme */
-  async #drawing(name, box, theme) {
-    const [panel, svg] = [this.board.layout.panels.get(name), shape("svg", placeOf(box))];
+  /** @param {HTMLElement} area A panel's. @param {DOMRect} box @param {Theme} theme */
+  async #drawing(area, box, theme) {
+    const [panel, svg] = [
+      this.board.layout.panels.get(area.dataset.name ?? ""),
+      shape("svg", placeOf(box)),
+    ];
     const context = /** @type {any} */ (new SvgContext(svg));
-    if (panel instanceof Picture) panel.paintOn({ context, theme }, box);
+    if (panel instanceof Picture)
+      area.querySelector(".caption")?.replaceChildren(panel.paintOn({ context, theme }, box));
     const chart = panel instanceof Plot && panel.fittedTo(box, theme);
     if (!chart) return svg;
     const plotly = await loadPlotly(this.board.page.plotly);

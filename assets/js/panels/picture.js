@@ -149,14 +149,14 @@ export class Picture {
   }
 
   /**
-   * All that it shows while the pointer is elsewhere, at another size.
+   * All that it shows while the pointer is elsewhere, at another size. Returns its caption.
    * @param {Omit<Surface, "view">} paper @param {{ width: number, height: number }} size
    */
   paintOn(paper, size) {
-    if (!this.scene) return;
+    if (!this.scene) return "";
     const surface = { ...paper, view: viewOf(this.scene, size, paper.theme.scale) };
     paint(surface, this.#withGhost(this.scene));
-    this.#paintOver(surface, this.scene);
+    return this.#paintOver(surface, this.scene).caption;
   }
 
   /** @param {Scene} scene */

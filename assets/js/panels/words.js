@@ -79,6 +79,10 @@ function key({ label, colour, marker }, theme) {
   return element("li", {}, element("i", look, MARKERS[marker]), label);
 }
 
+/** @param {Key[]} keys @param {Theme} theme */
+export const legend = (keys, theme) =>
+  element("ul", { class: "legend" }, ...keys.map((each) => key(each, theme)));
+
 /** @param {Sentence} sentence */
 const sentence = ({ lead, text, tone }) =>
   element(
@@ -192,11 +196,7 @@ export class Words {
       case "Grid":
         return grid(item);
       case "Legend":
-        return element(
-          "ul",
-          { class: "legend" },
-          ...item.keys.map((each) => key(each, this.board.theme)),
-        );
+        return legend(item.keys, this.board.theme);
       case "Readout":
         return element("dl", { class: "readout" }, ...item.entries.map(entry));
       case "Refusal":

@@ -78,6 +78,7 @@ def _draw(frame: CloudFrame, bench: Workbench) -> None:
     frame.active += [setting.name for setting in VIEW_CONTROLS[view]]
     if view == "none":
         frame.active += ["grid", "background", *([] if frame.clouds.truth is None else ["truth"])]
+    frame.settings_of = {name: method.setting_names for name, method in columns.items()}
     seen = {
         name: method
         for name, method in columns.items()
