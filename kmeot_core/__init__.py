@@ -21,6 +21,8 @@ from .hierarchical.pipeline import hot_da
 from .kme.constrained import solve_kme_constrained
 from .kme.forms import solve_kme
 from .kme.paper_algorithms import map_by_sgd, solve_kme_frank_wolfe
+from .learners.jdot import jdot
+from .learners.madaot import madaot
 from .problem import Problem
 from .reading import Table, read_pair, read_points
 from .solution import Solution
@@ -37,6 +39,8 @@ __all__ = [
     "assess",
     "fit_classifier",
     "hot_da",
+    "jdot",
+    "madaot",
     "map_by_sgd",
     "mmd",
     "read_pair",

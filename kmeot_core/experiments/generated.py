@@ -12,6 +12,8 @@ from ..classes import fit_classifier
 from ..hierarchical.pipeline import hot_da
 from ..kme.forms import kme_steps, solve_kme
 from ..kme.paper_algorithms import solve_kme_frank_wolfe
+from ..learners.jdot import jdot
+from ..learners.madaot import madaot
 from ..problem import Problem
 from ..steps import finish
 from .scores import DEFAULT, PAPERS, Measurement, Run
@@ -97,6 +99,12 @@ def _moons_draw(size: int, angle: int, seed: int) -> list[Measurement]:
                 converged=converged,
                 unmapped=unmapped,
             )
+        )
+    for method, learn in (("JDOT", jdot), ("MADAOT", madaot)):
+        learned = learn(problem, labels)
+        accuracy = 100 * float((learned.predict(points) == truth).mean())
+        scores.append(
+            Measurement("accuracy in %", f"{angle}°", method, DEFAULT, accuracy, learned.converged)
         )
     return scores
 

@@ -11,17 +11,21 @@ import numpy as np
 from ..baselines.emd import solve_emd
 from ..baselines.sinkhorn import solve_sinkhorn
 from ..basics.checks import Array, InputError
-from ..classes import fit_classifier
 from ..fitted_maps.mapping import solve_otker, solve_otlin
+from ..hierarchical.adaptation import Adaptation
 from ..hierarchical.pipeline import hot_da
 from ..kme.forms import solve_kme
+from ..learners.jdot import jdot
 from ..problem import Problem
 from ..reading import Table, read_pair, read_points
+from ..solution import Solution
 from .scores import DEFAULT, Measurement, Run
+from .shortfalls import accuracy, causes_out_of_sample, steps_of_hot_da
 
 OFFICE_SEEDS = range(5)
 DOMAINS = ("amazon", "caltech", "dslr", "webcam")
 IN_SAMPLE, OUT_OF_SAMPLE = "in sample", "out of sample"
+WHOLE, STEPS, LEFT_OVER = "whole domains", "HOT-DA's steps", "KME's left-over images"
 
 # KME's sigmas are the paper's. For OTLin and OTKer this is a corner of the paper's grid.
 _GRIDS: dict[str, tuple[Callable[..., Any], list[dict[str, float]]]] = {
@@ -39,8 +43,37 @@ _GRIDS: dict[str, tuple[Callable[..., Any], list[dict[str, float]]]] = {
 }
 
 
-def _accuracy(moved: Array, labels: Any, test: Table) -> float:
-    return 100 * float((fit_classifier(moved, labels, "1nn")(test.points) == test.labels).mean())
+def _by_jdot(table: str, task: str, problem: Problem, source: Table, test: Table) -> Measurement:
+    """It is a classifier itself, so 1-NN has no part in it."""
+    assert source.labels is not None
+    learned = jdot(problem, source.labels)
+    share = float((learned.predict(test.points) == test.labels).mean())
+    return Measurement(table, task, "JDOT", DEFAULT, 100 * share, learned.converged)
+
+
+def _on_all_points(
+    table: str, task: str, source: Table, target: Table, seeds: range
+) -> list[Measurement]:
+    """The HOT-DA paper's protocol. The seeds are those of its clustering."""
+    assert source.labels is not None
+    problem = Problem(source.points, target.points)
+
+    def scored(method: str, result: Solution | Adaptation) -> Measurement:
+        value = accuracy(result.transported, source.labels, target)
+        return Measurement(table, task, method, DEFAULT, value, result.converged)
+
+    unadapted = accuracy(source.points, source.labels, target)
+    found = [
+        Measurement(table, task, "No adaptation", DEFAULT, unadapted),
+        scored("EMD", solve_emd(problem)),
+        scored("Sinkhorn", solve_sinkhorn(problem)),
+        _by_jdot(table, task, problem, source, target),
+    ]
+    for seed in seeds:
+        found.append(scored("HOT-DA", hot := hot_da(problem, source.labels, seed=seed)))
+        steps = steps_of_hot_da(problem, hot, source, target) if table == WHOLE else {}
+        found += [Measurement(STEPS, task, step, DEFAULT, value) for step, value in steps.items()]
+    return found
 
 
 @cache
@@ -70,21 +103,20 @@ def office_features(folder: Path | None) -> int:
 
 
 def office(folder: Path | None, quick: bool) -> list[Run]:
-    """Tables 1 and 2 of the KME paper, by the protocol of its section 5.2."""
-    files = office_files(folder)
-    tasks = list(permutations(files, 2))
-    return [
-        partial(
-            _office_split,
-            f"{source[0]}→{target[0]}".upper(),
-            files[source],
-            files[target],
-            seed,
-            quick,
-        )
-        for source, target in tasks[-1 if quick else 0 :]
-        for seed in OFFICE_SEEDS[: 1 if quick else None]
+    """Tables 1 and 2 of the KME paper, by the protocol of its section 5.2, and then HOT-DA's."""
+    files, seeds = office_files(folder), OFFICE_SEEDS[: 1 if quick else None]
+    tasks = [
+        (f"{source[0]}→{target[0]}".upper(), files[source], files[target])
+        for source, target in list(permutations(files, 2))[-1 if quick else 0 :]
     ]
+    splits = [partial(_office_split, *task, seed, quick) for task in tasks for seed in seeds]
+    return [*splits, *(partial(_office_whole, *task, seeds) for task in tasks)]
+
+
+def _office_whole(
+    task: str, source_file: Path, target_file: Path, seeds: range
+) -> list[Measurement]:
+    return _on_all_points(WHOLE, task, *_domains(source_file, target_file), seeds)
 
 
 def _office_split(
@@ -111,7 +143,7 @@ def _office_split(
             task,
             method,
             setting=setting,
-            value=_accuracy(moved, train.labels, test),
+            value=accuracy(moved, train.labels, test),
             converged=converged,
             unmapped=unmapped,
         )
@@ -121,7 +153,7 @@ def _office_split(
                 task,
                 method,
                 setting=setting,
-                value=_accuracy(move(), others.labels, test),
+                value=accuracy(move(), others.labels, test),
                 converged=converged,
             )
 
@@ -134,6 +166,12 @@ def _office_split(
             )
             move = None if method == "EMD" else partial(solution.transform, others.points)
             found += scores(method, setting, solution.transported, move, solution.converged)
+            if (method, setting) == ("KME", DEFAULT) and len(others.points):
+                causes = causes_out_of_sample(solution, train, others, test).items()
+                found += [
+                    Measurement(LEFT_OVER, task, name, DEFAULT, value) for name, value in causes
+                ]
+    found.append(_by_jdot(IN_SAMPLE, task, problem, train, test))
     assert train.labels is not None and others.labels is not None
     hot = hot_da(problem, train.labels)
     move = partial(hot.transform, others.points, others.labels)
@@ -157,25 +195,5 @@ def digits(folder: Path | None, quick: bool) -> list[Run]:
 def _digits_task(path: Path, backwards: bool, most: int) -> list[Measurement]:
     pair = (table.take(table.sample_rows(most, by_class=False)) for table in _domains(path))
     source, target = reversed(list(pair)) if backwards else pair
-    problem, task = (
-        Problem(source.points, target.points),
-        "USPS→MNIST" if backwards else "MNIST→USPS",
-    )
-    assert source.labels is not None
-    results = {
-        "No adaptation": None,
-        "EMD": solve_emd(problem),
-        "Sinkhorn": solve_sinkhorn(problem),
-        "HOT-DA": hot_da(problem, source.labels),
-    }
-    return [
-        Measurement(
-            "accuracy in %",
-            task,
-            method,
-            setting=DEFAULT,
-            value=_accuracy(getattr(result, "transported", source.points), source.labels, target),
-            converged=getattr(result, "converged", True),
-        )
-        for method, result in results.items()
-    ]
+    task = "USPS→MNIST" if backwards else "MNIST→USPS"
+    return _on_all_points("accuracy in %", task, source, target, range(1))

@@ -26,6 +26,7 @@ _OTHER_STYLES: list[Style] = [
     ("source", "solid", "triangle-up"),
     ("target", "dashdot", "cross-thin-open"),
     ("3", "longdash", "triangle-down"),
+    ("7", "longdashdot", "star"),
 ]
 # The least gap between two lines' names, as a share of the chart's height.
 _NAME_GAP = 0.068

@@ -12,6 +12,7 @@ from kmeot_core.reading.files import File
 
 from ..catalog.clouds import Clouds, OwnData
 from ..catalog.data_sets import generator_arguments
+from ..catalog.learners import LEARNERS
 from ..catalog.methods import METHODS
 from ..engine.frames import CloudFrame
 from .csv_tables import in_order
@@ -19,6 +20,7 @@ from .csv_tables import in_order
 _CORE_NAMES = (
     "Problem", "assess", "datasets", "fit_classifier", "hot_da", "read_pair", "read_points",
     *dict.fromkeys(method.solve.__name__ for method in METHODS.values()),
+    *(learner.name for learner in LEARNERS),
 )  # fmt: skip
 
 

@@ -5,7 +5,7 @@ from numpy.testing import assert_array_equal
 from kmeot_core import Table, datasets
 from kmeot_ui.catalog.clouds import OwnData
 from kmeot_ui.engine.workbench import Workbench
-from kmeot_ui.views.adaptation.angle_curve import ANGLES
+from kmeot_ui.views.adaptation.angle_curve import ANGLES, _accuracies
 from kmeot_ui.views.adaptation.page import ADAPTATION
 
 MOONS = datasets.moons(120)
@@ -16,7 +16,9 @@ def own_frame(source_labels, target_labels, rows=80):
         Table(points, labels, ["x", "y"], [])
         for points, labels in ((MOONS.source, source_labels), (MOONS.target, target_labels))
     )
-    return ADAPTATION.frame({"data": "own", "rows": rows}, Workbench(OwnData(*tables)))
+    return ADAPTATION.frame(
+        {"data": "own", "rows": rows, "jdot": True, "madaot": True}, Workbench(OwnData(*tables))
+    )
 
 
 def test_the_targets_labels_influence_nothing_but_the_score():
@@ -85,3 +87,17 @@ def test_unturned_digits_are_easy_however_much_a_method_shrinks_them(kme):
     frame = ADAPTATION.frame({"data": "digits", "angle": 0, "curve": False} | kme)
     assert frame.scores["none"].accuracy > 0.95
     assert frame.scores["kme"].accuracy > 0.85
+
+
+def test_jdot_and_madaot_are_off_until_asked_for_and_madaot_says_that_it_is_binary():
+    small = {"size": 30, "curve": False}
+    assert not {"jdot", "madaot"} & ADAPTATION.frame(small).scores.keys()
+    both = small | {"jdot": True, "madaot": True}
+    frame = ADAPTATION.frame(both)
+    assert [row[0] for row in frame.items["scores"].rows][-3:] == ["JDOT", "MADAOT", "HOT-DA"]
+    given = frame.values_for_other_clouds
+    assert _accuracies(given) == [scored.accuracy for scored in frame.scores.values()]
+    three = ADAPTATION.frame(both | {"data": "blobs"})
+    assert "MADAOT takes only two classes" in three.items["madaot-regions"].message
+    assert three.scores.keys() == frame.scores.keys() - {"madaot"}
+    assert np.isnan(_accuracies(three.values_for_other_clouds)).tolist() == [0, 0, 0, 0, 0, 1, 0]

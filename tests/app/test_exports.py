@@ -85,6 +85,7 @@ def check_script(page, frame, capsys):
             {"data": "ring", "size": 20, "cost": "euclidean", "lam": 3.0, "form": "simplified"},
         ),
         ("transport", {"size": 20, "edits": "ms_0_1_1*rt_3*at_0_0*cs_0.5_0"}),
+        ("adaptation", {"size": 30, "angle": 60.0, "jdot": True, "madaot": True, "curve": False}),
         ("adaptation", {"size": 30, "edits": "ct_0.2_0*as_0_0"}),
         (
             "regularizers",

@@ -8,7 +8,10 @@ import numpy as np
 import pytest
 from scipy.io import savemat
 
+from kmeot_core import Problem, Table, hot_da, solve_kme
+from kmeot_core.experiments.images import WHOLE
 from kmeot_core.experiments.scores import DEFAULT, TUNED, UNTUNED, Measurement, summarise
+from kmeot_core.experiments.shortfalls import causes_out_of_sample, steps_of_hot_da
 from kmeot_ui.cli import main
 from kmeot_ui.drawing.wire import encode
 from kmeot_ui.engine.workbench import Workbench
@@ -83,7 +86,8 @@ def test_the_dot_plot_and_its_conclusion_hold_the_stored_and_published_figures()
     names = figure["layout"]["yaxis"]["ticktext"]
     assert (dots["x"][0], names[dots["y"][0]]) == (91.89, "EMD")
     ours = {row[:3]: row.mean for row in rows}  # A tuned row follows its untuned one.
-    gaps = [row.mean - ours[row[:3]] for row in published("office-decaf6") if row[:3] in ours]
+    theirs = [row for row in published("office-decaf6") if row.table != WHOLE]
+    gaps = [row.mean - ours[row[:3]] for row in theirs if row[:3] in ours]
     assert f"{sum(gap <= 3 for gap in gaps)} of the {len(gaps)} published" in items["findings"].lead
 
 
@@ -93,6 +97,7 @@ def test_moons_and_its_rerun_on_the_page(tmp_path):
         means["accuracy in %", "30°", method, UNTUNED] for method in ("HOT-DA", "No adaptation")
     )
     assert hot > 99 > unadapted
+    assert {"JDOT", "MADAOT"} < {method for _, _, method, _ in means}
     shown = PAPERS.frame({"experiment": "moons", "run": "quick"}).items["table"]
     for table, method, tuning, *cells in shown.rows:
         for task, cell in zip(shown.header[3:], cells, strict=True):
@@ -111,7 +116,53 @@ def test_office_on_other_features_is_never_set_beside_the_paper(tmp_path):
     stem, means = run(tmp_path, "office", "--data", tmp_path)
     assert (stem, published(stem)) == ("office-8-features-quick", [])
     assert means["in sample", "W→D", "No adaptation", UNTUNED] == 100
-    assert len({method for _, _, method, _ in means}) == 7
+    assert len({method for table, _, method, _ in means if table == "in sample"}) == 8
+    whole = {method: mean for (table, _, method, _), mean in means.items() if table == WHOLE}
+    assert whole == dict.fromkeys(["No adaptation", "EMD", "Sinkhorn", "JDOT", "HOT-DA"], 100)
+
+
+def test_hot_das_published_figures_stand_only_beside_whole_domains():
+    assert {row.table for row in published("office-decaf6") if row.method == "HOT-DA"} == {WHOLE}
+    for protocol, expected in (("few", set()), ("whole", {("96.3", "92.5")})):
+        rows = PAPERS.frame({"protocol": protocol}).items["table"].rows
+        assert {row[3:] for row in rows if row[1:3] == ("HOT-DA", "published")} == expected
+    assert (
+        "weakest step is the clustering"
+        in PAPERS.frame({"protocol": "whole"}).items["findings"].text
+    )
+    assert "On the other classes KME scores 89.8%" in PAPERS.frame({}).items["findings"].text
+
+
+@pytest.mark.parametrize("experiment", ["office-decaf6", "office-512-features"])
+@pytest.mark.parametrize("protocol", ["few", "whole"])
+def test_both_protocols_are_stored_for_both_kinds_of_features(experiment, protocol):
+    rows = PAPERS.frame({"experiment": experiment, "protocol": protocol}).items["table"].rows
+    assert {"JDOT", "HOT-DA"} < {row[1] for row in rows}
+
+
+@pytest.mark.parametrize(
+    ("places", "blamed"),
+    [
+        ([0, 0, 10, 10], None),
+        ([10, 10, 0, 0], "Matching alone"),
+        ([0, 0, 0.6, 30], "Clustering alone"),
+    ],
+)
+def test_only_the_step_of_hot_da_that_fails_is_blamed(places, blamed):
+    labels, jitter = np.repeat([0, 0, 1, 1], 10), np.random.default_rng(0).random((2, 40, 1)) / 2
+    source = Table(10 * labels[:, None] + jitter[0], labels, ["x"], [])
+    target = Table(np.repeat(places, 10)[:, None] + jitter[1], labels, ["x"], [])
+    problem = Problem(source.points, target.points)
+    steps = steps_of_hot_da(problem, hot_da(problem, labels, n_neighbors=9), source, target)
+    assert {name for name, share in steps.items() if share < 90} == {blamed} - {None}
+
+
+def test_a_class_with_no_images_left_over_caps_the_score_out_of_sample():
+    labels = np.repeat([0, 1, 2, 3], 3)
+    every = Table(np.eye(4)[labels] + np.arange(12)[:, None] / 1000, labels, list("wxyz"), [])
+    solution = solve_kme(Problem(every.points, every.points))
+    causes = causes_out_of_sample(solution, every, every.take(np.array([0, 3, 4, 6])), every)
+    assert causes == {"Best possible": 75, "As few, in sample": 75, "Only classes left": 100}
 
 
 @needs_data

@@ -10,13 +10,15 @@ from kmeot_core.basics.checks import Array
 from kmeot_core.hierarchical.pipeline import Pipeline
 from kmeot_core.steps import finish
 
+from ...catalog.clouds import Clouds
 from ...catalog.data_sets import generated_clouds, shaping_names
 from ...catalog.hot_da import hot_options
+from ...catalog.learners import LEARNERS, Learner, learners_of
 from ...catalog.settings import LIVE_POINTS, Setting, Values, resolved
 from ...engine.solving import refusal_of
 from ...engine.sweeps import Sweep
 from .frame import EXTRA, HOT_CONTROLS, RIVAL_CONTROLS, AdaptationFrame, adapters_of, rivals_of
-from .scoring import score
+from .scoring import score, score_classifier
 
 ANGLES = tuple(range(0, 181, 15))
 SEEDS = 6
@@ -44,7 +46,7 @@ def finished_seeds(frame: AdaptationFrame, sweep: Sweep) -> list[Array]:
     """A setting that the visitor has not set takes each draw's own default."""
     given = frame.values_for_other_clouds
     names = "data", "cost", EXTRA.name, *shaping_names(given["data"]), *_controls(given)
-    values = {name: given[name] for name in names}
+    values = {name: given[name] for name in (*names, *(learner.name for learner in LEARNERS))}
     finished = []
     for seed in range(SEEDS):
         draws = [values | {"angle": angle, "seed": seed} for angle in ANGLES]
@@ -71,6 +73,14 @@ def curve_records(frame: AdaptationFrame) -> Iterator[Values]:
                 }
 
 
+def _accuracy_of(learner: Learner, clouds: Clouds) -> float:
+    try:
+        learned = finish(learner.steps(clouds.problem, clouds.classes.codes))
+    except InputError:
+        return math.nan
+    return score_classifier(learned.predict, clouds).accuracy or 0.0
+
+
 def _accuracies(given: Values) -> list[float]:
     """In the order of `adapters_of`. A draw that cannot be solved leaves a gap in the curves."""
     try:
@@ -79,6 +89,9 @@ def _accuracies(given: Values) -> list[float]:
         results = [finish(method.start(clouds, values)) for method in rivals_of(given).values()]
         hot = finish(Pipeline(clouds.problem, clouds.classes).steps(hot_options(values)))
         moved = [clouds.problem.source, *(each.transported for each in results), hot.transported]
-        return [score(points, clouds, values["classifier"]).accuracy or 0.0 for points in moved]
+        *others, last = (
+            score(each, clouds, values["classifier"]).accuracy or 0.0 for each in moved
+        )
+        return [*others, *(_accuracy_of(each, clouds) for each in learners_of(given)), last]
     except InputError:
         return [math.nan] * len(adapters_of(given))

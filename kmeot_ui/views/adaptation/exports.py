@@ -12,6 +12,7 @@ from kmeot_core.basics.checks import Array
 
 from ...catalog.clouds import Clouds, left_out_step
 from ...catalog.hot_da import HOT_SETTINGS, hot_options
+from ...catalog.learners import LEARNERS, Learner
 from ...catalog.records import TARGET, records_of
 from ...catalog.settings import Values
 from ...drawing.palette import letters
@@ -57,6 +58,10 @@ def _scores(frame: AdaptationFrame) -> dict[str, Classification]:
     return {own_names.get(name, name): scored for name, scored in frame.scores.items()}
 
 
+def _learners(frame: AdaptationFrame) -> list[Learner]:
+    return [learner for learner in LEARNERS if learner.name in frame.scores]
+
+
 def _hot_settings(frame: AdaptationFrame) -> dict[str, object]:
     return {name: frame.values[name] for name in HOT_SETTINGS}
 
@@ -66,6 +71,8 @@ def _metrics(frame: AdaptationFrame, hot: Adaptation) -> Rows:
         name: {"accuracy": scored.accuracy, "classifier": frame.values["classifier"]}
         for name, scored in _scores(frame).items()
     }
+    for learner in _learners(frame):
+        by_method[learner.name]["classifier"] = "its own"
     by_method["hot"] |= {"converged": hot.converged, **_hot_settings(frame)}
     for name in frame.solutions:
         by_method.setdefault(name, {}).update(tables.measures_of(name, frame))
@@ -123,6 +130,10 @@ def _ending(frame: AdaptationFrame) -> list[str]:
         "classifiers = {",
         "    name: fit_classifier(points, labels, kind, width) for name, points in moved.items()",
         "}",
+        *(
+            f'classifiers["{each.title}"] = {each.name}(problem, labels).predict'
+            for each in _learners(frame)
+        ),
     ]
     if frame.own:
         lines += [

@@ -8,6 +8,7 @@ from kmeot_core.basics.checks import Array, Indices
 from ...catalog.data_sets import COST, DRAWN_COLUMNS, WITH_CLASSES, data_settings
 from ...catalog.hot_da import HOT_SETTINGS
 from ...catalog.kme import KME, QUICK_FORM
+from ...catalog.learners import LEARNERS, learners_of
 from ...catalog.method import Method
 from ...catalog.methods import EMD, METHODS, SINKHORN, controls_of
 from ...catalog.pins import FOLLOW
@@ -17,7 +18,13 @@ from ..touch import TOUCH_SETTINGS
 from .scoring import Classification
 
 RIVALS = (EMD, SINKHORN, KME)
-ADAPTERS = ("none", *(method.name for method in RIVALS), "extra", "hot")
+ADAPTERS = (
+    "none",
+    *(method.name for method in RIVALS),
+    "extra",
+    *(each.name for each in LEARNERS),
+    "hot",
+)
 
 _CLASSIFIER = Choice(
     "classifier",
@@ -65,6 +72,7 @@ SETTINGS = by_name(
     HOT_CONTROLS.values(),
     RIVAL_CONTROLS.values(),
     [COST, EXTRA, _STEP],
+    [learner.switch for learner in LEARNERS],
     DRAWN_COLUMNS,
     _SWITCHES,
     TOUCH_SETTINGS,
@@ -79,9 +87,10 @@ def rivals_of(values: Values) -> dict[str, Method]:
 
 
 def adapters_of(values: Values) -> dict[str, str]:
-    """The titles of all that moves the source before the classifier is fitted."""
+    """The titles of all that is scored."""
     rivals = {name: method.title for name, method in rivals_of(values).items()}
-    return {"none": "No adaptation", **rivals, "hot": "HOT-DA"}
+    learners = {learner.name: learner.title for learner in learners_of(values)}
+    return {"none": "No adaptation", **rivals, **learners, "hot": "HOT-DA"}
 
 
 @dataclass(eq=False)

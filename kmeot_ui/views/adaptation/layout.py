@@ -1,5 +1,6 @@
 """Where the Adaptation page's controls and panels stand."""
 
+from ...catalog.learners import LEARNERS
 from ...engine.layout import (
     ACTIONS,
     TOUCH_TOOLS,
@@ -50,8 +51,7 @@ STEPS: dict[str, list[Part]] = {
     ],
     "classify": [
         Prose(
-            "A classifier learns from the moved points, and colours the target. Crosses are "
-            "its mistakes."
+            "Each method leads to a classifier, which colours the target. Crosses are its mistakes."
         ),
         Box("tiles", titled(*(f"{name}-regions" for name in ADAPTERS))),
     ],
@@ -91,7 +91,7 @@ LAYOUT = Layout(
         Controls(first, when_active=True),
         Heading("HOT-DA", "moves whole classes"),
         Controls(["neighbours", "epsilon_outer", "epsilon_inner"]),
-        Controls(["extra"]),
+        Controls(["extra", *(learner.name for learner in LEARNERS)]),
         Drawer("More settings", more),
     ],
     stage=[

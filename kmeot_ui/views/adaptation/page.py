@@ -5,12 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from kmeot_core import Adaptation
+from kmeot_core import Adaptation, InputError
 from kmeot_core.basics.checks import Array
 from kmeot_core.hierarchical.pipeline import Options, Pipeline
 from kmeot_core.hierarchical.set_aside import set_aside
 
 from ...catalog.hot_da import HOT_SETTINGS, hot_options
+from ...catalog.learners import Learner, learners_of
 from ...catalog.method import Method
 from ...catalog.methods import EMD
 from ...drawing.items import Absent, Item, Key, Legend, Refusal, Sentence
@@ -28,7 +29,14 @@ from .exports import adaptation_exports
 from .findings import curve_finding, finding, ranking, verdict
 from .frame import ADAPTERS, SETTINGS, AdaptationFrame, adapters_of, rivals_of
 from .lettering import Lettering
-from .scoring import landing_scene, region_scene, score, what_is_scored
+from .scoring import (
+    Classification,
+    landing_scene,
+    region_scene,
+    score,
+    score_classifier,
+    what_is_scored,
+)
 
 _REGIONS = [f"{name}-regions" for name in ADAPTERS]
 _PANELS: list[Panel] = [
@@ -45,7 +53,7 @@ _PANELS: list[Panel] = [
         Picture(f"{name}-arrows", "Where the method sends each class.", touchable=True)
         for name in ("hot", "emd")
     ),
-    *(Picture(name, "What the classifier predicts after the move.") for name in _REGIONS),
+    *(Picture(name, "What that method's classifier predicts.") for name in _REGIONS),
     *(Plot(f"{name}-sankey", "The flow from classes to clusters.") for name in ("hot", "emd")),
     Plot("curve", "Every method's accuracy against the angle."),
     Words("lesson", "What that curve shows."),
@@ -202,27 +210,54 @@ def _moved_by(method: Method, frame: AdaptationFrame, bench: Workbench) -> Array
     return solution.transported
 
 
-def _draw_scores(result: Adaptation, frame: AdaptationFrame, bench: Workbench) -> None:
+def _score_of_moved(
+    name: str, moved: Array | Refusal | None, frame: AdaptationFrame, bench: Workbench
+) -> Classification | Refusal | None:
+    if moved is None or isinstance(moved, Refusal):
+        return moved
     clouds, classifier = frame.clouds, frame.values["classifier"]
-    titles, is_complete = adapters_of(frame.values), True
+    key = clouds, moved.tobytes(), classifier
+    return bench.at_rest(f"{name} score", key, partial(score, moved, clouds, classifier))
+
+
+def _score_of_learner(
+    learner: Learner, frame: AdaptationFrame, bench: Workbench
+) -> Classification | Refusal | None:
+    clouds = frame.clouds
+    frame.notes.append(learner.about)
+    start = partial(learner.steps, clouds.problem, clouds.classes.codes)
+    try:
+        learned = bench.run(learner.name, clouds, start, live=False).result
+    except InputError as error:
+        return Refusal(str(error))
+    if learned is None:
+        return None
+    if not learned.converged:
+        frame.notes.append(f"{learner.title} did not converge.")
+    scoring = partial(score_classifier, learned.predict, clouds)
+    return bench.at_rest(f"{learner.name} score", learned, scoring)
+
+
+def _draw_scores(result: Adaptation, frame: AdaptationFrame, bench: Workbench) -> None:
+    clouds, titles, is_complete = frame.clouds, adapters_of(frame.values), True
     frame.items |= {f"{name}-regions": Absent() for name in ADAPTERS if name not in titles}
     rivals = {name: _moved_by(each, frame, bench) for name, each in rivals_of(frame.values).items()}
-    for name, moved in {"none": clouds.problem.source, **rivals, "hot": result.transported}.items():
-        regions, scored = f"{name}-regions", None
-        if isinstance(moved, Refusal):
-            frame.items[regions] = moved
-            frame.notes.append(f"{moved.message} It is not scored.")
-            continue
-        if moved is not None:
-            key = clouds, moved.tobytes(), classifier
-            scored = bench.at_rest(f"{name} score", key, partial(score, moved, clouds, classifier))
+    moved = {"none": clouds.problem.source, **rivals, "hot": result.transported}
+    outcomes = {name: _score_of_moved(name, points, frame, bench) for name, points in moved.items()}
+    for learner in learners_of(frame.values):
+        outcomes[learner.name] = _score_of_learner(learner, frame, bench)
+    for name, title in titles.items():
+        regions, scored = f"{name}-regions", outcomes[name]
         if scored is None:
             is_complete = False
-            continue
-        frame.scores[name] = scored
-        if bench.shows(regions):
-            draw = partial(region_scene, titles[name], scored, frame.plane)
-            frame.items[regions] = bench.remember(regions, (scored, titles[name]), draw)
+        elif isinstance(scored, Refusal):
+            frame.items[regions] = scored
+            frame.notes.append(f"{scored.message} It is not scored.")
+        else:
+            frame.scores[name] = scored
+            if bench.shows(regions):
+                draw = partial(region_scene, title, scored, frame.plane)
+                frame.items[regions] = bench.remember(regions, (scored, title), draw)
     if is_complete:
         scores = frame.scores.items()
         accuracies = {

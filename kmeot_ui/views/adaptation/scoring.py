@@ -78,6 +78,10 @@ def classifier_width(clouds: Clouds) -> float:
 
 def score(moved: Array, clouds: Clouds, classifier: str) -> Classification:
     predict = fit_classifier(moved, clouds.classes.codes, classifier, classifier_width(clouds))
+    return score_classifier(predict, clouds)
+
+
+def score_classifier(predict: Callable[[Array], Indices], clouds: Clouds) -> Classification:
     points, codes = scored_points(clouds) or (clouds.problem.target, None)
     predicted = predict(points)
     if codes is None:

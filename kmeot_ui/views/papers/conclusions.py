@@ -2,7 +2,9 @@
 
 from statistics import fmean
 
+from kmeot_core.experiments.images import LEFT_OVER, OUT_OF_SAMPLE, STEPS, WHOLE
 from kmeot_core.experiments.scores import TUNED, UNTUNED, Summary
+from kmeot_core.experiments.shortfalls import BEST_POSSIBLE, CLASSES_LEFT
 
 from ...drawing.items import Sentence
 from ..verdicts import against_emd, listed
@@ -36,12 +38,30 @@ def about_accuracies(rows: list[Summary]) -> Sentence:
         return Sentence("", lead=best)
     short = [(row, mean) for row, mean in pairs if mean < row.mean - _REPRODUCED]
     lead = f"We reproduce {len(pairs) - len(short)} of the {len(pairs)} published scores."
-    best = f"One counts if ours is at most {_REPRODUCED} percentage points lower. {best}"
+    best = f"That means that ours is at most {_REPRODUCED} percentage points lower. {best}"
     if not short:
         return Sentence(best, lead=lead)
     row, mean = max(short, key=lambda pair: pair[0].mean - pair[1])
-    gap = f"{row.method} falls furthest short, on {row.task}: {mean:.1f}% against {row.mean:.1f}%."
-    return Sentence(f"{best} {gap}", lead=lead)
+    gap = f"{row.method} falls furthest short, on {row.task}"
+    if row.table == OUT_OF_SAMPLE:
+        gap += " with new images"
+    gap += f": {mean:.1f}% against {row.mean:.1f}%."
+    return Sentence(f"{best} {gap}{_cause(row, rows)}", lead=lead)
+
+
+def _cause(short: Summary, rows: list[Summary]) -> str:
+    """Of a score that falls short, where the run has measured it."""
+    of_the_task = [row for row in rows if row.task == short.task]
+    steps = {row.method: row.mean for row in of_the_task if row.table == STEPS}
+    if short.table == WHOLE and steps:
+        return f" Its weakest step is the {min(steps, key=steps.__getitem__).split()[0].lower()}."
+    causes = {row.method: row.mean for row in of_the_task if row.table == LEFT_OVER}
+    if short.table == OUT_OF_SAMPLE and causes.get(BEST_POSSIBLE, 100) < 100:
+        return (
+            " One class has no new images for the classifier to learn from, so it is never "
+            f"recognised. On the other classes KME scores {causes[CLASSES_LEFT]:.1f}%."
+        )
+    return ""
 
 
 def about_errors(rows: list[Summary]) -> Sentence:

@@ -31,7 +31,9 @@ LAYOUT = Layout(
     ],
     rail=[],
     stage=[
-        Box("toolbar", [Place("findings"), Controls(["panel", "run"], when_active=True)]),
+        Box(
+            "toolbar", [Place("findings"), Controls(["protocol", "panel", "run"], when_active=True)]
+        ),
         Box("row tall", titled(*CHARTS)),
         Place("about"),
         When(

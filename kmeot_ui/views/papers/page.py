@@ -7,6 +7,7 @@ from functools import cache, partial
 import numpy as np
 
 from kmeot_core.experiments.generated import RACE_SETTINGS, gap_race
+from kmeot_core.experiments.images import IN_SAMPLE, LEFT_OVER, OUT_OF_SAMPLE, STEPS, WHOLE
 from kmeot_core.experiments.scores import Summary, summarise
 
 from ...catalog.settings import Choice, Values, by_name
@@ -31,9 +32,7 @@ _ABOUT = {
     ),
     "office-decaf6": (
         "A classifier learns on photographs from one camera, and is tested on another's: D is a "
-        "digital camera and W a webcam. The two are so alike that adapting hardly helps. OTLin "
-        "and OTKer are the KME paper's rivals. Like that paper, a tuned run takes the best of "
-        "several settings. HOT-DA's published figures use other splits of the images."
+        "digital camera and W a webcam. The two are so alike that adapting hardly helps."
     ),
     "office-512-features": (
         "A classifier learns on photographs from one of four collections, and is tested on "
@@ -41,7 +40,8 @@ _ABOUT = {
     ),
     "moons": (
         "A classifier learns on two moons, and is tested on turned ones, as in the HOT-DA paper. "
-        "We have no copy of its table. At 90° each of HOT-DA's runs scores about 100 or about 0."
+        "OT-GL (group lasso), JDOT and MADAOT are its rivals. We have no copy of its table. At "
+        "90° each of HOT-DA's runs scores about 100 or about 0."
     ),
     "digits": (
         "A classifier learns on one collection of handwritten digits, and is tested on another, as "
@@ -51,6 +51,21 @@ _ABOUT = {
         "The KME paper proposes the Frank-Wolfe algorithm for its problem (9). Here it races our "
         "solvers on this server: moons at 40°, 100 points, σ = 0.15, λ = ν = 10. The gap bounds "
         "how far a solver still is from the optimum."
+    ),
+}
+
+
+_OFFICE = ("office-decaf6", "office-512-features")
+_PROTOCOLS = {"few": (IN_SAMPLE, OUT_OF_SAMPLE, LEFT_OVER), "whole": (WHOLE, STEPS)}
+_ABOUT_PROTOCOLS = {
+    "few": (
+        "OTLin and OTKer are the KME paper's rivals. Like that paper, a tuned run takes the best "
+        "of several settings."
+    ),
+    "whole": (
+        "JDOT is one of the HOT-DA paper's rivals. HOT-DA finds clusters in the target, matches "
+        "the classes to them, and maps each class onto its cluster. It can score more than its "
+        "clustering, because the map keeps apart two classes that share a cluster."
     ),
 }
 
@@ -93,6 +108,11 @@ def _draw(frame: PapersFrame, bench: Workbench) -> None:
         return
     if stem in _GENERATED:
         frame.active.append("run")
+    if stem in _OFFICE:
+        frame.active.append("protocol")
+        frame.items["about"] = Sentence(
+            f"{_ABOUT[stem]} {_ABOUT_PROTOCOLS[frame.values['protocol']]}"
+        )
     reruns = stem in _GENERATED and run != "stored"
     frame.rows, frame.origin = _rerun(stem, run == "quick", bench) if reruns else _stored(stem)
     if stem == "gaussians":
@@ -109,6 +129,8 @@ def _draw(frame: PapersFrame, bench: Workbench) -> None:
 
 
 def _of_the_figure(rows: list[Summary], values: Values) -> list[Summary]:
+    if values["experiment"] in _OFFICE:
+        return [row for row in rows if row.table in _PROTOCOLS[values["protocol"]]]
     if values["experiment"] != "gaussians":
         return rows
     return [row for row in rows if row.table == _PANELS[values["panel"]]]
@@ -186,6 +208,12 @@ _CHOICES = [
             "digits": "Digits",
             "solvers": "Solver race",
         },
+    ),
+    Choice(
+        "protocol",
+        "Images",
+        "The KME paper learns from about ten images a class, and the HOT-DA paper from all.",
+        {"few": "ten a class (KME's paper)", "whole": "all (HOT-DA's paper)"},
     ),
     Choice("panel", "Figure", "", _PANELS, "100-in"),
     Choice(

@@ -5,6 +5,7 @@ from pathlib import Path
 from statistics import fmean, pstdev
 from typing import Any
 
+from kmeot_core.experiments.images import LEFT_OVER, STEPS, WHOLE
 from kmeot_core.experiments.scores import TUNED, UNTUNED, Summary
 
 from ...drawing.charts import AXIS, Series, line_chart
@@ -23,6 +24,9 @@ _TITLES = {
     "in sample": "On the images that the method saw",
     "out of sample": "On new images",
     "accuracy in %": "Accuracy",
+    WHOLE: "On all the images",
+    STEPS: "HOT-DA's steps, each with the other two made perfect",
+    LEFT_OVER: "What KME loses on new images",
 }
 
 

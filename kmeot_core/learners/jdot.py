@@ -1,0 +1,60 @@
+"""JDOT, from Joint Distribution Optimal Transportation for Domain Adaptation, by Courty, Flamary,
+Habrard and Rakotomamonjy.
+"""
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.linalg import lu_factor, lu_solve
+from scipy.spatial.distance import cdist
+
+from ..basics.checks import as_positive, frozen
+from ..classes import Classes
+from ..problem import Problem
+from ..steps import Steps, finish
+from .learned import Learned, Similarities, plan_for, width_for
+
+_MOST_ROUNDS = 100
+_TOLERANCE = 1e-6
+
+
+def jdot(
+    problem: Problem,
+    labels: ArrayLike,
+    alpha: float | None = None,
+    ridge: float | None = None,
+    width: float | None = None,
+) -> Learned:
+    """Minimise sum P_ij (alpha C_ij + |y_i - f(x_j)|^2) + ridge |f|^2 over plans and classifiers.
+
+    y_i is the source's label in one-hot form, and f a kernel regression on the target. By default
+    `alpha` is 1 / max(C), and `ridge` is 1 over the number of target points.
+    """
+    return finish(jdot_steps(problem, labels, alpha, ridge, width))
+
+
+def jdot_steps(
+    problem: Problem,
+    labels: ArrayLike,
+    alpha: float | None = None,
+    ridge: float | None = None,
+    width: float | None = None,
+) -> Steps[Learned]:
+    features = Similarities(problem.target, width_for(problem, width))
+    classes, cost = Classes.of(labels, len(problem.source)), problem.cost_matrix
+    alpha = as_positive(1 / (cost.max() or 1) if alpha is None else alpha, "alpha")
+    ridge = as_positive(1 / len(problem.target) if ridge is None else ridge, "ridge")
+    one_hot, gram = np.eye(len(classes.names))[classes.codes], features(problem.target)
+    system = lu_factor(problem.target_weights[:, None] * gram + ridge * np.eye(len(gram)))
+    joint_cost, objectives = alpha * cost, list[float]()
+    for rounds in range(_MOST_ROUNDS):
+        plan = plan_for(problem, joint_cost)
+        weights = lu_solve(system, plan.T @ one_hot)
+        scores = gram @ weights
+        joint_cost = alpha * cost + cdist(one_hot, scores, "sqeuclidean")
+        objectives.append(float(np.vdot(plan, joint_cost) + ridge * np.vdot(weights, scores)))
+        converged = rounds > 0 and objectives[-1] >= (1 - _TOLERANCE) * objectives[-2]
+        if converged:
+            break
+        yield rounds / (rounds + 5)
+    names = np.array(classes.names, dtype=np.asarray(labels).dtype)
+    return Learned(frozen(plan), objectives, converged, features, weights, names, problem)

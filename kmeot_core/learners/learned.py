@@ -1,0 +1,60 @@
+"""What JDOT and MADAOT return, and the features on which they learn."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy.spatial.distance import cdist
+
+from ..baselines.emd import exact_plan
+from ..basics.checks import Array, InputError, as_points, as_positive
+from ..basics.strays import bulk_radius
+from ..problem import Problem
+
+
+@dataclass(frozen=True, eq=False)
+class Similarities:
+    """A point's features are exp(-distance^2 / width^2) to each landmark."""
+
+    landmarks: Array
+    width: float
+
+    def __call__(self, points: Array) -> Array:
+        return np.exp(-cdist(points / self.width, self.landmarks / self.width, "sqeuclidean"))
+
+
+def width_for(problem: Problem, width: float | None) -> float:
+    """By default the target's radius, which the app gives its SVM too."""
+    problem.need_coordinates("A classifier")
+    return as_positive(bulk_radius(problem.target) if width is None else width, "width")
+
+
+@dataclass(frozen=True, eq=False)
+class Learned:
+    """A classifier for the target. `objectives` has the objective after each round."""
+
+    plan: Array = field(repr=False)
+    objectives: list[float]
+    converged: bool
+    _features: Similarities = field(repr=False)
+    # From the features to a score for each class.
+    _weights: Array = field(repr=False)
+    _names: NDArray[Any] = field(repr=False)
+    _problem: Problem = field(repr=False)
+
+    def predict(self, points: ArrayLike) -> NDArray[Any]:
+        given = as_points(points, "points", self._problem.columns)
+        if given.shape[1] != (dimension := self._problem.target.shape[1]):
+            raise InputError(f"points has {given.shape[1]} coordinates. Give {dimension}.")
+        batches = np.array_split(given, 1 + len(given) // 2000)
+        codes = [(self._features(batch) @ self._weights).argmax(axis=1) for batch in batches]
+        return self._names[np.concatenate(codes)]
+
+
+def plan_for(problem: Problem, cost: Array) -> Array:
+    """Exact transport between the problem's weights, under another cost."""
+    a, b = problem.source_weights, problem.target_weights
+    plan, weighty = np.zeros_like(cost), np.ix_(a > 0, b > 0)
+    plan[weighty] = exact_plan(a[a > 0], b[b > 0], cost[weighty]).plan
+    return plan

@@ -1,0 +1,156 @@
+"""MADAOT, from Margin-aware Adversarial Domain Adaptation with Optimal Transport, by Dhouib, Redko
+and Lartizien.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.optimize import linprog, minimize
+from scipy.spatial.distance import cdist
+from scipy.special import expit, logsumexp, softmax
+
+from ..basics.checks import Array, InputError, as_positive, frozen
+from ..classes import Classes
+from ..problem import Problem
+from ..steps import Steps, finish
+from .learned import Learned, Similarities, plan_for, width_for
+
+_MOST_LANDMARKS, _MOST_ROUNDS, _MOST_COLUMNS, _MOST_ITERATIONS = 100, 30, 20, 60
+# A round or a column that could gain less than this share is the last.
+_TOLERANCE = 0.01
+_SMOOTHING, _HINGE_SMOOTHING = 0.003, 0.03
+
+
+def madaot(
+    problem: Problem,
+    labels: ArrayLike,
+    delta: float = 1.0,
+    zeta: float = 1e-5,
+    width: float | None = None,
+) -> Learned:
+    """For two classes. Over a plan P and a classifier w that is linear in the features x, minimise
+
+    the source's class-balanced hinge loss
+    + delta max_k sum P_ij |(w.x_i) x_ik - (w.x_j) x_jk| + zeta |w|^2.
+    """
+    return finish(madaot_steps(problem, labels, delta, zeta, width))
+
+
+def madaot_steps(
+    problem: Problem,
+    labels: ArrayLike,
+    delta: float = 1.0,
+    zeta: float = 1e-5,
+    width: float | None = None,
+) -> Steps[Learned]:
+    width, classes = width_for(problem, width), Classes.of(labels, len(problem.source))
+    if len(classes.names) != 2:
+        raise InputError(f"MADAOT takes only two classes, and the source has {len(classes.names)}.")
+    rows = np.unique(np.linspace(0, len(problem.source) - 1, _MOST_LANDMARKS).round().astype(int))
+    features, a = Similarities(problem.source[rows], width), problem.source_weights
+    objective = Objective(
+        problem,
+        features(problem.source),
+        features(problem.target),
+        signs=2.0 * classes.codes - 1,
+        balanced=a / (2 * classes.shares(a)[classes.codes]),
+        delta=as_positive(delta, "delta"),
+        zeta=as_positive(zeta, "zeta"),
+    )
+    plan, w, objectives = plan_for(problem, problem.cost_matrix), np.zeros(len(rows)), list[float]()
+    for rounds in range(_MOST_ROUNDS):
+        w = objective.better_classifier(w, plan)
+        yield rounds / (rounds + 5)
+        plan = yield from objective.better_plan(w, plan, rounds / (rounds + 5))
+        objectives.append(objective.value(w, plan))
+        converged = rounds > 0 and objectives[-1] >= (1 - _TOLERANCE) * objectives[-2]
+        if converged:
+            break
+    names, weights = np.array(classes.names, np.asarray(labels).dtype), np.column_stack([-w, w])
+    return Learned(frozen(plan), objectives, converged, features, weights, names, problem)
+
+
+@dataclass(frozen=True, eq=False)
+class Objective:
+    problem: Problem
+    # The features of each cloud's points.
+    source: Array
+    target: Array
+    # For each source point, its class as -1 or 1, and its weight in the hinge loss.
+    signs: Array
+    balanced: Array
+    delta: float
+    zeta: float
+
+    def value(self, w: Array, plan: Array) -> float:
+        hinge = self.balanced @ np.maximum(1 - self.signs * (self.source @ w), 0)
+        return float(hinge + self.delta * self.mismatches(w, plan).max() + self.zeta * w @ w)
+
+    def _scored(self, w: Array) -> tuple[Array, Array]:
+        return (self.source @ w)[:, None] * self.source, (self.target @ w)[:, None] * self.target
+
+    def mismatches(self, w: Array, plan: Array) -> Array:
+        """One for each feature."""
+        (source, target), (rows, columns) = self._scored(w), np.nonzero(plan)
+        return plan[rows, columns] @ np.abs(source[rows] - target[columns])
+
+    def better_classifier(self, w: Array, plan: Array) -> Array:
+        """L-BFGS, with the hinge, the absolute values and the maximum all smoothed."""
+        rows, columns = np.nonzero(plan)
+        mass, starts, ends = plan[rows, columns], self.source[rows], self.target[columns]
+        # Near landmarks have nearly the same feature, so the steps are taken in whitened ones.
+        variances, axes = np.linalg.eigh(self.source.T @ self.source / len(self.source))
+        whitening = axes / np.sqrt(variances.clip(0) + 10 * self.zeta)
+
+        def smoothed(step: Array) -> tuple[float, Array]:
+            new = w + whitening @ step
+            lack = (1 - self.signs * (self.source @ new)) / _HINGE_SMOOTHING
+            gaps = (starts @ new)[:, None] * starts - (ends @ new)[:, None] * ends
+            sizes = np.sqrt(gaps**2 + _SMOOTHING**2)
+            mismatches = mass @ sizes / _SMOOTHING
+            pulls = mass[:, None] * softmax(mismatches) * gaps / sizes
+            value = _HINGE_SMOOTHING * self.balanced @ np.logaddexp(0, lack) + self.zeta * new @ new
+            value += self.delta * _SMOOTHING * logsumexp(mismatches)
+            slope = 2 * self.zeta * new - (self.balanced * self.signs * expit(lack)) @ self.source
+            slope += self.delta * ((pulls * starts).sum(1) @ starts - (pulls * ends).sum(1) @ ends)
+            return value, slope @ whitening
+
+        options = {"maxiter": _MOST_ITERATIONS}
+        found = minimize(smoothed, np.zeros_like(w), jac=True, method="L-BFGS-B", options=options)
+        return min(w + whitening @ found.x, w, key=lambda each: self.value(each, plan))
+
+    def better_plan(self, w: Array, plan: Array, progress: float = 0.0) -> Steps[Array]:
+        """Column generation: the best mixture of plans, each exact for the features then worst."""
+        source, target = self._scored(w)
+        plans, mismatches = [plan], [self.mismatches(w, plan)]
+        mixture, blame = _best_mixture(mismatches)
+        for _ in range(_MOST_COLUMNS):
+            worst = blame > 0
+            cost = cdist(source[:, worst], target[:, worst], "cityblock", w=blame[worst])
+            column = plan_for(self.problem, cost)
+            # No plan's largest mismatch is below this mean of its mismatches.
+            if np.vdot(column, cost) >= (1 - _TOLERANCE) * (mixture @ mismatches).max():
+                break
+            plans.append(column)
+            mismatches.append(self.mismatches(w, column))
+            mixture, blame = _best_mixture(mismatches)
+            yield progress
+        return np.sum(
+            [share * each for share, each in zip(mixture, plans, strict=True) if share], 0
+        )
+
+
+def _best_mixture(mismatches: list[Array]) -> tuple[Array, Array]:
+    """The plans' shares that make the largest mismatch least, and the features' shares in it."""
+    table = np.transpose(mismatches) / (np.max(mismatches) or 1)
+    features, count = table.shape
+    found = linprog(
+        np.append(np.zeros(count), 1),
+        A_ub=np.column_stack([table, -np.ones(features)]),
+        b_ub=np.zeros(features),
+        A_eq=[np.append(np.ones(count), 0)],
+        b_eq=[1],
+    )
+    shares = found.x[:count].clip(0)
+    return shares / shares.sum(), -found.ineqlin.marginals

@@ -1,0 +1,52 @@
+"""The methods that learn a classifier themselves, and move no points."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from kmeot_core import Problem
+from kmeot_core.learners.jdot import jdot_steps
+from kmeot_core.learners.learned import Learned
+from kmeot_core.learners.madaot import madaot_steps
+from kmeot_core.steps import Steps
+
+from .settings import Switch, Values
+
+
+@dataclass(frozen=True)
+class Learner:
+    """Its name is that of its public function, and of the switch that adds it to the scores."""
+
+    name: str
+    title: str
+    about: str
+    steps: Callable[[Problem, Any], Steps[Learned]]
+    # For its switch.
+    limit: str = ""
+
+    @property
+    def switch(self) -> Switch:
+        return Switch(self.name, f"Add {self.title}{self.limit}", self.about)
+
+
+LEARNERS = (
+    Learner(
+        "jdot",
+        "JDOT",
+        "JDOT (joint distribution transport) moves no points: it carries their labels to the "
+        "target, and learns there.",
+        jdot_steps,
+    ),
+    Learner(
+        "madaot",
+        "MADAOT",
+        "MADAOT (margin-aware adaptation) moves no points: it seeks a classifier that treats "
+        "both clouds alike.",
+        madaot_steps,
+        " (two classes)",
+    ),
+)
+
+
+def learners_of(values: Values) -> list[Learner]:
+    return [learner for learner in LEARNERS if values[learner.name]]
