@@ -76,13 +76,18 @@ class Yardstick:
         if cost.max() == least:
             return cls(least, least or 1.0)
         median = _lower_median(cost[cost > least]) - least
-        # Where most costs are enormous, the few that matter are each row's lowest.
-        others = np.where(cost > cost.min(axis=1, keepdims=True), cost, np.inf)
-        second_lowest = _lower_median(others.min(axis=1)) - least
+        # Where most costs are enormous, the few that matter are each point's lowest.
+        second_lowest = min(_usual_second_lowest(each) for each in (cost, cost.T)) - least
         return cls(least, min(median, 1e4 * second_lowest))
 
     def measure(self, cost: Array) -> Array:
         return (cost - self.least) / self.unit
+
+
+def _usual_second_lowest(cost: Array) -> float:
+    """Over the rows. Each value counts once, or many copies of one stray point would decide."""
+    others = np.where(cost > cost.min(axis=1, keepdims=True), cost, np.inf)
+    return _lower_median(np.unique(others.min(axis=1)))
 
 
 def _lower_median(values: Array) -> float:

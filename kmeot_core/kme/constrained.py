@@ -14,6 +14,9 @@ from .forms import Kernels, PerSide, both_sides, kernel_sides, kme_solution
 MAX_CONSTRAINED_POINTS = 40
 # Clarabel loses the usual costs beside larger ones. A plan that avoids those is still optimal.
 _DEAREST = 1e3
+# Its tolerances are absolute, so a plan of only such cheap pairs is found again in their own unit.
+_TOO_SMALL_TO_TELL = 1e-2
+_TRACE = 1e-7  # An interior point leaves up to this much mass on every pair.
 
 
 def _radii(given: PerSide, name: str, defaults: tuple[float, float]) -> list[float]:
@@ -22,6 +25,32 @@ def _radii(given: PerSide, name: str, defaults: tuple[float, float]) -> list[flo
         as_positive(default if value is None else value, name, or_zero=True)
         for value, default in pairs
     ]
+
+
+def _minimise(cost: Array, plan: Any, constraints: list[Any]) -> bool:
+    """Fills in the variables, and says whether Clarabel reached its tolerances."""
+    import cvxpy as cp
+
+    cut_cost = np.minimum(cost, _DEAREST)
+    program = cp.Problem(cp.Minimize(cp.sum(cp.multiply(cut_cost, plan))), constraints)
+    # Near-singular kernels keep Clarabel from its default 1e-8 for hundreds of steps, so it is
+    # asked for that only where large costs would magnify a slip.
+    slip = min(1e-6, 2e-5 / (cut_cost.max() or 1.0))
+    try:
+        with quietly():
+            program.solve(
+                cp.CLARABEL, max_threads=1, tol_feas=slip, tol_gap_rel=1e-6, tol_gap_abs=1e-7
+            )
+    except cp.SolverError:
+        raise InputError(
+            "The solver gave up on these radii. Raise them, or narrow sigma."
+        ) from None
+    if plan.value is None:
+        raise InputError(
+            "No plan fits these radii: kernels this wide cannot match the marginals so closely. "
+            "Raise the radii, or narrow sigma."
+        )
+    return bool(program.status == cp.OPTIMAL)
 
 
 def solve_kme_constrained(
@@ -52,7 +81,8 @@ def solve_kme_constrained(
     deltas = _radii(delta, "delta", (g2.mean() ** 0.5 / 10, g1.mean() ** 0.5 / 10))
     zetas = _radii(zeta, "zeta", ((g1**2).mean() ** 0.5 / 10, (g2**2).mean() ** 0.5 / 10))
     thetas = _radii(theta, "theta", (0, 0))
-    plan, beta, gamma = (cp.Variable((len(a), len(b)), nonneg=True) for _ in range(3))
+    variables: list[Any] = [cp.Variable((len(a), len(b)), nonneg=True) for _ in range(3)]
+    plan, beta, gamma = variables
     by_source, by_target = (len(a) * a[:, None] * g1) @ beta, gamma @ (g2 * b * len(b))
     # With theta = 0 these are the plan, which makes the marginals' constraints far sparser.
     first, second = (
@@ -77,34 +107,19 @@ def solve_kme_constrained(
         within(cp.sum(plan, axis=0) - b, zetas[1], g2**2),
     ]
     cost = part.yardstick.measure(part.cost_matrix)
-    cut_cost = np.minimum(cost, _DEAREST)
-    program = cp.Problem(cp.Minimize(cp.sum(cp.multiply(cut_cost, plan))), constraints)
-    # Near-singular kernels keep Clarabel from its default 1e-8 for hundreds of steps, so it is
-    # asked for that only where large costs would magnify a slip.
-    slip = min(1e-6, 2e-5 / (cut_cost.max() or 1.0))
-    try:
-        with quietly():
-            program.solve(
-                cp.CLARABEL, max_threads=1, tol_feas=slip, tol_gap_rel=1e-6, tol_gap_abs=1e-7
-            )
-    except cp.SolverError:
-        raise InputError(
-            "The solver gave up on these radii. Raise them, or narrow sigma."
-        ) from None
-    if plan.value is None or beta.value is None:
-        raise InputError(
-            "No plan fits these radii: kernels this wide cannot match the marginals so closely. "
-            "Raise the radii, or narrow sigma."
-        )
+    converged = _minimise(cost, plan, constraints)
+    dearest_used = cost[plan.value > _TRACE].max()
+    if 0 < dearest_used < _TOO_SMALL_TO_TELL:
+        cost = cost / dearest_used
+        converged = _minimise(cost, plan, constraints)
     found, coefficients = np.maximum(plan.value, 0), np.maximum(beta.value, 1e-30)
-    found[(cost > _DEAREST) & (found < 1e-7)] = 0  # An interior point leaves a trace everywhere.
-    converged = program.status == cp.OPTIMAL and not found[cost > _DEAREST].any()
+    found[(cost > _DEAREST) & (found < _TRACE)] = 0
     radii = {"delta": tuple(deltas), "theta": tuple(thetas), "zeta": tuple(zetas)}
     return kme_solution(
         found / found.sum(),
         coefficients,
         lower=None,
-        converged=converged,
+        converged=converged and not found[cost > _DEAREST].any(),
         problem=problem,
         form="constrained",
         sides=(source, target),

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import cvxpy as cp
 import numpy as np
 import pytest
-from hypothesis import Phase, given, settings
+from hypothesis import Phase, example, given, settings
 from hypothesis import strategies as st
 
 from kmeot_core import Problem
@@ -29,6 +29,22 @@ class Case:
     twin: Problem
     unit: float
 
+    @classmethod
+    def of(cls, source, target, strays, code, unit):
+        def clouds(far):
+            for cloud in (np.array(source, float), np.array(target, float)):
+                cloud[:strays, 0] = far
+                yield cloud
+
+        return cls(Problem(*(unit * cloud for cloud in clouds(code))), Problem(*clouds(NEAR)), unit)
+
+
+def mostly_ties_and_codes(with_strays):
+    """Of the costs above the least, over half are enormous."""
+    source = [[0, 0], [0, 1], [0, 0], [0, 0], [0, 1], [1, 2], [0, -1], [-1, -1]]
+    target = [[0, -1], [0, 1], [0, -1], [0, -1], [0, 1], [1, 2], [1, 2], [2, 1]]
+    return Case.of(source, target, 5 if with_strays else 0, 99999, 1.0)
+
 
 @st.composite
 def cases(draw, with_strays):
@@ -41,12 +57,7 @@ def cases(draw, with_strays):
     code = draw(st.sampled_from([1e3, 99999, 99999999, 1e15]))
     unit = 2.0 ** draw(st.sampled_from([0, -30, 30, -100, 100]))
 
-    def clouds(far):
-        for cloud in (source.copy(), target.copy()):
-            cloud[:strays, 0] = far
-            yield cloud
-
-    return Case(Problem(*(unit * cloud for cloud in clouds(code))), Problem(*clouds(NEAR)), unit)
+    return Case.of(source, target, strays, code, unit)
 
 
 def entropy(plan):
@@ -133,7 +144,8 @@ def in_units(name, given, unit):
 def test_a_converged_result_agrees_with_its_oracle(name):
     method, (values, oracle, tolerance), verdicts = METHODS[name], ORACLES[name], []
 
-    @settings(max_examples=25, phases=[Phase.generate])
+    @settings(max_examples=25, phases=[Phase.explicit, Phase.generate])
+    @example(mostly_ties_and_codes(with_strays=name not in FITS_A_MAP))
     @given(cases(with_strays=name not in FITS_A_MAP))
     def check(case):
         arguments = method.arguments(in_units(name, values, case.unit))

@@ -55,6 +55,21 @@ def test_kme_beside_a_missing_value_code(form):
         assert solution.objective == pytest.approx(kme_optimum(with_codes(30), 0.3, 100, 100, form))
 
 
+@pytest.mark.parametrize("repeated", [[0], [1], [0, 1]], ids=["source", "target", "both"])
+def test_full_where_most_points_are_one_repeated_code(repeated):
+    def problem(code):
+        plain = with_codes(code, 5, 5, (8, 8))
+        clouds = [plain.source.copy(), plain.target.copy()]
+        for side in repeated:
+            clouds[side][:5, 1] = 0
+        return Problem(*clouds)
+
+    solution = core.solve_kme(problem(99999), 0.4, 30, 30)
+    assert solution.converged
+    optimum = kme_optimum(problem(30), 0.4, 30, 30, "full")
+    assert solution.objective == pytest.approx(optimum, rel=1e-2)
+
+
 @pytest.mark.parametrize("name", ["emd", "sinkhorn", "quadratic"])
 def test_a_code_that_must_travel_leaves_the_other_pairs_right(name):
     """Its cost makes any gap look small, so it is the plan that is compared."""
