@@ -25,6 +25,8 @@ _MOST_RUNS = 12
 _WORTH_CUTTING = 1e3
 _TOLERANCE = 1e-6  # Of the gap, over what a usual pair of the plan costs.
 
+Potentials = tuple[Array, Array]
+
 
 @dataclass(frozen=True)
 class Reduced:
@@ -67,7 +69,7 @@ class Exact:
     converged: bool
 
 
-def exact_plan(a: Array, b: Array, cost: Array, guess: tuple[Array, Array] | None = None) -> Exact:
+def exact_plan(a: Array, b: Array, cost: Array, guess: Potentials | None = None) -> Exact:
     """Between positive weights. A good `guess` at both potentials saves most of the work."""
     reduced = first = Reduced.of(cost)
     start = guess and (guess[0] - first.f, guess[1] - first.g)
@@ -98,6 +100,21 @@ def exact_plan(a: Array, b: Array, cost: Array, guess: tuple[Array, Array] | Non
     return Exact(plan, slack, float(gap + rounding), bool(gap + rounding <= tolerance))
 
 
+def cheapest_plan(
+    a: Array, b: Array, cost: Array, guess: Potentials | None = None
+) -> tuple[Array, Potentials]:
+    """One run, with no proof, for a solver that only starts from it. Weights may be 0."""
+    rows, columns = np.flatnonzero(a), np.flatnonzero(b)
+    among_senders = cost[:, columns]
+    start = guess and (guess[0][rows], guess[1][columns])
+    plan = np.zeros(cost.shape)
+    plan[np.ix_(rows, columns)], _, g = _network_simplex(
+        a[rows], b[columns], among_senders[rows], start
+    )
+    f = (among_senders - g).min(axis=1)
+    return plan, (f, (cost - f[:, None]).min(axis=0))
+
+
 def _usual(costs: Array) -> float:
     """The lower median of those above 0. With none, the plan is optimal on its face."""
     positive = np.sort(costs[costs > 0])
@@ -105,7 +122,7 @@ def _usual(costs: Array) -> float:
 
 
 def _network_simplex(
-    a: Array, b: Array, cost: Array, start: tuple[Array, Array] | None
+    a: Array, b: Array, cost: Array, start: Potentials | None
 ) -> tuple[Array, Indices, Array]:
     """The plan, the flat indices of the pairs that it uses, and the target's potential."""
     import ot  # Two seconds to import, so only when needed.

@@ -32,7 +32,7 @@ class Mixture:
         unit = float(np.abs(linear).max() + hessian.max()) or 1.0
         solver = SimplexSolver(linear[:, None] / unit + 1, hessian / unit, np.zeros((1, 1)))
         start = Support((len(members), 1), np.arange(len(self._shares)), self._shares)
-        best = (yield from solver.solve(start, ignore, lambda support: None)).support
+        best = (yield from solver.solve(start, ignore)).support
         kept, self._shares = best.pairs, best.masses
         self._members = [members[index] for index in kept]
         self._linear, self._hessian = linear[kept], hessian[np.ix_(kept, kept)]

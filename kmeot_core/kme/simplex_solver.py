@@ -10,12 +10,13 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.linalg import lapack
+from scipy.sparse import csr_array
 
-from ..baselines.emd import exact_plan
+from ..baselines.emd import cheapest_plan
 from ..basics.checks import Array, Indices
 from ..basics.factors import solve_factored
-from ..steps import Steps, Watch
-from .tableau import descend
+from ..steps import Steps, Watch, ignore
+from .tableau import descend, walk
 
 _RELATIVE_GAP = 1e-9
 _ABSOLUTE_GAP = 1e-13
@@ -24,6 +25,7 @@ _TIE = 1e-8  # An unused pair this close in price could stand in for one in use.
 _IDLE_ROUNDS = 4
 # Past this curvature for each point the marginals hardly give, and EMD's plan is a good start.
 _STIFF = 0.25
+_TURNS = 2
 # Past this many pairs a run of the network simplex is cheaper than the pivots that it saves.
 _MANY_PAIRS = 250
 # Unlike a pivot, rerouting can make the objective worse. It is given up after this many setbacks.
@@ -54,6 +56,10 @@ class Support:
         plan.flat[self.pairs] = self.masses
         return plan
 
+    def times(self, matrix: Array) -> Array:
+        """The same as dense() @ matrix."""
+        return csr_array((self.masses, self.ends()), self.shape) @ matrix
+
 
 @dataclass(frozen=True)
 class Face:
@@ -80,14 +86,26 @@ class SimplexSolver:
         self.curvature = float(sum(h.trace() / len(h) for h in self.hessians))
         self.scale = max(self.curvature, 1e-9)
 
-    def first_support(self, a: Array, b: Array) -> Support:
-        if self.curvature > _STIFF * sum(self.cost.shape):
-            return Support.of(exact_plan(a, b, self.cost).plan)
-        alone = self.cost + np.add.outer(*(h.diagonal() / 2 for h in self.hessians))
-        return Support(self.cost.shape, np.array([alone.argmin()]), np.ones(1))
+    def first_support(self, a: Array, b: Array) -> Steps[Support]:
+        """Under a stiff penalty the marginals hardly depend on the plan. So they and the plan are
+        found in turn, each as the best for the other.
+        """
+        if self.curvature <= _STIFF * sum(self.cost.shape):
+            alone = self.cost + np.add.outer(*(h.diagonal() / 2 for h in self.hessians))
+            return Support(self.cost.shape, np.array([alone.argmin()]), np.ones(1))
+        plan, potentials = cheapest_plan(a, b, self.cost)
+        marginals = [Support.of(weights[:, None]) for weights in (a, b)]
+        for _ in range(_TURNS):
+            for side, hessian in enumerate(self.hessians):
+                prices = potentials[side] - potentials[side].min()
+                one_side = SimplexSolver(prices[:, None], hessian, np.zeros((1, 1)))
+                marginals[side] = (yield from one_side.solve(marginals[side], ignore)).support
+            sent, received = (marginal.dense()[:, 0] for marginal in marginals)
+            plan, potentials = cheapest_plan(sent, received, self.cost, potentials)
+        return Support.of(plan)
 
     def solve(
-        self, support: Support, watch: Watch, keep: Callable[[Support], None]
+        self, support: Support, watch: Watch, keep: Callable[[Support], None] = lambda support: None
     ) -> Steps[Optimum]:
         """`keep` is shown each round's plan, from which a later solve could go on."""
         best, upper, lower = support, np.inf, 0.0
@@ -157,12 +175,15 @@ class SimplexSolver:
                 # Adding the change, not starting afresh, cancels a huge penalty's rounding.
                 df, dg = self._gradient(rows, columns, step)
                 return Face(Support(support.shape, pairs, masses + step), factor, f + df, g + dg)
-            support = support.only(np.flatnonzero(masses + step > 0))
+            masses = walk(factor, masses, step, spread)
+            support = Support(support.shape, pairs, masses).only(np.flatnonzero(masses > 0))
 
     def _widen(self, face: Face, slopes: Array, tolerance: float) -> tuple[Support, int]:
         used, basic = face.support, len(face.support.pairs)
         slopes.flat[used.pairs] = np.inf
-        newcomers = _promising(slopes, most=min(max(60, 2 * basic // 3), 600))
+        # A round on many pairs is dear, so it takes in more of those that may soon descend.
+        most = min(max(60, 2 * basic // 3), 600)
+        newcomers = _promising(slopes, spare=max(20, basic // 8), most=most)
         pairs = np.concatenate([used.pairs, newcomers])
         masses, pivots = descend(
             face.factor,
@@ -178,15 +199,12 @@ class SimplexSolver:
         """The cheapest plan with the same marginals."""
         plan = support.dense()
         sent, received = plan.sum(axis=1), plan.sum(axis=0)
-        used = np.ix_(sent > 0, received > 0)
         f, g = self._gradient(*support.ends(), support.masses)
         level = np.vdot(self.cost, plan) + f @ sent + g @ received
-        guess = level - f[sent > 0], -g[received > 0]
-        plan[used] = exact_plan(sent[sent > 0], received[received > 0], self.cost[used], guess).plan
-        return Support.of(plan)
+        return Support.of(cheapest_plan(sent, received, self.cost, (level - f, -g))[0])
 
 
-def _promising(slopes: Array, most: int) -> Indices:
+def _promising(slopes: Array, spare: int, most: int) -> Indices:
     """Of each row's and each column's best pair, those that descend and some that nearly do."""
     m, n = slopes.shape
     # Each column's best slope is mostly taken off, or every row would pick the same column.
@@ -196,7 +214,7 @@ def _promising(slopes: Array, most: int) -> Indices:
     pairs = np.concatenate([np.arange(m) * n + by_row, (by_column * n + np.arange(n))[is_new]])
     values = slopes.take(pairs)
     descending = int(np.count_nonzero(values < 0))
-    count = min(most, 2 * descending + 20, int(np.count_nonzero(values < np.inf)))
+    count = min(most, 2 * descending + spare, int(np.count_nonzero(values < np.inf)))
     # The steepest pairs are much alike. If too many descend, take some from all along the list.
     skipped = np.linspace(0, 1, count) ** 2 * max(descending - count, 0)
     return pairs[np.argsort(values)[np.arange(count) + skipped.astype(int)]]

@@ -41,18 +41,18 @@ class SparseForm:
 
     def solve(self, watch: Watch, afresh: bool = False) -> Steps[Optimum]:
         if afresh or self.start is None:
-            start = self.solver.first_support(self.source.weights, self.target.weights)
+            start = yield from self.solver.first_support(self.source.weights, self.target.weights)
         else:
             start = self.start
-        return self.solver.solve(start, watch, self._keep)
+        return (yield from self.solver.solve(start, watch, self._keep))
 
     def _keep(self, support: Support) -> None:
         self.head_start.cost, self.head_start.support = self.solver.cost, support
 
     def plan_and_coefficients(self, found: Optimum) -> tuple[Array, Array]:
-        source, target, inner = self.source, self.target, found.support.dense()
+        source, target = self.source, self.target
         if not self.is_smooth:
-            plan = target.shared_out(source.shared_out(inner).T).T
+            plan = target.shared_out(source.shared_out(found.support.dense()).T).T
             return plan, plan
-        mixed = inner @ target.smoother.T
+        mixed = found.support.times(target.smoother.T)
         return source.smoother @ mixed, mixed / (source.weights @ source.gram)[:, None]

@@ -9,6 +9,7 @@ import numpy as np
 from scipy.linalg import blas, lapack
 
 from ..basics.checks import Array
+from ..basics.factors import solve_factored
 
 # A step stops just short of its bound, so that a variable tied with the one that leaves stays
 # positive.
@@ -30,7 +31,7 @@ class Tableau:
         self.weights = np.ones(len(self.terms))
         inverse, initial = lapack.dtrtri(factor, lower=1, overwrite_c=1)[0], self.terms[:basic]
         initial[:, :basic] = inverse
-        np.matmul(inverse, -newcomers[:, :basic].T, out=initial[:, basic:])
+        initial[:, basic:] = blas.dtrmm(-1.0, inverse, newcomers[:, :basic].T, lower=1)
         # One more term keeps the total mass from changing.
         ones = inverse.sum(axis=1)
         total = np.matmul(ones, initial, out=self.terms[basic])
@@ -109,3 +110,30 @@ def descend(
         mass[entering], slope[entering] = grown, np.inf
     found = np.where((mass > 0) & (mass < np.inf), mass, 0)
     return found if found.any() else np.pad(masses, (0, len(slopes))), pivots
+
+
+@np.errstate(all="ignore")
+def walk(factor: Array, masses: Array, step: Array, spread: Array) -> Array:
+    """Take Newton's step. A variable that reaches 0 stays there, and the rest of the step bends to
+    be the best without it. `spread` is the inverse Hessian times ones.
+    """
+    bends = np.empty((len(masses), len(masses)))
+    end = straight = masses + step
+    bends[0] = spread / np.sqrt(spread.sum())
+    for count in range(1, len(masses)):
+        shares = np.where(end < 0, masses / (masses - end), np.inf)
+        leaving = int(shares.argmin())
+        if shares[leaving] == np.inf:
+            break
+        masses = masses + shares[leaving] * (end - masses)
+        unit = np.zeros(len(masses))
+        unit[leaving] = 1
+        column = solve_factored(factor, unit) - bends[:count, leaving] @ bends[:count]
+        column[end == 0] = 0
+        if not column[leaving] > 0:
+            break
+        end = end - column * (end[leaving] / column[leaving])
+        end[leaving] = 0
+        bends[count] = column / np.sqrt(column[leaving])
+    # An enormous step leaves the bends no digits.
+    return end if abs(end.sum() - 1) < 1e-6 else straight
