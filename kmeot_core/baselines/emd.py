@@ -105,13 +105,13 @@ def cheapest_plan(
 ) -> tuple[Array, Potentials]:
     """One run, with no proof, for a solver that only starts from it. Weights may be 0."""
     rows, columns = np.flatnonzero(a), np.flatnonzero(b)
-    among_senders = cost[:, columns]
+    to_receivers = cost[:, columns]
     start = guess and (guess[0][rows], guess[1][columns])
     plan = np.zeros(cost.shape)
     plan[np.ix_(rows, columns)], _, g = _network_simplex(
-        a[rows], b[columns], among_senders[rows], start
+        a[rows], b[columns], to_receivers[rows], start
     )
-    f = (among_senders - g).min(axis=1)
+    f = (to_receivers - g).min(axis=1)
     return plan, (f, (cost - f[:, None]).min(axis=0))
 
 

@@ -30,7 +30,7 @@ class Mixture:
         hessian = np.pad(self._hessian, (0, 1))
         hessian[-1] = hessian[:, -1] = products - np.vdot(bent, self._first)
         unit = float(np.abs(linear).max() + hessian.max()) or 1.0
-        solver = SimplexSolver(linear[:, None] / unit + 1, hessian / unit, np.zeros((1, 1)))
+        solver = SimplexSolver.over_shares(linear / unit + 1, hessian / unit)
         start = Support((len(members), 1), np.arange(len(self._shares)), self._shares)
         best = (yield from solver.solve(start, ignore)).support
         kept, self._shares = best.pairs, best.masses

@@ -25,7 +25,7 @@ _TIE = 1e-8  # An unused pair this close in price could stand in for one in use.
 _IDLE_ROUNDS = 4
 # Past this curvature for each point the marginals hardly give, and EMD's plan is a good start.
 _STIFF = 0.25
-_TURNS = 2
+_TURNS = 2  # How often that start is improved, by new marginals and then a new plan.
 # Past this many pairs a run of the network simplex is cheaper than the pivots that it saves.
 _MANY_PAIRS = 250
 # Unlike a pivot, rerouting can make the objective worse. It is given up after this many setbacks.
@@ -86,6 +86,11 @@ class SimplexSolver:
         self.curvature = float(sum(h.trace() / len(h) for h in self.hessians))
         self.scale = max(self.curvature, 1e-9)
 
+    @classmethod
+    def over_shares(cls, linear: Array, hessian: Array) -> "SimplexSolver":
+        """For a quadratic in one list of shares, which is a plan with a single column."""
+        return cls(linear[:, None], hessian, np.zeros((1, 1)))
+
     def first_support(self, a: Array, b: Array) -> Steps[Support]:
         """Under a stiff penalty the marginals hardly depend on the plan. So they and the plan are
         found in turn, each as the best for the other.
@@ -98,7 +103,7 @@ class SimplexSolver:
         for _ in range(_TURNS):
             for side, hessian in enumerate(self.hessians):
                 prices = potentials[side] - potentials[side].min()
-                one_side = SimplexSolver(prices[:, None], hessian, np.zeros((1, 1)))
+                one_side = SimplexSolver.over_shares(prices, hessian)
                 marginals[side] = (yield from one_side.solve(marginals[side], ignore)).support
             sent, received = (marginal.dense()[:, 0] for marginal in marginals)
             plan, potentials = cheapest_plan(sent, received, self.cost, potentials)
@@ -181,9 +186,7 @@ class SimplexSolver:
     def _widen(self, face: Face, slopes: Array, tolerance: float) -> tuple[Support, int]:
         used, basic = face.support, len(face.support.pairs)
         slopes.flat[used.pairs] = np.inf
-        # A round on many pairs is dear, so it takes in more of those that may soon descend.
-        most = min(max(60, 2 * basic // 3), 600)
-        newcomers = _promising(slopes, spare=max(20, basic // 8), most=most)
+        newcomers = _promising(slopes, basic)
         pairs = np.concatenate([used.pairs, newcomers])
         masses, pivots = descend(
             face.factor,
@@ -204,7 +207,7 @@ class SimplexSolver:
         return Support.of(cheapest_plan(sent, received, self.cost, (level - f, -g))[0])
 
 
-def _promising(slopes: Array, spare: int, most: int) -> Indices:
+def _promising(slopes: Array, in_use: int) -> Indices:
     """Of each row's and each column's best pair, those that descend and some that nearly do."""
     m, n = slopes.shape
     # Each column's best slope is mostly taken off, or every row would pick the same column.
@@ -214,6 +217,8 @@ def _promising(slopes: Array, spare: int, most: int) -> Indices:
     pairs = np.concatenate([np.arange(m) * n + by_row, (by_column * n + np.arange(n))[is_new]])
     values = slopes.take(pairs)
     descending = int(np.count_nonzero(values < 0))
+    # A round on many pairs is dear, so it takes in more of those that may soon descend.
+    most, spare = min(max(60, 2 * in_use // 3), 600), max(20, in_use // 8)
     count = min(most, 2 * descending + spare, int(np.count_nonzero(values < np.inf)))
     # The steepest pairs are much alike. If too many descend, take some from all along the list.
     skipped = np.linspace(0, 1, count) ** 2 * max(descending - count, 0)

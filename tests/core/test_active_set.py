@@ -66,8 +66,5 @@ def test_under_a_stiff_penalty_the_start_is_far_closer_than_emds_plan(seed):
 
     optimum = finish(form.solve(ignore)).lower
     start = objective(finish(solver.first_support(*weights)).dense())
-    assert (
-        optimum
-        <= start
-        < optimum + (objective(cheapest_plan(*weights, solver.cost)[0]) - optimum) / 10
-    )
+    emd = objective(cheapest_plan(*weights, solver.cost)[0])
+    assert optimum <= start < optimum + (emd - optimum) / 10
