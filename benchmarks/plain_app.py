@@ -6,7 +6,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 st.set_page_config(layout="wide")
-step = st.slider("step", 1, 100, 10)
+step = st.slider("step", 1, 1000, 10)  # Every repaint that is timed uses up one step.
 random = np.random.default_rng(0)
 source, target = random.normal(size=(100, 2)), random.normal(size=(100, 2)) * [2, 1] + [2.5, 0]
 cost, weights = ot.dist(source, target), ot.unif(100)
