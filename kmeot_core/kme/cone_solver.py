@@ -27,9 +27,12 @@ _RELATIVE_GAP = 4e-3
 _ABSOLUTE_GAP = 1e-7
 LAST_RESORT_GAP = 1e-2  # Still counts as converged after very many iterations.
 _FIRST_DRAFT, _LATER_DRAFTS = 60, (500, 1500, 3000)
-_FIRST_CHECK, _CHECK_EVERY = 150, 50
-_RELAXATION = 1.7
-_DUAL_TO_PRIMAL = 8.0
+_FIRST_CHECK, _CHECK_EVERY = 100, 50
+# A solve can overshoot further than a draft, because it averages its iterates.
+_RELAXATION, _DRAFT_RELAXATION = 1.93, 1.7
+# The dual part of a state over its primal part, which rho decides. A start from `separable` has
+# good primals and poor duals. A large rho mends those quickly, and is then halved twice.
+_DRAFT_BALANCE, _START_BALANCE, _HALVINGS = 8.0, 0.2, (20, 50)
 # Below this both eigenvalues are mostly rounding. Leaving those modes free keeps the bound valid.
 _NULL_EIGENVALUE = 1e-9
 # A wide kernel in few dimensions has few eigenvalues above this, and the others cost nothing.
@@ -114,7 +117,13 @@ class _Check:
     def rho_factor(self) -> float:
         """A larger rho helps the primal side, and a smaller one the dual."""
         primal = max(self.primal, (self.gap - self.violation) / self.allowed_gap)
-        return float(np.clip((primal / self.dual) ** 0.4, 0.6, 2))
+        return float(np.clip((primal / self.dual) ** 0.5, 0.5, 2))
+
+
+def _is_time_to_retune(iterations: int) -> bool:
+    """Each change of rho stirs the iterates up, so changes get rarer."""
+    interval = 50 if iterations < 200 else 100 if iterations < 1500 else 500
+    return iterations % interval == 0
 
 
 # (plan, B with plan = diag(a) G1 B up to a factor, lower bound, converged) -> Solution
@@ -147,10 +156,6 @@ class ConeSolver:
         firm = p >= _NULL_EIGENVALUE, q >= _NULL_EIGENVALUE
         self.masks = [mask.astype(np.float32) for mask in (*firm, *(~f & ~free for f in firm))]
 
-    def flat_state(self) -> Floats:
-        self._set_rho(0.02 * self.cost.size)
-        return np.full((2, *self.cost.shape), 1 / self.cost.size, np.float32)
-
     def state_from(self, inner: Array) -> Floats:
         """The state of `separable`'s optimum, with duals that are right if the kernels are I."""
         source, target, penalty = self.source, self.target, self.penalty
@@ -162,34 +167,46 @@ class ConeSolver:
         slopes = self.cost + np.add.outer(*penalty.potentials(excess))
         slopes = scale * (slopes - np.vdot(slopes, plan))
         duals = np.maximum(np.stack([source.kernel @ slopes, slopes @ target.kernel]) / 2, 0)
-        rho = float(np.linalg.norm(duals) / (_DUAL_TO_PRIMAL * np.linalg.norm(primal)))
+        rho = float(np.linalg.norm(duals) / (_START_BALANCE * np.linalg.norm(primal)))
         self._set_rho(float(np.clip(rho, 1e-4 * self.cost.size, 100 * self.cost.size)))
         return (primal - duals / self.rho).astype(np.float32)
 
     def first_draft(self, present: Present) -> Steps[Solution]:
-        state = self.flat_state()
+        self._set_rho(0.02 * self.cost.size)
+        state = np.full((2, *self.cost.shape), 1 / self.cost.size, np.float32)
         for iterations in range(10, _FIRST_DRAFT + 1, 10):
-            state = self._ten_more(state, iterations)
+            state = self._ten_more(state, _DRAFT_RELAXATION)
+            if iterations in (10, 20, 40):
+                state = self._balanced(state)
             yield 0.0
         return self._draft(state, present)
 
     def solve(self, state: Floats, present: Present, watch: Watch) -> Steps[Solution]:
+        """The iterates circle the optimum, so the result is their mean, smoothed twice over."""
         lower, progress = 0.0, 0.0
+        recent = mean = state
         for iterations in count(10, 10):
-            state = self._ten_more(state, iterations)
+            state = self._ten_more(state, _RELAXATION)
+            recent = (recent + state) / 2
+            mean = (mean + recent) / 2
+            if iterations in _HALVINGS:
+                state, recent, mean = self._rescaled(0.5, state, recent, mean)
             if iterations in _LATER_DRAFTS:
-                yield self._draft(state, present)
+                yield self._draft(mean, present)
             yield progress
             if iterations < _FIRST_CHECK or iterations % _CHECK_EVERY != 0:
                 continue
-            check = self._check(state, lower)
+            check = self._check(mean, lower)
             lower, progress = check.lower, max(progress, check.progress)
             watch(check.relative_gap)
             converged = self._has_converged(check, iterations)
             if converged or iterations >= self._most_iterations:
                 break
-            state = self._retuned(state, check, iterations)
-        return present(check.plan, self._coefficients(state), lower, converged)
+            if iterations >= _SINGLE_PRECISION_ITERATIONS:
+                state = state.astype(np.float64)
+            if _is_time_to_retune(iterations):
+                state, recent, mean = self._rescaled(check.rho_factor, state, recent, mean)
+        return present(check.plan, self._coefficients(mean), lower, converged)
 
     @property
     def _patience(self) -> int:
@@ -202,13 +219,6 @@ class ConeSolver:
 
     def _has_converged(self, check: _Check, iterations: int) -> bool:
         return check.is_settled or (iterations >= self._patience and check.is_close)
-
-    def _retuned(self, state: Floats, check: _Check, iterations: int) -> Floats:
-        """Late in a solve, more digits. Now and then, a rho that favours the side that lags."""
-        if iterations >= _SINGLE_PRECISION_ITERATIONS:
-            state = state.astype(np.float64)
-        interval = 100 if iterations < 1500 else 500
-        return self._rescaled(state, check.rho_factor) if iterations % interval == 0 else state
 
     def _check(self, state: Floats, lower: float) -> _Check:
         bound, violation, undercut = self._certify(state)
@@ -236,16 +246,17 @@ class ConeSolver:
         system = self.spectral_penalty.system(weight @ v**2, weight * np.outer(u, v), u**2 @ weight)
         self.factor = cholesky(system)
 
-    def _rescaled(self, state: Floats, ratio: float) -> Floats:
+    def _rescaled(self, ratio: float, *states: Floats) -> list[Floats]:
+        """Multiplies rho by `ratio`, and returns the same primals and duals under the new one."""
         self._set_rho(self.rho * ratio)
-        return state * np.where(state > 0, 1, 1 / ratio).astype(state.dtype)
+        return [np.maximum(state, 0) + np.minimum(state, 0) / ratio for state in states]
 
     def _balanced(self, state: Floats) -> Floats:
         primal, dual = np.linalg.norm(np.maximum(state, 0)), np.linalg.norm(np.minimum(state, 0))
         if not (primal and dual):
             return state
-        ratio = float(np.clip(dual / (_DUAL_TO_PRIMAL * primal), 0.1, 10))
-        return state if 0.7 < ratio < 1.4 else self._rescaled(state, ratio)
+        ratio = float(np.clip(dual / (_DRAFT_BALANCE * primal), 0.1, 10))
+        return state if 0.7 < ratio < 1.4 else self._rescaled(ratio, state)[0]
 
     def _project(self, anchor: Floats) -> tuple[Floats, Array]:
         """Minimise the objective + rho |x - anchor|^2 / 2 on the subspace; with the multipliers."""
@@ -253,7 +264,9 @@ class ConeSolver:
         u, v = self.row_ones.astype(anchor.dtype), self.column_ones.astype(anchor.dtype)
         half_b, half_gamma = left_t @ anchor[0], anchor[1] @ right
         spectrum = half_b @ right, left_t @ half_gamma
-        t = direction[0] * spectrum[0] + direction[1] * spectrum[1] - slope / self.rho
+        t = direction[0] * spectrum[0]
+        t += direction[1] * spectrum[1]
+        t -= slope / self.rho
         plan, penalty = gain * t, self.spectral_penalty
         multipliers = solve_factored(
             self.factor, penalty.measure(plan @ v, u @ plan) - penalty.wanted
@@ -271,13 +284,13 @@ class ConeSolver:
         np.matmul(left @ gamma - half_gamma * firm_columns, right_t, out=point[1])
         return np.add(point, anchor, out=point), multipliers
 
-    def _ten_more(self, state: Floats, total: int) -> Floats:
+    def _ten_more(self, state: Floats, relaxation: float) -> Floats:
         for _ in range(10):
             step = self._project(np.abs(state))[0]
             step -= np.maximum(state, 0)
-            step *= _RELAXATION
+            step *= relaxation
             state = np.add(step, state, out=step)
-        return self._balanced(state) if total in (10, 20, 40, 80) else state
+        return state
 
     def _draft(self, state: Floats, present: Present) -> Solution:
         return present(self._plan_and_mismatch(state)[0], self._coefficients(state), None, False)

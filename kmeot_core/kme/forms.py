@@ -21,9 +21,8 @@ from .sparse_forms import HeadStart, SparseForm
 FORMS = ("full", "separable", "simplified")
 MAX_FULL_POINTS = 600
 # `separable` is a closer draft than ADMM's early iterates while a kernel reaches under this share
-# of its cloud, and a better start for ADMM while it reaches under this many points.
+# of its cloud.
 _DRAFT_REACH = 0.15
-_START_REACH = 2.5
 # In units of a usual cost: the range that is never cut, and the penalty past which ADMM overflows.
 _USUAL_RANGE = 50
 _STIFFEST = 1e11
@@ -129,17 +128,14 @@ def _full_steps(
         coarse = ConeSolver(cost, penalty, *(cone.coarse() for cone in cones))
         yield (yield from coarse.first_draft(present))
     solver = ConeSolver(cost, penalty, *cones)
-    if max(side.gram.sum(axis=1).mean() for side in (source, target)) < _START_REACH:
-        # Solved afresh: ADMM would magnify a head start's rounding.
-        found = yield from SparseForm(part, source, target, True, HeadStart()).solve(ignore)
-        state = solver.state_from(found.support.dense())
-    else:
-        state = solver.flat_state()
-    solution = yield from solver.solve(state, present, watch)
+    # Solved afresh: ADMM would magnify a head start's rounding.
+    separable = SparseForm(part, source, target, True, HeadStart())
+    found = yield from separable.solve(ignore)
+    solution = yield from solver.solve(solver.state_from(found.support.dense()), present, watch)
     if solution.converged:
         return solution
     # Weights of very different sizes can leave ADMM far from any good plan.
-    draft = yield from _separable_draft(part, source, target, present, HeadStart())
+    draft = present(*separable.plan_and_coefficients(found), None, False)
     return min(solution, draft, key=lambda each: each.objective)
 
 

@@ -121,6 +121,17 @@ def test_the_draft_shown_during_a_drag_is_close(generate, wider, stiffer):
     assert np.nanmedian(apart) < 0.05 * np.sqrt(sample.target.var(axis=0).sum())
 
 
+def test_full_needs_few_iterations_at_the_defaults():
+    """Its gap is checked every 50. Without the start and the mean it needs over 14 checks."""
+    checks = []
+    for seed in range(3):
+        sample = datasets.gaussians(seed=seed)
+        assert finish(
+            kme_steps(Problem(sample.source, sample.target), watch=checks.append)
+        ).converged
+    assert len(checks) <= 3 * 8
+
+
 @pytest.mark.parametrize("form", ["separable", "simplified"])
 def test_huge_penalties_converge(random_problem, form):
     assert solve_kme(random_problem(0, 30, 25), lam=1e10, form=form).converged
