@@ -48,9 +48,15 @@ export function setHidden(node, isHidden) {
   if (node.hidden !== isHidden) node.hidden = isHidden;
 }
 
-/** @param {Node} node @param {string} text */
+/**
+ * A new text node would have every :has() rule above it matched again, so the old one is reused.
+ * @param {Node} node @param {string} text
+ */
 export function setText(node, text) {
-  if (node.textContent !== text) node.textContent = text;
+  if (node.textContent === text) return;
+  const { firstChild, lastChild } = node;
+  if (text && firstChild === lastChild && firstChild instanceof Text) firstChild.data = text;
+  else node.textContent = text;
 }
 
 /**

@@ -92,13 +92,19 @@ def _marginal(name: str, got: Array, wanted: Array, side: str) -> list[Layer]:
     def at(along: Array, out: Array) -> Array:
         return np.column_stack([out, 1 - along] if side == "source" else [along, out])
 
+    def steps(heights: Array) -> tuple[Array, Array, Array]:
+        """Where each run of equal heights starts and ends, and its height. Most are one run."""
+        firsts = np.flatnonzero(np.diff(heights.round(6), prepend=np.inf))
+        return edges[firsts], edges[np.append(firsts[1:], len(heights))], heights[firsts]
+
+    (left, right, tips), (aim_left, aim_right, aims) = steps(tip), steps(aim)
     too_long = at((edges[:-1] + edges[1:]) / 2, tip)[length > _LONGEST_BAR]
     return [
-        Bars(f"mass {name}", at(edges[:-1], base), at(edges[1:], tip), side, 0.55),
+        Bars(f"mass {name}", at(left, base[: len(left)]), at(right, tips), side, 0.55),
         Lines(
             f"mass to be {name}",
-            at(edges[:-1], aim),
-            at(edges[1:], aim),
+            at(aim_left, aims),
+            at(aim_right, aims),
             "ink",
             width=1.0,
             opacity=0.85,

@@ -11,7 +11,6 @@ from kmeot_core.solution import map_error
 from kmeot_ui.catalog.clouds import Clouds
 from kmeot_ui.drawing.embedding import contour, smoothed
 from kmeot_ui.drawing.scene import Reach
-from kmeot_ui.engine.lull import Lull
 from kmeot_ui.engine.workbench import Workbench
 from kmeot_ui.views.cells import held_out_cell
 from kmeot_ui.views.transport.page import TRANSPORT
@@ -62,26 +61,15 @@ def test_curves_wait_for_rest_and_for_the_pictures_and_are_shared():
     assert frame.items["sigma-guide"] is None
     assert "separable" in frame.items["guides-form"].text
     while bench.progress is not None:
-        assert not bench.extras._running
+        assert not bench.extras.order.is_open
+        bench.wait()
         bench.start_frame(at_rest=True)
         TRANSPORT.frame(values, bench)
-    assert bench.extras.missing
+    assert bench.extras.order.is_open
     curve = TRANSPORT.frame(values, showing("sigma-guide")).items["sigma-guide"]
     other = showing("sigma-guide")
     other.start_frame(at_rest=False)
     assert TRANSPORT.frame(values | {"sigma": 0.7}, other).items["sigma-guide"] == curve
-
-
-def test_curves_wait_for_a_lull_on_the_whole_server_but_never_for_ever():
-    now = 0.0
-    lull, admitted = Lull(lambda: now), []
-    for step in range(1, 41):
-        now = step / 16
-        lull.note_work()
-        admitted += [now] if lull.admits_a_batch() else []
-    assert admitted == [1, 2]
-    now += 0.4
-    assert lull.admits_a_batch() and lull.admits_a_batch()
 
 
 def test_without_a_true_map_the_curves_measure_held_out_points():

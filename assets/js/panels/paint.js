@@ -116,11 +116,12 @@ function pool(levels, across, down) {
   const [rows, columns] = levels.shape;
   if (across === columns && down === rows) return levels;
   const pooled = new Uint8Array(across * down);
-  for (let row = 0; row < rows; row++) {
+  const pixelOfColumn = Int32Array.from({ length: columns }, (_, i) => (i * across) / columns);
+  for (let row = 0, cell = 0; row < rows; row++) {
     const start = Math.floor((row * down) / rows) * across;
-    for (let column = 0; column < columns; column++) {
-      const at = start + Math.floor((column * across) / columns);
-      pooled[at] = Math.max(pooled[at], levels[row * columns + column]);
+    for (let column = 0; column < columns; column++, cell++) {
+      const at = start + pixelOfColumn[column];
+      if (levels[cell] > pooled[at]) pooled[at] = levels[cell];
     }
   }
   return pooled;

@@ -95,7 +95,7 @@ export class Picture {
     this.scene = item.kind === "Scene" ? item : null;
     if (item.kind === "Absent") return;
     this.heading.show(this.scene?.title ?? "", this.scene?.remark);
-    this.cover.replaceChildren(item.kind === "Refusal" ? refusal(item, this.board) : "");
+    this.cover.replaceChildren(...(item.kind === "Refusal" ? [refusal(item, this.board)] : []));
     this.canvas.ariaLabel =
       item.kind === "Refusal"
         ? item.message

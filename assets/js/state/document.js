@@ -38,6 +38,8 @@
  */
 
 const KEY = "kmeot-2";
+// A drag changes the document in every frame, and storing it takes a tenth of one.
+const SAVE_EVERY_MS = 300;
 
 /** @returns {Contents} */
 export const blank = () => ({
@@ -54,9 +56,17 @@ export class StateDocument {
   constructor(contents, storage) {
     this.contents = contents;
     this.storage = storage;
+    this.timer = 0;
+    if (storage) addEventListener("pagehide", () => this.#store());
   }
 
   save() {
+    this.timer ||= setTimeout(() => this.#store(), SAVE_EVERY_MS);
+  }
+
+  #store() {
+    clearTimeout(this.timer);
+    this.timer = 0;
     this.storage?.setItem(KEY, JSON.stringify(this.contents));
   }
 
