@@ -104,7 +104,9 @@ def cheapest_plan(
     a: Array, b: Array, cost: Array, guess: Potentials | None = None
 ) -> tuple[Array, Potentials]:
     """One run, with no proof, for a solver that only starts from it. Weights may be 0."""
-    rows, columns = np.flatnonzero(a), np.flatnonzero(b)
+    # On points that come in order along a curve, the network simplex takes ten times as long.
+    shuffled = np.random.default_rng(0).permutation
+    rows, columns = shuffled(np.flatnonzero(a)), shuffled(np.flatnonzero(b))
     to_receivers = cost[:, columns]
     start = guess and (guess[0][rows], guess[1][columns])
     plan = np.zeros(cost.shape)

@@ -14,6 +14,7 @@ from ..problem import PRECOMPUTED, Problem, weighted_part, whole_plan
 from ..solution import Solution
 from ..steps import Steps, Watch, finish, ignore
 from .cone_solver import LAST_RESORT_GAP, Cone, ConeSolver, Present
+from .drafts import quick_draft
 from .penalty import Penalty
 from .side import Side
 from .sparse_forms import HeadStart, SparseForm
@@ -23,6 +24,10 @@ MAX_FULL_POINTS = 600
 # `separable` is a closer draft than ADMM's early iterates while a kernel reaches under this share
 # of its cloud.
 _DRAFT_REACH = 0.15
+# From this share of the default penalty on, a draft may take the penalty for infinite.
+_STIFF_SHARE = 0.25
+# Up to this many points a side, a head start brings `separable`'s optimum within a frame.
+_FEW_POINTS = 130
 # In units of a usual cost: the range that is never cut, and the penalty past which ADMM overflows.
 _USUAL_RANGE = 50
 _STIFFEST = 1e11
@@ -85,7 +90,7 @@ def kme_steps(
     watch: Watch = ignore,
     head_start: HeadStart | None = None,
 ) -> Steps[Solution]:
-    """A `head_start` brings the result, or a draft of `full`, sooner, and at the same optimum."""
+    """A `head_start` brings a draft or the result sooner, and leads to the same optimum."""
     part = weighted_part(problem)
     largest = max(len(part.source), len(part.target))
     if as_choice(form, "form", FORMS) == "full" and largest > MAX_FULL_POINTS:
@@ -97,12 +102,16 @@ def kme_steps(
     present = partial(kme_solution, problem=problem, form=form, sides=(source, target))
     # With a delta kernel on either side, `full` and `separable` allow the same plans.
     if form != "full" or source.acts_as_delta or target.acts_as_delta:
-        sparse = SparseForm(part, source, target, form != "simplified", head_start or HeadStart())
+        is_smooth = form != "simplified"
+        is_slow = is_smooth and largest > _FEW_POINTS
+        if head_start and is_slow and (draft := _quick_draft(part, source, target, head_start)):
+            yield present(*draft, None, False)
+        sparse = SparseForm(part, source, target, is_smooth, head_start or HeadStart())
         found = yield from sparse.solve(watch)
         if sparse.was_warm and found.is_tied:  # Where it started would decide between the optima.
-            yield present(*sparse.plan_and_coefficients(found), None, False)
+            yield present(*sparse.plan_and_coefficients(found.support), None, False)
             found = yield from sparse.solve(watch, afresh=True)
-        return present(*sparse.plan_and_coefficients(found), found.lower, None)
+        return present(*sparse.plan_and_coefficients(found.support), found.lower, None)
     return (yield from _full_steps(part, source, target, present, watch, head_start))
 
 
@@ -121,7 +130,7 @@ def _full_steps(
     if max(form.max() for form in forms) > _STIFFEST:
         return (yield from _separable_draft(part, source, target, present, HeadStart()))
     if head_start and is_narrow:
-        yield (yield from _separable_draft(part, source, target, present, head_start))
+        yield (yield from _narrow_draft(part, source, target, present, head_start))
     penalty = Penalty.of(*forms, source.weights, target.weights)
     cones = [Cone.of(side.gram, side.weights) for side in (source, target)]
     if head_start and not is_narrow:
@@ -130,13 +139,33 @@ def _full_steps(
     solver = ConeSolver(cost, penalty, *cones)
     # Solved afresh: ADMM would magnify a head start's rounding.
     separable = SparseForm(part, source, target, True, HeadStart())
-    found = yield from separable.solve(ignore)
-    solution = yield from solver.solve(solver.state_from(found.support.dense()), present, watch)
+    inner = (yield from separable.solve(ignore)).support
+    start = present(*separable.plan_and_coefficients(inner), None, False)
+    if is_narrow:
+        yield start
+    solution = yield from solver.solve(solver.state_from(inner.dense()), present, watch)
     if solution.converged:
         return solution
     # Weights of very different sizes can leave ADMM far from any good plan.
-    draft = present(*separable.plan_and_coefficients(found), None, False)
-    return min(solution, draft, key=lambda each: each.objective)
+    return min(solution, start, key=lambda each: each.objective)
+
+
+def _narrow_draft(
+    part: Problem, source: Side, target: Side, present: Present, head_start: HeadStart
+) -> Steps[Solution]:
+    is_new, head_start.problem = head_start.problem is not part, part
+    is_slow = is_new or max(part.cost_matrix.shape) > _FEW_POINTS
+    if is_slow and (draft := _quick_draft(part, source, target, head_start)):
+        return present(*draft, None, False)
+    return (yield from _separable_draft(part, source, target, present, head_start))
+
+
+def _quick_draft(
+    part: Problem, source: Side, target: Side, head_start: HeadStart
+) -> tuple[Array, Array] | None:
+    penalty = min((side.lam + side.nu) / 2 for side in (source, target))
+    is_stiff = penalty >= _STIFF_SHARE * default_penalty(part)
+    return quick_draft(part, source, target, head_start, is_stiff=is_stiff)
 
 
 def _separable_draft(
@@ -144,7 +173,7 @@ def _separable_draft(
 ) -> Steps[Solution]:
     separable = SparseForm(part, source, target, True, head_start)
     found = yield from separable.solve(ignore)
-    return present(*separable.plan_and_coefficients(found), None, False)
+    return present(*separable.plan_and_coefficients(found.support), None, False)
 
 
 def _cut_cost(part: Problem, source: Side, target: Side) -> Array:

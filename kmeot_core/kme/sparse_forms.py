@@ -11,12 +11,23 @@ from .side import Side
 from .simplex_solver import Optimum, SimplexSolver, Support
 
 
+def _kernels(part: Problem, source: Side, target: Side) -> object:
+    return part, source.kernel, source.sigma, target.kernel, target.sigma
+
+
 @dataclass
 class HeadStart:
     """Where the last solve got to. The next starts there if its costs are much the same."""
 
     cost: Array | None = None
     support: Support | None = None
+    kernels: object = None
+    # The last one of which `full` was asked for a draft.
+    problem: Problem | None = None
+
+    def has_kernels(self, part: Problem, source: Side, target: Side) -> bool:
+        """Whether that solve was of `separable`, on this problem and with these kernels."""
+        return self.kernels == _kernels(part, source, target)
 
     def support_for(self, cost: Array) -> Support | None:
         if self.cost is None or self.cost.shape != cost.shape:
@@ -29,6 +40,7 @@ class SparseForm:
         self, part: Problem, source: Side, target: Side, is_smooth: bool, head_start: HeadStart
     ) -> None:
         self.source, self.target, self.is_smooth = source, target, is_smooth
+        self.kernels = _kernels(part, source, target) if is_smooth else None
         cost, unit = part.yardstick.measure(part.cost_matrix), part.yardstick.unit
         if is_smooth:
             cost = source.smoother.T @ cost @ target.smoother
@@ -48,11 +60,12 @@ class SparseForm:
 
     def _keep(self, support: Support) -> None:
         self.head_start.cost, self.head_start.support = self.solver.cost, support
+        self.head_start.kernels = self.kernels
 
-    def plan_and_coefficients(self, found: Optimum) -> tuple[Array, Array]:
+    def plan_and_coefficients(self, inner: Support) -> tuple[Array, Array]:
         source, target = self.source, self.target
         if not self.is_smooth:
-            plan = target.shared_out(source.shared_out(found.support.dense()).T).T
+            plan = target.shared_out(source.shared_out(inner.dense()).T).T
             return plan, plan
-        mixed = found.support.times(target.smoother.T)
+        mixed = inner.times(target.smoother.T)
         return source.smoother @ mixed, mixed / (source.weights @ source.gram)[:, None]

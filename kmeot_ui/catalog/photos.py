@@ -76,21 +76,28 @@ class Photograph:
         image.thumbnail((_SHOWN_SIDE, _SHOWN_SIDE))
         return Photograph(image)
 
-    @cached_property
-    def _palette(self) -> tuple[Array, Indices]:
-        """Its colours at 64 levels a channel, and each pixel's: far fewer to map than pixels."""
-        levels = self._pixels >> 2
+    def _palette(self, levels: int) -> tuple[Array, Indices]:
+        """Its colours at so many levels a channel, and each pixel's: fewer to map than pixels."""
+        shape, rounded = (levels,) * 3, self._pixels // (256 // levels)
         codes, of_pixel = np.unique(
-            np.ravel_multi_index(tuple(levels.T), (64,) * 3), return_inverse=True
+            np.ravel_multi_index(tuple(rounded.T), shape), return_inverse=True
         )
-        return (np.column_stack(np.unravel_index(codes, (64,) * 3)) + 0.5) / 64, of_pixel
+        return (np.column_stack(np.unravel_index(codes, shape)) + 0.5) / levels, of_pixel
+
+    @cached_property
+    def _fine_palette(self) -> tuple[Array, Indices]:
+        return self._palette(64)
+
+    @cached_property
+    def _rough_palette(self) -> tuple[Array, Indices]:
+        return self._palette(32)
 
     def sample(self, count: int, random: np.random.Generator) -> Array:
         pixels = self._pixels[self.is_visible.ravel()] if self.is_cut_out else self._pixels
         return pixels[random.integers(len(pixels), size=count)] / 255
 
-    def recoloured(self, move: Callable[[Array], Array]) -> "Photograph":
-        colours, of_pixel = self._palette
+    def recoloured(self, move: Callable[[Array], Array], *, roughly: bool = False) -> "Photograph":
+        colours, of_pixel = self._rough_palette if roughly else self._fine_palette
         pixels = (255 * move(colours)).round().astype(np.uint8).take(of_pixel, axis=0)
         image = Image.fromarray(pixels.reshape(self.image.height, -1, 3))
         if self.is_cut_out:

@@ -114,11 +114,33 @@ def test_the_draft_shown_during_a_drag_is_close(generate, wider, stiffer):
     problem = Problem(sample.source, sample.target)
     penalty = stiffer * default_penalty(problem)
     arguments = problem, wider * default_sigma(problem), penalty, penalty
-    steps = kme_steps(*arguments, head_start=HeadStart())
-    draft = next(news for news in steps if isinstance(news, Solution))
-    apart = np.linalg.norm(draft.transported - solve_kme(*arguments).transported, axis=1)
-    assert not draft.converged
-    assert np.nanmedian(apart) < 0.05 * np.sqrt(sample.target.var(axis=0).sum())
+    final, head_start = solve_kme(*arguments), HeadStart()
+    for _ in ("new clouds", "the same clouds"):
+        steps = kme_steps(*arguments, head_start=head_start)
+        draft = next(news for news in steps if isinstance(news, Solution))
+        apart = np.linalg.norm(draft.transported - final.transported, axis=1)
+        assert not draft.converged
+        assert np.nanmedian(apart) < 0.05 * np.sqrt(sample.target.var(axis=0).sum())
+
+
+@pytest.mark.parametrize("generate", [datasets.gaussians, datasets.moons])
+def test_large_clouds_have_a_close_draft_at_every_step_of_a_drag(generate):
+    sample, head_start = generate(160), HeadStart()
+    problem = Problem(sample.source, sample.target)
+    sigma, penalty = default_sigma(problem), default_penalty(problem)
+    narrowing = [(wider * sigma, penalty) for wider in (4, 2, 1)]
+    softening = [(sigma, penalty * 0.7**step) for step in range(1, 9)]
+    for step, (width, weight) in enumerate(narrowing + softening):
+        arguments = problem, width, weight, weight, "separable"
+        steps, final = kme_steps(*arguments, head_start=head_start), solve_kme(*arguments)
+        draft = next(steps)
+        assert not draft.converged
+        assert draft.plan.sum() == pytest.approx(1)
+        assert_allclose(draft.transform(sample.source), draft.transported, atol=1e-6)
+        apart = np.linalg.norm(draft.transported - final.transported, axis=1)
+        assert np.nanmedian(apart) < 0.05 * np.sqrt(sample.target.var(axis=0).sum())
+        if step < len(narrowing):  # The drag comes to rest.
+            assert_allclose(finish(steps).plan, final.plan, atol=1e-7)
 
 
 def test_full_needs_few_iterations_at_the_defaults():

@@ -137,7 +137,7 @@ def _quality_records(qualities: dict[str, Quality], frame: ColourFrame) -> Itera
 
 
 def _draw_result(method: Method, frame: ColourFrame, bench: Workbench) -> Quality | None:
-    """Its quality is measured only at rest."""
+    """A drag shows it in fewer colours. Its quality is measured only at rest."""
     name, title, photos = method.name, method.title, frame.photos
     frame.items |= dict.fromkeys(
         f"{name}-{part}" for part in ("photo", "cloud", "score", "readout")
@@ -147,22 +147,25 @@ def _draw_result(method: Method, frame: ColourFrame, bench: Workbench) -> Qualit
         return None
     how = "" if method.maps_new_points else ", by each pixel's nearest sample"
 
-    def drawn() -> tuple[Photograph, dict[str, Item]]:
-        recoloured = photos.source.small.recoloured(partial(move_anyhow, solution))
+    recolour = partial(photos.source.small.recoloured, partial(move_anyhow, solution))
+    fine = bench.at_rest(f"{name} recoloured", solution, recolour)
+
+    def photo() -> Scene:
         about = "The source photograph in the target's colours."
-        return recoloured, {
-            f"{name}-photo": _photo_scene(title + how, recoloured, about),
+        return _photo_scene(title + how, fine or recolour(roughly=True), about)
+
+    def others() -> dict[str, Item]:
+        seconds, is_finished = bench.seconds_of(work), work.result is not None
+        return {
             f"{name}-cloud": _cloud_scene(f"{title}: where the colours go", frame, solution),
-            f"{name}-readout": readout(
-                solution, frame.clouds, bench.seconds_of(work), work.result is not None
-            ),
+            f"{name}-readout": readout(solution, frame.clouds, seconds, is_finished),
         }
 
-    recoloured, items = bench.remember(f"{name} photo", solution, drawn)
-    frame.items |= items
-    if work.result is None:
+    frame.items[f"{name}-photo"] = bench.remember(f"{name} photo", (solution, fine), photo)
+    frame.items |= bench.remember(f"{name} items", solution, others)
+    if work.result is None or fine is None:
         return None
-    measure = partial(Quality.of, recoloured, photos.target.small, converged=solution.converged)
+    measure = partial(Quality.of, fine, photos.target.small, converged=solution.converged)
     return bench.at_rest(f"{name} quality", solution, measure)
 
 

@@ -6,6 +6,7 @@ All take clouds whose points weigh the same.
 import math
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
+from functools import lru_cache
 from itertools import product
 
 import numpy as np
@@ -60,6 +61,7 @@ def _by_kernel(problem: Problem, sigma: float) -> Reading:
     return _root(mmd(problem, sigma), towards(problem.target) - towards(problem.source))
 
 
+@lru_cache(maxsize=8)
 def _normal_nodes(count: int, dimension: int) -> tuple[Array, Array]:
     """For each of `count` points, offsets that stand for a standard normal, and their weights.
 

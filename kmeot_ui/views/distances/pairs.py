@@ -1,6 +1,6 @@
 """The pairs of clouds that the Distances page pulls apart. They are even, so chance has no part."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -27,6 +27,7 @@ def _cloud(shape: str) -> Array:
     return points - points.mean(axis=0)
 
 
+@lru_cache(maxsize=256)
 def problem_at(pair: str, gap: float, cost: str = "sqeuclidean") -> Problem:
     """The source lies that far to the left of the target."""
     return Problem(_cloud(pair) - np.array([gap, 0]), _cloud("disc"), cost=cost)
