@@ -1,82 +1,87 @@
-"""Solved frames during a drag, against one repaint of a plain app: python -m benchmarks.live"""
+"""Solved frames during a drag, as a share of the display's: python -m benchmarks.live [PATH ...]
 
-import statistics
-import time
-from itertools import count, islice
+Each slider of a page is dragged to and fro for a few seconds. Just before, the same browser counts
+the frames that it paints when idle. A path can name one slider: "/?size=300#σ".
+"""
 
-from tests.support.harness import (
-    chromium,
-    frames,
-    hold_and_sweep,
-    new_page,
-    reveal,
-    serving,
-    serving_script,
-    slider,
-)
+import sys
 
-DRAGS = [
-    ("/", "σ", "kme-arrows"),
-    ("/", "λ", "kme-arrows"),
-    ("/", "ν", "kme-arrows"),
-    ("/", "ε", "sinkhorn-arrows"),
-    ("/?data=gaussians", "Angle", "kme-arrows"),
-    ("/?size=300", "σ", "kme-arrows"),
-    *(("/adaptation", label, "links") for label in ("Angle", "Noise", "Imbalance")),
-    ("/adaptation?step=move", "ε′", "hot-arrows"),
-    ("/adaptation", "ε", "class-plan"),
-    ("/adaptation", "Neighbours", "wasserstein"),
-    ("/regularizers", "σ", "fourth-arrows"),
-    ("/regularizers", "γ", "third-arrows"),
-    ("/regularizers?data=gaussians", "Angle", "fourth-arrows"),
-    ("/colour", "σ", "kme-photo"),
-    ("/colour", "ε", "sinkhorn-photo"),
-    *(("/one-dimension", label, "middle-plan") for label in ("σ", "λ")),
-    ("/one-dimension", "ε", "right-plan"),
-    ("/one-dimension?display=between", "Time", "moving"),
-    *(("/distances", label, "curves") for label in ("Gap", "σ", "ε")),
-    ("/lessons?lesson=10-Embeddings-and-sigma", "σ", "second-arrows"),
+from kmeot_ui.views.pages import PAGES, path_of
+from tests.support.harness import chromium, new_page, reveal, serving
+
+SECONDS = 3
+PATHS = [
+    *(f"/{path_of(name)}" for name in PAGES),
+    "/?data=gaussians#Angle",
+    "/?size=300#σ",
+    "/?data=gaussians&size=300#σ",
+    "/?data=gaussians&size=300&lam=100000#σ",
+    "/adaptation?step=move#ε′",
+    "/one-dimension?display=between#Time",
+    "/lessons?lesson=10-Embeddings-and-sigma",
 ]
-ALL_SHOW = """(step) => [...document.querySelectorAll(".gtitle")]
-    .filter((title) => title.textContent === `step ${step}`).length === 4"""
+IDLE_RATE = """async () => {
+    const start = await new Promise(requestAnimationFrame);
+    let [now, frames] = [start, 0];
+    for (; now < start + 500; frames++) now = await new Promise(requestAnimationFrame);
+    return (1000 * frames) / (now - start);
+}"""
+# The hand covers the middle 60 % of the slider in a second, and reaches a new stop in every frame
+# of the display. It turns back from clouds that are too large to be solved during a drag.
+SOLVED_RATE = """async (slider, seconds) => {
+    const board = slider.closest('[data-testid="board"]');
+    const counts = () => [...board.querySelectorAll("[data-frame]")].map((p) => +p.dataset.frame);
+    const [min, max, step] = [slider.min, slider.max, slider.step].map(Number);
+    const [low, high] = [0.2, 0.8].map((share) => min + share * (max - min));
+    const [before, start] = [counts(), await new Promise(requestAnimationFrame)];
+    let [now, way, place] = [start, 1, Math.min(Math.max(slider.valueAsNumber, low), high)];
+    while (now < start + 1000 * seconds) {
+        const last = now;
+        now = await new Promise(requestAnimationFrame);
+        if (place >= high || board.dataset.state === "waiting") way = -1;
+        if (place <= low) way = 1;
+        place += way * Math.max(step, ((high - low) * (now - last)) / 1000);
+        slider.value = String(place);
+        slider.dispatchEvent(new Event("input"));
+    }
+    const painted = Math.max(...counts().map((count, i) => count - before[i]));
+    return (1000 * painted) / (now - start);
+}"""
 
 
-def plain_repaint_seconds(page, steps):
-    times = []
-    for step in steps:
-        page.wait_for_timeout(400)
-        start = time.perf_counter()
-        page.keyboard.press("ArrowRight")
-        page.wait_for_function(ALL_SHOW, arg=step)
-        times.append(time.perf_counter() - start)
-    return statistics.median(times)
+def opened(browser, address):
+    page = new_page(browser)
+    page.goto(address)
+    page.wait_for_selector('[data-extras="done"]', timeout=120_000)
+    return page
+
+
+def labels_of_sliders(page):
+    sliders = page.locator('.slider input[type="range"]').all()
+    labels = [each.get_attribute("aria-label") for each in sliders if reveal(each).is_visible()]
+    return list(dict.fromkeys(labels))
+
+
+def drag(page, label):
+    sliders = page.get_by_label(label, exact=True).all()
+    slider = next(each for each in sliders if reveal(each).is_visible())
+    slider.scroll_into_view_if_needed()
+    idle = page.evaluate(IDLE_RATE)
+    return slider.evaluate(SOLVED_RATE, SECONDS), idle
 
 
 def main():
-    with (
-        chromium() as browser,
-        serving_script("plain_app.py") as (yardstick, _),
-        serving() as (address, _),
-    ):
-        plain, steps = new_page(browser), count(11)
-        plain.goto(yardstick)
-        plain.wait_for_function(ALL_SHOW, arg=10)
-        plain.get_by_role("slider").focus()
-        for path, label, name in DRAGS:
-            page = new_page(browser)
-            page.goto(address + path)
-            page.wait_for_selector('[data-extras="done"]', timeout=120_000)
-            reveal(slider(page, label)).scroll_into_view_if_needed()
-            # Timed just before each drag, because a shared machine's speed drifts.
-            repaint = plain_repaint_seconds(plain, islice(steps, 4))
-            before = frames(page, name)
-            seconds = hold_and_sweep(page, label, 4)
-            rate = (frames(page, name) - before) / seconds
+    with chromium() as browser, serving() as (address, _):
+        for wanted in sys.argv[1:] or PATHS:
+            path, _, prefix = wanted.partition("#")
+            page = opened(browser, address + path)
+            labels = [label for label in labels_of_sliders(page) if label.startswith(prefix)]
             page.context.close()
-            print(
-                f"{path} {label}: {rate:.0f} frames a second, "
-                f"{rate * repaint:.0f} in a repaint of {1000 * repaint:.0f} ms"
-            )
+            for label in labels:
+                page = opened(browser, address + path)
+                solved, idle = drag(page, label)
+                page.context.close()
+                print(f"{path} {label}: {solved / idle:.2f} ({solved:.0f} of {idle:.0f} a second)")
 
 
 if __name__ == "__main__":
