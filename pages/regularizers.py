@@ -1,6 +1,6 @@
-from kmeot_ui.engine.sweeps import start_workers
+from kmeot_ui.engine.pool import POOL
 from kmeot_ui.views.regularizers.layout import LAYOUT
 from kmeot_ui.web.board import board
 
-start_workers()
+POOL.start()
 board(LAYOUT)

@@ -337,7 +337,7 @@ export class Board {
     }
     const isSettled = frame.progress === null && !isSuperseded;
     setData(this.root, "state", isSettled ? "settled" : "solving");
-    setData(this.root, "extras", frame.extrasPauseMs !== null || !isSettled ? "pending" : "done");
+    setData(this.root, "extras", frame.lacksExtras || !isSettled ? "pending" : "done");
     if (!asked.refine) messages.showProgress(null);
     messages.showProgress(isSettled ? null : (frame.progress ?? 0));
     this.#showControls();

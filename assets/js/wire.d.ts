@@ -587,8 +587,7 @@ export interface Frame {
   items: Record<string, Item & { version: number }>;
   stale: string[];
   progress: number | null;
-  onlyWaits: boolean;
-  extrasPauseMs: number | null;
+  lacksExtras: boolean;
   automatic: Record<string, number>;
   rejected: string[];
   notices: string[];

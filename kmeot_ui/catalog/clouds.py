@@ -1,7 +1,7 @@
 """The pair of clouds that a page works on, and a visitor's own tables."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from hashlib import sha256
 from typing import Any
@@ -90,6 +90,11 @@ class Clouds:
     edits: tuple[EditedCloud, EditedCloud] | None = None
     # The two coordinates to draw. None leaves that to the plane.
     drawn: tuple[int, int] | None = None
+
+    @cached_property
+    def points_alone(self) -> "Clouds":
+        """For a worker, which needs the solved points and not a visitor's whole files."""
+        return replace(self, own=None, rows=None, fresh=None, unedited=None)
 
     @cached_property
     def digest(self) -> str:

@@ -78,6 +78,9 @@ KME = Method(
     smoother=SIGMA,
     firmer=LAM,
     takes_head_start=True,
+    is_slow=lambda values: (
+        values["form"] == "full" and values.get("kernel", "gaussian") == "gaussian"
+    ),
     largest=lambda values: MAX_FULL_POINTS if values["form"] == "full" else MAX_POINTS,
 )
 
@@ -92,6 +95,7 @@ def _in_form(form: str, summary: str, effect: str) -> Method:
         settings=(SIGMA, LAM, NU, KERNEL),
         fixed={"form": form},
         formula=lambda values: _formula({**values, "form": form}),
+        is_slow=lambda values: KME.is_slow({**values, "form": form}),
         largest=lambda values: KME.largest({"form": form}),
     )
 

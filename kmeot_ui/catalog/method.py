@@ -42,6 +42,8 @@ class Method:
     maps_new_points: bool = True
     # Too slow, and too hard to pause, to run in the server's own process.
     in_worker: bool = False
+    # If so the server works out only its first draft, and a worker the result.
+    is_slow: Callable[[Values], bool] = lambda values: False
     largest: Callable[[Values], int] = lambda values: MAX_POINTS
 
     @property

@@ -1,6 +1,5 @@
 """Results that visitors share, since a class mostly asks for the same ones."""
 
-import pickle
 from collections.abc import Hashable
 from threading import Lock
 from typing import Any
@@ -17,8 +16,7 @@ class BoundedCache:
     def get(self, key: Hashable) -> Any:
         return self._entries.get(key, (None,))[0]
 
-    def put(self, key: Hashable, result: object) -> None:
-        size = len(pickle.dumps((key, result)))
+    def put(self, key: Hashable, result: object, size: int) -> None:
         with self._lock:
             self._room += self._entries.pop(key, (None, 0))[1] - size
             self._entries[key] = result, size

@@ -1,12 +1,12 @@
 """Running one method for a frame: here, in a worker, or not at all."""
 
+from dataclasses import replace
 from functools import partial
-from time import perf_counter
-from typing import Any, cast
+from typing import Any
 
 from kmeot_core import InputError, Solution
 from kmeot_core.kme.sparse_forms import HeadStart
-from kmeot_core.steps import in_one_step
+from kmeot_core.steps import Steps
 
 from ..catalog.clouds import Clouds
 from ..catalog.method import Method
@@ -14,22 +14,45 @@ from ..catalog.methods import METHODS
 from ..catalog.settings import Values
 from ..drawing.items import Refusal
 from .frames import CloudFrame
-from .workbench import Work, Workbench
+from .pool import POOL
+from .work import Work
+from .workbench import Workbench
+from .worker import Task
 
 
 def solve(
     method: Method, frame: CloudFrame, bench: Workbench, *, live: bool = True
 ) -> Work[Solution]:
+    clouds, values = frame.clouds, frame.values
+    key = clouds, method.arguments(values)
+    head_start = bench.remember(f"{method.name} head start", None, HeadStart)
+    start = partial(method.start, clouds, values, head_start)
     if method.in_worker:
         work = _in_worker(method, frame, bench)
+    elif method.is_slow(values) and bench.remember(
+        f"{method.name} goes to a worker", key, lambda: bench.is_live and POOL.is_ready
+    ):
+        work = _in_worker(method, frame, bench)
+        if live and work.result is None and work.draft is None:
+            draft = bench.run(f"{method.name} draft", key, lambda: _up_to_a_draft(start())).result
+            work = replace(work, draft=draft)
     else:
-        key = frame.clouds, method.arguments(frame.values)
-        head_start = bench.remember(f"{method.name} head start", None, HeadStart)
-        start = partial(method.start, frame.clouds, frame.values, head_start)
         work = bench.run(method.name, key, start, live=live)
     if work.result is not None:
         frame.solutions[method.name] = work.result
     return work
+
+
+def _up_to_a_draft(steps: Steps[Solution]) -> Steps[Solution]:
+    while True:
+        try:
+            news = next(steps)
+        except StopIteration as stop:
+            result: Solution = stop.value
+            return result
+        if isinstance(news, Solution):
+            return news
+        yield news
 
 
 def solve_or_refuse(
@@ -44,25 +67,14 @@ def solve_or_refuse(
         return Refusal(str(error))
 
 
-def _timed(
-    name: str, inputs: tuple[Any, ...], arguments: Values
-) -> tuple[Solution | InputError, float]:
-    start = perf_counter()
-    try:
-        return METHODS[name].solve(*inputs, **arguments), perf_counter() - start
-    except InputError as error:
-        return error, 0.0
+def _solving(name: str, clouds: Clouds, values: Values) -> Steps[Solution]:
+    return METHODS[name].start(clouds, values)
 
 
 def _in_worker(method: Method, frame: CloudFrame, bench: Workbench) -> Work[Solution]:
-    clouds, arguments = frame.clouds, method.arguments(frame.values)
-    key = "whole", method.name, clouds.digest, *arguments.items()
-    inputs = method.inputs(clouds.problem, clouds.source_labels)
-    found = bench.sweep.want(key, _timed, method.name, inputs, arguments)
-    result, seconds = found or (None, 0.0)
-    if isinstance(result, InputError):
-        raise InputError(str(result))
-    return Work(in_one_step(lambda: cast(Solution, result)), result, seconds=seconds)
+    clouds, values = frame.clouds, {name: frame.values[name] for name in method.setting_names}
+    key = "whole", method.name, clouds.digest, *values.items()
+    return bench.solves.work(key, Task(_solving, (method.name, clouds.points_alone, values)))
 
 
 def offer_to_shrink(clouds: Clouds, largest: int) -> dict[str, dict[str, Any]]:

@@ -2,17 +2,18 @@
 
 import math
 from collections.abc import Callable
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass
 from time import perf_counter
-from typing import Any, Generic, TypeVar
+from typing import Any, TypeVar
 
-from kmeot_core import Solution
 from kmeot_core.steps import Steps, in_one_step
 
 from ..catalog.clouds import OwnData
 from ..catalog.photos import PhotoPair
-from .lull import LULL
+from .pool import POOL, Weight
 from .sweeps import Sweep
+from .work import Work
 
 T = TypeVar("T")
 Upload = OwnData | PhotoPair
@@ -21,20 +22,15 @@ U = TypeVar("U", OwnData, PhotoPair)
 # A frame works this long at rest, where it may hold up a drag, and this long for a first picture.
 _SLICE_SECONDS = 0.04
 _PATIENCE_SECONDS = 0.4
+# While the workers are busy with its order, a page is redrawn now and then. The more orders there
+# are, the more rarely, so that redrawing takes a fixed share of the server.
+_LEAST_PAUSE_SECONDS, _PAUSE_FOR_EACH_ORDER = 0.15, 0.03
+# An order lapses this long after the next frame was due.
+_GRACE_SECONDS = 2
 
 
 class MissingUpload(Exception):
     """The settings ask for a visitor's files or photographs, and the server lacks them."""
-
-
-@dataclass(eq=False)
-class Work(Generic[T]):
-    steps: Steps[T]
-    result: T | None = None
-    draft: Solution | None = None
-    progress: float = 0.0
-    seconds: float = 0.0
-    error: Exception | None = None
 
 
 @dataclass(frozen=True)
@@ -50,7 +46,7 @@ class Pointer:
 class Workbench:
     """Holds one result for each slot, so its memory is bounded.
 
-    Work advances only inside a frame, so it stops when nobody asks for another. Until
+    Work advances, and is handed out, only by a frame, so it stops when nobody asks. Until
     `start_frame` is called there is no deadline, and a frame is a pure function of its settings.
     """
 
@@ -59,16 +55,15 @@ class Workbench:
 
     def __init__(self, upload: Upload | None = None) -> None:
         self.upload = upload
-        self.sweep = Sweep()
-        # Results that the page is complete without. They wait for all other work.
-        self.extras = Sweep()
-        self.holds_extras_back = False
+        self.solves, self.sweep, self.extras = Sweep(Weight.SOLVE), Sweep(), Sweep(Weight.EXTRA)
+        self.pause_seconds = _LEAST_PAUSE_SECONDS
         self.pointer = Pointer()
         # The panels that a browser has on screen, if one asks for the frame.
         self.on_screen: frozenset[str] | None = None
         self._slots: dict[str, tuple[object, Any]] = {}
         self._at_rest, self._deadline = True, math.inf
         self._visited: list[Work[Any]] = []
+        self._handed_out: list[Sweep] = []
 
     def uploaded(self, kind: type[U]) -> U:
         if not isinstance(self.upload, kind):
@@ -87,44 +82,60 @@ class Workbench:
         self._deadline = perf_counter() + (_SLICE_SECONDS if at_rest else _PATIENCE_SECONDS)
 
     @property
-    def progress(self) -> float | None:
-        """That of this frame's first unfinished work, or None if there is none."""
-        unfinished = (work.progress for work in self._visited if work.result is None)
-        return next(unfinished, self.sweep_progress)
+    def is_live(self) -> bool:
+        return not self.is_recording and self._deadline < math.inf
 
     @property
-    def sweep_progress(self) -> float | None:
+    def _unfinished_here(self) -> list[Work[Any]]:
+        return [work for work in self._visited if work.result is None]
+
+    @property
+    def progress(self) -> float | None:
+        """That of this frame's first unfinished work, or None if there is none."""
+        for work in (*self._unfinished_here, *(job.work for job in self.solves.missing.values())):
+            return work.progress
         found, missing = len(self.sweep.found), len(self.sweep.missing)
         return round(found / (found + missing), 2) if missing else None
 
     @property
-    def only_waits(self) -> bool:
-        """Whether all that is left runs in other processes."""
-        return all(work.result is not None for work in self._visited) and bool(self.sweep.missing)
+    def awaited(self) -> list[Future[None]]:
+        """The workers' orders, if nothing else is left to do. Once one is done, or after
+        `pause_seconds`, it is time for another frame.
+        """
+        return [] if self._unfinished_here else [sweep.order.done for sweep in self._handed_out]
+
+    def wait(self) -> None:
+        if awaited := self.awaited:
+            wait(awaited, self.pause_seconds, FIRST_COMPLETED)
 
     def draw(self, draw: Callable[[], T]) -> T:
         """Draw a frame, and hand out the solves that it lacked. With no deadline, wait for them."""
         while True:
-            self.sweep.start_frame()
-            self.extras.start_frame()
+            for sweep in (self.solves, self.sweep, self.extras):
+                sweep.start_frame()
             frame = draw()
-            waited_for = self._hand_out()
-            if self._deadline < math.inf or not waited_for.missing:
+            self._hand_out()
+            if self.is_live or not self._handed_out:
                 return frame
-            waited_for.wait()
+            for sweep in self._handed_out:
+                sweep.hand_out(math.inf)
+                sweep.order.done.result()
 
-    def _hand_out(self) -> Sweep:
-        """Returns the sweep whose turn it is."""
-        if not self._at_rest:
-            LULL.note_work()
-        elif self.progress is not None:
-            self.sweep.dispatch()
-        elif self.extras.missing:
-            self.holds_extras_back = self._deadline < math.inf and not LULL.admits_a_batch()
-            if not self.holds_extras_back:
-                self.extras.dispatch()
-            return self.extras
-        return self.sweep
+    def _hand_out(self) -> None:
+        """Nothing during a drag, and extras only when all else is done."""
+        sweeps = self.solves, self.sweep, self.extras
+        due = sweeps[:2] if self.progress is not None else sweeps[2:]
+        self._handed_out = [sweep for sweep in due if sweep.missing and self._at_rest]
+        if self._handed_out:
+            pause = _PAUSE_FOR_EACH_ORDER * POOL.open_orders
+            self.pause_seconds = max(pause, _LEAST_PAUSE_SECONDS)
+        for sweep in sweeps:
+            sweep.hand_out(self.pause_seconds + _GRACE_SECONDS if sweep in self._handed_out else 0)
+
+    def stop(self) -> None:
+        """The visitor has left."""
+        for sweep in (self.solves, self.sweep, self.extras):
+            sweep.hand_out(0)
 
     def remember(self, slot: str, key: object, compute: Callable[[], T]) -> T:
         if slot not in self._slots or self._slots[slot][0] != key:
@@ -137,34 +148,16 @@ class Workbench:
         """Advance some work as far as this frame allows. During a drag, that is to its first draft,
         or not at all unless it is `live`.
         """
-        work = self.remember(slot, key, lambda: Work(start()))
-        if work.error:
-            raise work.error.with_traceback(None)
-        is_next = self.progress is None  # It gets a step however late the frame is.
-        self._visited.append(work)
-        while work.result is None and (is_next or perf_counter() < self._deadline):
+        work, steps = self.remember(slot, key, lambda: (Work[T](), start()))
+        is_next = not self._unfinished_here  # It gets a step however late the frame is.
+        while not work.is_over and (is_next or perf_counter() < self._deadline):
             if not self._at_rest and (work.draft is not None or not live):
                 break
-            _step(work)
+            work.step(steps)
             is_next = False
+        work.raise_any_error()
+        self._visited.append(work)
         return work
 
     def at_rest(self, slot: str, key: object, compute: Callable[[], T]) -> T | None:
         return self.run(slot, key, lambda: in_one_step(compute), live=False).result
-
-
-def _step(work: Work[Any]) -> None:
-    before = perf_counter()
-    try:
-        news = next(work.steps)
-        if isinstance(news, Solution):
-            work.draft = news
-        else:
-            work.progress = news
-    except StopIteration as stop:
-        work.result, work.draft = stop.value, None
-    except Exception as error:
-        work.error = error
-        raise
-    work.seconds += perf_counter() - before
-    LULL.note_work()

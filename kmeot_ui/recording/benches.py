@@ -1,6 +1,7 @@
 """Workbenches for a recording: one that solves nothing, and one that forgets little."""
 
 import math
+import pickle
 from collections import deque
 from collections.abc import Callable, Hashable
 from time import perf_counter
@@ -10,7 +11,9 @@ from kmeot_core.steps import Steps
 
 from ..engine.shared_results import BoundedCache
 from ..engine.sweeps import Sweep
-from ..engine.workbench import Upload, Work, Workbench
+from ..engine.work import Work
+from ..engine.workbench import Upload, Workbench
+from ..engine.worker import Task
 
 T = TypeVar("T")
 _SWEEP_BYTES = 128 * 2**20
@@ -29,7 +32,7 @@ class IdleBench(Workbench):
     def run(
         self, slot: str, key: object, start: Callable[[], Steps[T]], *, live: bool = True
     ) -> Work[T]:
-        return Work(start())
+        return Work()
 
 
 class _SweepAtOnce(Sweep):
@@ -40,12 +43,16 @@ class _SweepAtOnce(Sweep):
         self.deadline = math.inf
         self._results = BoundedCache(_SWEEP_BYTES)
 
-    def want(self, key: Hashable, function: Callable[..., T], *arguments: Any) -> T:
-        if self._results.get(key) is None:
+    def work(self, key: Hashable, task: Task) -> Work[Any]:
+        if (work := self._results.get(key)) is None:
             if perf_counter() > self.deadline:
                 raise OutOfTime
-            self._results.put(key, function(*arguments))
-        return self._results.get(key)
+            work, steps = Work[Any](), task.steps()
+            while not work.is_over:
+                work.step(steps)
+            self._results.put(key, work, len(pickle.dumps((key, work))))
+        work.raise_any_error()
+        return work
 
 
 class RecordingBench(Workbench):
@@ -55,7 +62,7 @@ class RecordingBench(Workbench):
 
     def __init__(self, upload: Upload | None, depth: int) -> None:
         super().__init__(upload)
-        self.sweep = self.extras = self._at_once = _SweepAtOnce()
+        self.solves = self.sweep = self.extras = self._at_once = _SweepAtOnce()
         self._depth = depth
         self._rings: dict[str, deque[tuple[object, Any]]] = {}
 

@@ -21,7 +21,7 @@ from threadpoolctl import threadpool_limits
 from kmeot_core import InputError
 
 from ..engine.layout import Part
-from ..engine.sweeps import WORKERS
+from ..engine.pool import WORKERS
 from ..engine.workbench import Upload
 from .grid import Chapter, Grid, size_of
 from .pieces import Pieces, numbering

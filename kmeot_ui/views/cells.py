@@ -128,10 +128,9 @@ class Cells:
     """Asks for solves on a frame's clouds with some settings changed."""
 
     def __init__(self, frame: CloudFrame, sweep: Sweep, solve: CellSolver = solve_cell) -> None:
-        self.frame, self.sweep, self.solve, clouds = frame, sweep, solve, frame.clouds
+        self.frame, self.sweep, self.solve = frame, sweep, solve
         self.data_settings = shaping_names(frame.values["data"]) if frame.can_be_redrawn else ()
-        # Workers get the solved points alone, not a visitor's whole files.
-        self.clouds = replace(clouds, own=None, rows=None, fresh=None, unedited=None)
+        self.clouds = frame.clouds.points_alone
 
     def bears_on(self, method: Method, name: str) -> bool:
         return name in method.active_names(self.frame.values) or name in self.data_settings

@@ -1,5 +1,6 @@
 """The WebSocket on which a tab asks for frames, figures, files, recordings and more."""
 
+import asyncio
 import json
 import logging
 from collections.abc import Callable
@@ -16,7 +17,7 @@ from kmeot_core import InputError
 from ..catalog.clouds import OwnData
 from ..drawing.overlay import Overlay
 from ..drawing.wire import encode
-from ..engine.workbench import MissingUpload
+from ..engine.workbench import MissingUpload, Workbench
 from .page_orders import PageOrder, Wish
 from .sharing import read_link
 from .uploads import ROOM_TO_READ, UPLOADS, keep
@@ -59,6 +60,8 @@ async def serve_frames(socket: WebSocket) -> None:
     async with create_task_group() as replies:
         while (message := await socket.receive())["type"] == "websocket.receive":
             replies.start_soon(reply, message.get("text") or "")
+        visitor.newest_request = None
+    visitor.bench.stop()
     UPLOADS.renew(visitor.tickets)
     await to_thread.run_sync(order.cancel)
 
@@ -74,6 +77,8 @@ async def _respond(visitor: Visitor, order: PageOrder, text: str) -> str:
     except (ValueError, TypeError, KeyError, OverflowError, RecursionError) as error:
         _log.warning("A malformed request was refused: %.200r", error)
         return _json(head | {"error": "That request could not be answered."})
+    if asked.get("refine") or "file" in asked:
+        await _wait_for_workers(visitor.bench)
     try:
         return _json(head | await to_thread.run_sync(work, limiter=lane))
     except MissingUpload:
@@ -83,6 +88,14 @@ async def _respond(visitor: Visitor, order: PageOrder, text: str) -> str:
     except Exception:
         _log.exception("No answer could be made for %.2000r", text)
         return _json(head | {"error": "These settings could not be solved. Try others."})
+
+
+async def _wait_for_workers(bench: Workbench) -> None:
+    """The browser asks again at once, and its request is held until there is more to draw."""
+    if awaited := [asyncio.wrap_future(each) for each in bench.awaited]:
+        await asyncio.wait(
+            awaited, timeout=bench.pause_seconds, return_when=asyncio.FIRST_COMPLETED
+        )
 
 
 def _work_for(

@@ -114,8 +114,7 @@ class Visitor:
                 "items": items,
                 "stale": [name for name, item in frame.items.items() if item is None],
                 "progress": self.bench.progress,
-                "onlyWaits": self.bench.only_waits,
-                "extrasPauseMs": _extras_pause(self.bench),
+                "lacksExtras": bool(self.bench.extras.missing),
                 **about_the_frame(frame, LAYOUTS[page.name]),
                 "rejected": unusable + frame.rejected,
                 "notices": notices + frame.notices,
@@ -174,13 +173,6 @@ class Visitor:
         had = dict(enumerate(before.encoded.get("layers", ())))
         layers = [None if had.get(i) == layer else layer for i, layer in enumerate(now["layers"])]
         return now | {"layers": layers}
-
-
-def _extras_pause(bench: Workbench) -> int | None:
-    """How long the browser is to wait before it asks for them again. None if they are done."""
-    if not bench.extras.missing:
-        return None
-    return 500 if bench.holds_extras_back else 150
 
 
 def _about_files(frame: Frame) -> Answer | None:

@@ -42,7 +42,7 @@ def check(page, values, *, own=None, may_refuse=()):
         items |= answer["items"]
         if answer["progress"] is None:
             break
-        visitor.bench.sweep.wait()
+        visitor.bench.wait()
     else:
         pytest.fail("It never finished")
     if answer["refusal"]:

@@ -100,16 +100,12 @@ def test_every_sweep_gives_a_picture_or_says_why_not(data, view):
     assert json.dumps(encode(frame.items), allow_nan=False)
 
 
-def test_a_sweep_is_handed_out_only_at_rest_and_a_little_at_a_time():
+def test_a_sweep_is_handed_out_only_at_rest():
     bench, values = Workbench(), {"size": 9, "seed": 77, "view": "map"}
-    for at_rest, batches in ((False, 0), (True, 1)):
+    for at_rest in (False, True, False):
         bench.start_frame(at_rest)
         REGULARIZERS.frame(values, bench)
-        assert len(bench.sweep._running) == batches
-    bench.sweep.wait()
-    bench.start_frame(False)
-    REGULARIZERS.frame(values, bench)
-    assert 0 < len(bench.sweep.found) < 30
+        assert bench.sweep.order.is_open == at_rest
 
 
 def test_the_dimension_page_shows_the_study(capsys):

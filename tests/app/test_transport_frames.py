@@ -1,6 +1,10 @@
+import itertools
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
+from kmeot_ui.engine import solving
 from kmeot_ui.engine.workbench import Workbench
 from kmeot_ui.views.transport.page import TRANSPORT
 
@@ -21,16 +25,37 @@ def test_only_what_a_setting_affects_is_recomputed(change, redrawn):
     assert {name for name in before if before[name] is not after[name]} == redrawn
 
 
-def test_sliced_work_ends_where_a_fresh_visit_does():
-    bench = Workbench()
+@pytest.mark.parametrize("in_worker", [False, True])
+def test_sliced_work_ends_where_a_fresh_visit_does(in_worker, monkeypatch):
+    monkeypatch.setattr(solving, "POOL", SimpleNamespace(is_ready=in_worker))
+    bench, data = Workbench(), {"size": 30, "seed": 81}
     for sigma in (0.2, 0.3, 0.4):
         bench.start_frame(at_rest=False)
-        frame = TRANSPORT.frame({"size": 30, "sigma": sigma}, bench)
+        frame = TRANSPORT.frame(data | {"sigma": sigma}, bench)
+        assert frame.items["kme-arrows"].remark == "still refining"
     while bench.progress is not None:
+        bench.wait()
         bench.start_frame(at_rest=True)
-        frame = TRANSPORT.frame({"size": 30, "sigma": 0.4}, bench)
-    fresh = TRANSPORT.frame({"size": 30, "sigma": 0.4})
+        frame = TRANSPORT.frame(data | {"sigma": 0.4}, bench)
+    assert bool(bench.solves.found) == in_worker
+    fresh = TRANSPORT.frame(data | {"sigma": 0.4})
     np.testing.assert_array_equal(frame.solutions["kme"].plan, fresh.solutions["kme"].plan)
+
+
+def test_a_visitor_gets_at_once_what_a_worker_solved_for_another(monkeypatch):
+    monkeypatch.setattr(solving, "POOL", SimpleNamespace(is_ready=True))
+    first, values = Workbench(), {"size": 20, "seed": 82}
+    for at_rest in itertools.chain([False], itertools.repeat(True)):
+        first.start_frame(at_rest)
+        solved = TRANSPORT.frame(values, first)
+        if first.progress is None:
+            break
+        first.wait()
+    for change, is_shared in (({}, True), ({"seed": 83}, False), ({"nu": 3.0}, False)):
+        second = Workbench()
+        second.start_frame(at_rest=False)
+        frame = TRANSPORT.frame(values | change, second)
+        assert (frame.solutions.get("kme") is solved.solutions["kme"]) == is_shared
 
 
 def test_all_plans_share_an_order_in_which_emd_is_the_diagonal():

@@ -106,5 +106,5 @@ def test_a_visitor_holds_one_result_a_slot_and_goes_with_their_socket():
 def test_the_shared_cache_is_bounded_by_size():
     cache = BoundedCache(10_000)
     for key in range(50):
-        cache.put(key, bytes(1000))
+        cache.put(key, bytes(1000), 1100)
     assert [key for key in range(50) if cache.get(key)] == list(range(41, 50))

@@ -10,7 +10,6 @@
 
 export const TYPES = { u1: Uint8Array, i4: Int32Array, f8: Float64Array };
 const REST_BEFORE_REFINING_MS = 70;
-const POLL_MS = 150;
 const RETRY_MS = 800;
 
 /** @param {URL} url */
@@ -40,14 +39,13 @@ function decode(value) {
  * @param {Frame} frame @param {Asked} asked
  */
 function pauseBeforeRefining(frame, asked) {
-  if (frame.progress === null) return frame.extrasPauseMs;
-  if (!asked.refine) return REST_BEFORE_REFINING_MS;
-  return frame.onlyWaits ? POLL_MS : 0;
+  if (frame.progress === null && !frame.lacksExtras) return null;
+  return asked.refine ? 0 : REST_BEFORE_REFINING_MS;
 }
 
 /**
  * Asks the server for frames over a WebSocket: one request in flight, always for the newest
- * settings. While a frame is unfinished it asks again, and the server works only when asked.
+ * settings. While a frame is unfinished it asks again, and the server works only while asked.
  */
 export class Connection {
   /** @param {URL} url @param {Asker} asker */

@@ -1,6 +1,5 @@
 """The dialog in which a visitor takes results away, or opens a saved experiment."""
 
-import time
 from urllib.parse import urlencode
 
 import streamlit as st
@@ -61,7 +60,7 @@ def _exports(request: Request, visitor: Visitor, is_lesson: bool) -> None:
     while progress is not None:
         for place in (tables, python):
             place.progress(progress, "Finishing the solve")
-        time.sleep(0.2 if visitor.bench.only_waits else 0)
+        visitor.bench.wait()
         frame, progress = visitor.advance(request)
     if frame.refusal:
         for place in (tables, python):
@@ -83,7 +82,7 @@ def _exports(request: Request, visitor: Visitor, is_lesson: bool) -> None:
     frame, is_finished = visitor.advance_sweeps(request)
     while not is_finished:
         sweeps.caption("The sweeps and curves on screen are still being worked out.")
-        time.sleep(0.2)
+        visitor.bench.wait()
         frame, is_finished = visitor.advance_sweeps(request)
     with sweeps.container():
         _buttons("On screen", files_on_screen(frame))
