@@ -153,8 +153,8 @@ def _full_steps(
 def _narrow_draft(
     part: Problem, source: Side, target: Side, present: Present, head_start: HeadStart
 ) -> Steps[Solution]:
-    is_new, head_start.problem = head_start.problem is not part, part
-    is_slow = is_new or max(part.cost_matrix.shape) > _FEW_POINTS
+    head_start.note_a_move(part, source, target)
+    is_slow = not head_start.is_in_a_drag or max(part.cost_matrix.shape) > _FEW_POINTS
     if is_slow and (draft := _quick_draft(part, source, target, head_start)):
         return present(*draft, None, False)
     return (yield from _separable_draft(part, source, target, present, head_start))

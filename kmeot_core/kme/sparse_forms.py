@@ -10,6 +10,9 @@ from ..steps import Steps, Watch
 from .side import Side
 from .simplex_solver import Optimum, SimplexSolver, Support
 
+# No drag changes σ, λ or ν by this factor from one frame to the next.
+_LEAP = 1.5
+
 
 def _kernels(part: Problem, source: Side, target: Side) -> object:
     return part, source.kernel, source.sigma, target.kernel, target.sigma
@@ -22,8 +25,21 @@ class HeadStart:
     cost: Array | None = None
     support: Support | None = None
     kernels: object = None
-    # The last one of which `full` was asked for a draft.
-    problem: Problem | None = None
+    last_move: tuple[Problem, Array] | None = None
+    small_moves_in_a_row: int = 0
+
+    def note_a_move(self, part: Problem, source: Side, target: Side) -> None:
+        now = np.array([(side.sigma, side.lam, side.nu) for side in (source, target)])
+        problem, before = self.last_move or (None, now)
+        is_near = (np.maximum(now, before) <= _LEAP * np.minimum(now, before)).all()
+        is_small = problem is part and is_near
+        self.small_moves_in_a_row = self.small_moves_in_a_row + 1 if is_small else 0
+        self.last_move = part, now
+
+    @property
+    def is_in_a_drag(self) -> bool:
+        """Only then does a whole solve repay its time, by giving the next one a good start."""
+        return self.small_moves_in_a_row >= 2
 
     def has_kernels(self, part: Problem, source: Side, target: Side) -> bool:
         """Whether that solve was of `separable`, on this problem and with these kernels."""

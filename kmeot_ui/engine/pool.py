@@ -24,6 +24,9 @@ from .worker import TURN_SECONDS, Task, Turn, Worker
 
 WORKERS = min(max(cpu_count(), 2), 8)
 _MOST_DEATHS = 3
+# A solve that has begun keeps its worker for this long. Or else a busy class would begin every
+# solve and finish none.
+_UNBROKEN_SECONDS = 0.6
 # Long enough for a server that is stopping to be gone, and to start no other worker.
 _RESTART_SECONDS = 0.5
 # An idle worker is told this often which of its paused jobs are still wanted.
@@ -67,6 +70,8 @@ class Order:
 
     @property
     def rank(self) -> float:
+        if self.weight is Weight.SOLVE and self.seconds < _UNBROKEN_SECONDS:
+            return -self.seconds
         return (self.seconds + TURN_SECONDS) / self.weight.value
 
     def drop_finished(self) -> None:
@@ -120,28 +125,27 @@ class Pool:
 
     def _keep_a_worker(self, weights: set[Weight]) -> None:
         while True:
-            worker = Worker()
+            worker, begun = Worker(), WeakSet[Job]()
             try:
                 worker.take(Turn(frozenset()))
                 self.is_ready = True
                 while True:
-                    self._give_a_turn(worker, weights)
+                    self._give_a_turn(worker, begun, weights)
             except Exception as error:
                 sleep(_RESTART_SECONDS)
                 _log.warning("A worker was lost, so its jobs start again: %r", error)
                 worker.close()
-                self._take_back(worker)
+                self._take_back(begun)
 
-    def _give_a_turn(self, worker: Worker, weights: set[Weight]) -> None:
+    def _give_a_turn(self, worker: Worker, begun: WeakSet[Job], weights: set[Weight]) -> None:
         with self._changed:
             chosen = self._changed.wait_for(lambda: self._next_for(worker, weights), _TIDY_SECONDS)
-            turn = Turn(
-                frozenset(job.number for job in self._jobs.values() if job.worker is worker)
-            )
+            turn = Turn(frozenset(job.number for job in begun))
             if chosen:
                 order, job = chosen
                 turn = Turn(turn.kept, job.number, None if job.worker else job.task)
                 job.worker = worker
+                begun.add(job)
                 order.seconds += TURN_SECONDS  # In advance, or it would get every free worker.
         work, size = worker.take(turn)
         if not chosen:
@@ -169,10 +173,10 @@ class Pool:
                 if job in order.jobs:
                     order.drop_finished()
 
-    def _take_back(self, worker: Worker) -> None:
+    def _take_back(self, begun: WeakSet[Job]) -> None:
         with self._changed:
-            for job in list(self._jobs.values()):
-                if job.worker is worker and not job.work.is_over:
+            for job in begun:
+                if not job.work.is_over:
                     job.worker, job.deaths = None, job.deaths + 1
                     error = RuntimeError("Every worker that took up this job has died.")
                     self._record(job, Work(error=error if job.deaths == _MOST_DEATHS else None))

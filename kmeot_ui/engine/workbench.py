@@ -24,7 +24,7 @@ _SLICE_SECONDS = 0.04
 _PATIENCE_SECONDS = 0.4
 # While the workers are busy with its order, a page is redrawn now and then. The more orders there
 # are, the more rarely, so that redrawing takes a fixed share of the server.
-_LEAST_PAUSE_SECONDS, _PAUSE_FOR_EACH_ORDER = 0.15, 0.03
+_LEAST_PAUSE_SECONDS, _PAUSE_FOR_EACH_ORDER = 0.15, 0.06
 # An order lapses this long after the next frame was due.
 _GRACE_SECONDS = 2
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -104,6 +105,12 @@ def solver_for(metric: str) -> CellSolver:
     return measured_cell if metric in MEASURES else solve_cell
 
 
+@lru_cache(maxsize=1024)
+def _stops(low: float, high: float, count: int, is_linear: bool, whole: bool) -> tuple[float, ...]:
+    spaced = (np.linspace if is_linear else np.geomspace)(low, high, count)
+    return tuple(dict.fromkeys(round(each) if whole else float(f"{each:.3g}") for each in spaced))
+
+
 @dataclass(frozen=True)
 class Axis:
     """The values that one setting takes in a sweep."""
@@ -116,9 +123,7 @@ class Axis:
     def of(cls, setting: Slider, ends: Ends, count: int) -> "Axis":
         """Spaced as evenly as on the setting's slider."""
         is_linear = isinstance(setting, Number) and setting.step is not None
-        spaced = (np.linspace if is_linear else np.geomspace)(*ends, count)
-        values = (round(each) if setting.whole else float(f"{each:.3g}") for each in spaced)
-        return cls(setting.name, symbol_of(setting), tuple(dict.fromkeys(values)))
+        return cls(setting.name, symbol_of(setting), _stops(*ends, count, is_linear, setting.whole))
 
     def label(self, value: float) -> str:
         return f"{self.symbol} = {value:g}"

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from anyio import CapacityLimiter, create_task_group, to_thread
+from anyio import CapacityLimiter, Lock, create_task_group, to_thread
 from starlette.status import WS_1008_POLICY_VIOLATION
 from starlette.websockets import WebSocket, WebSocketDisconnect
 from streamlit.web.server.starlette.starlette_websocket import _is_origin_allowed
@@ -29,6 +29,9 @@ _MAX_REQUEST_LENGTH = 200_000
 # Refining waits in a lane of its own, so that nobody's drag queues behind it.
 _MOVES, _REFINEMENTS = CapacityLimiter(4), CapacityLimiter(1)
 _DOWNLOADS, _ESTIMATES, _RECORDINGS = CapacityLimiter(1), CapacityLimiter(1), CapacityLimiter(1)
+# Threads that share the interpreter take three times as long as they would one after the other. So
+# a move has it to itself for this long, and only a slow one is overtaken.
+_TURN, _TURN_SECONDS = Lock(), 0.05
 _log = logging.getLogger(__name__)
 
 
@@ -80,7 +83,7 @@ async def _respond(visitor: Visitor, order: PageOrder, text: str) -> str:
     if asked.get("refine") or "file" in asked:
         await _wait_for_workers(visitor.bench)
     try:
-        return _json(head | await to_thread.run_sync(work, limiter=lane))
+        return _json(head | await _run(work, lane))
     except MissingUpload:
         return _json(head | {"uploadIsGone": True})
     except InputError as error:
@@ -88,6 +91,16 @@ async def _respond(visitor: Visitor, order: PageOrder, text: str) -> str:
     except Exception:
         _log.exception("No answer could be made for %.2000r", text)
         return _json(head | {"error": "These settings could not be solved. Try others."})
+
+
+async def _run(work: Callable[[], Answer], lane: CapacityLimiter) -> Answer:
+    running = to_thread.run_sync(work, limiter=lane)
+    if lane is not _MOVES:
+        return await running
+    async with _TURN:
+        move = asyncio.create_task(running)
+        await asyncio.wait([move], timeout=_TURN_SECONDS)
+    return await move
 
 
 async def _wait_for_workers(bench: Workbench) -> None:

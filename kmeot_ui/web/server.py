@@ -100,6 +100,7 @@ def _warm_up() -> None:
     """A first frame pays for the slow imports while the browser is still loading."""
     TRANSPORT.frame({"size": 8})
     ADAPTATION.frame({"size": 8}, with_sweeps=False)
+    gc.freeze()  # Or each full collection would hold up a drag to go through the imports again.
 
 
 def tidy_uploads() -> None:

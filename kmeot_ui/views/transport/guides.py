@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from itertools import takewhile
 
 import numpy as np
 
@@ -81,11 +82,13 @@ def draw_guides(frame: CloudFrame, bench: Workbench) -> None:
         if guide not in (bench.on_screen or ()):
             continue
         axis, exact = Axis.of(setting, setting.ends(frame.automatic), _STOPS), cells.want(EMD, {})
-        wanted = [cells.want(_method_of(setting), {name: value}) for value in axis.values]
-        found = [cell for cell in wanted if cell]
+        wanted = (cells.want(_method_of(setting), {name: value}) for value in axis.values)
+        # No extras are handed out while the page is unfinished, so one missing cell says enough.
+        asked = wanted if bench.progress is None else takewhile(bool, wanted)
+        found = [cell for cell in asked if cell]
         frame.items[guide] = None
         every_cell += [exact, *found]
         frame.tables["slider-curves"] = partial(records_of, every_cell)
-        if exact and len(found) == len(wanted):
+        if exact and len(found) == len(axis.values):
             drawn = axis, found, exact, metric
             frame.items[guide] = bench.remember(guide, drawn, partial(_curve, *drawn))
