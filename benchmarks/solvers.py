@@ -1,14 +1,17 @@
 """The solvers beside cvxpy and POT: python -m benchmarks.solvers [PART ...]
 
-The parts are targets, corners, growth and drafts.
+The parts are targets, released, corners, growth and drafts.
 
 Each figure is the median, over fresh draws, of a ratio between two runs on the same clouds. Our
 times include the cost and Gram matrices; POT's include the cost matrix.
 """
 
+import subprocess
 import sys
+import tempfile
 import tracemalloc
 from functools import partial
+from importlib import import_module
 from itertools import count, product
 from time import perf_counter
 
@@ -28,6 +31,7 @@ from tests.support.oracles import kme_optimum
 
 SPARSE_FORMS = ("simplified", "separable")
 STEP = 10**0.02  # One step of a slider.
+FIRST_RELEASE = "5c1a715"
 _seeds = count()
 
 
@@ -103,6 +107,16 @@ def hot_step_against_cold(inner_moves, size, epsilon):
     return ours, theirs
 
 
+def against_release(core, case):
+    """Both prove the same gap, so their objectives may differ by no more than that."""
+    clouds, settings = case()
+    theirs, before = timed(lambda: core.solve_kme(core.Problem(*clouds), *settings, "full"))
+    ours, solution = cold("full", clouds, settings)
+    assert solution.gap <= 5e-3 * solution.objective
+    assert abs(solution.objective - before.objective) <= 5e-3 * before.objective
+    return ours, theirs
+
+
 def report(title, draws, race):
     ours, theirs = np.array([race() for _ in range(draws)]).T
     ratio = np.median(ours / theirs)
@@ -127,6 +141,20 @@ def targets():
     for (size, epsilon), inner in product([(300, 0.1), (100, None)], (False, True)):
         title = f"HOT-DA, m = {size}, a step of {'ε′' if inner else 'ε'}, against a cold run"
         report(title, 31, partial(hot_step_against_cold, inner, size, epsilon))
+
+
+def released():
+    """`full` at today's defaults, against the first release's. It needs the git history."""
+    with tempfile.TemporaryDirectory() as folder:
+        command = ["git", "archive", "--prefix=released_core/", f"{FIRST_RELEASE}:kmeot_core"]
+        archive = subprocess.run(command, check=True, capture_output=True).stdout
+        subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
+        sys.path.append(folder)
+        core = import_module("released_core")
+        against_release(core, partial(moons, 10))
+        for data, size in product(("gaussians", "moons"), (100, 300)):
+            race = partial(against_release, core, partial(at_defaults, data, size))
+            report(f"{data}, full, m = {size}, against {FIRST_RELEASE}", 5, race)
 
 
 def corners():
@@ -211,7 +239,7 @@ def main():
     for form in FORMS:
         against_cvxpy(form, 1e-2, partial(moons, 10))
     hot_step_against_cold(True, 20, None)
-    parts = {part.__name__: part for part in (targets, corners, growth, drafts)}
+    parts = {part.__name__: part for part in (targets, released, corners, growth, drafts)}
     for name in sys.argv[1:] or parts:
         parts[name]()
 

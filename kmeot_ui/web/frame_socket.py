@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from anyio import CapacityLimiter, Lock, create_task_group, to_thread
+from anyio import create_task_group, to_thread
 from starlette.status import WS_1008_POLICY_VIOLATION
 from starlette.websockets import WebSocket, WebSocketDisconnect
 from streamlit.web.server.starlette.starlette_websocket import _is_origin_allowed
@@ -18,6 +18,7 @@ from ..catalog.clouds import OwnData
 from ..drawing.overlay import Overlay
 from ..drawing.wire import encode
 from ..engine.workbench import MissingUpload, Workbench
+from .lanes import DOWNLOADS, ESTIMATES, MOVES, RECORDINGS, REFINEMENTS, Lane
 from .page_orders import PageOrder, Wish
 from .sharing import read_link
 from .uploads import ROOM_TO_READ, UPLOADS, keep
@@ -26,12 +27,6 @@ from .visitors import Answer, Request, Visitor
 _json = partial(json.dumps, separators=(",", ":"), allow_nan=False)
 # More than any address that the server takes.
 _MAX_REQUEST_LENGTH = 200_000
-# Refining waits in a lane of its own, so that nobody's drag queues behind it.
-_MOVES, _REFINEMENTS = CapacityLimiter(4), CapacityLimiter(1)
-_DOWNLOADS, _ESTIMATES, _RECORDINGS = CapacityLimiter(1), CapacityLimiter(1), CapacityLimiter(1)
-# Threads that share the interpreter take three times as long as they would one after the other. So
-# a move has it to itself for this long, and only a slow one is overtaken.
-_TURN, _TURN_SECONDS = Lock(), 0.05
 _log = logging.getLogger(__name__)
 
 
@@ -83,7 +78,7 @@ async def _respond(visitor: Visitor, order: PageOrder, text: str) -> str:
     if asked.get("refine") or "file" in asked:
         await _wait_for_workers(visitor.bench)
     try:
-        return _json(head | await _run(work, lane))
+        return _json(head | await lane.run(work))
     except MissingUpload:
         return _json(head | {"uploadIsGone": True})
     except InputError as error:
@@ -91,16 +86,6 @@ async def _respond(visitor: Visitor, order: PageOrder, text: str) -> str:
     except Exception:
         _log.exception("No answer could be made for %.2000r", text)
         return _json(head | {"error": "These settings could not be solved. Try others."})
-
-
-async def _run(work: Callable[[], Answer], lane: CapacityLimiter) -> Answer:
-    running = to_thread.run_sync(work, limiter=lane)
-    if lane is not _MOVES:
-        return await running
-    async with _TURN:
-        move = asyncio.create_task(running)
-        await asyncio.wait([move], timeout=_TURN_SECONDS)
-    return await move
 
 
 async def _wait_for_workers(bench: Workbench) -> None:
@@ -113,27 +98,27 @@ async def _wait_for_workers(bench: Workbench) -> None:
 
 def _work_for(
     visitor: Visitor, order: PageOrder, asked: dict[str, Any]
-) -> tuple[Callable[[], Answer], CapacityLimiter]:
+) -> tuple[Callable[[], Answer], Lane]:
     if "figure" in asked:
-        return partial(visitor.enlarged, str(asked["figure"]), Overlay.read(asked)), _MOVES
+        return partial(visitor.enlarged, str(asked["figure"]), Overlay.read(asked)), MOVES
     if asked.get("order") == "cancel":
-        return order.cancel, _MOVES
+        return order.cancel, MOVES
     request = Request.read(asked)
     visitor.tickets = list(request.tickets.values())
     if "file" in asked:
-        return partial(visitor.file, request, str(asked["file"])), _DOWNLOADS
+        return partial(visitor.file, request, str(asked["file"])), DOWNLOADS
     if "order" in asked:
         work, lane = {
-            "estimate": (order.estimate, _ESTIMATES),
-            "record": (order.record, _RECORDINGS),
+            "estimate": (order.estimate, ESTIMATES),
+            "record": (order.record, RECORDINGS),
         }[asked["order"]]
         return partial(work, Wish.read(asked, request)), lane
     if "remedy" in asked:
-        return partial(_mended, visitor, request, str(asked["remedy"])), _DOWNLOADS
+        return partial(_mended, visitor, request, str(asked["remedy"])), DOWNLOADS
     if asked.get("link"):
-        return partial(_opened, dict(asked["link"]), request), _MOVES
+        return partial(_opened, dict(asked["link"]), request), MOVES
     visitor.newest_request = request
-    return partial(_frame, visitor, request), _REFINEMENTS if request.at_rest else _MOVES
+    return partial(_frame, visitor, request), REFINEMENTS if request.at_rest else MOVES
 
 
 def _opened(query: dict[str, Any], request: Request) -> Answer:

@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 import time
 
 import pytest
@@ -87,6 +88,15 @@ def test_a_solve_goes_before_extras_and_a_short_one_overtakes_a_long_one(pool, h
     assert log.read_text().replace("s", "") == 20 * "L" + "x"
     assert "sL" in log.read_text()
     assert job.work.result == "L"
+
+
+def test_short_solves_are_finished_one_after_the_other(pool, hold, tmp_path):
+    log = tmp_path / "log"
+    orders = [order_of(pool, [noting(log, name, steps=2)], Weight.SOLVE)[0] for name in "abc"]
+    hold()
+    for order in orders:
+        order.done.result(60)
+    assert sorted(re.findall("..", log.read_text())) == ["aa", "bb", "cc"]
 
 
 def test_a_solve_waits_for_no_task_of_a_sweep(tmp_path):

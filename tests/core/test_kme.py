@@ -115,12 +115,24 @@ def test_the_draft_shown_during_a_drag_is_close(generate, wider, stiffer):
     penalty = stiffer * default_penalty(problem)
     arguments = problem, wider * default_sigma(problem), penalty, penalty
     final, head_start = solve_kme(*arguments), HeadStart()
-    for _ in ("new clouds", "the same clouds"):
+    for _ in ("a leap", "the first step of a drag", "its second"):
         steps = kme_steps(*arguments, head_start=head_start)
         draft = next(news for news in steps if isinstance(news, Solution))
         apart = np.linalg.norm(draft.transported - final.transported, axis=1)
         assert not draft.converged
         assert np.nanmedian(apart) < 0.05 * np.sqrt(sample.target.var(axis=0).sum())
+
+
+def test_only_a_drag_pays_for_a_whole_solve_of_its_draft():
+    sample, head_start = datasets.moons(60), HeadStart()
+    problem, are_whole = Problem(sample.source, sample.target), []
+    for wider in (1, 1.05, 1.1, 1.15, 0.5):
+        sigma = wider * default_sigma(problem)
+        steps = kme_steps(problem, sigma, head_start=head_start)
+        draft = next(news for news in steps if isinstance(news, Solution))
+        whole = solve_kme(problem, sigma, form="separable")
+        are_whole.append(np.allclose(draft.plan, whole.plan, atol=1e-7))
+    assert are_whole == [False, False, True, True, False]
 
 
 @pytest.mark.parametrize("generate", [datasets.gaussians, datasets.moons])
