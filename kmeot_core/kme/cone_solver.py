@@ -113,11 +113,11 @@ class _Check:
     def is_close(self) -> bool:
         return self.mismatch <= _MISMATCH and self.gap <= LAST_RESORT_GAP * self.value
 
-    @property
-    def rho_factor(self) -> float:
+    def rho_factor(self, *, for_last_resort: bool) -> float:
         """A larger rho helps the primal side, and a smaller one the dual."""
         primal = max(self.primal, (self.gap - self.violation) / self.allowed_gap)
-        return float(np.clip((primal / self.dual) ** 0.5, 0.5, 2))
+        dual = max(self.violation / self.allowed_gap, 1e-9) if for_last_resort else self.dual
+        return float(np.clip((primal / dual) ** 0.5, 0.5, 2))
 
 
 def _is_time_to_retune(iterations: int) -> bool:
@@ -205,7 +205,8 @@ class ConeSolver:
             if iterations >= _SINGLE_PRECISION_ITERATIONS:
                 state = state.astype(np.float64)
             if _is_time_to_retune(iterations):
-                state, recent, mean = self._rescaled(check.rho_factor, state, recent, mean)
+                factor = check.rho_factor(for_last_resort=iterations >= 0.8 * self._patience)
+                state, recent, mean = self._rescaled(factor, state, recent, mean)
         return present(check.plan, self._coefficients(mean), lower, converged)
 
     @property

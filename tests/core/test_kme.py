@@ -155,6 +155,15 @@ def test_large_clouds_have_a_close_draft_at_every_step_of_a_drag(generate):
             assert_allclose(finish(steps).plan, final.plan, atol=1e-7)
 
 
+def test_full_converges_where_the_penalty_dwarfs_the_cost():
+    sample = datasets.gaussians(dimension=10, seed=1)
+    problem = Problem(sample.source, sample.target)
+    penalty = 300 * default_penalty(problem)
+    solution = solve_kme(problem, 2 * default_sigma(problem), penalty, penalty)
+    assert solution.converged
+    assert solution.gap <= 0.01 * solution.objective
+
+
 def test_full_needs_few_iterations_at_the_defaults():
     """Its gap is checked every 50. Without the start and the mean it needs over 14 checks."""
     checks = []
