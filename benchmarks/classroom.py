@@ -1,6 +1,6 @@
 """A class on one server, on loopback: python -m benchmarks.classroom [PART ...]
 
-The parts are lectures, maps and endurance. The visitors have no browsers, but ask as one does.
+The parts are endurance, lectures and maps. The visitors have no browsers, but ask as one does.
 """
 
 import json
@@ -25,7 +25,7 @@ REST_BEFORE_REFINING = 0.07
 DATA = {"data": "gaussians", "size": 100}
 HEAVY = DATA | {"size": 600}
 MAP = DATA | {"view": "map"}
-SMALL = {"data": "gaussians", "size": 20, "fourth": "kme-constrained", "kernel": "delta"}
+SMALL = {"data": "gaussians", "size": 20, "fourth": "kme-constrained"}
 PANELS = [panel.name for panel in TRANSPORT.panels]
 # Of σ, λ, ν and ε on this data. Every move lands within a factor of five of these.
 DEFAULTS = TRANSPORT.prepare(DATA, Workbench()).automatic
@@ -130,6 +130,7 @@ def lecture(address, visitors, *, heavy=False, pause=(2, 5)):
 def lectures(address, server):
     # One visitor moves more often, or there would be too few moves for a percentile.
     alone = lecture(address, 1, pause=(0.8, 1.2))
+    lecture(address, 10)
     lecture(address, 30)
     lecture(address, 30, heavy=True)
     print(f"100 visitors wait {lecture(address, 100) / alone:.1f} times as long as one.")
@@ -137,9 +138,8 @@ def lectures(address, server):
 
 def small_solve_seconds(address):
     guest, times = Guest(address), []
-    for seed in range(5):
-        # Another radius, or the result would come from the cache.
-        values = SMALL | {"seed": seed, "delta": 0.05 + 1e-6 * next(_ids)}
+    for _ in range(9):
+        values = SMALL | {"seed": next(_seeds)}
         start = time.perf_counter()
         answer = guest.frame(values, "regularizers")
         while answer["progress"] is not None:
@@ -188,7 +188,7 @@ def endurance(address, server):
 
 
 def main():
-    parts = {part.__name__: part for part in (lectures, maps, endurance)}
+    parts = {part.__name__: part for part in (endurance, lectures, maps)}
     with serving() as (address, process):
         one_move(arrive(address, next(_seeds)), DATA, time.perf_counter() + 60)  # Starts workers.
         for name in sys.argv[1:] or parts:

@@ -81,7 +81,8 @@ def main():
                 page = opened(browser, address + path)
                 solved, idle = drag(page, label)
                 page.context.close()
-                print(f"{path} {label}: {solved / idle:.2f} ({solved:.0f} of {idle:.0f} a second)")
+                share = f"{solved / idle:.2f} ({solved:.0f} of {idle:.0f} a second)"
+                print(f"{path} {label}: {share if solved else 'no picture changed'}", flush=True)
 
 
 if __name__ == "__main__":

@@ -171,15 +171,16 @@ class ConeSolver:
         self._set_rho(float(np.clip(rho, 1e-4 * self.cost.size, 100 * self.cost.size)))
         return (primal - duals / self.rho).astype(np.float32)
 
-    def first_draft(self, present: Present) -> Steps[Solution]:
+    def first_coefficients(self) -> Steps[Array]:
         self._set_rho(0.02 * self.cost.size)
-        state = np.full((2, *self.cost.shape), 1 / self.cost.size, np.float32)
+        # In double precision, or a stiff penalty's rounding would show in the arrows.
+        state = np.full((2, *self.cost.shape), 1 / self.cost.size)
         for iterations in range(10, _FIRST_DRAFT + 1, 10):
             state = self._ten_more(state, _DRAFT_RELAXATION)
             if iterations in (10, 20, 40):
                 state = self._balanced(state)
             yield 0.0
-        return self._draft(state, present)
+        return self._coefficients(state)
 
     def solve(self, state: Floats, present: Present, watch: Watch) -> Steps[Solution]:
         """The iterates circle the optimum, so the result is their mean, smoothed twice over."""

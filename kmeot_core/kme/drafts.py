@@ -1,14 +1,17 @@
-"""Plans near `separable`'s optimum, for when that cannot be found within a frame of a drag."""
+"""Plans near the optimum, for when that cannot be found within a frame of a drag."""
 
 from typing import cast
 
 import numpy as np
 from scipy.linalg import lapack
+from scipy.sparse import csr_array
 
 from ..baselines.emd import cheapest_plan
 from ..basics.checks import Array, Indices
 from ..problem import Problem
-from ..steps import ignore
+from ..steps import Steps, ignore
+from .cone_solver import Cone, ConeSolver
+from .penalty import Penalty
 from .side import Side
 from .simplex_solver import Support
 from .sparse_forms import HeadStart, SparseForm
@@ -17,12 +20,13 @@ _ROUNDS = 2
 _FITTING_STEPS = 30
 # A point is left out if the kernels of the others explain all but this share of its own.
 _UNEXPLAINED = 0.1
+_MOST_GROUPS = 64
 
 
 def quick_draft(
     part: Problem, source: Side, target: Side, head_start: HeadStart, *, is_stiff: bool
 ) -> tuple[Array, Array] | None:
-    """A plan and its coefficients, or None where only the optimum itself is close enough."""
+    """A plan near `separable`'s and its coefficients, or None where only that is close enough."""
     if head_start.has_kernels(part, source, target):
         # Only the penalty has changed, so the last plan's pairs are nearly right.
         sparse = SparseForm(part, source, target, True, head_start)
@@ -57,3 +61,31 @@ def _fitted(smoother: Array, weights: Array) -> Array:
     for _ in range(_FITTING_STEPS):
         shares *= (weights / (smoother @ shares)) @ smoother
     return shares
+
+
+def wide_draft(cost: Array, unit: float, source: Side, target: Side) -> Steps[tuple[Array, Array]]:
+    """A plan near `full`'s and its coefficients: a few iterations on groups of close points."""
+    (left, a), (right, b) = _groups(source), _groups(target)
+    forms = left.T @ source.quadratic @ left / unit, right.T @ target.quadratic @ right / unit
+    cones = Cone.of(left.T @ source.gram @ left, a), Cone.of(right.T @ target.gram @ right, b)
+    solver = ConeSolver(
+        left.T @ cost @ right, Penalty.of(*forms, a, b), *(cone.coarse() for cone in cones)
+    )
+    coefficients = left @ (yield from solver.first_coefficients()) @ right.T
+    plan = source.weights[:, None] * (source.gram @ coefficients)
+    return plan / plan.sum(), coefficients
+
+
+def _groups(side: Side) -> tuple[csr_array, Array]:
+    """Each point's share of its group, in a column for each group; and the groups' weights."""
+    count = len(side.weights)
+    group = np.arange(count)
+    if count > 2 * _MOST_GROUPS:
+        centres, likeness = [], np.full(count, -np.inf)
+        for _ in range(_MOST_GROUPS):
+            centres.append(likeness.argmin())
+            likeness = np.maximum(likeness, side.gram[centres[-1]])
+        if likeness @ side.weights > 1 - _UNEXPLAINED:
+            group = np.unique(side.gram[centres].argmax(axis=0), return_inverse=True)[1]
+    weights = np.bincount(group, side.weights).astype(float)
+    return csr_array((side.weights / weights[group], (np.arange(count), group))), weights

@@ -14,7 +14,7 @@ from ..problem import PRECOMPUTED, Problem, weighted_part, whole_plan
 from ..solution import Solution
 from ..steps import Steps, Watch, finish, ignore
 from .cone_solver import LAST_RESORT_GAP, Cone, ConeSolver, Present
-from .drafts import quick_draft
+from .drafts import quick_draft, wide_draft
 from .penalty import Penalty
 from .side import Side
 from .sparse_forms import HeadStart, SparseForm
@@ -125,18 +125,17 @@ def _full_steps(
 ) -> Steps[Solution]:
     """`full` allows every plan of `separable`, whose optimum is close while kernels are narrow."""
     is_narrow = max(source.gram.mean(), target.gram.mean()) < _DRAFT_REACH
-    cost, unit = _cut_cost(part, source, target), part.yardstick.unit
-    forms = source.quadratic / unit, target.quadratic / unit
-    if max(form.max() for form in forms) > _STIFFEST:
+    unit = part.yardstick.unit
+    if max(side.quadratic.max() for side in (source, target)) / unit > _STIFFEST:
         return (yield from _separable_draft(part, source, target, present, HeadStart()))
     if head_start and is_narrow:
         yield (yield from _narrow_draft(part, source, target, present, head_start))
-    penalty = Penalty.of(*forms, source.weights, target.weights)
-    cones = [Cone.of(side.gram, side.weights) for side in (source, target)]
+    cost = _cut_cost(part, source, target)
     if head_start and not is_narrow:
-        coarse = ConeSolver(cost, penalty, *(cone.coarse() for cone in cones))
-        yield (yield from coarse.first_draft(present))
-    solver = ConeSolver(cost, penalty, *cones)
+        yield present(*(yield from wide_draft(cost, unit, source, target)), None, False)
+    forms = source.quadratic / unit, target.quadratic / unit
+    penalty = Penalty.of(*forms, source.weights, target.weights)
+    solver = ConeSolver(cost, penalty, *(Cone.of(s.gram, s.weights) for s in (source, target)))
     # Solved afresh: ADMM would magnify a head start's rounding.
     separable = SparseForm(part, source, target, True, HeadStart())
     inner = (yield from separable.solve(ignore)).support

@@ -51,7 +51,7 @@ def plan_scene(title: str, solution: Solution, order: Order) -> Scene:
     rows, columns = order
     plan = solution.plan[np.ix_(rows, columns)]
     a, b = solution.problem.source_weights[rows], solution.problem.target_weights[columns]
-    share = plan / np.where(a > 0, a, 1)[:, None]
+    share = (plan / np.where(a > 0, a, 1)[:, None]).astype(np.float32)
     levels = 255 * (1 + np.log10(np.clip(share, 10.0**-PLAN_DECADES, 1)) / PLAN_DECADES)
     # What never changes comes first, where the browser keeps it as a bitmap.
     layers: list[Layer] = [

@@ -155,6 +155,21 @@ def test_large_clouds_have_a_close_draft_at_every_step_of_a_drag(generate):
             assert_allclose(finish(steps).plan, final.plan, atol=1e-7)
 
 
+@pytest.mark.parametrize(
+    ("size", "dimension", "wider", "stiffer"),
+    [(160, 2, 12, 1), (160, 10, 12, 1), (100, 10, 10**1.5, 300)],
+)
+def test_a_wide_kernel_has_a_close_draft(size, dimension, wider, stiffer):
+    sample = datasets.gaussians(size, dimension=dimension, seed=1)
+    problem = Problem(sample.source, sample.target)
+    arguments = problem, wider * default_sigma(problem), *[stiffer * default_penalty(problem)] * 2
+    steps = kme_steps(*arguments, head_start=HeadStart())
+    draft = next(news for news in steps if isinstance(news, Solution))
+    assert_allclose(draft.transform(sample.source), draft.transported, atol=1e-6)
+    apart = np.linalg.norm(draft.transported - finish(steps).transported, axis=1)
+    assert np.nanmedian(apart) < 0.05 * np.sqrt(sample.target.var(axis=0).sum())
+
+
 def test_full_converges_where_the_penalty_dwarfs_the_cost():
     sample = datasets.gaussians(dimension=10, seed=1)
     problem = Problem(sample.source, sample.target)
