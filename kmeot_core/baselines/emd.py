@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..basics.checks import Array, Indices, InputError
+from ..basics.scales import lower_median
 from ..out_of_sample import NoMap
 from ..problem import Problem, paid, weighted_part, whole_plan
 from ..solution import Solution
@@ -119,8 +120,8 @@ def cheapest_plan(
 
 def _usual(costs: Array) -> float:
     """The lower median of those above 0. With none, the plan is optimal on its face."""
-    positive = np.sort(costs[costs > 0])
-    return float(positive[(len(positive) - 1) // 2]) if len(positive) else np.inf
+    positive = costs[costs > 0]
+    return lower_median(positive) if len(positive) else np.inf
 
 
 def _network_simplex(

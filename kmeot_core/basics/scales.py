@@ -59,7 +59,7 @@ def _effective_rank(matrix: Array) -> float:
 def without_extremes(cost: Array) -> Array:
     """The median in place of each cost that only stands for "never"."""
     usable = cost[(cost > 0) & (cost < np.inf)]
-    median = _lower_median(usable) if len(usable) else 1.0
+    median = lower_median(usable) if len(usable) else 1.0
     return np.where(cost > _EXTREME_OVER_MEDIAN * median, median, cost)
 
 
@@ -75,7 +75,7 @@ class Yardstick:
         least = float(cost.min())
         if cost.max() == least:
             return cls(least, least or 1.0)
-        median = _lower_median(cost[cost > least]) - least
+        median = lower_median(cost[cost > least]) - least
         # Where most costs are enormous, the few that matter are each point's lowest.
         second_lowest = min(_usual_second_lowest(each) for each in (cost, cost.T)) - least
         return cls(least, min(median, 1e4 * second_lowest))
@@ -87,9 +87,9 @@ class Yardstick:
 def _usual_second_lowest(cost: Array) -> float:
     """Over the rows. Each value counts once, or many copies of one stray point would decide."""
     others = np.where(cost > cost.min(axis=1, keepdims=True), cost, np.inf)
-    return _lower_median(np.unique(others.min(axis=1)))
+    return lower_median(np.unique(others.min(axis=1)))
 
 
-def _lower_median(values: Array) -> float:
+def lower_median(values: Array) -> float:
     middle = (len(values) - 1) // 2
     return float(np.partition(values, middle)[middle])

@@ -199,13 +199,7 @@ _DECLARED = (
         true_map="pulls each point to its nearest clump",
     ),
     DataSet("moons", "Rotated moons", datasets.moons, _TURNED, has_classes=True),
-    DataSet(
-        "circles",
-        "Circles",
-        datasets.circles,
-        _TURNED,
-        has_classes=True,
-    ),
+    DataSet("circles", "Circles", datasets.circles, _TURNED, has_classes=True),
     DataSet(
         "blobs",
         "Blobs",
