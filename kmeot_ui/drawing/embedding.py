@@ -29,16 +29,16 @@ def smoothed(xy: Array, mass: Array, sigma: float, xs: Array, ys: Array) -> Arra
 
 def contour(heights: Array, level: float, xs: Array, ys: Array) -> tuple[Array, Array]:
     """The starts and ends of the segments along which a grid's heights cross a level."""
-    places = np.stack(np.meshgrid(xs, ys), axis=-1)
-
-    def round_each_cell(grid: Array) -> Array:
-        corners = grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1], grid[:-1, :-1]
-        return np.stack(corners, axis=2)
-
-    excess, corners = round_each_cell(heights - level), round_each_cell(places)
-    crossed = (excess[:, :, :-1] > 0) != (excess[:, :, 1:] > 0)
-    before, after = excess[:, :, :-1][crossed], excess[:, :, 1:][crossed]
-    start, end = corners[:, :, :-1][crossed], corners[:, :, 1:][crossed]
+    above = heights > level
+    first = above[:-1, :-1]
+    is_mixed = (first != above[:-1, 1:]) | (first != above[1:, 1:]) | (first != above[1:, :-1])
+    cell_rows, cell_columns = np.nonzero(is_mixed)
+    # Round each of those cells, back to its first corner.
+    rows, columns = cell_rows[:, None] + (0, 0, 1, 1, 0), cell_columns[:, None] + (0, 1, 1, 0, 0)
+    excess, corners = heights[rows, columns] - level, np.stack([xs[columns], ys[rows]], axis=-1)
+    crossed = (excess[:, :-1] > 0) != (excess[:, 1:] > 0)
+    before, after = excess[:, :-1][crossed], excess[:, 1:][crossed]
+    start, end = corners[:, :-1][crossed], corners[:, 1:][crossed]
     # Going round a cell crosses the level an even number of times, so the crossings pair off.
     crossings = start + (before / (before - after))[:, None] * (end - start)
     return crossings[::2], crossings[1::2]

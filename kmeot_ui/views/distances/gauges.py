@@ -85,7 +85,8 @@ def _by_likelihood(problem: Problem, sigma: float) -> Reading:
 
     def log_density(cloud: Array) -> tuple[Array, Array]:
         """At each place, with its gradient. Both leave out what the two clouds share."""
-        least, bells = decay_from_least(cdist(places, cloud, "sqeuclidean"), 2 * sigma**2)
+        # Transposed, because NumPy is slow to sum along many short rows.
+        least, bells = decay_from_least(cdist(cloud, places, "sqeuclidean").T, 2 * sigma**2)
         totals = bells.sum(axis=1)
         logs = np.log(totals / len(cloud)) - least / (2 * sigma**2)
         return logs, bells @ cloud / (totals[:, None] * sigma**2)

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.special import ndtr
@@ -66,7 +67,7 @@ class Density:
 
     def share_below(self, xs: Array) -> Array:
         """The distribution function."""
-        return ndtr((xs[:, None] - self.middles) / self.widths) @ self.shares
+        return self.shares @ ndtr((xs - self.middles[:, None]) / self.widths[:, None])
 
     def quantiles(self, shares: Array) -> Array:
         """The places below which those shares lie, by bisection."""
@@ -76,9 +77,13 @@ class Density:
             step /= 2
         return places
 
+    @cached_property
+    def _ends(self) -> Array:
+        return self.quantiles(np.array([_TAIL, 1 - _TAIL]))
+
     def cell_edges(self, count: int) -> Array:
         """Of equal cells that hold all but the far tails."""
-        low, high = self.quantiles(np.array([_TAIL, 1 - _TAIL]))
+        low, high = self._ends
         return np.linspace(low, high, count + 1)
 
 

@@ -1,6 +1,6 @@
 """The One dimension page's frame, settings and exports."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -14,7 +14,7 @@ from ...catalog.method import Method
 from ...catalog.methods import EMD, METHODS, controls_of
 from ...catalog.pins import FOLLOW
 from ...catalog.settings import Choice, DataChoice, Number, Values, by_name
-from ...drawing.items import Absent, Refusal, Sentence
+from ...drawing.items import Absent, Item, Refusal, Sentence
 from ...drawing.plane import Plane
 from ...engine.frames import CloudFrame
 from ...engine.page import Exports, Page
@@ -159,7 +159,8 @@ def _draw_column(column: str, method: Method, frame: LineFrame, bench: Workbench
     plan, curve, title, score = (panel.name for panel in _panels_of(column))
     frame.active += method.active_names(frame.values)
     frame.settings_of[column] = method.setting_names
-    frame.items |= dict.fromkeys((plan, curve, score))
+    wanted = [*filter(bench.shows, (plan, curve)), score]
+    frame.items |= dict.fromkeys(wanted)
     frame.items[title] = Sentence(method.subtitle, lead=method.title)
     exact, work = solve(EMD, frame, bench).result, solve_or_refuse(method, frame, bench)
     if isinstance(work, Refusal):
@@ -168,15 +169,13 @@ def _draw_column(column: str, method: Method, frame: LineFrame, bench: Workbench
         frame.items[score] = Absent()
     elif exact and (solution := work.result or work.draft):
         finished = work.result is not None
-        frame.items |= bench.remember(
-            f"{column} items",
-            solution,
-            lambda: {
-                plan: plan_scene(method.title, solution, exact, frame.sheet),
-                curve: map_scene(method.title, solution, frame.sheet),
-                score: findings.line_score(method, solution, exact, frame, finished=finished),
-            },
-        )
+        drawers: dict[str, Callable[[], Item]] = {
+            plan: partial(plan_scene, method.title, solution, exact, frame.sheet),
+            curve: partial(map_scene, method.title, solution, frame.sheet),
+            score: partial(findings.line_score, method, solution, exact, frame, finished=finished),
+        }
+        for name in wanted:
+            frame.items[name] = bench.remember(name, solution, drawers[name])
 
 
 def _offers(method: Method, frame: LineFrame) -> dict[str, dict[str, Any]]:
