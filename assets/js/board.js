@@ -342,6 +342,9 @@ export class Board {
     messages.showProgress(isSettled ? null : (frame.progress ?? 0));
     this.#showControls();
     this.#showLink(frame.link);
+    // A frame can bring out controls, whose curves it was not asked for.
+    const hasMoreToShow = () => layout.onScreen.some((name) => !asked.onScreen.includes(name));
+    if (isSettled && !frame.lacksExtras && hasMoreToShow()) this.#ask();
   }
 
   /** @param {Record<string, string>} query */

@@ -1,6 +1,7 @@
 """Which requests run side by side."""
 
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
 from kmeot_ui.web.lanes import Lane
@@ -16,7 +17,8 @@ def overlap(first_lane, second_lane, patience):
             second_lane.run(second_has_begun.set),
         )
 
-    return asyncio.run(both())[0]
+    with ThreadPoolExecutor(1) as thread:  # Playwright may run an event loop in this one.
+        return thread.submit(asyncio.run, both()).result()[0]
 
 
 def test_a_quick_request_runs_alone_and_a_slow_one_is_overtaken():

@@ -151,6 +151,16 @@ def test_sliders_show_their_curves_and_sigma_its_reach(visit):
     expect(slider(page, "σ")).to_be_hidden()
 
 
+def test_the_second_visitor_of_a_link_gets_the_curves_too(visit):
+    """Their first frame is complete, from the results that the first visitor left."""
+    for _ in range(2):
+        page = visit("/?size=12&form=separable")
+        for name in ("sigma", "lam", "nu", "epsilon"):
+            expect(text(page, f"{name}-guide")).to_have_attribute(
+                "aria-label", re.compile("lowest")
+            )
+
+
 def test_a_point_is_found_and_dragged_by_keyboard(visit):
     page = visit("/?size=20")
     canvas = panel(page, "emd-arrows").locator("canvas")
