@@ -15,6 +15,14 @@ settings.load_profile("seeded")
 expect.set_options(timeout=20_000)  # Two browsers and two servers may share two cores.
 threadpool_limits(1)  # As in the server.
 
+# The sliders' curves take fifty solves after every change, and few tests look at them.
+WITHOUT_CURVES = """{
+  const send = WebSocket.prototype.send;
+  WebSocket.prototype.send = function (data) {
+    send.call(this, typeof data === "string" ? data.replaceAll('-guide"', '-unseen"') : data);
+  };
+}"""
+
 
 @pytest.fixture
 def random_problem():
@@ -40,9 +48,14 @@ def browser():
 
 
 @pytest.fixture(scope="session")
-def address():
-    with harness.serving() as (served, _):
-        yield served
+def server():
+    with harness.serving() as address_and_process:
+        yield address_and_process
+
+
+@pytest.fixture(scope="session")
+def address(server):
+    return server[0]
 
 
 @pytest.fixture(scope="session")
@@ -62,13 +75,15 @@ def visit(browser, window, address):
         if not request.url.startswith(("http://127.0.0.1:", "blob:", "data:")):
             faults.append(request.url)
 
-    def open_page(url="/", script=None, **options):
+    def open_page(url="/", script=None, *, curves=False, **options):
         page = harness.new_page(browser, **options) if options else window.new_page()
         pages.append(page)
         page.on("pageerror", faults.append)
         page.on("request", watch)
         if script:
             page.add_init_script(path=script)
+        elif not curves:
+            page.add_init_script(WITHOUT_CURVES)
         page.goto(url if url.startswith("http") else address + url)
         harness.settle(page)
         return page

@@ -56,60 +56,65 @@ def test_files_outlast_a_lapse_during_which_130_tabs_close(visit, proxy, address
     assert (query(page)["data"], picture(page, "emd-arrows")) == ("own", before)
 
 
-def test_four_tabs_over_a_restart(visit, tmp_path):
-    port = harness.free_port()
-    with harness.serving(port=port) as (address, _):
-        dragged, idle, with_files, exporting = (visit(f"{address}/?size=20") for _ in range(4))
+def test_four_tabs_over_a_restart(visit, proxy, address, tmp_path):
+    """The second server is running already, or Streamlit would wait ever longer between tries."""
+    with harness.serving() as (first_address, _):
+        proxy.lead_to(first_address)
+        dragged, idle, with_files, exporting = (
+            visit(f"{proxy.address}/?size=20") for _ in range(4)
+        )
         type_value(idle, "σ", "0.33")
         upload(with_files, example_file())
         type_value(with_files, "σ", "0.44")
         exporting.get_by_role("button", name="Export").click()
         exporting.get_by_text("Open a saved experiment").wait_for()
-    before = frames(dragged, "sinkhorn-plan")
-    slider(dragged, "ε").press("End")
-    expect(dragged.get_by_text("No answer from the server")).to_be_visible()
-    with harness.serving(port=port):
-        settle(dragged)
-        assert frames(dragged, "sinkhorn-plan") > before
-        type_value(dragged, "ε", "0.125")
-        expect(text(dragged, "sinkhorn-formula")).to_contain_text("0.125")
-        expect(dragged.locator(".stale")).to_have_count(0)
-        assert query(dragged)["size"] == "20"
+        proxy.lead_to(address)
+        proxy.is_down = True
+    with proxy.outage():
+        before = frames(dragged, "sinkhorn-plan")
+        slider(dragged, "ε").press("End")
+        expect(dragged.get_by_text("No answer from the server")).to_be_visible()
+    settle(dragged)
+    assert frames(dragged, "sinkhorn-plan") > before
+    type_value(dragged, "ε", "0.125")
+    expect(text(dragged, "sinkhorn-formula")).to_contain_text("0.125")
+    expect(dragged.locator(".stale")).to_have_count(0)
+    assert query(dragged)["size"] == "20"
 
-        wait_for_streamlit(idle)
-        assert exported_sigmas(idle, tmp_path) == (0.33, 0.33)
+    wait_for_streamlit(idle)
+    assert exported_sigmas(idle, tmp_path) == (0.33, 0.33)
 
-        expect(with_files.get_by_role("alert")).to_contain_text("no longer on the server")
-        wait_for_streamlit(with_files)
-        upload(with_files, example_file())
-        assert query(with_files)["sigma"] == "0.44"
+    expect(with_files.get_by_role("alert")).to_contain_text("no longer on the server")
+    wait_for_streamlit(with_files)
+    upload(with_files, example_file())
+    assert query(with_files)["sigma"] == "0.44"
 
-        wait_for_streamlit(exporting)
-        exporting.wait_for_selector('[data-test-script-state="notRunning"]')
-        exporting.get_by_role("dialog").locator("input[type=file]").set_input_files(EXPERIMENT)
-        expect(text(exporting, "verdict")).to_contain_text("near")
+    wait_for_streamlit(exporting)
+    exporting.wait_for_selector('[data-test-script-state="notRunning"]')
+    exporting.get_by_role("dialog").locator("input[type=file]").set_input_files(EXPERIMENT)
+    expect(text(exporting, "verdict")).to_contain_text("near")
 
 
-def test_a_sweep_survives_the_death_of_a_worker(visit):
-    with harness.serving() as (address, server):
-        page, other = visit(f"{address}/regularizers?size=15&view=none"), Guest(address)
-        other_values = {
-            "data": "gaussians",
-            "size": 16,
-            "view": "map",
-            "mapped": "sinkhorn",
-            "across": "epsilon",
-        }
-        other_values |= {"up": "shift", "fourth": "none"}
-        page.get_by_role("button", name="Map two").click()
-        page.wait_for_function("document.querySelector('.work progress')?.value > 0")
+def test_a_sweep_survives_the_death_of_a_worker(visit, server):
+    address, process = server
+    page, other = visit(f"{address}/regularizers?size=15&view=none"), Guest(address)
+    other_values = {
+        "data": "gaussians",
+        "size": 16,
+        "view": "map",
+        "mapped": "sinkhorn",
+        "across": "epsilon",
+    }
+    other_values |= {"up": "shift", "fourth": "none"}
+    page.get_by_role("button", name="Map two").click()
+    page.wait_for_function("document.querySelector('.work progress')?.value > 0")
+    answer = other.frame(other_values, "regularizers", refine=True)
+    children = psutil.Process(process.pid).children()
+    next(each for each in children if "LokyProcess" in " ".join(each.cmdline())).kill()
+    expect(page.get_by_test_id("board")).to_have_attribute("data-state", "solving")
+    while answer["progress"] is not None:
+        page.wait_for_timeout(100)
         answer = other.frame(other_values, "regularizers", refine=True)
-        children = psutil.Process(server.pid).children()
-        next(each for each in children if "LokyProcess" in " ".join(each.cmdline())).kill()
-        expect(page.get_by_test_id("board")).to_have_attribute("data-state", "solving")
-        while answer["progress"] is not None:
-            page.wait_for_timeout(100)
-            answer = other.frame(other_values, "regularizers", refine=True)
-        other.leave()
-        settle(page)
-        expect(page.get_by_role("alert")).to_be_empty()
+    other.leave()
+    settle(page)
+    expect(page.get_by_role("alert")).to_be_empty()

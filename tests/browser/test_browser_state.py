@@ -107,28 +107,23 @@ def test_photographs_outlive_a_lessons_link(visit):
     assert picture(page, "kme-photo") == before
 
 
-@pytest.mark.parametrize("version", [1, 2])
-def test_a_link_made_on_files_shows_its_picture_once_they_are_loaded(visit, version):
+def test_a_link_made_on_files_shows_its_picture_on_those_files_and_on_no_others(visit):
     sender = visit("/?size=20")
     upload(sender, example_file())
     type_value(sender, "σ", "0.33")
     type_value(sender, "ε", "0.02")
     drag_a_point(sender, "emd-arrows")
-    sent = query(sender)
-    if version == 1:
-        sent = {name: sent[name] for name in sent.keys() - {"follow", "upload"}} | {"v": 1}
-    page = visit(f"/?{urlencode(sent)}")
-    expect(page.get_by_role("alert")).to_contain_text("a link cannot carry")
-    assert query(page)["edits"] == ""
-    upload(page, example_file())
-    for name in ("kme-arrows", "sinkhorn-plan"):
-        assert picture(page, name) == picture(sender, name)
+    second_version = query(sender)
+    kept = second_version.keys() - {"follow", "upload"}
+    first_version = {name: second_version[name] for name in kept} | {"v": 1}
+    for sent in (first_version, second_version):
+        page = visit(f"/?{urlencode(sent)}")
+        expect(page.get_by_role("alert")).to_contain_text("a link cannot carry")
+        assert query(page)["edits"] == ""
+        upload(page, example_file())
+        for name in ("kme-arrows", "sinkhorn-plan"):
+            assert picture(page, name) == picture(sender, name)
 
-
-def test_other_files_than_a_links_are_named_and_take_their_own_defaults(visit):
-    sender = visit("/?size=20")
-    upload(sender, example_file())
-    type_value(sender, "σ", "0.33")
     page = visit(link(sender))
     upload(page, "x,y\n0,0\n2,0\n", "x,y\n1,0\n5,0\n")
     expect(page.get_by_role("alert")).to_contain_text("These files differ")

@@ -138,7 +138,7 @@ def test_uploads_are_solved_and_survive_a_bad_file(visit):
 
 
 def test_sliders_show_their_curves_and_sigma_its_reach(visit):
-    page = visit("/?size=20")
+    page = visit("/?size=20", curves=True)
     guide = text(page, "sigma-guide")
     expect(guide).to_have_attribute("aria-label", re.compile("lowest at σ"))
     before = guide.locator("i").bounding_box()["x"]
@@ -154,11 +154,10 @@ def test_sliders_show_their_curves_and_sigma_its_reach(visit):
 def test_the_second_visitor_of_a_link_gets_the_curves_too(visit):
     """Their first frame is complete, from the results that the first visitor left."""
     for _ in range(2):
-        page = visit("/?size=12&form=separable")
+        page = visit("/?size=12&form=separable", curves=True)
         for name in ("sigma", "lam", "nu", "epsilon"):
-            expect(text(page, f"{name}-guide")).to_have_attribute(
-                "aria-label", re.compile("lowest")
-            )
+            guide = text(page, f"{name}-guide")
+            expect(guide).to_have_attribute("aria-label", re.compile("lowest"))
 
 
 def test_a_point_is_found_and_dragged_by_keyboard(visit):

@@ -12,12 +12,15 @@ PREFIX = "/course/ot"
 class Proxy(socketserver.ThreadingTCPServer):
     daemon_threads = True
 
-    def __init__(self, server_port):
+    def __init__(self, server_address):
         super().__init__(("127.0.0.1", 0), Relay)
-        self.server_port = server_port
+        self.lead_to(server_address)
         self.address = f"http://127.0.0.1:{self.server_address[1]}{PREFIX}"
         self.is_down = False
         self.clients = set()
+
+    def lead_to(self, server_address):
+        self.server_port = int(server_address.rpartition(":")[2])
 
     @contextmanager
     def outage(self):
@@ -64,7 +67,7 @@ def hang_up(connection):
 
 @contextmanager
 def proxying(address):
-    with Proxy(int(address.rpartition(":")[2])) as proxy:
+    with Proxy(address) as proxy:
         Thread(target=proxy.serve_forever, daemon=True).start()
         try:
             yield proxy
