@@ -20,6 +20,7 @@ _ROUNDS = 2
 _FITTING_STEPS = 30
 # A point is left out if the kernels of the others explain all but this share of its own.
 _UNEXPLAINED = 0.1
+# Clouds of over twice as many points are merged into groups, if a group's points are much alike.
 _MOST_GROUPS = 64
 
 
