@@ -29,9 +29,9 @@ def free_port():
 
 
 @contextmanager
-def serving(command=KMEOT, port=None, cwd=ROOT, **environment):
+def serving(command=KMEOT, cwd=ROOT, **environment):
     """Yields the address and the process. The port is appended to the command."""
-    port = port or free_port()
+    port = free_port()
     quiet = {"STREAMLIT_SERVER_HEADLESS": "true", "STREAMLIT_BROWSER_GATHER_USAGE_STATS": "false"}
     variables = os.environ | quiet | environment
     process = subprocess.Popen(
