@@ -16,6 +16,7 @@ import { keepChosenTheme, mustReloadForTheme } from "./state/chosen_theme.js";
 import { Connection } from "./state/connection.js";
 import { tabDocument } from "./state/document.js";
 import { OWN, PageState } from "./state/page_state.js";
+import { SteadySizes } from "./steady.js";
 
 const WATCH_MS = 250;
 const NOT_RECORDED =
@@ -53,6 +54,7 @@ export class Board {
     this.refusal = element("p", { class: "page-refusal", role: "status" });
     this.root = this.#built();
     component.parentElement.replaceChildren(this.root);
+    this.sizes = new SteadySizes(this.root);
     this.presenter.start();
     this.theme = new Theme(this.root, page.palettes);
     // Streamlit tells a component neither of a new theme nor, reliably, of its removal.
@@ -237,7 +239,10 @@ export class Board {
       return this.#showControls({ all: true });
     }
     this.state.set(changes);
-    if (dragging) this.address.holdDuringDrag();
+    if (dragging) {
+      this.address.holdDuringDrag();
+      this.sizes.hold();
+    }
     if (!dragging || this.recording || this.#isLive(changes)) return this.changed();
     this.awaitsRelease = true;
     this.messages.clearNotices();
@@ -342,6 +347,7 @@ export class Board {
     messages.showProgress(isSettled ? null : (frame.progress ?? 0));
     this.#showControls();
     this.#showLink(frame.link);
+    this.sizes.makeRoom();
     // A frame can bring out controls, whose curves it was not asked for.
     const hasMoreToShow = () => layout.onScreen.some((name) => !asked.onScreen.includes(name));
     if (isSettled && !frame.lacksExtras && hasMoreToShow()) this.#ask();

@@ -151,6 +151,10 @@ const poles = (names) =>
     ? element("div", { class: "poles" }, ...names.map((name) => element("span", {}, name)))
     : "";
 
+/** Its parts are in one box, which `SteadySizes` can hold. @param {string} help @param {(Node | string)[]} parts */
+const sliderControl = (help, ...parts) =>
+  element("div", { class: "control slider", title: help }, element("div", {}, ...parts));
+
 /**
  * Runs a slider once to its end, or from its start if it is there already.
  * @param {NumberSetting} setting @param {HTMLElement} slider @param {Board} board
@@ -191,8 +195,7 @@ export function number(setting, board) {
     play,
     box,
   );
-  const attributes = { class: "control slider", title: help };
-  return { node: element("div", attributes, top, slider, poles(setting.poles)), show };
+  return { node: sliderControl(help, top, slider, poles(setting.poles)), show };
 }
 
 /** @param {Scaled} setting @param {Board} board @returns {Scale} */
@@ -243,9 +246,8 @@ export function scaled(setting, guide, board) {
   const words = element("span", {}, setting.label);
   const label = element("span", { class: "name" }, symbol && element("b", {}, symbol), words);
   return {
-    node: element(
-      "div",
-      { class: "control slider", title: setting.help },
+    node: sliderControl(
+      setting.help,
       element("div", { class: "top" }, label, reset, box),
       element("small", {}, setting.help),
       guide?.node ?? "",
