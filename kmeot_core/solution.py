@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import entr
 
 from .basics.barycentres import barycentres
 from .basics.checks import Array, InputError, Mask, as_points, frozen
@@ -55,7 +54,9 @@ class Solution:
         rows = self.plan[~self.unmapped]
         if not len(rows):
             return 0.0
-        return float(np.exp(entr(rows / rows.sum(axis=1, keepdims=True)).sum(axis=1)).mean())
+        rows /= rows.sum(axis=1, keepdims=True)
+        entropies = -np.einsum("ij,ij->i", rows, np.log(np.maximum(rows, 1e-300)))
+        return float(np.exp(entropies).mean())
 
     @cached_property
     def unmapped(self) -> Mask:

@@ -2,6 +2,7 @@
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.optimize import brentq
 from scipy.spatial.distance import cdist, pdist
 
 from .checks import Array, InputError, as_points
@@ -12,14 +13,19 @@ KERNELS = ("gaussian", "delta")
 def log_kernel(left: Array, right: Array, kernel: str, sigma: float) -> Array:
     if kernel == "delta":
         return np.where(cdist(left, right, "chebyshev") == 0, 0.0, -np.inf)
+    exponents = cdist(left, right, "sqeuclidean")
     with np.errstate(over="ignore"):
-        return np.maximum(cdist(left, right, "sqeuclidean") / (-2 * sigma**2), -1e300)
+        exponents /= -2 * sigma**2
+    return np.maximum(exponents, -1e300, out=exponents)
 
 
 def gram(points: Array, kernel: str, sigma: float) -> Array:
-    exponents = log_kernel(points, points, kernel, sigma)
+    matrix = log_kernel(points, points, kernel, sigma)
     # Entries under 1e-20 are far below rounding, and their products would be slow subnormals.
-    return np.where(exponents > -46, np.exp(np.maximum(exponents, -46)), 0.0)
+    is_kept = matrix > -46
+    np.exp(np.maximum(matrix, -46, out=matrix), out=matrix)
+    matrix *= is_kept
+    return matrix
 
 
 def decay_from_least(costs: Array, scale: float) -> tuple[Array, Array]:
@@ -58,12 +64,14 @@ def kernel_width(clouds: tuple[Array, Array], neighbours: float) -> float:
     if not len(squared):
         return 1.0
     pairs_in_reach = sum(len(x) * min(neighbours, (len(x) - 1) / 4) for x in distinct) / 2
+    pairs_in_reach = min(pairs_in_reach, len(squared) / 2)  # Some distances may have underflowed.
+
+    def excess(log_variance: float) -> float:
+        reached = np.exp(np.maximum(squared / (-2 * np.exp(log_variance)), -46)).sum()
+        return float(np.log(reached / pairs_in_reach))
+
     low, high = np.log(squared.min()) - 5, np.log(squared.max()) + 5
-    for _ in range(30):
-        middle = (low + high) / 2
-        reached = np.exp(np.maximum(squared / (-2 * np.exp(middle)), -46)).sum()
-        low, high = (middle, high) if reached < pairs_in_reach else (low, middle)
-    return float(np.exp(middle / 2))
+    return float(np.exp(brentq(excess, low, high, xtol=1e-9) / 2))
 
 
 def distinct_rows(points: Array) -> Array:

@@ -146,7 +146,7 @@ class ConeSolver:
         slope = self.gain * (left.T @ cost @ right)
         # Transposed copies, because BLAS is quickest on small matrices that it need not turn.
         bases = source.basis, source.basis.T, target.basis, target.basis.T
-        arrays = (*bases, direction, self.gain, slope)
+        arrays = (*bases, direction, self.gain, slope, self.row_ones, self.column_ones)
         self.arrays: dict[object, list[Floats]] = {
             np.dtype(kind): [np.ascontiguousarray(array, kind) for array in arrays]
             for kind in (np.float32, np.float64)
@@ -172,7 +172,7 @@ class ConeSolver:
         return (primal - duals / self.rho).astype(np.float32)
 
     def first_coefficients(self) -> Steps[Array]:
-        self._set_rho(0.02 * self.cost.size)
+        self._set_rho(0.04 * self.cost.size)
         # In double precision, or a stiff penalty's rounding would show in the arrows.
         state = np.full((2, *self.cost.shape), 1 / self.cost.size)
         for iterations in range(10, _FIRST_DRAFT + 1, 10):
@@ -262,8 +262,7 @@ class ConeSolver:
 
     def _project(self, anchor: Floats) -> tuple[Floats, Array]:
         """Minimise the objective + rho |x - anchor|^2 / 2 on the subspace; with the multipliers."""
-        left, left_t, right, right_t, direction, gain, slope = self.arrays[anchor.dtype]
-        u, v = self.row_ones.astype(anchor.dtype), self.column_ones.astype(anchor.dtype)
+        left, left_t, right, right_t, direction, gain, slope, u, v = self.arrays[anchor.dtype]
         half_b, half_gamma = left_t @ anchor[0], anchor[1] @ right
         spectrum = half_b @ right, left_t @ half_gamma
         t = direction[0] * spectrum[0]

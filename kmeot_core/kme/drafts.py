@@ -4,7 +4,6 @@ from typing import cast
 
 import numpy as np
 from scipy.linalg import lapack
-from scipy.sparse import csr_array
 
 from ..baselines.emd import cheapest_plan
 from ..basics.checks import Array, Indices
@@ -20,7 +19,7 @@ _ROUNDS = 2
 _FITTING_STEPS = 30
 # A point is left out if the kernels of the others explain all but this share of its own.
 _UNEXPLAINED = 0.1
-# Clouds of over twice as many points are merged into groups, if a group's points are much alike.
+# A larger cloud is merged into this many groups, if a group's points are much alike.
 _MOST_GROUPS = 64
 
 
@@ -77,11 +76,11 @@ def wide_draft(cost: Array, unit: float, source: Side, target: Side) -> Steps[tu
     return plan / plan.sum(), coefficients
 
 
-def _groups(side: Side) -> tuple[csr_array, Array]:
+def _groups(side: Side) -> tuple[Array, Array]:
     """Each point's share of its group, in a column for each group; and the groups' weights."""
     count = len(side.weights)
     group = np.arange(count)
-    if count > 2 * _MOST_GROUPS:
+    if count > _MOST_GROUPS:
         centres, likeness = [], np.full(count, -np.inf)
         for _ in range(_MOST_GROUPS):
             centres.append(likeness.argmin())
@@ -89,4 +88,4 @@ def _groups(side: Side) -> tuple[csr_array, Array]:
         if likeness @ side.weights > 1 - _UNEXPLAINED:
             group = np.unique(side.gram[centres].argmax(axis=0), return_inverse=True)[1]
     weights = np.bincount(group, side.weights).astype(float)
-    return csr_array((side.weights / weights[group], (np.arange(count), group))), weights
+    return np.eye(len(weights))[group] * (side.weights / weights[group])[:, None], weights

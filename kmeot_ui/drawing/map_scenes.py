@@ -1,10 +1,9 @@
 """Where a solution takes each point: as arrows, or as the moved cloud over the target."""
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from kmeot_core import Solution
-from kmeot_core.basics.checks import Array, Indices
+from kmeot_core.basics.checks import Array
 
 from ..catalog.clouds import Clouds
 from .plane import Plane
@@ -18,16 +17,6 @@ _LEAST_SHARE = 0.005
 def crowding(count: int) -> float:
     """1 for a hundred points; less for more, so that marks thin out."""
     return float(np.clip((100 / count) ** 0.35, 0.45, 1.5))
-
-
-def landmarks(xy: Array, count: int) -> Indices:
-    """Points that lie well apart, from all but the outermost fifth of a cloud."""
-    radii = np.linalg.norm(xy - np.median(xy, axis=0), axis=1)
-    inner = np.flatnonzero(radii <= np.quantile(radii, 0.8))
-    chosen = [int(radii.argmin())]
-    while len(chosen) < min(count, len(inner)):
-        chosen.append(int(inner[cdist(xy[inner], xy[chosen]).min(axis=1).argmax()]))
-    return np.unique(chosen)
 
 
 def _dots(solution: Solution, plane: Plane) -> tuple[Points, Points, Points]:
@@ -54,7 +43,7 @@ def _dropped(solution: Solution, plane: Plane) -> Points:
 
 def _shares_of_one(solution: Solution, plane: Plane) -> list[Layer]:
     """Where a central point's mass really goes, of which its arrow is only the average."""
-    row = landmarks(plane.source, 1)
+    row = plane.landmarks(1)
     if solution.unmapped[row[0]]:
         return []
     shares = solution.plan[row[0]] / solution.plan[row[0]].sum()
@@ -81,7 +70,7 @@ def reach_of(solution: Solution, plane: Plane) -> list[Layer]:
         Reach(
             "sigma",
             "Each circle shows the reach of σ",
-            plane.source[landmarks(plane.source, _REACHES)],
+            plane.source[plane.landmarks(_REACHES)],
             sigma,
         )
     ]

@@ -1,6 +1,7 @@
 """A plan as a heatmap, with its marginals as bars."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from kmeot_core import Solution
 from kmeot_core.basics.checks import Array, Indices
@@ -49,22 +50,13 @@ def _seriation(exact: Solution) -> Indices:
 
 def plan_scene(title: str, solution: Solution, order: Order) -> Scene:
     rows, columns = order
-    plan = solution.plan[np.ix_(rows, columns)]
+    plan = solution.plan.take(rows, axis=0).take(columns, axis=1)
     a, b = solution.problem.source_weights[rows], solution.problem.target_weights[columns]
-    share = (plan / np.where(a > 0, a, 1)[:, None]).astype(np.float32)
-    levels = 255 * (1 + np.log10(np.clip(share, 10.0**-PLAN_DECADES, 1)) / PLAN_DECADES)
     # What never changes comes first, where the browser keeps it as a bitmap.
     layers: list[Layer] = [
         Labels(np.array([[0, 0.5]]), ["from"], "source", upright=True, offset=(-0.8, 0)),
         Labels(np.array([[0.5, 0]]), ["to"], "target", offset=(0, -0.8)),
-        Raster(
-            "plan",
-            levels.round().astype(np.uint8),
-            (0, 1, 0, 1),
-            "plan",
-            rows=rows,
-            columns=columns,
-        ),
+        Raster("plan", _levels(plan, a), (0, 1, 0, 1), "plan", rows=rows, columns=columns),
         *_marginal("sent", plan.sum(axis=1), a, "source"),
         *_marginal("received", plan.sum(axis=0), b, "target"),
     ]
@@ -83,31 +75,37 @@ def plan_scene(title: str, solution: Solution, order: Order) -> Scene:
     )
 
 
+def _levels(plan: Array, weights: Array) -> NDArray[np.uint8]:
+    """Each entry's share of its row's weight, on a logarithmic scale from 0 to 255."""
+    levels = (plan / np.where(weights > 0, weights, 1)[:, None]).astype(np.float32)
+    np.log10(levels.clip(10.0**-PLAN_DECADES, 1, out=levels), out=levels)
+    levels *= 255 / PLAN_DECADES
+    levels += 255.5
+    return levels.astype(np.uint8)
+
+
+def _runs(heights: Array) -> tuple[Array, Array, Array]:
+    """Where each run of equal heights starts and ends, from 0 to 1, and its height."""
+    rounded = heights.round(6)
+    changes = 1 + np.flatnonzero(rounded[1:] != rounded[:-1])
+    edges = np.concatenate([[0], changes, [len(heights)]])
+    return edges[:-1] / len(heights), edges[1:] / len(heights), heights[edges[:-1]]
+
+
 def _marginal(name: str, got: Array, wanted: Array, side: str) -> list[Layer]:
     """Bars along the plan's edge, with a line where each should end and a mark on any cut short."""
-    edges, base = np.linspace(0, 1, len(got) + 1), np.full(len(got), 1 + _BAR_GAP)
-    length, aim = _BAR * got / wanted.max(), base + _BAR * wanted / wanted.max()
-    tip = base + np.minimum(length, _LONGEST_BAR)
+    base, scale = 1 + _BAR_GAP, _BAR / wanted.max()
 
-    def at(along: Array, out: Array) -> Array:
-        return np.column_stack([out, 1 - along] if side == "source" else [along, out])
+    def at(along: Array, length: Array | float) -> Array:
+        xy, is_upright = np.empty((len(along), 2)), side == "source"
+        xy[:, 0], xy[:, 1] = (base + length, 1 - along) if is_upright else (along, base + length)
+        return xy
 
-    def steps(heights: Array) -> tuple[Array, Array, Array]:
-        """Where each run of equal heights starts and ends, and its height. Most are one run."""
-        firsts = np.flatnonzero(np.diff(heights.round(6), prepend=np.inf))
-        return edges[firsts], edges[np.append(firsts[1:], len(heights))], heights[firsts]
-
-    (left, right, tips), (aim_left, aim_right, aims) = steps(tip), steps(aim)
-    too_long = at((edges[:-1] + edges[1:]) / 2, tip)[length > _LONGEST_BAR]
+    left, right, lengths = _runs(np.minimum(scale * got, _LONGEST_BAR))
+    aim_left, aim_right, aims = _runs(scale * wanted)
+    too_long = (np.flatnonzero(scale * got > _LONGEST_BAR) + 0.5) / len(got)
     return [
-        Bars(f"mass {name}", at(left, base[: len(left)]), at(right, tips), side, 0.55),
-        Lines(
-            f"mass to be {name}",
-            at(aim_left, aims),
-            at(aim_right, aims),
-            "ink",
-            width=1.0,
-            opacity=0.85,
-        ),
-        Points("longer than shown", too_long, "ink", size=1.3),
+        Bars(f"mass {name}", at(left, 0), at(right, lengths), side, 0.55),
+        Lines(f"mass to be {name}", at(aim_left, aims), at(aim_right, aims), "ink", opacity=0.85),
+        Points("longer than shown", at(too_long, _LONGEST_BAR), "ink", size=1.3),
     ]

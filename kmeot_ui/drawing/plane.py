@@ -1,10 +1,12 @@
 """How clouds of any dimension lie on the screen."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
-from kmeot_core.basics.checks import Array
+from kmeot_core.basics.checks import Array, Indices
 
 from ..catalog.clouds import Clouds
 from .scene import Extent, Layer, Scene
@@ -48,6 +50,20 @@ class Plane:
     def lift(self, xy: Array) -> Array:
         """The points of the plane that these places on screen stand for."""
         return self.centre + xy @ self.axes.T
+
+    @cached_property
+    def _core(self) -> tuple[int, Indices]:
+        """The source's most central point, and all but its outermost fifth."""
+        radii = np.linalg.norm(self.source - np.median(self.source, axis=0), axis=1)
+        return int(radii.argmin()), np.flatnonzero(radii <= np.quantile(radii, 0.8))
+
+    def landmarks(self, count: int) -> Indices:
+        """Source points that lie well apart, away from the cloud's rim."""
+        xy, (central, inner) = self.source, self._core
+        chosen = [central]
+        while len(chosen) < min(count, len(inner)):
+            chosen.append(int(inner[cdist(xy[inner], xy[chosen]).min(axis=1).argmax()]))
+        return np.array(sorted(set(chosen)))
 
     def scene(self, title: str, layers: list[Layer], *also: Array, description: str) -> Scene:
         extent = extent_of(self.source, self.target, *also)

@@ -1,13 +1,12 @@
 """Scenes and settings as JSON for the browser. Arrays travel as base64 typed arrays."""
 
 from base64 import b64encode
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-_PLAIN = (str, int, float)
+_PLAIN = (str, int, float, type(None))
 
 
 def typed(array: NDArray[Any]) -> tuple[str, bytes]:
@@ -18,18 +17,24 @@ def typed(array: NDArray[Any]) -> tuple[str, bytes]:
 
 def members_of(value: Any) -> dict[str, Any]:
     """Of a dataclass. Functions stay on the server."""
-    members = ((name, getattr(value, name)) for name in value.__dataclass_fields__)
-    plain = {name: member for name, member in members if not callable(member)}
-    return {"kind": type(value).__name__, **plain}
+    members = {"kind": type(value).__name__}
+    for name in value.__dataclass_fields__:
+        if not callable(member := getattr(value, name)):
+            members[name] = member
+    return members
 
 
 def encode(value: Any) -> Any:
-    if value is None or isinstance(value, _PLAIN):
+    if isinstance(value, _PLAIN):
         return value
     if isinstance(value, np.ndarray):
         kind, data = typed(value)
         return {"dtype": kind, "shape": value.shape, "base64": b64encode(data).decode()}
-    if isinstance(value, list | tuple):
+    if isinstance(value, (list, tuple)):
         return [encode(member) for member in value]
-    members = value if isinstance(value, Mapping) else members_of(value)
-    return {name: encode(member) for name, member in members.items()}
+    members = members_of(value) if hasattr(value, "__dataclass_fields__") else value
+    # Most members are plain, and a frame has so many that sparing them a call shows.
+    return {
+        name: member if isinstance(member, _PLAIN) else encode(member)
+        for name, member in members.items()
+    }

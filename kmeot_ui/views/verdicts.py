@@ -43,8 +43,8 @@ def shrinkage(solution: Solution) -> float:
         (solution.transported[mapped], solution.plan.sum(axis=1)[mapped]),
         (problem.target, problem.target_weights),
     ):
-        centred = points - np.average(points, axis=0, weights=weights)
-        variances.append(np.average((centred**2).sum(axis=1), weights=weights))
+        shares = weights / weights.sum()
+        variances.append((shares @ (points - shares @ points) ** 2).sum())
     return float(1 - np.sqrt(variances[0] / variances[1])) if variances[1] else 0.0
 
 

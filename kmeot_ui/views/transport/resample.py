@@ -15,7 +15,6 @@ from ...catalog.method import Method
 from ...catalog.methods import EMD, METHODS
 from ...catalog.settings import LIVE_POINTS, Values
 from ...drawing.items import Key, Legend, Refusal, Score, Sentence
-from ...drawing.map_scenes import landmarks
 from ...drawing.scene import Layer, Lines, Points, Scene
 from ...engine.frames import CloudFrame
 from ...engine.solving import offer_to_shrink
@@ -76,7 +75,7 @@ class Scatter:
 
 def draws_like(frame: CloudFrame) -> Draws:
     problem, random = frame.clouds.problem, np.random.default_rng(frame.values["seed"])
-    fixed, sizes = landmarks(frame.plane.source, FIXED_POINTS), problem.cost_matrix.shape
+    fixed, sizes = frame.plane.landmarks(FIXED_POINTS), problem.cost_matrix.shape
     # One large sample is shared out, since another seed can also change the distributions.
     source, target = problem.source, problem.target
     chances: list[Array | None] = [problem.source_weights, problem.target_weights]
