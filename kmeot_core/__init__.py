@@ -4,10 +4,10 @@ import logging
 
 from .assessment import assess
 from .baselines.emd import solve_emd
+from .baselines.quadratic import solve_quadratic
 from .baselines.regularized import (
     solve_group_lasso,
     solve_partial,
-    solve_quadratic,
     solve_truncated,
 )
 from .baselines.sinkhorn import solve_sinkhorn

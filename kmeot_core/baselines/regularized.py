@@ -17,14 +17,8 @@ from .emd import exact_plan
 from .sinkhorn import as_epsilon, entropic_plan, soft_minima, weigh_targets, without_floor
 from .taming import Tamed
 
-# POT's solvers lose their way among costs of more than this many times the regularizer's.
+# POT's solver loses its way among costs of more than this many times the regularizer's.
 _WIDEST = 1e3
-
-
-def default_gamma(problem: Problem) -> float:
-    """Spreads a point over about a tenth of the targets."""
-    pairs = np.count_nonzero(problem.source_weights) * np.count_nonzero(problem.target_weights)
-    return 0.003 * problem.scales.breadth * pairs
 
 
 def default_eta(problem: Problem) -> float:
@@ -33,36 +27,6 @@ def default_eta(problem: Problem) -> float:
 
 def _no_map(name: str) -> NoMap:
     return NoMap(f"{name} transport only weighs the points that it was given. Use Sinkhorn or KME.")
-
-
-def solve_quadratic(problem: Problem, gamma: float | None = None) -> Solution:
-    """Minimise <C, P> + gamma |P|^2 / 2 over plans with the wanted marginals."""
-    import ot
-
-    part = weighted_part(problem)
-    gamma = as_positive(default_gamma(part) if gamma is None else gamma, "gamma")
-    a, b, cost = part.source_weights, part.target_weights, part.cost_matrix
-    tamed = Tamed.of(a, b, cost, gamma * min(a.max(), b.max()), _WIDEST)
-    unit = gamma / cost.size
-    with quietly():
-        plan = ot.smooth.smooth_ot_semi_dual(
-            a, b, tamed.reduced.cost / unit, gamma / unit, stopThr=1e-13, numItermax=2000
-        )
-    plan = tamed.cleared(plan)
-    # The plan is optimal for its own marginals, so those tell how near it is.
-    converged = tamed.is_sound and _meets_marginals(part, plan)
-    if not np.isclose(plan.sum(), 1, atol=1e-3):  # Rounding has left POT with no plan at all.
-        plan = exact_plan(a, b, cost).plan
-    return Solution(
-        problem,
-        "quadratic",
-        whole_plan(problem, plan),
-        objective=float(paid(cost, plan) + gamma * np.vdot(plan, plan) / 2),
-        converged=converged,
-        gap=None,
-        parameters={"gamma": gamma},
-        out_of_sample=_no_map("Quadratic"),
-    )
 
 
 def _meets_marginals(part: Problem, plan: Array) -> bool:

@@ -135,7 +135,7 @@ def without_floor(shares: Array) -> Array:
 def _scale_columns(a: Array, b: Array, rows: Array, tolerance: float) -> Array:
     """Until it is done, or so slow that Newton's method is the cheaper."""
     scaling, error = np.ones(len(b)), np.inf
-    for iteration in range(60):
+    for iteration in range(min(12 + len(b) // 12, 60)):
         received = (a / (rows @ scaling)) @ rows
         if iteration % 4 == 0:
             error, before = np.abs(received * scaling - b).sum(), error

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 
 import kmeot_core as core
-from kmeot_core.baselines.regularized import default_eta, default_gamma
+from kmeot_core.baselines.quadratic import default_gamma
+from kmeot_core.baselines.regularized import default_eta
 from kmeot_core.baselines.sinkhorn import default_epsilon, sinkhorn_steps
 from kmeot_core.baselines.unbalanced import default_tau, unbalanced_steps
 from kmeot_core.fitted_maps.mapping import default_map_width

@@ -131,7 +131,7 @@ def test_full_is_no_worse_than_separable_beside_tiny_weights():
     assert full.objective <= separable.objective * (1 + 1e-2)
 
 
-def test_quadratic_gives_a_plan_where_rounding_defeats_pot():
+def test_quadratic_gives_a_plan_under_enormous_costs_and_tiny_weights():
     source = [[0, 2], [2, 2], [1, 0], [2, 2]]
     target = [[1e15, -1.5], [0, -0.4], [1.2, -0.2], [0.1, 1.4]]
     problem = Problem(source, target, None, [1e-12, 0.3, 1e-12, 1], cost="euclidean")

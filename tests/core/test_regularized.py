@@ -1,11 +1,13 @@
 import cvxpy as cp
 import numpy as np
+import ot
 import pytest
 from numpy.testing import assert_allclose
 
 import kmeot_core as core
 from kmeot_core import datasets
 from kmeot_core.baselines.potentials import potential, witness
+from kmeot_core.baselines.quadratic import default_gamma
 from kmeot_core.baselines.sinkhorn import default_epsilon
 from kmeot_core.map_study import fitted_gaussian_map
 from kmeot_ui.catalog.methods import EPSILON
@@ -154,3 +156,20 @@ def test_the_fitted_gaussian_map_matches_the_ridged_covariances(dimension):
     )
     assert_allclose(matrix @ first @ matrix, second, atol=1e-9)
     assert_allclose(move(source).mean(axis=0), target.mean(axis=0))
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+@pytest.mark.parametrize("factor", [0.01, 1, 100])
+@pytest.mark.parametrize(("m", "n"), [(40, 40), (7, 90), (60, 1)])
+def test_quadratic_has_exact_marginals_and_the_plan_of_pot(m, n, factor):
+    random = np.random.default_rng(m)
+    clouds = random.normal(size=(m, 2)), 2 * random.normal(size=(n, 2))
+    problem = core.Problem(*clouds, random.uniform(0.1, 1, m), random.uniform(0.1, 1, n))
+    gamma = factor * default_gamma(problem)
+    ours = core.solve_quadratic(problem, gamma)
+    weights = problem.source_weights, problem.target_weights
+    theirs = ot.smooth.smooth_ot_semi_dual(
+        *weights, problem.cost_matrix, gamma, stopThr=1e-14, numItermax=5000
+    )
+    assert ours.marginal_error < 1e-8
+    assert_allclose(ours.plan, theirs, atol=1e-5)

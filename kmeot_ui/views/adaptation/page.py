@@ -99,7 +99,7 @@ def _draw(frame: AdaptationFrame, bench: Workbench) -> None:
     )
     _draw_clusters(pipeline, options, lettering, frame, bench)
     frame.hot = bench.run("hot", (pipeline, options), partial(pipeline.steps, options)).result
-    solve(EMD, frame, bench)
+    solve(EMD, frame, bench, live=bench.shows("emd-arrows"))
     if frame.hot is not None:
         _draw_matching(frame.hot, frame, bench)
         _draw_landings(frame.hot, frame, bench)
@@ -115,33 +115,41 @@ def _draw_clusters(
     bench: Workbench,
 ) -> None:
     clouds, values, plane = frame.clouds, frame.values, frame.plane
-    graph, clusters, seed = pipeline.graph(options), pipeline.clusters(options), options.seed
+    graph, clusters = pipeline.graph(options), pipeline.clusters(options)
     if any(rows.any() for rows in set_aside(clouds.problem, clouds.classes)):
         frame.notes.append("HOT-DA also finds its clusters and matches the classes without them.")
     frame.notes += graph.notes
+    frame.clusters["wasserstein"] = clusters
+    xy = scenes.embedded(graph) if values["embedding"] else plane.target
+
+    def ours() -> dict[str, Item]:
+        title, edges = "HOT-DA's clusters in the target", graph if values["graph"] else None
+        has_images = frame.data_set is not None and frame.data_set.is_images
+        return {
+            "wasserstein": scenes.cluster_scene(title, xy, clusters, edges),
+            "images": scenes.images_scene(clouds, clusters) if has_images else Absent(),
+        }
+
+    key = graph, clusters.tobytes(), values["embedding"], values["graph"]
+    frame.items |= bench.remember("cluster items", key, ours)
+    if not bench.shows("spectral", "k-means"):
+        return
+    seed = options.seed
     spectral = bench.remember(
         "spectral", graph, lambda: lettering.steady("spectral", graph.spectral(seed), clusters)
     )
     k_means = bench.remember(
         "k-means", clouds, lambda: lettering.steady("k-means", graph.k_means(seed), clusters)
     )
-    frame.clusters = {"wasserstein": clusters, "spectral": spectral, "k_means": k_means}
-
-    def pictures() -> dict[str, Item]:
-        xy = scenes.embedded(graph) if values["embedding"] else plane.target
-        edges = graph if values["graph"] else None
-        has_images = frame.data_set is not None and frame.data_set.is_images
-        return {
-            "wasserstein": scenes.cluster_scene(
-                "HOT-DA's clusters in the target", xy, clusters, edges
-            ),
+    frame.clusters |= {"spectral": spectral, "k_means": k_means}
+    frame.items |= bench.remember(
+        "other cluster items",
+        key,
+        lambda: {
             "spectral": scenes.cluster_scene("Ordinary spectral clustering", xy, spectral),
             "k-means": scenes.cluster_scene("k-means", plane.target, k_means),
-            "images": scenes.images_scene(clouds, clusters) if has_images else Absent(),
-        }
-
-    key = graph, clusters.tobytes(), values["embedding"], values["graph"]
-    frame.items |= bench.remember("cluster items", key, pictures)
+        },
+    )
 
 
 def _draw_matching(result: Adaptation, frame: AdaptationFrame, bench: Workbench) -> None:

@@ -42,8 +42,8 @@ def setting_of(gauge: Gauge, values: Values) -> float:
 
 
 def _curve(gauge: Gauge, pair: str, setting: float) -> Array:
-    if gauge.is_transport:
-        return np.hypot(gauge.read(problem_at(pair, 0), setting)[0], _GAPS)
+    if gauge.along:
+        return gauge.along(problem_at(pair, 0), _GAPS, setting)
     return np.array([gauge.read(problem_at(pair, gap), setting)[0] for gap in _GAPS])
 
 

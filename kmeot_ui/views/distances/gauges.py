@@ -6,7 +6,7 @@ All take clouds whose points weigh the same.
 import math
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import product
 
 import numpy as np
@@ -19,6 +19,7 @@ from kmeot_core.basics.kernels import decay_from_least, log_kernel
 from kmeot_core.distances import divergence_of, energy_distance, sinkhorn_triple
 
 Reading = tuple[float, Array]
+Reader = Callable[[Problem, float], Reading]
 
 # Under this a distance is rounding, and its root has no slope.
 _NIL = 1e-4
@@ -77,23 +78,47 @@ def _normal_nodes(count: int, dimension: int) -> tuple[Array, Array]:
     return nodes[None], products / products.sum()
 
 
+def _spread_out(points: Array, sigma: float) -> tuple[Array, Array]:
+    """Places that stand for a bell round each point, and the weights of one bell's places."""
+    offsets, weights = _normal_nodes(*points.shape)
+    return (points[:, None] + sigma * offsets).reshape(-1, points.shape[1]), weights
+
+
+def _log_density(cloud: Array, places: Array, sigma: float) -> tuple[Array, Array]:
+    """At each place, less a constant, and each point's part in it, up to a factor."""
+    # Transposed, because NumPy is slow to sum along many short rows.
+    least, bells = decay_from_least(cdist(cloud, places, "sqeuclidean").T, 2 * sigma**2)
+    return np.log(bells.mean(axis=1)) - least / (2 * sigma**2), bells
+
+
+def _divergence(ours: Array, theirs: Array, weights: Array) -> float:
+    return max(float(((ours - theirs).reshape(-1, len(weights)) @ weights).mean()), 0)
+
+
 def _by_likelihood(problem: Problem, sigma: float) -> Reading:
     """KL(source | target), once every point is spread into a bell of width sigma."""
-    count, dimension = problem.source.shape
-    offsets, weights = _normal_nodes(count, dimension)
-    places = (problem.source[:, None] + sigma * offsets).reshape(-1, dimension)
+    places, weights = _spread_out(problem.source, sigma)
+    logs, slopes = [], []
+    for cloud in (problem.source, problem.target):
+        log_density, bells = _log_density(cloud, places, sigma)
+        logs.append(log_density)
+        slopes.append(bells @ cloud / (bells.sum(axis=1, keepdims=True) * sigma**2))
+    by_point = (slopes[1] - slopes[0]).reshape(len(problem.source), len(weights), -1)
+    return _divergence(logs[0], logs[1], weights), weights @ by_point
 
-    def log_density(cloud: Array) -> tuple[Array, Array]:
-        """At each place, with its gradient. Both leave out what the two clouds share."""
-        # Transposed, because NumPy is slow to sum along many short rows.
-        least, bells = decay_from_least(cdist(cloud, places, "sqeuclidean").T, 2 * sigma**2)
-        totals = bells.sum(axis=1)
-        logs = np.log(totals / len(cloud)) - least / (2 * sigma**2)
-        return logs, bells @ cloud / (totals[:, None] * sigma**2)
 
-    (ours, our_slope), (theirs, their_slope) = map(log_density, (problem.source, problem.target))
-    divergence = float(((ours - theirs).reshape(count, -1) @ weights).mean())
-    return max(divergence, 0), weights @ (their_slope - our_slope).reshape(count, -1, dimension)
+def _likelihood_along(problem: Problem, gaps: Array, sigma: float) -> Array:
+    """The source's own density moves with it, so that is worked out only once."""
+    places, weights = _spread_out(problem.source, sigma)
+    ours = _log_density(problem.source, places, sigma)[0]
+    shifts = np.outer(gaps, [1, 0])
+    theirs = (_log_density(problem.target, places - shift, sigma)[0] for shift in shifts)
+    return np.array([_divergence(ours, each, weights) for each in theirs])
+
+
+def _transport_along(read: Reader, problem: Problem, gaps: Array, setting: float) -> Array:
+    """Between clouds with one centre, a gap adds its square to the distance's square."""
+    return np.hypot(read(problem, setting)[0], gaps)
 
 
 @dataclass(frozen=True)
@@ -105,11 +130,11 @@ class Gauge:
     _: KW_ONLY
     colour: str
     meaning: str
-    read: Callable[[Problem, float], Reading]
+    read: Reader
     # The name of the setting that `read` takes, if it uses one.
     setting: str | None = None
-    # Between clouds with one centre, a gap then adds its square to this distance's square.
-    is_transport: bool = False
+    # A quicker way than `read` to its value at each of many gaps, from the clouds at a gap of 0.
+    along: Callable[[Problem, Array, float], Array] | None = None
 
 
 _DECLARED = (
@@ -120,7 +145,7 @@ _DECLARED = (
         colour="ink",
         meaning="How far the mass typically travels in the cheapest plan.",
         read=_by_transport,
-        is_transport=True,
+        along=partial(_transport_along, _by_transport),
     ),
     Gauge(
         "sinkhorn",
@@ -130,7 +155,7 @@ _DECLARED = (
         meaning="The root of the Sinkhorn divergence: W₂, blurred by ε.",
         read=_by_sinkhorn,
         setting="epsilon",
-        is_transport=True,
+        along=partial(_transport_along, _by_sinkhorn),
     ),
     Gauge(
         "energy",
@@ -157,6 +182,7 @@ _DECLARED = (
         meaning="How unlikely orange is, if blue is expected.",
         read=_by_likelihood,
         setting="sigma",
+        along=_likelihood_along,
     ),
 )
 GAUGES = {gauge.name: gauge for gauge in _DECLARED}

@@ -1,0 +1,90 @@
+"""Transport with a quadratic regularizer, by Newton's method on the target's potential.
+
+For any potential, the best plan with the right row sums is a projection of each row. Newton's
+method then moves the potential until the column sums are right too.
+"""
+
+import numpy as np
+
+from ..basics.checks import Array, Mask, as_positive
+from ..basics.factors import cholesky, solve_factored
+from ..out_of_sample import NoMap
+from ..problem import Problem, marginal_error, paid, weighted_part, whole_plan
+from ..solution import Solution
+from .emd import exact_plan
+from .taming import Tamed
+
+_TOLERANCE = 1e-9  # On the marginals' L1 error.
+_MOST_STEPS, _MOST_HALVINGS = 1000, 40
+# Among costs of more than this many times the regularizer's, EMD's potentials are the better start.
+_WIDEST = 1e3
+_NO_MAP = "Quadratic transport only weighs the points that it was given. Use Sinkhorn or KME."
+
+
+def default_gamma(problem: Problem) -> float:
+    """Spreads a point over about a tenth of the targets."""
+    pairs = np.count_nonzero(problem.source_weights) * np.count_nonzero(problem.target_weights)
+    return 0.003 * problem.scales.breadth * pairs
+
+
+def solve_quadratic(problem: Problem, gamma: float | None = None) -> Solution:
+    """Minimise <C, P> + gamma |P|^2 / 2 over plans with the wanted marginals."""
+    part = weighted_part(problem)
+    gamma = as_positive(default_gamma(part) if gamma is None else gamma, "gamma")
+    a, b, cost = part.source_weights, part.target_weights, part.cost_matrix
+    tamed = Tamed.of(a, b, cost, gamma * min(a.max(), b.max()), _WIDEST)
+    plan = tamed.cleared(_plan(a, b, tamed.reduced.cost / gamma))
+    # The plan is optimal for its own marginals, so those tell how near it is.
+    converged = tamed.is_sound and marginal_error(part, plan) < 1e-4
+    if not np.isclose(plan.sum(), 1, atol=1e-3):  # Rounding has left no plan at all.
+        plan = exact_plan(a, b, cost).plan
+    return Solution(
+        problem,
+        "quadratic",
+        whole_plan(problem, plan),
+        objective=float(paid(cost, plan) + gamma * np.vdot(plan, plan) / 2),
+        converged=converged,
+        gap=None,
+        parameters={"gamma": gamma},
+        out_of_sample=NoMap(_NO_MAP),
+    )
+
+
+def _plan(a: Array, b: Array, cost: Array) -> Array:
+    """For a gamma of 1."""
+    if len(b) > len(a):  # Newton's system has one unknown a column.
+        return _plan(b, a, cost.T).T
+    potential, damping = np.zeros(len(b)), 0.1
+    plan, value = _best_for(potential, a, b, cost)
+    for _ in range(_MOST_STEPS):
+        shortfall = b - plan.sum(axis=0)
+        if (error := np.abs(shortfall).sum()) <= _TOLERANCE:
+            break
+        step = _newton_step(plan > 0, shortfall, damping * error)
+        for _ in range(_MOST_HALVINGS):
+            trial, trial_value = _best_for(potential + step, a, b, cost)
+            # Near the top the gain is lost in rounding, but the slope still shows.
+            still_climbs = (b - trial.sum(axis=0)) @ step >= 0
+            if still_climbs or trial_value - value >= 0.1 * (shortfall @ step):
+                break
+            step /= 2
+            damping *= 2
+        potential += step
+        plan, value, damping = trial, trial_value, damping / 2
+    return plan
+
+
+def _best_for(potential: Array, a: Array, b: Array, cost: Array) -> tuple[Array, float]:
+    """The plan, and the dual's value. Each row keeps what stands above a level of its own."""
+    heights = potential - cost
+    from_the_top = np.sort(heights, axis=1)[:, ::-1].cumsum(axis=1)
+    levels = ((from_the_top - a[:, None]) / np.arange(1, len(b) + 1)).max(axis=1)
+    plan = np.maximum(heights - levels[:, None], 0)
+    return plan, float(b @ potential - a @ levels - np.vdot(plan, plan) / 2)
+
+
+def _newton_step(is_used: Mask, shortfall: Array, damping: float) -> Array:
+    """The damping bounds the step between blocks of the plan that exchange no mass."""
+    rows = is_used / np.sqrt(np.maximum(is_used.sum(axis=1, keepdims=True), 1))
+    hessian = np.diag(is_used.sum(axis=0) + damping + 1e-12) - rows.T @ rows
+    return solve_factored(cholesky(hessian), shortfall)
