@@ -4,6 +4,9 @@ from collections.abc import Hashable
 from threading import Lock
 from typing import Any
 
+# What an entry takes besides its result: its key, and Python's own objects.
+_ENTRY_BYTES = 2000
+
 
 class BoundedCache:
     """Drops its oldest entries past a total size. A key must say all that its result depends on."""
@@ -17,6 +20,7 @@ class BoundedCache:
         return self._entries.get(key, (None,))[0]
 
     def put(self, key: Hashable, result: object, size: int) -> None:
+        size += _ENTRY_BYTES
         with self._lock:
             self._room += self._entries.pop(key, (None, 0))[1] - size
             self._entries[key] = result, size

@@ -103,8 +103,9 @@ def test_a_visitor_holds_one_result_a_slot_and_goes_with_their_socket():
     assert token not in VISITORS
 
 
-def test_the_shared_cache_is_bounded_by_size():
-    cache = BoundedCache(10_000)
+@pytest.mark.parametrize(("size", "kept"), [(8000, 3), (1, 14)])
+def test_the_shared_cache_is_bounded_even_with_tiny_results(size, kept):
+    cache = BoundedCache(30_000)
     for key in range(50):
-        cache.put(key, bytes(1000), 1100)
-    assert [key for key in range(50) if cache.get(key)] == list(range(41, 50))
+        cache.put(key, bytes(size), size)
+    assert [key for key in range(50) if cache.get(key)] == list(range(50 - kept, 50))
