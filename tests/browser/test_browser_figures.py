@@ -69,9 +69,12 @@ def test_a_figure_shows_the_comparison_with_its_ghost_its_moment_and_its_setting
 
 def test_a_sweep_becomes_a_film_and_leaves_the_page_as_it_was(visit, tmp_path):
     page = visit("/adaptation?data=blobs&size=12&step=move")
+    page.emulate_media(color_scheme="dark")
+    expect(page.get_by_test_id("board")).to_have_attribute("data-theme", "dark")
     press(page, "Pin")
     before = query(page)
     dialog = open_tab(page, "GIF or video")
+    expect(dialog.get_by_label("What moves")).to_have_css("color-scheme", "dark")
     dialog.get_by_label("What moves").select_option("classes")
     gif = Image.open(download(page, "Save as GIF", tmp_path))
     assert (gif.width, gif.n_frames) == (1280, 4)

@@ -8,6 +8,8 @@ const FORMS = { page: pageForm, figure: figureForm, film: filmForm };
 
 /** @param {{ data: { form: keyof FORMS }, parentElement: HTMLElement }} component */
 export function mount({ data, parentElement }) {
-  if (newestBoard && !parentElement.querySelector(".kmeot-form"))
-    parentElement.replaceChildren(FORMS[data.form](newestBoard));
+  if (!newestBoard || parentElement.querySelector(".kmeot-form")) return;
+  const form = FORMS[data.form](newestBoard);
+  form.style.colorScheme = newestBoard.theme.name; // The dialog lies outside the board.
+  parentElement.replaceChildren(form);
 }
