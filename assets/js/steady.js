@@ -18,7 +18,7 @@ export class SteadySizes {
   hold() {
     if (!this.timer) this.#start();
     clearTimeout(this.timer);
-    this.timer = setTimeout(() => this.#release(), RELEASE_MS);
+    this.timer = setTimeout(() => this.release(), RELEASE_MS);
   }
 
   /** Words that no longer fit get more room before they are painted. */
@@ -48,7 +48,7 @@ export class SteadySizes {
     }
   }
 
-  #release() {
+  release() {
     for (const holder of this.holders) holder.classList.remove("steady");
     [this.holders, this.timer] = [[], 0];
   }

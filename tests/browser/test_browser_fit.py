@@ -21,6 +21,41 @@ PAGES = {
     "/papers": ["Gaussians", "Digits"],
     "/lessons": [],
 }
+WITH_STEADY_SIZES = """async (board) => {
+  const scripts = performance.getEntriesByType("resource").map(({ name }) => name);
+  const { SteadySizes } = await import(scripts.find((name) => name.endsWith("/steady.js")));
+  const sizes = new SteadySizes(board);
+  %s
+}"""
+SHIFT_AS_A_DRAG_BEGINS = """
+  const parts = [...board.querySelectorAll("figure, .text p, input")];
+  const boxes = parts.filter((part) => part.checkVisibility());
+  const places = () => boxes.flatMap((box) => Object.values(box.getBoundingClientRect().toJSON()));
+  const before = places();
+  sizes.hold();
+  const shifts = places().map((place, index) => Math.abs(place - before[index]));
+  sizes.release();
+  return Math.max(...shifts);"""
+HEIGHTS_DURING_A_DRAG = """
+  const panel = board.querySelector('[data-name="kme-score"]');
+  const words = panel.querySelector(".sentence span");
+  const heightWith = async (text) => {
+    words.textContent = text;
+    sizes.makeRoom();
+    await new Promise(requestAnimationFrame);
+    return panel.firstElementChild.offsetHeight;
+  };
+  const long = "word ".repeat(60);
+  const free = [await heightWith(long), await heightWith("word")];
+  sizes.hold();
+  clearTimeout(sizes.timer);
+  const held = [await heightWith(long), await heightWith("word")];
+  sizes.release();
+  return { free, held, after: await heightWith("word") };"""
+
+
+def shift_as_a_drag_begins(page):
+    return page.get_by_test_id("board").evaluate(WITH_STEADY_SIZES % SHIFT_AS_A_DRAG_BEGINS)
 
 
 def check_the_projector(page):
@@ -34,6 +69,7 @@ def check_the_projector(page):
         "(nodes) => Math.max(...nodes.map((each) => each.getBoundingClientRect().bottom))"
     )
     assert lowest <= PROJECTOR[1]
+    assert shift_as_a_drag_begins(page) < 0.5
 
 
 @pytest.mark.parametrize("url", PAGES)
@@ -46,12 +82,21 @@ def test_a_page_fits_every_screen(visit, url):
     expect(page.get_by_test_id("board")).to_have_attribute("data-theme", "dark")
     press(page, "Present")
     assert faults_on(page, SCREENS) == []
+    assert shift_as_a_drag_begins(page) < 0.5
 
     page.keyboard.press("Escape")
     for view in PAGES[url]:
         press(page, view)
         assert faults_on(page, [PHONE, SLIDE]) == [], view
         check_the_projector(page)
+
+
+def test_during_a_drag_a_verdict_gets_the_room_that_it_needs_and_keeps_it(visit):
+    board = visit("/?size=10").get_by_test_id("board")
+    heights = board.evaluate(WITH_STEADY_SIZES % HEIGHTS_DURING_A_DRAG)
+    long, short = heights["free"]
+    assert heights["held"] == pytest.approx([long, long], abs=2)
+    assert heights["after"] == short < long - 20
 
 
 def test_the_checker_finds_each_kind_of_fault(visit):
