@@ -1,6 +1,7 @@
 """Transport from every class to every cluster, and then between the classes and the clusters."""
 
 import numpy as np
+from scipy.optimize import linear_sum_assignment
 
 from ..baselines.sinkhorn import entropic_plan, sinkhorn_steps
 from ..basics.checks import Array, Indices, as_choice, frozen
@@ -42,8 +43,6 @@ def inner_steps(
 def outer_steps(
     inner: InnerTransport, epsilon: float, class_weights: str, matching: str, notes: tuple[str, ...]
 ) -> Steps[Adaptation]:
-    from scipy.optimize import linear_sum_assignment
-
     problem, names = inner.problem, inner.classes.names
     distances = np.array([[each.transport_cost for each in row] for row in inner.solutions])
     a = b = np.full(len(names), 1 / len(names))
@@ -83,8 +82,6 @@ def outer_steps(
 
 def _runner_up(costs: Array, chosen: Indices) -> tuple[Indices | None, float | None]:
     """Any other matching drops one of the chosen pairs, so forbid each in turn."""
-    from scipy.optimize import linear_sum_assignment
-
     if len(chosen) == 1:
         return None, None
     rows, others = np.arange(len(chosen)), []

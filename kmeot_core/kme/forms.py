@@ -139,14 +139,17 @@ def _full_steps(
     # Solved afresh: ADMM would magnify a head start's rounding.
     separable = SparseForm(part, source, target, True, HeadStart())
     inner = (yield from separable.solve(ignore)).support
-    start = present(*separable.plan_and_coefficients(inner), None, False)
+
+    def start() -> Solution:
+        return present(*separable.plan_and_coefficients(inner), None, False)
+
     if is_narrow:
-        yield start
+        yield start()
     solution = yield from solver.solve(solver.state_from(inner.dense()), present, watch)
     if solution.converged:
         return solution
     # Weights of very different sizes can leave ADMM far from any good plan.
-    return min(solution, start, key=lambda each: each.objective)
+    return min(solution, start(), key=lambda each: each.objective)
 
 
 def _narrow_draft(

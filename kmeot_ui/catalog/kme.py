@@ -156,7 +156,7 @@ KME_VARIANTS = (
             KERNEL,
         ),
         smoother=SIGMA,
-        in_worker=True,
+        is_slow=lambda values: True,
         largest=lambda values: 25,
     ),
 )

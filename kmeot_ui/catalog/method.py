@@ -40,9 +40,7 @@ class Method:
     takes_head_start: bool = False
     needs_labels: bool = False
     maps_new_points: bool = True
-    # Too slow, and too hard to pause, to run in the server's own process.
-    in_worker: bool = False
-    # If so the server works out only its first draft, and a worker the result.
+    # If so a worker finds the result. With `steps`, the server works out the first draft meanwhile.
     is_slow: Callable[[Values], bool] = lambda values: False
     largest: Callable[[Values], int] = lambda values: MAX_POINTS
 

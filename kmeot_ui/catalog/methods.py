@@ -185,7 +185,7 @@ _DECLARED = (
         solve=core.solve_otlin,
         formula=written(_JOINT, "+ [ridge] ‖L − I‖², T affine with matrix L; μ = [mu]"),
         settings=(_MU, _RIDGE),
-        in_worker=True,
+        is_slow=lambda values: True,
         largest=lambda values: LIVE_POINTS,
     ),
     Method(
@@ -209,7 +209,7 @@ _DECLARED = (
                 poles=("wiggly", "smooth"),
             ),
         ),
-        in_worker=True,
+        is_slow=lambda values: True,
         largest=lambda values: LIVE_POINTS,
     ),
     Method(

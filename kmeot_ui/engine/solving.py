@@ -27,9 +27,10 @@ def solve(
     key = clouds, method.arguments(values)
     head_start = bench.remember(f"{method.name} head start", None, HeadStart)
     start = partial(method.start, clouds, values, head_start)
-    if method.in_worker:
+    is_slow = method.is_slow(values)
+    if is_slow and method.steps is None:
         work = _in_worker(method, frame, bench)
-    elif method.is_slow(values) and bench.remember(
+    elif is_slow and bench.remember(
         f"{method.name} goes to a worker", key, lambda: bench.is_live and POOL.is_ready
     ):
         work = _in_worker(method, frame, bench)

@@ -51,7 +51,7 @@ class Cell:
         return self.converged and self.metrics["unmapped"] == 0
 
 
-def records_of(cells: Iterable[Cell | None]) -> Iterator[Values]:
+def cell_records(cells: Iterable[Cell | None]) -> Iterator[Values]:
     """For a table. Cells that sweeps share, such as EMD's, stand once."""
     for cell in filter(None, dict.fromkeys(cells)):
         yield {**cell.settings, **cell.metrics, "converged": cell.converged}
@@ -112,7 +112,7 @@ def _stops(low: float, high: float, count: int, is_linear: bool, whole: bool) ->
 
 
 @dataclass(frozen=True)
-class Axis:
+class SweepAxis:
     """The values that one setting takes in a sweep."""
 
     name: str
@@ -120,7 +120,7 @@ class Axis:
     values: tuple[float, ...]
 
     @classmethod
-    def of(cls, setting: Slider, ends: Ends, count: int) -> "Axis":
+    def of(cls, setting: Slider, ends: Ends, count: int) -> "SweepAxis":
         """Spaced as evenly as on the setting's slider."""
         is_linear = isinstance(setting, Number) and setting.step is not None
         return cls(setting.name, symbol_of(setting), _stops(*ends, count, is_linear, setting.whole))

@@ -1,4 +1,5 @@
 // The questions that this tab has answered rightly.
+import { element } from "../dom.js";
 import { permittedStorage } from "../state/document.js";
 
 const KEY = "kmeot-course";
@@ -10,7 +11,11 @@ const answered = JSON.parse(permittedStorage()?.getItem(KEY) ?? "{}");
 export const answersTo = (lesson) => (Object.hasOwn(answered, lesson) ? answered[lesson] : []);
 
 /** @param {string} lesson */
-export const isDone = (lesson) => answersTo(lesson).length > 0 && answersTo(lesson).every(Boolean);
+const isDone = (lesson) => answersTo(lesson).length > 0 && answersTo(lesson).every(Boolean);
+
+/** For a list of lessons. Empty until all of this one's questions are answered. @param {string} lesson */
+export const tickFor = (lesson) =>
+  isDone(lesson) ? element("i", { title: "Answered" }, " ✓") : "";
 
 /** @param {string} lesson @param {boolean[]} answers */
 export function record(lesson, answers) {

@@ -3,7 +3,7 @@
 import { isPresenting } from "../controls/presenting.js";
 import { element, setHidden, setText } from "../dom.js";
 import { glossaryList, Tip } from "./glossary.js";
-import { isDone } from "./progress.js";
+import { tickFor } from "./progress.js";
 import { aim, goTo, lessonLink } from "./travel.js";
 
 /** @type {Record<string, number>} */
@@ -56,7 +56,7 @@ class Steps {
     const rows = this.data.lessons.map(([name, title]) => {
       const link = aim(lessonLink(title), name);
       if (name === this.data.current) link.ariaCurrent = "page";
-      return element("li", {}, link, isDone(name) ? element("i", { title: "Answered" }, "✓") : "");
+      return element("li", {}, link, tickFor(name));
     });
     this.list.replaceChildren(...rows);
   }

@@ -4,10 +4,9 @@
 import { nameOf } from "../controls/setting_words.js";
 import { isSlider } from "../controls/sliders.js";
 import { button, element, save, setHidden, setText } from "../dom.js";
-import { OWN } from "../state/page_state.js";
+import { MOVES, OWN } from "../state/page_state.js";
 import { fileStem, megabytes, onceSeen, Task } from "./task.js";
 
-const MOVES = "edits";
 const POLL_MS = 300;
 // Of a choice with more options, only so many are ticked at first.
 const FEW_OPTIONS = 3;

@@ -70,7 +70,8 @@ function partners(plan, hover, decades) {
 
 /** @param {Surface} surface @param {Plan} plan @param {Hover} hover */
 function lightPlan({ context, view, theme }, plan, hover) {
-  const [left, right, top, bottom] = [view.x(0), view.x(1), view.y(1), view.y(0)];
+  const [left, top] = [view.x(0), view.y(1)];
+  const [width, height] = [view.x(1) - left, view.y(0) - top];
   for (const side of /** @type {Side[]} */ ([hover.side, opposite(hover.side)])) {
     const index = side === hover.side ? hover.index : (hover.other ?? -1);
     const order = side === "source" ? plan.rows : plan.columns;
@@ -81,20 +82,11 @@ function lightPlan({ context, view, theme }, plan, hover) {
       lineWidth: 1,
       globalAlpha: side === hover.side ? 1 : 0.45,
     });
-    if (side === "source")
-      context.strokeRect(
-        left - 1,
-        top + place * (bottom - top) - 1,
-        right - left + 2,
-        share * (bottom - top) + 2,
-      );
-    else
-      context.strokeRect(
-        left + place * (right - left) - 1,
-        top - 1,
-        share * (right - left) + 2,
-        bottom - top + 2,
-      );
+    const [x, y, across, down] =
+      side === "source"
+        ? [left, top + place * height, width, share * height]
+        : [left + place * width, top, share * width, height];
+    context.strokeRect(x - 1, y - 1, across + 2, down + 2);
   }
 }
 

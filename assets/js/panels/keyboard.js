@@ -47,15 +47,19 @@ export class Keyboard {
 
   /** @param {KeyboardEvent} event */
   #press(event) {
-    const { scene, view, touch } = this.picture;
+    const { scene, view } = this.picture;
     if (!scene || !view || event.altKey || event.ctrlKey || event.metaKey) return;
-    if (event.key in DIRECTIONS) this.#move(DIRECTIONS[event.key], event.shiftKey, scene, view);
-    else if (!this.place) return;
-    else if (event.key === "Escape") this.#leave();
-    else if (event.key !== "Enter" && event.key !== " ") return;
-    else if (touch?.drag) this.#send("lostpointercapture");
-    else for (const type of ["pointerdown", "click"]) this.#send(type);
+    const { key, shiftKey } = event;
+    if (key in DIRECTIONS) this.#move(DIRECTIONS[key], shiftKey, scene, view);
+    else if (this.place && key === "Escape") this.#leave();
+    else if (this.place && (key === "Enter" || key === " ")) this.#clickOrPutDown();
+    else return;
     event.preventDefault();
+  }
+
+  #clickOrPutDown() {
+    const types = this.picture.touch?.drag ? ["lostpointercapture"] : ["pointerdown", "click"];
+    for (const type of types) this.#send(type);
   }
 
   /** @param {Pair} direction @param {boolean} isFree @param {Scene} scene @param {View} view */

@@ -245,7 +245,8 @@ export function decodePhotos(scene) {
     .filter((layer) => layer.kind === "Photo")
     .map(async (layer) => {
       const image = Object.assign(new Image(), { src: layer.data_url });
-      await image.decode();
+      // Not `decode`, whose work a canvas would only do again.
+      await new Promise((resolve) => (image.onload = resolve));
       images.set(layer, image);
     });
 }

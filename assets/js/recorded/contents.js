@@ -1,10 +1,8 @@
 // The script of a recorded course's first page.
-import { isDone } from "../course/progress.js";
-import { element } from "../dom.js";
+import { tickFor } from "../course/progress.js";
 import { startThemeButton } from "./theme_button.js";
 
 startThemeButton();
 for (const row of document.querySelectorAll("[data-lesson]")) {
-  if (isDone(row.getAttribute("data-lesson") ?? ""))
-    row.querySelector("a")?.append(element("i", { title: "Answered" }, " ✓"));
+  row.querySelector("a")?.append(tickFor(row.getAttribute("data-lesson") ?? ""));
 }

@@ -3,8 +3,8 @@
 /** @import { Chapter, Frame, Numbers, Recorded, Value, Values } from "../wire" */
 /** @import { Pack } from "./pack.js" */
 import { blank, StateDocument } from "../state/document.js";
+import { MOVES } from "../state/page_state.js";
 
-const MOVES = "edits";
 // Among the tables, the one for all that a frame says apart from its items.
 const ABOUT = "";
 const FINISHED = {

@@ -4,6 +4,8 @@
 import * as history from "./edit_history.js";
 
 export const OWN = "own";
+// The setting that holds the moves of a page that is played by hand.
+export const MOVES = "edits";
 // Stands for the fingerprint where a link does not give one.
 const ANY_UPLOAD = "any";
 

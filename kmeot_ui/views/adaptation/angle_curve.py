@@ -88,10 +88,15 @@ def _accuracies(given: Values) -> list[float]:
         values = resolved(given, _controls(given).values(), clouds)
         results = [finish(method.start(clouds, values)) for method in rivals_of(given).values()]
         hot = finish(Pipeline(clouds.problem, clouds.classes).steps(hot_options(values)))
-        moved = [clouds.problem.source, *(each.transported for each in results), hot.transported]
-        *others, last = (
-            score(each, clouds, values["classifier"]).accuracy or 0.0 for each in moved
-        )
-        return [*others, *(_accuracy_of(each, clouds) for each in learners_of(given)), last]
+
+        def accuracy(moved: Array) -> float:
+            return score(moved, clouds, values["classifier"]).accuracy or 0.0
+
+        return [
+            accuracy(clouds.problem.source),
+            *(accuracy(each.transported) for each in results),
+            *(_accuracy_of(each, clouds) for each in learners_of(given)),
+            accuracy(hot.transported),
+        ]
     except InputError:
         return [math.nan] * len(adapters_of(given))

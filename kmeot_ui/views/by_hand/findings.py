@@ -7,9 +7,10 @@ import numpy as np
 from kmeot_core.basics.advice import counted
 from kmeot_core.basics.checks import Indices
 
+from ...catalog.records import SOURCE
 from ...drawing.graph import numeral
 from ...drawing.items import Bar, Ranking, Sentence
-from .puzzle import SOURCE, Puzzle, trip_name
+from .puzzle import Puzzle, trip_name
 from .worksheet import Worksheet
 
 _CHEAPEST = "The cheapest plan (EMD)"

@@ -5,9 +5,12 @@ from itertools import product
 
 import numpy as np
 
+from ...catalog.records import SOURCE, TARGET
 from ...engine.page import Moves
-from .puzzle import SOURCE, TARGET, Puzzle
+from .puzzle import Puzzle
 from .worksheet import Worksheet, step_on
+
+_PRICE_RESETS = ("z", "b")
 
 
 def _steps(puzzle: Puzzle, task: str) -> list[str]:
@@ -18,7 +21,7 @@ def _steps(puzzle: Puzzle, task: str) -> list[str]:
         cells = (f"p_{row}_{column}" for row, column in product(rows, columns))
         return [*(step_on("k", *point) for point in points), *cells]
     if task == "prices":
-        return [*(step_on(way, *point) for way in "hl" for point in points), "z", "b"]
+        return [*(step_on(way, *point) for way in "hl" for point in points), *_PRICE_RESETS]
     return []
 
 
@@ -51,7 +54,8 @@ def moves_from(puzzle: Puzzle, edits: str, task: str, most: int) -> Moves:
             after.take(step)
             reached[-1].append(position := _position(after))
             is_new = position not in numbers and len(sheets) < most
-            if is_new and (may_go_on or step in "zb") and not _has_a_negative_price(after):
+            is_allowed = may_go_on or step in _PRICE_RESETS
+            if is_new and is_allowed and not _has_a_negative_price(after):
                 numbers[position] = len(sheets)
                 sheets.append(after)
                 paths.append(f"{path}*{step}".lstrip("*"))

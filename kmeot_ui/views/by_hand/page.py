@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from ...catalog.records import SOURCE, TARGET
 from ...catalog.settings import Choice, DataChoice, Values, by_name
 from ...drawing.items import Absent, Item
 from ...engine.frames import Frame
@@ -18,7 +19,7 @@ from ...exports.csv_text import as_file
 from . import findings, tables
 from .moves import moves_from
 from .picture import puzzle_legend, puzzle_scene
-from .puzzle import PUZZLES, SIDES, SOURCE, TARGET, Puzzle, name_of
+from .puzzle import PUZZLES, SIDES, Puzzle, name_of
 from .worksheet import EDITS, Worksheet
 
 _SETTINGS = [

@@ -4,10 +4,11 @@ import numpy as np
 
 from kmeot_core.basics.checks import Array, Indices
 
+from ...catalog.records import SOURCE, TARGET
 from ...drawing.graph import numeral
 from ...drawing.items import Key, Legend
 from ...drawing.scene import Hotspot, Labels, Layer, Lines, Points, Scene
-from .puzzle import PAPER, SIDES, SOURCE, TARGET, Puzzle, name_of, trip_name
+from .puzzle import PAPER, SIDES, Puzzle, name_of, trip_name
 from .worksheet import Worksheet, step_on
 
 _DOT, _THICKEST_LINK, _LINK_PER_UNIT = 11, 14, 3

@@ -10,11 +10,12 @@ import numpy as np
 from kmeot_core import Problem, solve_emd
 from kmeot_core.basics.checks import Indices
 
+from ...catalog.records import SOURCE, TARGET
+
 MOST_POINTS = 8
 # The paper's width and height, in squares.
 PAPER = 7, 5
 SIDES: tuple[Literal["source", "target"], ...] = "source", "target"
-SOURCE, TARGET = 0, 1
 Place = tuple[int, int]
 Prices = tuple[Indices, Indices]
 

@@ -7,9 +7,10 @@ import numpy as np
 
 from kmeot_core.basics.checks import Indices
 
+from ...catalog.records import SOURCE, TARGET
 from ...drawing.graph import numeral
 from ...drawing.items import Action, Matrix, Sentence, Square, Stepper, Steppers
-from .puzzle import MOST_POINTS, SIDES, SOURCE, TARGET, Puzzle, name_of, trip_name
+from .puzzle import MOST_POINTS, SIDES, Puzzle, name_of, trip_name
 from .worksheet import Worksheet, step_on
 
 _HOW_TO_COUNT = {

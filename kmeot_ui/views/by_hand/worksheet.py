@@ -15,7 +15,8 @@ import numpy as np
 from kmeot_core.basics.checks import Indices
 
 from ...catalog.edits import MOVE_STEP, Edits, steps_of
-from .puzzle import MOST_POINTS, PAPER, SOURCE, TARGET, Place, Prices, Puzzle
+from ...catalog.records import SOURCE, TARGET
+from .puzzle import MOST_POINTS, PAPER, Place, Prices, Puzzle
 
 EDITS = Edits(rf"{MOVE_STEP}|[udhlk][st]_\d|n[st]|p_\d_\d|[xzb]")
 

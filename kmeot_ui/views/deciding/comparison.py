@@ -28,9 +28,11 @@ from ...engine.panels import Panel, Words
 from ...engine.solving import offer_to_shrink
 from ...engine.workbench import Workbench
 from ...exports.python_script import labels_of
-from ..cells import Cell, Cells, held_out_cell, records_of
+from ..cells import Cell, Cells, cell_records, held_out_cell
 from ..measures import MEASURES, SPLITS, measures_for, short, why_not_measured
 
+# A bar's room, over the longest of the methods' bars.
+_HEADROOM = 1.25
 COMPARISON_PANELS: list[Panel] = [
     Words("comparison", "The table of Compare on my data. Needs that view, and no true map."),
     Words("finding-compared", "Which rows of that table come closest."),
@@ -97,7 +99,7 @@ def draw_comparison(rivals: Iterable[Trial], frame: CloudFrame, bench: Workbench
             )
         ),
     }
-    frame.tables["comparison"] = partial(records_of, [c for _, found in results for c in found])
+    frame.tables["comparison"] = partial(cell_records, [c for _, found in results for c in found])
 
 
 def numbers_of(cells: list[Cell], name: str) -> Array:
@@ -127,11 +129,9 @@ def _mean(cells: list[Cell], name: str) -> float:
 def _table(results: list[_Result], closest: list[Trial], names: list[str]) -> Comparison:
     floor = _mean(results[0][1], "between_halves")
     # Not moving is often so far off that on its scale the methods would all look alike.
-    longest = {
-        name: 1.25
-        * max(floor * (name == "held_out_fit"), *(_mean(c, name) for _, c in results[1:]))
-        for name in names
-    }
+    longest = {name: max((_mean(c, name) for _, c in results[1:]), default=0.0) for name in names}
+    longest["held_out_fit"] = max(longest["held_out_fit"], floor)
+    longest = {name: _HEADROOM * length for name, length in longest.items()}
 
     def measured(trial: Trial, cells: list[Cell], name: str) -> Measured:
         colour = "accent" if trial.method else "muted"

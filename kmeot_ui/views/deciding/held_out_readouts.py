@@ -8,7 +8,7 @@ from ...drawing.items import Absent, Entry, Readout
 from ...engine.frames import CloudFrame
 from ...engine.solving import refusal_of
 from ...engine.workbench import Workbench
-from ..cells import Cell, Cells, held_out_cell, records_of
+from ..cells import Cell, Cells, cell_records, held_out_cell
 from ..measures import MEASURES, SPLITS, measures_for, short, why_not_measured
 from .comparison import mean_and_spread, numbers_of
 
@@ -30,7 +30,7 @@ def draw_held_out(columns: Mapping[str, Method], frame: CloudFrame, bench: Workb
         frame.items[panel] = _readout(found, measures_for(clouds))
         every_cell += found
     if every_cell:
-        frame.tables["held-out"] = partial(records_of, every_cell)
+        frame.tables["held-out"] = partial(cell_records, every_cell)
 
 
 def _readout(cells: list[Cell], names: list[str]) -> Readout:

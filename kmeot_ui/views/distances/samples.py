@@ -64,9 +64,9 @@ def _scene(gauge: Gauge, estimates: Estimates) -> Scene:
     middle, half = (least + most) / 2, max(0.6, 0.56 * (most - least))
     ticks = [digit * 10.0**power for power in range(-4, 4) for digit in (1, 3)]
     x = Axis.logarithmic("points in each sample", SIZES[0], SIZES[-1], SIZES)
-    y = Axis.logarithmic(
-        "estimate", 10 ** (middle - half), 10 ** (middle + half), ticks[:: 1 + (half > 1.2)]
-    )
+    if half > 1.2:  # Only the powers of ten have room.
+        ticks = ticks[::2]
+    y = Axis.logarithmic("estimate", 10 ** (middle - half), 10 ** (middle + half), ticks)
     named = [
         Stroke(f"d = {d}", np.column_stack([np.log10(SIZES), heights]), DIMENSIONS[d])
         for d, heights in logs.items()

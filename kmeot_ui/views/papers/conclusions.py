@@ -1,5 +1,6 @@
 """What an experiment's rows come to, in words."""
 
+from operator import attrgetter
 from statistics import fmean
 
 from kmeot_core.experiments.images import LEFT_OVER, OUT_OF_SAMPLE, STEPS, WHOLE
@@ -22,6 +23,15 @@ def _untuned_means(rows: list[Summary]) -> dict[str, float]:
     }
 
 
+def _beside_ours(rows: list[Summary]) -> list[tuple[Summary, float]]:
+    """Each published score that we ran too, with our mean. That is the tuned one, if any."""
+    what_was_run = attrgetter("table", "task", "method")
+    ours = {what_was_run(row): row.mean for row in rows if row.tuning == UNTUNED}
+    ours |= {what_was_run(row): row.mean for row in rows if row.tuning == TUNED}
+    published = (row for row in rows if row.tuning == PUBLISHED)
+    return [(row, ours[what_was_run(row)]) for row in published if what_was_run(row) in ours]
+
+
 def about_accuracies(rows: list[Summary]) -> Sentence:
     means = _untuned_means(rows)
     first, second = sorted(means, key=means.__getitem__, reverse=True)[:2]
@@ -30,10 +40,7 @@ def about_accuracies(rows: list[Summary]) -> Sentence:
         f"Untuned{where}, “{first}” does best on average ({means[first]:.1f}%), ahead of "
         f"“{second}” ({means[second]:.1f}%)."
     )
-    ours = {
-        row[:3]: row.mean for tuning in (UNTUNED, TUNED) for row in rows if row.tuning == tuning
-    }
-    pairs = [(row, ours[row[:3]]) for row in rows if row.tuning == PUBLISHED and row[:3] in ours]
+    pairs = _beside_ours(rows)
     if not pairs:
         return Sentence("", lead=best)
     short = [(row, mean) for row, mean in pairs if mean < row.mean - _REPRODUCED]
@@ -82,5 +89,6 @@ def about_the_race(traces: dict[str, list[tuple[float, float]]]) -> Sentence:
     each = [f"{name} at {gap:.1g} after {seconds:.2g} s" for name, (seconds, gap) in ends.items()]
     closest = min(ends, key=lambda name: ends[name][1])
     return Sentence(
-        f"The gaps end thus: {'; '.join(each)}.", lead=f"“{closest}” gets closest to the optimum."
+        f"Each solver's last gap: {'; '.join(each)}.",
+        lead=f"“{closest}” gets closest to the optimum.",
     )

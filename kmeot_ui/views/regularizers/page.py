@@ -17,7 +17,7 @@ from ...engine.page import Page
 from ...engine.panels import Panel, Picture, Plot, Words
 from ...engine.solving import refusal_of, solve_or_refuse
 from ...engine.workbench import Workbench
-from ..cells import MERITS, METRICS, Axis, Cell, Cells, records_of, solver_for
+from ..cells import MERITS, METRICS, Cell, Cells, SweepAxis, cell_records, solver_for
 from ..columns import column_panels, draw_columns, panels_of, solution_exports
 from ..deciding.comparison import COMPARISON_PANELS, Trial, draw_comparison
 from ..deciding.file_columns import MENUS_PANEL, draw_column_menus
@@ -134,8 +134,8 @@ def _trials(frame: CloudFrame) -> Iterator[Trial]:
         yield Trial(method, {}, setting, loads, is_current=method in shown)
 
 
-def _axis(slider: Slider, frame: CloudFrame, count: int) -> Axis:
-    return Axis.of(slider, frame.axes[slider.name], count)
+def _axis(slider: Slider, frame: CloudFrame, count: int) -> SweepAxis:
+    return SweepAxis.of(slider, frame.axes[slider.name], count)
 
 
 def _best_of_each(sweeps: Mapping[str, Iterable[Cell | None]]) -> str:
@@ -166,7 +166,7 @@ def _strips(frame: CloudFrame, bench: Workbench) -> Sentence:
     if not rows:
         return Sentence("None of these methods has a setting to sweep. Choose another.")
     rows = {EMD.title: [cells.want(EMD, {})]} | rows
-    frame.tables["sweep"] = partial(records_of, [cell for row in rows.values() for cell in row])
+    frame.tables["sweep"] = partial(cell_records, [cell for row in rows.values() for cell in row])
     return Sentence(
         "Orange dots are the source points after their move, over the blue target. The purple "
         f"frame shows where the slider is. Click a picture to load its value.{_about(metric)}",
@@ -192,7 +192,7 @@ def _map(frame: CloudFrame, bench: Workbench) -> Sentence:
     now = values[across.name], values[up.name]
     grid, exact = _map_cells(method, across, up, cells)
     drawn = method.title, (across, up), metric, grid, exact, now
-    frame.tables["map"] = partial(records_of, [*grid, *exact])
+    frame.tables["map"] = partial(cell_records, [*grid, *exact])
     frame.items["map"] = bench.remember("map", drawn, partial(map_scene, *drawn))
     marks = "The purple frame shows where the sliders are. ⚠ means that the solver gave up."
     if metric in MERITS:
@@ -205,7 +205,7 @@ def _map(frame: CloudFrame, bench: Workbench) -> Sentence:
 
 
 def _map_cells(
-    method: Method, across: Axis, up: Axis, cells: Cells
+    method: Method, across: SweepAxis, up: SweepAxis, cells: Cells
 ) -> tuple[list[Cell | None], list[Cell | None]]:
     """The method's and EMD's. They are asked for from the middle outwards: corners are slowest."""
     grid = [{across.name: x, up.name: y} for y in up.values for x in across.values]
@@ -237,7 +237,7 @@ def _curves(frame: CloudFrame, bench: Workbench) -> Sentence:
         frame.items[f"{x_metric}-curve"] = bench.at_rest(f"{x_metric} curve", curves, chart)
     said = "Each line follows a method along its first slider. Compare heights at equal smoothing."
     sweeps = {title: [cell for _, cell in curve] for title, curve in curves.items()}
-    frame.tables["curves"] = partial(records_of, [c for cells in sweeps.values() for c in cells])
+    frame.tables["curves"] = partial(cell_records, [c for cells in sweeps.values() for c in cells])
     if metric not in MERITS:
         return Sentence(said + (_about(metric) or " A lower cost need not mean a better map."))
     return Sentence(f"{said} Lower is better.", lead=_best_of_each(sweeps))

@@ -10,13 +10,13 @@ from kmeot_core.basics.checks import Array
 from ...drawing.map_scenes import crowding
 from ...drawing.plane import extent_of
 from ...drawing.scene import Hotspot, Labels, Layer, Points, Raster, Scene, outlines
-from ..cells import MERITS, METRICS, Axis, Cell
+from ..cells import MERITS, METRICS, Cell, SweepAxis
 from ..measures import MEASURES
 
 _THUMBNAIL_WIDTH = 1.3
 
 
-def _place(axis: Axis, value: float) -> float:
+def _place(axis: SweepAxis, value: float) -> float:
     """Where a value lies along an axis, in cells."""
     values = np.array(axis.values, dtype=float)
     if values[0] > 0 and np.ptp(np.diff(values)) > 0.2 * np.diff(values).max():
@@ -59,7 +59,7 @@ def _thumbnail(xy: tuple[Array, Array, Array], left: float) -> list[Layer]:
 
 
 def strip_scene(
-    title: str, axis: Axis, cells: Sequence[Cell | None], now: float, metric: str
+    title: str, axis: SweepAxis, cells: Sequence[Cell | None], now: float, metric: str
 ) -> Scene:
     """A thumbnail for each value."""
     width, labels = _THUMBNAIL_WIDTH, list(map(axis.label, axis.values))
@@ -92,7 +92,7 @@ def _numbers(cells: Sequence[Cell | None], metric: str, shape: tuple[int, int]) 
 
 def map_scene(
     title: str,
-    axes: tuple[Axis, Axis],
+    axes: tuple[SweepAxis, SweepAxis],
     metric: str,
     cells: Sequence[Cell | None],
     exact: Sequence[Cell | None],

@@ -17,7 +17,7 @@ from ...drawing.items import Absent, Curve, Sentence
 from ...engine.frames import CloudFrame
 from ...engine.panels import Guide, Panel, Words
 from ...engine.workbench import Workbench
-from ..cells import Axis, Cell, Cells, held_out_cell, records_of, solve_cell
+from ..cells import Cell, Cells, SweepAxis, cell_records, held_out_cell, solve_cell
 
 _GUIDED = {"sigma": SIGMA, "epsilon": EPSILON, "lam": LAM, "nu": NU}
 GUIDE_PANELS: list[Panel] = [
@@ -31,7 +31,7 @@ _ABOUT_MISSES = "Each small curve is the held-out fit: how far unseen points lan
 _STOPS = 13
 
 
-def _curve(axis: Axis, cells: list[Cell], exact: Cell, metric: str) -> Curve | Absent:
+def _curve(axis: SweepAxis, cells: list[Cell], exact: Cell, metric: str) -> Curve | Absent:
     errors, level = np.array([cell.metrics[metric] for cell in cells]), exact.metrics[metric]
     if not level > 0 or np.isnan(errors).all():
         return Absent()
@@ -81,14 +81,15 @@ def draw_guides(frame: CloudFrame, bench: Workbench) -> None:
         # They take some fifty solves, which only a browser that shows them is worth.
         if guide not in (bench.on_screen or ()):
             continue
-        axis, exact = Axis.of(setting, setting.ends(frame.automatic), _STOPS), cells.want(EMD, {})
+        axis = SweepAxis.of(setting, setting.ends(frame.automatic), _STOPS)
+        exact = cells.want(EMD, {})
         wanted = (cells.want(_method_of(setting), {name: value}) for value in axis.values)
         # No extras are handed out while the page is unfinished, so one missing cell says enough.
         asked = wanted if bench.progress is None else takewhile(bool, wanted)
         found = [cell for cell in asked if cell]
         frame.items[guide] = None
         every_cell += [exact, *found]
-        frame.tables["slider-curves"] = partial(records_of, every_cell)
+        frame.tables["slider-curves"] = partial(cell_records, every_cell)
         if exact and len(found) == len(axis.values):
             drawn = axis, found, exact, metric
             frame.items[guide] = bench.remember(guide, drawn, partial(_curve, *drawn))

@@ -109,13 +109,10 @@ def _destinations(name: str, problem: Problem, arguments: Values, count: int) ->
 
 def _scatter(method: Method, draws: Draws, frame: CloudFrame, bench: Workbench) -> Scatter | None:
     arguments, count = method.arguments(frame.values), len(draws.fixed)
-    wanted = [
-        bench.sweep.want(
-            ("destinations", method.name, digest, count, *arguments.items()),
-            _destinations, method.name, problem, arguments, count,
-        )
-        for problem, digest in zip(draws.problems, draws.digests, strict=True)
-    ]  # fmt: skip
+    wanted = []
+    for problem, digest in zip(draws.problems, draws.digests, strict=True):
+        key = "destinations", method.name, digest, count, *arguments.items()
+        wanted.append(bench.sweep.want(key, _destinations, method.name, problem, arguments, count))
     found = list(filter(None, wanted))
     if len(found) < _FEWEST_SHOWN:
         return None
