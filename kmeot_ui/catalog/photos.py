@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageOps
 
 from kmeot_core import InputError
+from kmeot_core.assessment import nearest
 from kmeot_core.basics.checks import Array, Indices, Mask
 
 from .clouds import FINGERPRINT_DIGITS, digest_of
@@ -19,6 +20,7 @@ CREDIT = (
     "Flickr, CC BY 2.0, here recoloured."
 )
 _MAX_PIXELS, _KEPT_SIDE, _SHOWN_SIDE = 50_000_000, 1600, 480
+_LEVELS, _ROUGH_COLOURS = 64, 1000
 
 
 def _in_eight_bits(image: Image.Image) -> Image.Image:
@@ -76,21 +78,28 @@ class Photograph:
         image.thumbnail((_SHOWN_SIDE, _SHOWN_SIDE))
         return Photograph(image)
 
-    def _palette(self, levels: int) -> tuple[Array, Indices]:
-        """Its colours at so many levels a channel, and each pixel's: fewer to map than pixels."""
-        shape, rounded = (levels,) * 3, self._pixels // (256 // levels)
+    @cached_property
+    def _fine_palette(self) -> tuple[Array, Indices]:
+        """Its colours, slightly rounded, and which one each pixel has: fewer to map than pixels."""
+        shape, rounded = (_LEVELS,) * 3, self._pixels // (256 // _LEVELS)
         codes, of_pixel = np.unique(
             np.ravel_multi_index(tuple(rounded.T), shape), return_inverse=True
         )
-        return (np.column_stack(np.unravel_index(codes, shape)) + 0.5) / levels, of_pixel
-
-    @cached_property
-    def _fine_palette(self) -> tuple[Array, Indices]:
-        return self._palette(64)
+        return (np.column_stack(np.unravel_index(codes, shape)) + 0.5) / _LEVELS, of_pixel
 
     @cached_property
     def _rough_palette(self) -> tuple[Array, Indices]:
-        return self._palette(32)
+        """A sample of those, and the nearest to each pixel's.
+
+        Common colours are likelier, or wide areas would show bands. They are less so than in the
+        photograph, or its small details would get no colour of their own.
+        """
+        colours, of_pixel = self._fine_palette
+        chances = np.bincount(of_pixel) ** 0.7
+        chosen = np.random.default_rng(0).choice(
+            colours, min(_ROUGH_COLOURS, len(colours)), replace=False, p=chances / chances.sum()
+        )
+        return chosen, nearest(colours, chosen)[of_pixel]
 
     def sample(self, count: int, random: np.random.Generator) -> Array:
         pixels = self._pixels[self.is_visible.ravel()] if self.is_cut_out else self._pixels

@@ -10,7 +10,7 @@ from PIL import Image
 
 from kmeot_core import InputError, map_study
 from kmeot_core.solution import map_error
-from kmeot_ui.catalog.photos import Photograph, PhotoPair
+from kmeot_ui.catalog.photos import Photograph, PhotoPair, sample_photograph
 from kmeot_ui.drawing.scene import Flow, Hotspot, Labels
 from kmeot_ui.drawing.wire import encode
 from kmeot_ui.engine.workbench import Pointer, Workbench
@@ -145,6 +145,21 @@ def test_colour_transfer_takes_the_targets_colours():
         result = np.asarray(Image.open(io.BytesIO(COLOUR.exports(frame).files[f"{name}.png"]())))
         assert result.shape == source.shape
         assert_allclose(result.mean(axis=(0, 1)), target.mean(axis=(0, 1)), atol=25)
+
+
+@pytest.mark.parametrize("name", ["china", "flower"])
+def test_a_drag_maps_few_colours_and_shows_nearly_the_same_photograph(name):
+    photograph, counts = sample_photograph(name).small, []
+
+    def unchanged(colours):
+        counts.append(len(colours))
+        return colours
+
+    rough, fine = (photograph.recoloured(unchanged, roughly=each) for each in (True, False))
+    assert counts[0] < counts[1] / 10
+    errors = np.abs(np.asarray(rough.image, float) - np.asarray(fine.image))
+    # Rounding each channel to 32 levels would keep over 3,000 colours, and be off by 2 of 255.
+    assert errors.mean() < 2
 
 
 def test_own_photographs_of_any_kind():
