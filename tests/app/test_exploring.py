@@ -162,6 +162,16 @@ def test_a_drag_maps_few_colours_and_shows_nearly_the_same_photograph(name):
     assert errors.mean() < 2
 
 
+def test_a_drag_shows_no_score_of_an_earlier_photograph():
+    bench = Workbench()
+    before = COLOUR.frame({"pixels": 20}, bench).items
+    bench.start_frame(at_rest=False)
+    dragged = COLOUR.frame({"pixels": 20, "epsilon": 0.5}, bench).items
+    assert dragged["emd-score"] == before["emd-score"]
+    assert dragged["sinkhorn-score"].figure == "Mismatch …"
+    assert dragged["sinkhorn-score"].comparison == "refining…"
+
+
 def test_own_photographs_of_any_kind():
     flat = Photograph.read("a", png(Image.new("L", (1, 1), 9)))
     wide = Photograph.read("b", png(Image.new("RGBA", (3000, 2), (0, 99, 0, 255))))

@@ -31,7 +31,7 @@ from ...engine.workbench import Upload, Workbench
 from ...exports.csv_tables import method_settings, solution_files
 from ...exports.python_script import transport_script
 from ..readouts import readout
-from .quality import Quality, finding
+from .quality import NOT_YET_SCORED, Quality, finding
 
 _ARROWS = 30
 COLUMNS = (EMD, KME, SINKHORN)
@@ -162,6 +162,7 @@ def _draw_result(method: Method, frame: ColourFrame, bench: Workbench) -> Qualit
         }
 
     frame.items[f"{name}-photo"] = bench.remember(f"{name} photo", (solution, fine), photo)
+    frame.items[f"{name}-score"] = NOT_YET_SCORED
     frame.items |= bench.remember(f"{name} items", solution, others)
     if work.result is None or fine is None:
         return None

@@ -8,10 +8,13 @@ import numpy as np
 from kmeot_core import Problem, solve_emd
 
 from ...catalog.photos import Photograph
-from ...drawing.items import Score, Sentence
+from ...drawing.items import Bar, Score, Sentence
 from ..verdicts import TIE, against_emd, leaders, listed, toned_bar
 
 _PIXELS = 600
+NOT_YET_SCORED = Score(
+    "Mismatch …", "refining…", "busy", Bar(()), Sentence("Only the final picture is scored.")
+)
 
 
 @dataclass(frozen=True)
