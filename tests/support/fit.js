@@ -64,8 +64,14 @@
 
   function holdsItsText(field) {
     if (field.tagName === "INPUT") return field.scrollWidth <= field.clientWidth + 1;
-    const ruler = Object.assign(document.createElement("canvas").getContext("2d"), { font: getComputedStyle(field).font });
-    return ruler.measureText(field.selectedOptions[0].text).width + 24 <= field.clientWidth;
+    // Only the browser knows how much room its arrow takes.
+    const { fontFamily, fontSize, fontWeight, padding, border } = getComputedStyle(field);
+    const snug = document.body.appendChild(document.createElement("select"));
+    Object.assign(snug.style, { fontFamily, fontSize, fontWeight, padding, border, position: "fixed" });
+    snug.add(new Option(field.selectedOptions[0].text));
+    const needed = snug.offsetWidth;
+    snug.remove();
+    return needed <= field.offsetWidth + 2;
   }
 
   // The rail and long tables scroll by themselves, so their text passes under the rest.

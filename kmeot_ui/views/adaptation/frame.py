@@ -62,7 +62,7 @@ EXTRA = Choice(
     "extra",
     "Also score",
     "One more method to compare with.",
-    {"none": "no other method"} | {name: method.title for name, method in _OTHERS.items()},
+    {"none": "nothing else"} | {name: method.title for name, method in _OTHERS.items()},
 )
 DATA_CONTROLS = data_settings(WITH_CLASSES, size=100)
 HOT_CONTROLS = by_name(HOT_SETTINGS.values(), [_CLASSIFIER])

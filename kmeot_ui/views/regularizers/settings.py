@@ -44,7 +44,7 @@ VIEW_CONTROLS = {
             "along",
             "Vary",
             "The setting that the strips vary.",
-            {"own": "each method's own"} | _SYMBOLS,
+            {"own": "each one's own"} | _SYMBOLS,
         ),
         _SCORE,
     ],
