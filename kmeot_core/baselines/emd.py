@@ -118,6 +118,14 @@ def cheapest_plan(
     return plan, (f, (cost - f[:, None]).min(axis=0))
 
 
+def plan_in_one_run(a: Array, b: Array, cost: Array) -> Array:
+    """With no proof and no potentials, for a draft whose costs are about 1."""
+    import ot
+
+    plan: Array = ot.emd(a, b, Reduced.of(cost).cost.astype(float), numItermax=2**40)
+    return plan
+
+
 def _usual(costs: Array) -> float:
     """The lower median of those above 0. With none, the plan is optimal on its face."""
     positive = costs[costs > 0]
@@ -133,7 +141,7 @@ def _network_simplex(
     scale = float(np.median(cost)) or float(cost.max()) or 1.0  # POT's tolerances are absolute.
     start = start and (start[0] / scale, start[1] / scale)
     plan, log = ot.emd(a, b, cost / scale, numItermax=2**40, log=True, potentials_init=start)
-    used = np.flatnonzero(plan)
+    used = np.flatnonzero(plan > 0)
     rows, columns = np.divmod(used, len(b))
     # The weights' rounding has to go somewhere, and must not be charged at an enormous cost.
     is_rounding = plan.take(used) < np.minimum(1e-14, 1e-9 * np.minimum(a[rows], b[columns]))

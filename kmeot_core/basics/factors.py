@@ -1,7 +1,10 @@
-"""Cholesky factors, straight from LAPACK: SciPy's checks cost more than these small solves."""
+"""Factors of symmetric matrices.
+
+Cholesky's come straight from LAPACK, because SciPy's checks cost more than these small solves.
+"""
 
 import numpy as np
-from scipy.linalg import blas, lapack
+from scipy.linalg import blas, eigh, lapack
 
 from .checks import Array
 
@@ -27,3 +30,11 @@ def cholesky(matrix: Array) -> Array:
 def solve_factored(factor: Array, right_side: Array) -> Array:
     half = blas.dtrsv(factor, right_side, lower=1)
     return blas.dtrsv(factor, half, lower=1, trans=1, overwrite_x=1)
+
+
+def leading_eigenvectors(matrix: Array, count: int) -> Array:
+    """As columns, from the largest eigenvalue down."""
+    vectors = eigh(matrix, subset_by_index=(len(matrix) - count, len(matrix) - 1))[1]
+    if vectors.shape[1] < count:  # Among many equal eigenvalues, LAPACK can fail to single any out.
+        vectors = np.linalg.eigh(matrix)[1][:, -count:]
+    return vectors[:, ::-1]

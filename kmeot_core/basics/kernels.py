@@ -3,11 +3,13 @@
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.optimize import brentq
-from scipy.spatial.distance import cdist, pdist
+from scipy.spatial.distance import cdist, pdist, squareform
 
 from .checks import Array, InputError, as_points
 
 KERNELS = ("gaussian", "delta")
+# Kernels under 1e-20 are far below rounding, and their products would be slow subnormals.
+_NEGLIGIBLE = -46
 
 
 def log_kernel(left: Array, right: Array, kernel: str, sigma: float) -> Array:
@@ -20,11 +22,14 @@ def log_kernel(left: Array, right: Array, kernel: str, sigma: float) -> Array:
 
 
 def gram(points: Array, kernel: str, sigma: float) -> Array:
-    matrix = log_kernel(points, points, kernel, sigma)
-    # Entries under 1e-20 are far below rounding, and their products would be slow subnormals.
-    is_kept = matrix > -46
-    np.exp(np.maximum(matrix, -46, out=matrix), out=matrix)
-    matrix *= is_kept
+    if kernel == "delta":
+        pairs = (pdist(points, "chebyshev") == 0).astype(float)
+    else:
+        with np.errstate(over="ignore"):
+            exponents = pdist(points, "sqeuclidean") / (-2 * sigma**2)
+        pairs = np.exp(np.maximum(exponents, _NEGLIGIBLE)) * (exponents > _NEGLIGIBLE)
+    matrix = squareform(pairs)
+    np.fill_diagonal(matrix, 1)
     return matrix
 
 
@@ -60,17 +65,19 @@ def kernel_width(clouds: tuple[Array, Array], neighbours: float) -> float:
     """
     distinct = [distinct_rows(cloud) for cloud in clouds]
     squared = np.concatenate([pdist(cloud, "sqeuclidean") for cloud in distinct])
-    squared = squared[squared > 0]
+    squared = np.sort(squared[squared > 0])
     if not len(squared):
         return 1.0
     pairs_in_reach = sum(len(x) * min(neighbours, (len(x) - 1) / 4) for x in distinct) / 2
     pairs_in_reach = min(pairs_in_reach, len(squared) / 2)  # Some distances may have underflowed.
 
     def excess(log_variance: float) -> float:
-        reached = np.exp(np.maximum(squared / (-2 * np.exp(log_variance)), -46)).sum()
+        scale = -2 * np.exp(log_variance)
+        near = squared[: 1 + np.searchsorted(squared, _NEGLIGIBLE * scale)]
+        reached = np.exp(np.maximum(near / scale, _NEGLIGIBLE)).sum()
         return float(np.log(reached / pairs_in_reach))
 
-    low, high = np.log(squared.min()) - 5, np.log(squared.max()) + 5
+    low, high = np.log(squared[0]) - 5, np.log(squared[-1]) + 5
     return float(np.exp(brentq(excess, low, high, xtol=1e-9) / 2))
 
 

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.linalg import eigh
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import cdist, squareform
 
 from ..baselines.emd import exact_plan
 from ..basics.checks import Array, Indices, InputError, as_count, check_pairs
+from ..basics.factors import leading_eigenvectors
 from ..basics.kernels import distinct_rows
 
 _RESTARTS = 10
@@ -90,8 +90,7 @@ class Graph:
         if self.part_of.max() + 1 == self.count:
             marks = np.eye(self.count)[self.part_of] * root[:, None]
             return marks / np.linalg.norm(marks, axis=0)
-        leading = len(root) - self.count, len(root) - 1
-        vectors = eigh(self.affinity / np.outer(root, root), subset_by_index=leading)[1][:, ::-1]
+        vectors = leading_eigenvectors(self.affinity / np.outer(root, root), self.count)
         return vectors * np.where(vectors[0] < 0, -1, 1)
 
     @cached_property

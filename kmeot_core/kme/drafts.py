@@ -5,11 +5,11 @@ from typing import cast
 import numpy as np
 from scipy.linalg import lapack
 
-from ..baselines.emd import cheapest_plan
+from ..baselines.emd import Reduced, plan_in_one_run
 from ..basics.checks import Array, Indices
 from ..problem import Problem
 from ..steps import Steps, ignore
-from .cone_solver import Cone, ConeSolver
+from .cone_solver import Cone, ConeSolver, Floats
 from .penalty import Penalty
 from .side import Side
 from .simplex_solver import Support
@@ -19,8 +19,8 @@ _ROUNDS = 2
 _FITTING_STEPS = 30
 # A point is left out if the kernels of the others explain all but this share of its own.
 _UNEXPLAINED = 0.1
-# A larger cloud is merged into this many groups, if a group's points are much alike.
-_MOST_GROUPS = 64
+# A larger cloud is merged into so many groups, if its points are then this like their centres.
+_LIKENESS_BY_GROUPS = {64: 0.9, 128: 0.96}
 
 
 def quick_draft(
@@ -34,16 +34,23 @@ def quick_draft(
         for _ in range(_ROUNDS):
             next(rounds, None)
         return sparse.plan_and_coefficients(cast(Support, head_start.support))
-    return _at_infinite_penalty(part, source, target) if is_stiff else None
+    return _at_infinite_penalty(part, source, target, head_start.prices) if is_stiff else None
 
 
-def _at_infinite_penalty(part: Problem, source: Side, target: Side) -> tuple[Array, Array]:
-    """Exact transport between the inner marginals whose smoothing best fits the weights."""
+def _at_infinite_penalty(
+    part: Problem, source: Side, target: Side, prices: Array | None
+) -> tuple[Array, Array]:
+    """Exact transport between the inner marginals whose smoothing best fits the weights.
+
+    Taking EMD's `prices` off the cost changes no plan, and the network simplex takes half as long.
+    """
     rows, columns = _landmarks(source), _landmarks(target)
-    left, right = source.smoother[:, rows], target.smoother[:, columns]
-    cost = left.T @ part.yardstick.measure(part.cost_matrix) @ right
-    inner, _ = cheapest_plan(_fitted(left, source.weights), _fitted(right, target.weights), cost)
-    mixed = Support.of(inner).times(right.T)
+    left, right = source.smoother.take(rows, axis=1), target.smoother.take(columns, axis=1)
+    rough_left, rough_right = _in_single_precision(left), _in_single_precision(right)
+    cost = (part.cost_matrix if prices is None else part.cost_matrix - prices) / part.yardstick.unit
+    cost = rough_left.T @ _in_single_precision(Reduced.of(cost).cost) @ rough_right
+    sent, received = _fitted(rough_left, source.weights), _fitted(rough_right, target.weights)
+    mixed = Support.of(plan_in_one_run(sent, received, cost)).times(right.T)
     coefficients = np.zeros(part.cost_matrix.shape)
     coefficients[rows] = mixed / (source.weights @ source.gram[:, rows])[:, None]
     return left @ mixed, coefficients
@@ -55,37 +62,51 @@ def _landmarks(side: Side) -> Indices:
     return pivots[:rank] - 1
 
 
-def _fitted(smoother: Array, weights: Array) -> Array:
+def _in_single_precision(matrix: Array) -> Floats:
+    """Twice as quick to multiply. The limits keep products from being subnormal or infinite."""
+    return matrix.clip(1e-12, 1e12).astype(np.float32)
+
+
+def _fitted(smoother: Floats, weights: Array) -> Array:
     """Shares with smoother @ shares near the weights, by Richardson and Lucy's steps."""
-    shares = np.ones(smoother.shape[1])
+    shares, wanted = np.ones(smoother.shape[1], np.float32), _in_single_precision(weights)
     for _ in range(_FITTING_STEPS):
-        shares *= (weights / (smoother @ shares)) @ smoother
-    return shares
+        shares *= (wanted / (smoother @ shares)) @ smoother
+    return shares / shares.sum(dtype=float)
 
 
 def wide_draft(cost: Array, unit: float, source: Side, target: Side) -> Steps[tuple[Array, Array]]:
     """A plan near `full`'s and its coefficients: a few iterations on groups of close points."""
     (left, a), (right, b) = _groups(source), _groups(target)
     forms = left.T @ source.quadratic @ left / unit, right.T @ target.quadratic @ right / unit
-    cones = Cone.of(left.T @ source.gram @ left, a), Cone.of(right.T @ target.gram @ right, b)
+    smoothed = source.gram @ left
+    cones = Cone.of(left.T @ smoothed, a), Cone.of(right.T @ target.gram @ right, b)
     solver = ConeSolver(
         left.T @ cost @ right, Penalty.of(*forms, a, b), *(cone.coarse() for cone in cones)
     )
-    coefficients = left @ (yield from solver.first_coefficients()) @ right.T
-    plan = source.weights[:, None] * (source.gram @ coefficients)
-    return plan / plan.sum(), coefficients
+    by_group = (yield from solver.first_coefficients()) @ right.T
+    plan = (source.weights[:, None] * smoothed) @ by_group
+    return plan / plan.sum(), left @ by_group
 
 
 def _groups(side: Side) -> tuple[Array, Array]:
     """Each point's share of its group, in a column for each group; and the groups' weights."""
-    count = len(side.weights)
-    group = np.arange(count)
-    if count > _MOST_GROUPS:
-        centres, likeness = [], np.full(count, -np.inf)
-        for _ in range(_MOST_GROUPS):
-            centres.append(likeness.argmin())
-            likeness = np.maximum(likeness, side.gram[centres[-1]])
-        if likeness @ side.weights > 1 - _UNEXPLAINED:
-            group = np.unique(side.gram[centres].argmax(axis=0), return_inverse=True)[1]
+    group = _group_of_each(side)
     weights = np.bincount(group, side.weights).astype(float)
     return np.eye(len(weights))[group] * (side.weights / weights[group])[:, None], weights
+
+
+def _group_of_each(side: Side) -> Indices:
+    """Each new centre is the point least like any before it."""
+    count = len(side.weights)
+    centres: list[np.intp] = []
+    likeness = np.full(count, -np.inf)
+    for groups, enough in _LIKENESS_BY_GROUPS.items():
+        if groups >= count:
+            break
+        while len(centres) < groups:
+            centres.append(likeness.argmin())
+            likeness = np.maximum(likeness, side.gram[centres[-1]])
+        if likeness @ side.weights > enough:
+            return np.unique(side.gram[centres].argmax(axis=0), return_inverse=True)[1]
+    return np.arange(count)

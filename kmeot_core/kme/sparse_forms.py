@@ -27,6 +27,8 @@ class HeadStart:
     kernels: object = None
     last_move: tuple[Problem, Array] | None = None
     small_moves_in_a_row: int = 0
+    # EMD's potential on the target of the next problem, where that is known.
+    prices: Array | None = None
 
     def note_a_move(self, part: Problem, source: Side, target: Side) -> None:
         now = np.array([(side.sigma, side.lam, side.nu) for side in (source, target)])

@@ -2,9 +2,11 @@
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.linalg import toeplitz
 
 from kmeot_core import Solution
 from kmeot_core.basics.checks import Array, Indices
+from kmeot_core.basics.factors import leading_eigenvectors
 
 from .palette import PLAN_DECADES
 from .plane import Plane
@@ -39,26 +41,25 @@ def _seriation(exact: Solution) -> Indices:
     swap = np.maximum(extra + extra.T, 0)
     affinity = np.exp(-np.minimum(swap / (0.1 * swap.mean() or 1), 8))
     root = np.sqrt(affinity.sum(axis=1))
-    second, first = np.linalg.eigh(affinity / np.outer(root, root))[1][:, -3:-1].T / root
+    _, first, second = leading_eigenvectors(affinity / np.outer(root, root), 3).T / root
     # An eigenvector's sign is arbitrary, and must not flip the picture during a drag.
     first, second = (v if v @ exact.problem.source[:, 0] >= 0 else -v for v in (first, second))
-    places = np.arange(len(swap))
-    apart = np.sqrt(np.abs(places[:, None] - places))
+    apart = toeplitz(np.sqrt(np.arange(len(swap))))
     orders = np.argsort(first, kind="stable"), np.argsort(np.arctan2(second, first), kind="stable")
-    return min(orders, key=lambda order: np.vdot(affinity[np.ix_(order, order)], apart))
+    return min(orders, key=lambda order: np.vdot(affinity[order][:, order], apart))
 
 
 def plan_scene(title: str, solution: Solution, order: Order) -> Scene:
     rows, columns = order
-    plan = solution.plan.take(rows, axis=0).take(columns, axis=1)
-    a, b = solution.problem.source_weights[rows], solution.problem.target_weights[columns]
+    plan, a, b = solution.plan, solution.problem.source_weights, solution.problem.target_weights
+    levels = _levels(plan, a).take(rows, axis=0).take(columns, axis=1)
     # What never changes comes first, where the browser keeps it as a bitmap.
     layers: list[Layer] = [
         Labels(np.array([[0, 0.5]]), ["from"], "source", upright=True, offset=(-0.8, 0)),
         Labels(np.array([[0.5, 0]]), ["to"], "target", offset=(0, -0.8)),
-        Raster("plan", _levels(plan, a), (0, 1, 0, 1), "plan", rows=rows, columns=columns),
-        *_marginal("sent", plan.sum(axis=1), a, "source"),
-        *_marginal("received", plan.sum(axis=0), b, "target"),
+        Raster("plan", levels, (0, 1, 0, 1), "plan", rows=rows, columns=columns),
+        *_marginal("sent", plan.sum(axis=1)[rows], a[rows], "source"),
+        *_marginal("received", plan.sum(axis=0)[columns], b[columns], "target"),
     ]
     edge = 1.01 + _BAR_GAP + _LONGEST_BAR
     return Scene(

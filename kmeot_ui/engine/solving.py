@@ -10,7 +10,7 @@ from kmeot_core.steps import Steps
 
 from ..catalog.clouds import Clouds
 from ..catalog.method import Method
-from ..catalog.methods import METHODS
+from ..catalog.methods import EMD, METHODS
 from ..catalog.settings import Values
 from ..drawing.items import Refusal
 from .frames import CloudFrame
@@ -26,6 +26,8 @@ def solve(
     clouds, values = frame.clouds, frame.values
     key = clouds, method.arguments(values)
     head_start = bench.remember(f"{method.name} head start", None, HeadStart)
+    exact = frame.solutions.get(EMD.name)
+    head_start.prices = exact.out_of_sample.target_potential if exact else None
     start = partial(method.start, clouds, values, head_start)
     is_slow = method.is_slow(values)
     if is_slow and method.steps is None:

@@ -4,6 +4,10 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+from kmeot_core import Problem, solve_emd
+from kmeot_ui.catalog.clouds import Clouds
+from kmeot_ui.drawing.plan_scenes import plan_order
+from kmeot_ui.drawing.plane import Plane
 from kmeot_ui.engine import solving
 from kmeot_ui.engine.workbench import Workbench
 from kmeot_ui.views.transport.page import TRANSPORT
@@ -64,6 +68,14 @@ def test_all_plans_share_an_order_in_which_emd_is_the_diagonal():
     np.testing.assert_array_equal(emd.levels, 255 * np.eye(30))
     for other in others:
         np.testing.assert_array_equal([other.rows, other.columns], [emd.rows, emd.columns])
+
+
+def test_a_plan_has_an_order_when_all_points_are_equally_far_apart():
+    for size in range(4, 70):
+        clouds = Clouds(Problem(np.eye(size), np.eye(size)))
+        rows, columns = plan_order(solve_emd(clouds.problem), Plane.of(clouds))
+        assert sorted(rows) == list(range(size))
+        assert rows.tolist() == columns.tolist()
 
 
 def test_one_dimension_is_two_lines_and_many_are_a_labelled_projection():

@@ -155,9 +155,33 @@ def test_large_clouds_have_a_close_draft_at_every_step_of_a_drag(generate):
             assert_allclose(finish(steps).plan, final.plan, atol=1e-7)
 
 
+@pytest.mark.parametrize("unit", [1e-30, 1, 1e30])
+@pytest.mark.parametrize("stray", [1, 1e9])
+def test_a_quick_draft_is_close_in_any_unit_and_beside_a_stray(unit, stray):
+    sample = datasets.moons(140)
+    source = sample.source.copy()
+    source[0] *= stray
+    problem = Problem(unit * source, unit * sample.target)
+    prices = solve_emd(problem).out_of_sample.target_potential
+    steps = kme_steps(problem, form="separable", head_start=HeadStart(prices=prices))
+    draft = next(steps)
+    apart = np.linalg.norm(draft.transported - finish(steps).transported, axis=1)
+    assert np.nanmedian(apart) < 0.05 * unit * np.sqrt(sample.target.var(axis=0).sum())
+
+
+def test_emds_prices_change_no_draft():
+    sample = datasets.gaussians(140)
+    problem = Problem(sample.source, sample.target)
+    helped, alone = (
+        next(kme_steps(problem, head_start=HeadStart(prices=prices)))
+        for prices in (solve_emd(problem).out_of_sample.target_potential, None)
+    )
+    assert np.abs(helped.plan - alone.plan).sum() < 1e-4
+
+
 @pytest.mark.parametrize(
     ("size", "dimension", "wider", "stiffer"),
-    [(160, 2, 12, 1), (160, 10, 12, 1), (100, 10, 10**1.5, 300)],
+    [(160, 2, 12, 1), (160, 3, 3, 1), (160, 5, 3, 1), (160, 10, 12, 1), (100, 10, 10**1.5, 300)],
 )
 def test_a_wide_kernel_has_a_close_draft(size, dimension, wider, stiffer):
     sample = datasets.gaussians(size, dimension=dimension, seed=1)
