@@ -24,12 +24,22 @@ def members_of(value: Any) -> dict[str, Any]:
     return members
 
 
+def _encoded_array(array: NDArray[Any]) -> dict[str, Any]:
+    """A plan's heatmap is mostly zeros. Those are left out, and a bit for each cell says where."""
+    encoded: dict[str, Any] = {"shape": array.shape}
+    if array.dtype == np.uint8 and np.count_nonzero(array) < array.size / 2:
+        is_filled = array > 0
+        encoded["filled"] = b64encode(np.packbits(is_filled, bitorder="little").tobytes()).decode()
+        array = array[is_filled]
+    kind, data = typed(array)
+    return encoded | {"dtype": kind, "base64": b64encode(data).decode()}
+
+
 def encode(value: Any) -> Any:
     if isinstance(value, _PLAIN):
         return value
     if isinstance(value, np.ndarray):
-        kind, data = typed(value)
-        return {"dtype": kind, "shape": value.shape, "base64": b64encode(data).decode()}
+        return _encoded_array(value)
     if isinstance(value, (list, tuple)):
         return [encode(member) for member in value]
     members = members_of(value) if hasattr(value, "__dataclass_fields__") else value

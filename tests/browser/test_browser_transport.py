@@ -1,7 +1,12 @@
+import json
 import re
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
+
+from kmeot_ui.drawing.wire import encode
+from kmeot_ui.web.server import scripts_path
 
 from driving import box, choose, choose_files, link, picture, query, text, type_value, upload
 from harness import frames, hold_and_sweep, panel, settle, slider
@@ -38,6 +43,17 @@ def test_a_drag_paints_while_held_and_ends_on_the_picture_of_its_url(visit, symb
     fresh = visit(link(page))
     for name in (f"{moves}-arrows", f"{moves}-plan"):
         assert picture(fresh, name) == picture(page, name)
+
+
+@pytest.mark.parametrize("share_filled", [0, 0.1, 0.9])
+def test_the_browser_reads_a_heatmap_cell_for_cell(visit, share_filled):
+    random = np.random.default_rng(0)
+    levels = random.integers(1, 256, (37, 23), np.uint8) * (random.random((37, 23)) < share_filled)
+    sent = encode(levels)
+    read = "async ([path, sent]) => [...(await import(path)).decode(sent)]"
+    cells = visit().evaluate(read, [f"/{scripts_path()}/state/arrays.js", sent])
+    assert cells == levels.ravel().tolist()
+    assert (len(json.dumps(sent)) < levels.size / 2) == (share_filled < 0.5)
 
 
 def test_keyboard_number_box_and_reset(visit):

@@ -2,7 +2,7 @@
 /** @import { Board } from "../board.js" */
 /** @import { Download, Figure, Numbers } from "../wire" */
 import { button, element, save } from "../dom.js";
-import { bytesOf } from "../state/connection.js";
+import { bytesOf } from "../state/arrays.js";
 import { loadPlotly, PLOTLY_FAILED, roomForNames, themed } from "./plotly.js";
 import { COMMON_FONT } from "./theme.js";
 

@@ -1,5 +1,5 @@
 // Reads what kmeot_ui/recording/pieces.py packed into the page.
-import { bytesOf, TYPES } from "../state/connection.js";
+import { bytesOf, TYPES } from "../state/arrays.js";
 
 /** Null if the page has no such block. @param {string} id */
 export function unzipped(id) {

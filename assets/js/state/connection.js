@@ -1,4 +1,6 @@
 /** @import { Answer, FigureAnswer, FileAnswer, Frame, Layer, RemedyAnswer, Request } from "../wire" */
+import { decode } from "./arrays.js";
+
 /** @typedef {Request & { id: number, refine: boolean, held: Record<string, number> }} Asked */
 
 /**
@@ -8,31 +10,11 @@
  * @property {() => void} showOffline
  */
 
-export const TYPES = { u1: Uint8Array, i4: Int32Array, f8: Float64Array };
 const REST_BEFORE_REFINING_MS = 70;
 const RETRY_MS = 800;
 
 /** @param {URL} url */
 export const socketAddress = (url) => url.href.replace(/^http/, "ws");
-
-/** @param {string} base64 */
-export function bytesOf(base64) {
-  const text = atob(base64);
-  const bytes = new Uint8Array(text.length);
-  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
-  return bytes;
-}
-
-/** Turns the arrays in a value back into typed arrays, in place. @param {any} value */
-function decode(value) {
-  if (value === null || typeof value !== "object") return value;
-  if (typeof value.base64 === "string") {
-    const Type = TYPES[/** @type {keyof TYPES} */ (value.dtype)];
-    return Object.assign(new Type(bytesOf(value.base64).buffer), { shape: value.shape });
-  }
-  for (const key of Object.keys(value)) value[key] = decode(value[key]);
-  return value;
-}
 
 /**
  * Null if there is nothing left to ask for.
