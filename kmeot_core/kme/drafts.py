@@ -19,8 +19,8 @@ _ROUNDS = 2
 _FITTING_STEPS = 30
 # A point is left out if the kernels of the others explain all but this share of its own.
 _UNEXPLAINED = 0.1
-# A larger cloud is merged into so many groups, if its points are then this like their centres.
-_LIKENESS_BY_GROUPS = {64: 0.9, 128: 0.96}
+# A larger cloud is merged into this many groups, if a group's points are much alike.
+_MOST_GROUPS = 64
 
 
 def quick_draft(
@@ -91,22 +91,14 @@ def wide_draft(cost: Array, unit: float, source: Side, target: Side) -> Steps[tu
 
 def _groups(side: Side) -> tuple[Array, Array]:
     """Each point's share of its group, in a column for each group; and the groups' weights."""
-    group = _group_of_each(side)
-    weights = np.bincount(group, side.weights).astype(float)
-    return np.eye(len(weights))[group] * (side.weights / weights[group])[:, None], weights
-
-
-def _group_of_each(side: Side) -> Indices:
-    """Each new centre is the point least like any before it."""
     count = len(side.weights)
-    centres: list[np.intp] = []
-    likeness = np.full(count, -np.inf)
-    for groups, enough in _LIKENESS_BY_GROUPS.items():
-        if groups >= count:
-            break
-        while len(centres) < groups:
+    group = np.arange(count)
+    if count > _MOST_GROUPS:
+        centres, likeness = [], np.full(count, -np.inf)
+        for _ in range(_MOST_GROUPS):
             centres.append(likeness.argmin())
             likeness = np.maximum(likeness, side.gram[centres[-1]])
-        if likeness @ side.weights > enough:
-            return np.unique(side.gram[centres].argmax(axis=0), return_inverse=True)[1]
-    return np.arange(count)
+        if likeness @ side.weights > 1 - _UNEXPLAINED:
+            group = np.unique(side.gram[centres].argmax(axis=0), return_inverse=True)[1]
+    weights = np.bincount(group, side.weights).astype(float)
+    return np.eye(len(weights))[group] * (side.weights / weights[group])[:, None], weights

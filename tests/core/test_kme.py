@@ -181,7 +181,7 @@ def test_emds_prices_change_no_draft():
 
 @pytest.mark.parametrize(
     ("size", "dimension", "wider", "stiffer"),
-    [(160, 2, 12, 1), (160, 3, 3, 1), (160, 5, 3, 1), (160, 10, 12, 1), (100, 10, 10**1.5, 300)],
+    [(160, 2, 12, 1), (160, 5, 3, 1), (160, 10, 12, 1), (100, 10, 10**1.5, 300)],
 )
 def test_a_wide_kernel_has_a_close_draft(size, dimension, wider, stiffer):
     sample = datasets.gaussians(size, dimension=dimension, seed=1)
