@@ -6,7 +6,7 @@ export type Values = Record<string, Value>;
 export type Side = "source" | "target";
 export type Pair = [number, number];
 export type Extent = [left: number, right: number, bottom: number, top: number];
-export type Numbers = (Float64Array | Int32Array | Uint8Array) & { shape: number[] };
+export type Numbers = (Float64Array | Int32Array | Uint16Array | Uint8Array) & { shape: number[] };
 /** A name from the palette, a name or number for each element, or red, green and blue for each. */
 export type Colour = string | string[] | Numbers;
 
@@ -166,6 +166,14 @@ export interface Photo {
   data_url: string;
   extent: Extent;
 }
+export interface Recolouring {
+  kind: "Recolouring";
+  colours: Numbers;
+  extent: Extent;
+  pattern: string;
+  /** They come apart from it, as a frame's `pattern`. */
+  numbers: Numbers;
+}
 export interface Hotspot {
   kind: "Hotspot";
   extent: Extent;
@@ -179,7 +187,18 @@ export interface Grip {
   factor: number;
 }
 export type Layer =
-  Points | Lines | Stroke | Bars | Raster | Labels | Reach | Flow | Photo | Hotspot | Grip;
+  | Points
+  | Lines
+  | Stroke
+  | Bars
+  | Raster
+  | Labels
+  | Reach
+  | Flow
+  | Photo
+  | Recolouring
+  | Hotspot
+  | Grip;
 
 export interface Scene {
   kind: "Scene";
@@ -193,6 +212,7 @@ export interface Scene {
   axis_names: [string, string] | null;
   remark: string;
   caption: string;
+  shared: [name: string, layers: number] | null;
 }
 
 // kmeot_ui/drawing/items.py
@@ -585,6 +605,7 @@ export interface AboutFiles {
 export interface Frame {
   visitor: string;
   items: Record<string, Item & { version: number }>;
+  pattern: { name: string; numbers: Numbers } | null;
   stale: string[];
   progress: number | null;
   lacksExtras: boolean;

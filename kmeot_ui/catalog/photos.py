@@ -88,7 +88,7 @@ class Photograph:
         return (np.column_stack(np.unravel_index(codes, shape)) + 0.5) / _LEVELS, of_pixel
 
     @cached_property
-    def _rough_palette(self) -> tuple[Array, Indices]:
+    def _rough_palette(self) -> tuple[Array, NDArray[np.uint16]]:
         """A sample of those, and the nearest to each pixel's.
 
         Common colours are likelier, or wide areas would show bands. They are less so than in the
@@ -99,14 +99,26 @@ class Photograph:
         chosen = np.random.default_rng(0).choice(
             colours, min(_ROUGH_COLOURS, len(colours)), replace=False, p=chances / chances.sum()
         )
-        return chosen, nearest(colours, chosen)[of_pixel]
+        numbers = nearest(colours, chosen)[of_pixel].reshape(self.is_visible.shape)
+        return chosen, np.where(self.is_visible, numbers, len(chosen)).astype(np.uint16)
+
+    def rough_numbers(self) -> NDArray[np.uint16]:
+        """Each pixel's row in `rough_colours`."""
+        return self._rough_palette[1]
+
+    def rough_colours(self, move: Callable[[Array], Array]) -> NDArray[np.uint8]:
+        """Few colours after their move, each with an opacity. The last is transparent."""
+        moved = move(self._rough_palette[0])
+        colours = np.zeros((len(moved) + 1, 4), np.uint8)
+        colours[:-1, :3], colours[:-1, 3] = (255 * moved).round(), 255
+        return colours
 
     def sample(self, count: int, random: np.random.Generator) -> Array:
         pixels = self._pixels[self.is_visible.ravel()] if self.is_cut_out else self._pixels
         return pixels[random.integers(len(pixels), size=count)] / 255
 
-    def recoloured(self, move: Callable[[Array], Array], *, roughly: bool = False) -> "Photograph":
-        colours, of_pixel = self._rough_palette if roughly else self._fine_palette
+    def recoloured(self, move: Callable[[Array], Array]) -> "Photograph":
+        colours, of_pixel = self._fine_palette
         pixels = (255 * move(colours)).round().astype(np.uint8).take(of_pixel, axis=0)
         image = Image.fromarray(pixels.reshape(self.image.height, -1, 3))
         if self.is_cut_out:

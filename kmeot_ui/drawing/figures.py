@@ -11,7 +11,7 @@ from ..catalog.settings import LIVE_POINTS
 from .charts import literal
 from .items import Chart, Legend
 from .palette import FIRST_CLUSTER, PLAN_DECADES, letters
-from .scene import Bars, Colour, Labels, Lines, Photo, Points, Raster, Scene, Stroke
+from .scene import Bars, Colour, Labels, Lines, Photo, Points, Raster, Recolouring, Scene, Stroke
 
 Trace = dict[str, Any]
 # What each numbered colour stands for.
@@ -71,8 +71,8 @@ def figure(item: Scene | Chart, legend: Legend | None) -> dict[str, Any]:
                 traces += _bars(layer)
             case Raster():
                 traces.append(_raster(layer))
-            case Photo():
-                traces.append({"type": "image", "name": "photo", "source": layer.data_url})
+            case Photo() | Recolouring():
+                traces.append({"type": "image", "name": "photo", **_pixels(layer)})
                 return {"data": traces, "layout": frame | {"xaxis": _HIDDEN, "yaxis": _HIDDEN}}
             case Labels():
                 annotations += _labels(layer)
@@ -96,6 +96,12 @@ def figure(item: Scene | Chart, legend: Legend | None) -> dict[str, Any]:
         "data": traces,
         "layout": layout | {"hovermode": "closest", "legend": {"tracegroupgap": 0}},
     }
+
+
+def _pixels(layer: Photo | Recolouring) -> Trace:
+    if isinstance(layer, Photo):
+        return {"source": layer.data_url}
+    return {"z": layer.colours[layer.numbers()].tolist(), "colormodel": "rgba256"}
 
 
 def _by_colour(colour: Colour, count: int) -> Iterator[tuple[Any, Indices]]:

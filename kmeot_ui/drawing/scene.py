@@ -4,6 +4,7 @@ A colour is a name from `palette`, or one name or number for each element: a cla
 after `palette.FIRST_CLUSTER`. Points may instead each have a row of red, green and blue.
 """
 
+from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, Literal
 
@@ -125,6 +126,19 @@ class Photo:
     extent: Extent
 
 
+@dataclass(frozen=True, eq=False)
+class Recolouring:
+    """A photograph painted by numbers: each pixel's number is a row of `colours`.
+
+    A browser is sent the numbers once for each `pattern`, so that a drag sends only colours.
+    """
+
+    colours: NDArray[np.uint8]  # Red, green, blue and opacity.
+    extent: Extent
+    pattern: str
+    numbers: Callable[[], NDArray[np.uint16]]
+
+
 @dataclass(frozen=True)
 class Hotspot:
     """A click here applies these settings, or adds this step to the page's edits."""
@@ -143,7 +157,10 @@ class Grip:
     factor: float = 1.0
 
 
-Layer = Flow | Photo | Hotspot | Grip | Points | Lines | Stroke | Bars | Raster | Labels | Reach
+Layer = (
+    Points | Lines | Stroke | Bars | Raster | Labels | Reach | Flow | Photo | Recolouring
+    | Hotspot | Grip
+)  # fmt: skip
 
 
 @dataclass(frozen=True, eq=False)
@@ -164,6 +181,8 @@ class Scene:
     remark: str = ""
     # Shown over the picture.
     caption: str = ""
+    # A name for its lowest layers, and their number. Scenes that share them paint them only once.
+    shared: tuple[str, int] | None = None
 
 
 def outlines(

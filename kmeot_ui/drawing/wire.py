@@ -11,7 +11,7 @@ _PLAIN = (str, int, float, type(None))
 
 def typed(array: NDArray[Any]) -> tuple[str, bytes]:
     """Coordinates keep double precision: a cloud may be small and far from the origin."""
-    kind = "u1" if array.dtype == np.uint8 else "f8" if array.dtype.kind == "f" else "i4"
+    kind = {"f": "f8", "u": f"u{array.itemsize}"}.get(array.dtype.kind, "i4")
     return kind, array.astype(f"<{kind}").tobytes()
 
 

@@ -20,7 +20,7 @@ from ..catalog.settings import LIVE_POINTS, Values, parse_values
 from ..drawing.figures import figure
 from ..drawing.items import Chart, Item, Legend
 from ..drawing.overlay import Overlay
-from ..drawing.scene import Scene
+from ..drawing.scene import Recolouring, Scene
 from ..drawing.wire import encode
 from ..engine.board_data import about_the_frame
 from ..engine.frames import CloudFrame, Frame
@@ -46,7 +46,7 @@ class Request:
     # Of the tab's "files" and "photos".
     tickets: Mapping[str, str] = field(default_factory=dict)
     pointer: Pointer = field(default_factory=Pointer)
-    # The version of each item on screen.
+    # The version of each item on screen, and the name of the "pattern" of its recolourings.
     held: Values = field(default_factory=dict)
     on_screen: frozenset[str] | None = None
     at_rest: bool = False
@@ -112,6 +112,7 @@ class Visitor:
             return {
                 "visitor": self.token,
                 "items": items,
+                "pattern": _new_pattern(frame, request.held.get("pattern")),
                 "stale": [name for name, item in frame.items.items() if item is None],
                 "progress": self.bench.progress,
                 "lacksExtras": bool(self.bench.extras.missing),
@@ -173,6 +174,15 @@ class Visitor:
         had = dict(enumerate(before.encoded.get("layers", ())))
         layers = [None if had.get(i) == layer else layer for i, layer in enumerate(now["layers"])]
         return now | {"layers": layers}
+
+
+def _new_pattern(frame: Frame, held: object) -> Answer | None:
+    """The pixels' numbers for the frame's recolourings, unless the browser has them."""
+    scenes = (item for item in frame.items.values() if isinstance(item, Scene))
+    for layer in (layer for scene in scenes for layer in scene.layers):
+        if isinstance(layer, Recolouring) and layer.pattern != held:
+            return {"name": layer.pattern, "numbers": encode(layer.numbers())}
+    return None
 
 
 def _about_files(frame: Frame) -> Answer | None:

@@ -11,6 +11,7 @@ from PIL import Image
 from kmeot_core import InputError, map_study
 from kmeot_core.solution import map_error
 from kmeot_ui.catalog.photos import Photograph, PhotoPair, sample_photograph
+from kmeot_ui.drawing.figures import figure
 from kmeot_ui.drawing.scene import Flow, Hotspot, Labels
 from kmeot_ui.drawing.wire import encode
 from kmeot_ui.engine.workbench import Pointer, Workbench
@@ -155,11 +156,22 @@ def test_a_drag_maps_few_colours_and_shows_nearly_the_same_photograph(name):
         counts.append(len(colours))
         return colours
 
-    rough, fine = (photograph.recoloured(unchanged, roughly=each) for each in (True, False))
+    rough = photograph.rough_colours(unchanged)[photograph.rough_numbers(), :3]
+    fine = photograph.recoloured(unchanged)
     assert counts[0] < counts[1] / 10
-    errors = np.abs(np.asarray(rough.image, float) - np.asarray(fine.image))
+    errors = np.abs(rough.astype(float) - np.asarray(fine.image))
     # Rounding each channel to 32 levels would keep over 3,000 colours, and be off by 2 of 255.
     assert errors.mean() < 2
+
+
+def test_a_dragged_photograph_opens_as_a_figure_and_stays_cut_out():
+    pixels = np.zeros((4, 6, 4), np.uint8)
+    pixels[:, :2] = 200, 0, 0, 255
+    photos = pixels, np.full((2, 2, 3), (0, 99, 0), np.uint8)
+    bench = Workbench(PhotoPair(*(Photograph(Image.fromarray(each)) for each in photos)))
+    bench.start_frame(at_rest=False)
+    scene = COLOUR.frame({"photos": "own", "pixels": 20}, bench).items["kme-photo"]
+    assert figure(scene, None)["data"][0]["z"] == [[[0, 99, 0, 255]] * 2 + [[0, 0, 0, 0]] * 4] * 4
 
 
 def test_a_drag_shows_no_score_of_an_earlier_photograph():

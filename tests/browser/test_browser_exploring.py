@@ -1,5 +1,8 @@
+import base64
+import io
 import re
 
+import numpy as np
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
@@ -9,14 +12,24 @@ from driving import (
     choose,
     download,
     drag_a_point,
+    link,
     middle,
     picture,
     press,
     query,
     text,
+    type_value,
     upload_photographs,
 )
 from harness import frames, panel, settle, slider
+
+# The page then shows what it would during a drag.
+NEVER_AT_REST = """() => {
+  const send = WebSocket.prototype.send;
+  WebSocket.prototype.send = function (data) {
+    if (!String(data).includes('"refine":true')) send.call(this, data);
+  };
+}"""
 
 
 def test_drag_add_remove_and_undo(visit):
@@ -91,6 +104,41 @@ def test_a_button_matches_the_smoothing(visit):
     press(page, "Match smoothing")
     expect(page.get_by_role("alert")).to_contain_text("Sinkhorn shares a point among")
     assert float(box(page, "γ").input_value()) > 2 * before
+
+
+def test_a_dragged_photograph_looks_like_the_final_one_also_after_a_change_of_photos(visit):
+    def pixels(page, name):
+        data = base64.b64decode(picture(page, name).partition(",")[2])
+        return np.asarray(Image.open(io.BytesIO(data)), float)
+
+    final, dragged = visit("/colour?pixels=30"), visit("/colour?pixels=30")
+    dragged.evaluate(NEVER_AT_REST)
+    for label in ("Recolour the flower", "Recolour the temple"):
+        before = frames(dragged, "sinkhorn-photo")
+        for page in (dragged, final):
+            page.get_by_text(label, exact=True).first.click()
+        settle(final)
+        expect(panel(dragged, "sinkhorn-photo")).to_have_attribute("data-frame", str(before + 1))
+        expect(text(dragged, "sinkhorn-score")).to_contain_text("refining")
+        for name in ("emd-photo", "sinkhorn-photo"):
+            assert 0 < np.abs(pixels(dragged, name) - pixels(final, name)).mean() < 4
+
+
+def test_pictures_that_share_their_points_follow_a_new_sample(visit):
+    page = visit("/colour?pixels=30")
+    type_value(page, "Pixels", "40")
+    changed, fresh = (
+        [picture(each, f"{name}-cloud") for name in ("emd", "kme", "sinkhorn")]
+        for each in (page, visit(link(page)))
+    )
+    assert changed == fresh
+    assert len(set(fresh)) == 3
+
+
+def test_the_numbers_on_colour_are_worked_out_when_their_drawer_opens(visit):
+    page = visit("/colour?pixels=30")
+    page.get_by_text("Numbers", exact=True).click()
+    expect(text(page, "kme-readout")).to_contain_text("solved in")
 
 
 def test_changing_one_photograph_keeps_the_other_and_each_result_downloads(visit, tmp_path):

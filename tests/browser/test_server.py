@@ -80,6 +80,15 @@ def test_unchanged_layers_are_left_out_only_for_a_browser_that_holds_them(guest)
     assert sent(3) == whole
 
 
+def test_a_photographs_pattern_is_sent_once_and_then_only_its_colours(guest):
+    def sent(photos, epsilon):
+        return guest.frame({"photos": photos, "pixels": 20, "epsilon": epsilon}, "colour")
+
+    assert sent("temple", 0.01)["pattern"]
+    assert len(json.dumps(sent("temple", 0.02))) < 20_000
+    assert sent("flower", 0.02)["pattern"]
+
+
 def test_only_changed_items_are_sent_and_only_to_their_visitor(guest, address):
     values = {"size": 10, "form": "separable"}
     guest.frame(values)

@@ -157,4 +157,6 @@ class Guest:
     def frame(self, values, page="transport", refine=False, **more):
         answer = self.ask(page=page, values=values, held=self.held, refine=refine, **more)
         self.held |= {name: item["version"] for name, item in answer["items"].items()}
+        if answer["pattern"]:
+            self.held["pattern"] = answer["pattern"]["name"]
         return answer

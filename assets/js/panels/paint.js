@@ -1,8 +1,9 @@
 // Draws the layers of kmeot_ui/drawing/scene.py on a canvas.
-/** @import { Bars, Colour, Flow, Labels, Layer, Lines, Numbers, Pair, Photo, Points, Raster, Reach, Scene, Stroke } from "../wire" */
+/** @import { Bars, Colour, Flow, Labels, Layer, Lines, Pair, Points, Reach, Scene, Stroke } from "../wire" */
 /** @import { Theme } from "./theme.js" */
 /** @import { Surface, View } from "./view.js" */
 import { unknownKind } from "../dom.js";
+import { contextOf, photo, raster, recolouring } from "./images.js";
 import { axes, pixelOf } from "./view.js";
 
 /**
@@ -103,51 +104,6 @@ function bars({ context, view, theme }, layer) {
   }
 }
 
-/** @param {HTMLCanvasElement} canvas */
-const contextOf = (canvas) => /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-
-const scratch = document.createElement("canvas");
-
-/**
- * Where cells outnumber pixels each pixel shows its largest, or a sparse plan would vanish.
- * @param {Numbers} levels @param {number} across @param {number} down
- */
-function pool(levels, across, down) {
-  const [rows, columns] = levels.shape;
-  if (across === columns && down === rows) return levels;
-  const pooled = new Uint8Array(across * down);
-  const pixelOfColumn = Int32Array.from({ length: columns }, (_, i) => (i * across) / columns);
-  for (let row = 0, cell = 0; row < rows; row++) {
-    const start = Math.floor((row * down) / rows) * across;
-    for (let column = 0; column < columns; column++, cell++) {
-      const at = start + pixelOfColumn[column];
-      if (levels[cell] > pooled[at]) pooled[at] = levels[cell];
-    }
-  }
-  return pooled;
-}
-
-/** @param {Surface} surface @param {Raster} layer */
-function raster({ context, view, theme }, layer) {
-  const [left, right, bottom, top] = layer.extent;
-  const [x, y] = [view.x(left), view.y(top)];
-  const [width, height] = [view.x(right) - x, view.y(bottom) - y];
-  const [rows, columns] = layer.levels.shape;
-  /** @param {number} count @param {number} pixels */
-  const fit = (count, pixels) =>
-    Math.max(1, Math.min(count, Math.floor(pixels * devicePixelRatio)));
-  const [across, down] = [fit(columns, width), fit(rows, height)];
-  const pooled = pool(layer.levels, across, down);
-  const image = new ImageData(across, down);
-  const [pixels, table] = [new Uint32Array(image.data.buffer), theme.table(layer.ramp)];
-  for (let at = 0; at < pooled.length; at++) pixels[at] = table[pooled[at]];
-  if (scratch.width !== across || scratch.height !== down)
-    Object.assign(scratch, { width: across, height: down });
-  contextOf(scratch).putImageData(image, 0, 0);
-  context.imageSmoothingEnabled = !["plan", "grey"].includes(layer.ramp);
-  context.drawImage(scratch, x, y, width, height);
-}
-
 /**
  * The first place that is `gap` from those taken, going sideways towards the middle.
  * @param {Pair[]} taken @param {Pair} wanted @param {number} gap @param {View} view
@@ -236,35 +192,6 @@ export function paintReach({ context, view, theme }, layer) {
   context.restore();
 }
 
-/** @type {WeakMap<Photo, HTMLImageElement>} */
-const images = new WeakMap();
-
-/** A scene's photographs can be painted once these promises are kept. @param {Scene} scene */
-export function decodePhotos(scene) {
-  return scene.layers
-    .filter((layer) => layer.kind === "Photo")
-    .map(async (layer) => {
-      const image = Object.assign(new Image(), { src: layer.data_url });
-      // Not `decode`, whose work a canvas would only do again.
-      await new Promise((resolve) => (image.onload = resolve));
-      images.set(layer, image);
-    });
-}
-
-/** @param {Surface} surface @param {Photo} layer */
-function photo({ context, view }, layer) {
-  const [image, [left, right, bottom, top]] = [images.get(layer), layer.extent];
-  if (!image) return;
-  context.imageSmoothingEnabled = true;
-  context.drawImage(
-    image,
-    view.x(left),
-    view.y(top),
-    view.x(right) - view.x(left),
-    view.y(bottom) - view.y(top),
-  );
-}
-
 /** Fades what is drawn, to set off what comes next. @param {Surface} surface */
 export function veil({ context, view, theme }) {
   Object.assign(context, { globalAlpha: 0.62, fillStyle: theme.named.paper });
@@ -301,6 +228,8 @@ function paintLayer(surface, layer) {
       return labels(surface, layer);
     case "Photo":
       return photo(surface, layer);
+    case "Recolouring":
+      return recolouring(surface, layer);
     case "Flow": // Painted only while it plays.
     case "Reach": // Painted only while its setting moves.
     case "Hotspot":

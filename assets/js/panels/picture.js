@@ -4,13 +4,17 @@
 import { element, setData, setText } from "../dom.js";
 import { Backdrop } from "./backdrop.js";
 import { hoverAt, paintHover, planOf } from "./hover.js";
+import { decodePhotos } from "./images.js";
 import { cornerButtons } from "./inspect.js";
 import { Keyboard } from "./keyboard.js";
-import { clear, decodePhotos, paint, paintFlow, paintReach, veil } from "./paint.js";
+import { clear, paint, paintFlow, paintReach, veil } from "./paint.js";
 import { Regions } from "./regions.js";
 import { Touch } from "./touch.js";
 import { viewOf } from "./view.js";
 import { cannotShow, refusal, titled } from "./words.js";
+
+/** As a canvas has them. Columns that differ by a hair then draw alike. @param {number} length */
+const inWholePixels = (length) => Math.round(length * devicePixelRatio) / devicePixelRatio;
 
 /** A canvas that shows one scene. */
 export class Picture {
@@ -57,7 +61,10 @@ export class Picture {
     // Asking for the size while drawing would force a layout for every panel of every frame.
     this.size = { width: 0, height: 0 };
     new ResizeObserver(([{ contentRect }]) => {
-      this.size = contentRect;
+      this.size = {
+        width: inWholePixels(contentRect.width),
+        height: inWholePixels(contentRect.height),
+      };
       this.#draw();
     }).observe(this.area);
   }

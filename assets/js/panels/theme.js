@@ -43,7 +43,8 @@ export class Theme {
   colour(colour, index) {
     if (typeof colour === "string") return this.named[colour];
     if (Array.isArray(colour)) return this.named[colour[index]];
-    if (colour.shape.length === 2) return `rgb(${colour.subarray(3 * index, 3 * index + 3)})`;
+    if (colour.shape.length === 2)
+      return `rgb(${colour[3 * index]},${colour[3 * index + 1]},${colour[3 * index + 2]})`;
     return this.classes[colour[index] % this.classes.length];
   }
 

@@ -1,7 +1,7 @@
-/** @import { Answer, FigureAnswer, FileAnswer, Frame, Layer, RemedyAnswer, Request } from "../wire" */
+/** @import { Answer, FigureAnswer, FileAnswer, Frame, Layer, Numbers, RemedyAnswer, Request } from "../wire" */
 import { decode } from "./arrays.js";
 
-/** @typedef {Request & { id: number, refine: boolean, held: Record<string, number> }} Asked */
+/** @typedef {Request & { id: number, refine: boolean, held: Record<string, number | string> }} Asked */
 
 /**
  * @typedef {object} Asker
@@ -46,6 +46,8 @@ export class Connection {
     this.held = {};
     /** @type {Record<string, Layer[]>} */
     this.layers = {};
+    /** The pixels' numbers, which all recolourings share. @type {Numbers | null} */
+    this.pattern = null;
     /** By id, who waits for a figure or a file. @type {Map<number, (answer: object) => void>} */
     this.errands = new Map();
   }
@@ -150,6 +152,7 @@ export class Connection {
     const answer = message;
     const frame = "items" in answer ? answer : null;
     for (const [name, item] of Object.entries(frame?.items ?? {})) this.held[name] = item.version;
+    if (frame?.pattern) this.held.pattern = frame.pattern.name;
     // The next request leaves first, so that the server solves while the browser paints.
     if (isSuperseded && !asked.link) this.#send({ refine: false });
     if (frame) this.#complete(frame);
@@ -159,13 +162,19 @@ export class Connection {
     this.timer = setTimeout(() => this.#send({ refine: true }), pause);
   }
 
-  /** A layer that has not changed comes as null. @param {Frame} frame */
+  /**
+   * A layer that has not changed comes as null, and a recolouring comes without its numbers.
+   * @param {Frame} frame
+   */
   #complete(frame) {
     decode(frame.items);
+    if (frame.pattern) this.pattern = decode(frame.pattern.numbers);
     for (const [name, item] of Object.entries(frame.items)) {
       if (item.kind !== "Scene") continue;
       item.layers = item.layers.map((layer, index) => layer ?? this.layers[name][index]);
       this.layers[name] = item.layers;
+      for (const layer of item.layers)
+        if (layer.kind === "Recolouring" && this.pattern) layer.numbers = this.pattern;
     }
   }
 }

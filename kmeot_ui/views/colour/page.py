@@ -1,6 +1,5 @@
 """The Colour page's frame: one photograph in another's colours."""
 
-from base64 import b64encode
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, replace
 from functools import cache, partial
@@ -8,21 +7,20 @@ from typing import Any
 
 import numpy as np
 
-from kmeot_core import Problem, Solution
+from kmeot_core import Problem
 from kmeot_core.assessment import move_anyhow
-from kmeot_core.basics.checks import Array
 
 from ...catalog.clouds import Clouds
 from ...catalog.data_sets import SEED
 from ...catalog.kme import KME, LAM, NU, QUICK_FORM, SIGMA
 from ...catalog.method import Method
 from ...catalog.methods import EMD, EPSILON, SINKHORN
-from ...catalog.photos import CREDIT, Photograph, PhotoPair, sample_photograph
+from ...catalog.photos import CREDIT, PhotoPair, sample_photograph
 from ...catalog.pins import FOLLOW
 from ...catalog.settings import LIVE_POINTS, OWN, DataChoice, Number, Setting, Values, by_name
 from ...drawing.items import Item, Sentence
-from ...drawing.plane import Plane, extent_of
-from ...drawing.scene import Colour, Layer, Lines, Photo, Points, Scene
+from ...drawing.plane import Plane
+from ...drawing.scene import Scene
 from ...engine.frames import CloudFrame
 from ...engine.page import Exports, Page
 from ...engine.panels import Panel, Picture, Words
@@ -32,8 +30,8 @@ from ...exports.csv_tables import method_settings, solution_files
 from ...exports.python_script import transport_script
 from ..readouts import readout
 from .quality import NOT_YET_SCORED, Quality, finding
+from .scenes import cloud_scene, photo_scene, rough_photo_scene
 
-_ARROWS = 30
 COLUMNS = (EMD, KME, SINKHORN)
 _FIRST_PAIR = "temple"
 _SAMPLES = {"temple": ("china", "flower"), "flower": ("flower", "china")}
@@ -73,48 +71,18 @@ def _start(values: dict[str, Any], bench: Workbench) -> ColourFrame:
     return ColourFrame(values, clouds, plane, photos, shaping=("photos", "pixels", "seed"))
 
 
-def _photo_scene(title: str, photograph: Photograph, description: str) -> Scene:
-    extent = 0, photograph.image.width, 0, photograph.image.height
-    kind = "png" if photograph.is_cut_out else "jpeg"
-    url = f"data:image/{kind};base64,{b64encode(photograph.encoded(kind)).decode()}"
-    return Scene(title, extent, [Photo(url, extent)], description=description)
-
-
-def _swatches(colours: Array) -> Colour:
-    return (255 * colours).round().astype(np.uint8)
-
-
-def _cloud_scene(title: str, frame: ColourFrame, solution: Solution | None = None) -> Scene:
-    """Each sampled pixel is a point in its own colour, and alike colours lie close."""
-    problem, plane = frame.clouds.problem, frame.plane
-    layers: list[Layer] = [
-        Points("target", plane.target, _swatches(problem.target), "ring", size=2.8),
-        # An edge, or white and black would vanish into the page.
-        Points("source", plane.source, "muted", size=3, opacity=0.7),
-        Points("source", plane.source, _swatches(problem.source), size=2.4, opacity=1),
-    ]
-    description = "The source's colours as dots and the target's as rings, with alike ones close."
-    if solution is not None:
-        rows = np.flatnonzero(~solution.unmapped)[:_ARROWS]
-        ends = plane.project(solution.transported[rows])
-        layers.append(Lines("goes to", plane.source[rows], ends, "ink", opacity=0.45, arrows=True))
-        description += f" Arrows show where {len(rows)} of the dots go."
-    extent = extent_of(plane.source, plane.target)
-    return Scene(title, extent, layers, description=description, equal_aspect=False)
-
-
 def _inputs(frame: ColourFrame) -> dict[str, Item]:
     source, target = frame.photos.source, frame.photos.target
     return {
-        "source": _photo_scene("The source photograph", source.small, "It is to be recoloured."),
-        "target": _photo_scene("The target photograph", target.small, "A photograph."),
+        "source": photo_scene("The source photograph", source.small, "It is to be recoloured."),
+        "target": photo_scene("The target photograph", target.small, "A photograph."),
         "credit": Sentence(CREDIT if source.is_sample or target.is_sample else ""),
     }
 
 
 def _draw(frame: ColourFrame, bench: Workbench) -> None:
     frame.items |= bench.remember("photos", frame.photos, partial(_inputs, frame))
-    clouds = partial(_cloud_scene, "Their colours: source ●, target ○", frame)
+    clouds = partial(cloud_scene, "Their colours: source ●, target ○", frame)
     frame.items["clouds"] = bench.remember("cloud scene", frame.clouds, clouds)
     frame.items["finding"] = None
     qualities: dict[str, Quality] = {}
@@ -151,19 +119,18 @@ def _draw_result(method: Method, frame: ColourFrame, bench: Workbench) -> Qualit
     fine = bench.at_rest(f"{name} recoloured", solution, recolour)
 
     def photo() -> Scene:
-        about = "The source photograph in the target's colours."
-        return _photo_scene(title + how, fine or recolour(roughly=True), about)
+        if fine is None:
+            return rough_photo_scene(title + how, photos, solution)
+        return photo_scene(title + how, fine)
 
-    def others() -> dict[str, Item]:
-        seconds, is_finished = bench.seconds_of(work), work.result is not None
-        return {
-            f"{name}-cloud": _cloud_scene(f"{title}: where the colours go", frame, solution),
-            f"{name}-readout": readout(solution, frame.clouds, seconds, is_finished),
-        }
-
+    cloud = partial(cloud_scene, f"{title}: where the colours go", frame, solution)
     frame.items[f"{name}-photo"] = bench.remember(f"{name} photo", (solution, fine), photo)
+    frame.items[f"{name}-cloud"] = bench.remember(f"{name} cloud", solution, cloud)
     frame.items[f"{name}-score"] = NOT_YET_SCORED
-    frame.items |= bench.remember(f"{name} items", solution, others)
+    if bench.shows(f"{name}-readout"):
+        seconds, is_finished = bench.seconds_of(work), work.result is not None
+        numbers = partial(readout, solution, frame.clouds, seconds, is_finished)
+        frame.items[f"{name}-readout"] = bench.remember(f"{name} readout", solution, numbers)
     if work.result is None or fine is None:
         return None
     measure = partial(Quality.of, fine, photos.target.small, converged=solution.converged)
