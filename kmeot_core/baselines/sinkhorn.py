@@ -44,13 +44,12 @@ def solve_sinkhorn(problem: Problem, epsilon: float | None = None) -> Solution:
 
 
 def sinkhorn_steps(
-    problem: Problem, epsilon: float | None = None, before: Solution | None = None
+    problem: Problem, epsilon: float | None = None, guess: Array | None = None
 ) -> Steps[Solution]:
-    """The same problem's solution from `before`, at a nearby epsilon, gives a head start."""
+    """A `guess` at the target's potential, such as a nearby epsilon's, gives a head start."""
     part = weighted_part(problem)
     epsilon = as_epsilon(epsilon, part)
     a, b, cost = part.source_weights, part.target_weights, part.cost_matrix
-    guess = before.out_of_sample.target_potential if before else None
     plan, f, g, converged = yield from entropic_plan(a, b, cost, epsilon, guess)
     # The plan is a_i b_j exp((f_i + g_j - C_ij) / epsilon), of mass 1. So the objective is the
     # potentials' sum over its marginals, and their sum over the wanted ones is a lower bound.

@@ -1,5 +1,7 @@
 """Gram matrices, and the kernel width that suits a pair of clouds."""
 
+import math
+
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.optimize import brentq
@@ -77,7 +79,8 @@ def kernel_width(clouds: tuple[Array, Array], neighbours: float) -> float:
         reached = np.exp(np.maximum(near / scale, _NEGLIGIBLE)).sum()
         return float(np.log(reached / pairs_in_reach))
 
-    low, high = np.log(squared[0]) - 5, np.log(squared[-1]) + 5
+    # At the upper end, each of twice as many pairs as are wanted counts for more than a half.
+    low, high = np.log(squared[0]) - 5, np.log(squared[math.ceil(2 * pairs_in_reach) - 1])
     return float(np.exp(brentq(excess, low, high, xtol=1e-9) / 2))
 
 

@@ -36,7 +36,8 @@ def inner_steps(
             rows, columns = classes.codes == code, clusters == cluster
             weights = a[rows], b[columns]
             pair = Problem(problem.source[rows], problem.target[columns], *weights, problem.cost)
-        solutions[code].append((yield from sinkhorn_steps(pair, epsilon, last)))
+        guess = last.out_of_sample.target_potential if last else None
+        solutions[code].append((yield from sinkhorn_steps(pair, epsilon, guess)))
     return InnerTransport(problem, classes, clusters, solutions)
 
 

@@ -8,6 +8,8 @@ from kmeot_core.baselines.regularized import default_eta
 from kmeot_core.baselines.sinkhorn import default_epsilon, sinkhorn_steps
 from kmeot_core.baselines.unbalanced import default_tau, unbalanced_steps
 from kmeot_core.fitted_maps.mapping import default_map_width
+from kmeot_core.kme.sparse_forms import HeadStart
+from kmeot_core.steps import Steps
 
 from .kme import KME, KME_VARIANTS
 from .method import Method, written
@@ -87,6 +89,15 @@ _EXACT = "over P ≥ 0 with marginals exactly a and b"
 _ENTROPIC = "min ⟨C, P⟩ + ε KL(P ‖ abᵀ)"
 _JOINT = "min ‖T(X) − mPY‖² + μ m⟨C, P⟩"
 
+
+def _sinkhorn_from_emd(
+    problem: core.Problem, epsilon: float | None = None, *, head_start: HeadStart | None
+) -> Steps[core.Solution]:
+    """EMD's prices save a third of the time near the default epsilon, and can cost time far off."""
+    is_near = epsilon is None or 0.5 <= epsilon / default_epsilon(problem) <= 2
+    return sinkhorn_steps(problem, epsilon, head_start.prices if head_start and is_near else None)
+
+
 EMD = Method(
     "emd",
     "EMD",
@@ -102,7 +113,8 @@ SINKHORN = Method(
     summary="entropic blur",
     effect="Blurs the plan, which pulls arrows towards the middle.",
     solve=core.solve_sinkhorn,
-    steps=sinkhorn_steps,
+    steps=_sinkhorn_from_emd,
+    takes_head_start=True,
     formula=written(_ENTROPIC, f"{_EXACT}; ε = [epsilon]"),
     settings=(EPSILON,),
     smoother=EPSILON,

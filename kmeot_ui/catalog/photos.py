@@ -60,7 +60,7 @@ class Photograph:
     def is_cut_out(self) -> bool:
         return self.image.mode == "RGBA"
 
-    @property
+    @cached_property
     def _pixels(self) -> NDArray[np.uint8]:
         return np.asarray(self.image)[..., :3].reshape(-1, 3)
 
@@ -153,8 +153,8 @@ class PhotoPair:
 
     @property
     def bytes_held(self) -> int:
-        """Each pixel takes four bytes, and eight more once it has been recoloured."""
-        return sum(12 * each.image.width * each.image.height for each in (self.source, self.target))
+        """Each pixel takes four bytes, up to four more once sampled, and eight once recoloured."""
+        return sum(16 * each.image.width * each.image.height for each in (self.source, self.target))
 
 
 @cache

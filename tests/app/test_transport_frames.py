@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from kmeot_core import Problem, solve_emd
+from kmeot_core import Problem, solve_emd, solve_sinkhorn
 from kmeot_ui.catalog.clouds import Clouds
 from kmeot_ui.drawing.plan_scenes import plan_order
 from kmeot_ui.drawing.plane import Plane
@@ -60,6 +60,15 @@ def test_a_visitor_gets_at_once_what_a_worker_solved_for_another(monkeypatch):
         second.start_frame(at_rest=False)
         frame = TRANSPORT.frame(values | change, second)
         assert (frame.solutions.get("kme") is solved.solutions["kme"]) == is_shared
+
+
+@pytest.mark.parametrize("cost", ["sqeuclidean", "cityblock"])
+@pytest.mark.parametrize("data", ["slide", "to-split", "moons"])
+def test_sinkhorn_on_a_page_has_the_plan_of_the_public_solver(data, cost):
+    frame = TRANSPORT.frame({"data": data, "cost": cost, "form": "simplified"}, with_sweeps=False)
+    alone = solve_sinkhorn(frame.clouds.problem, frame.values["epsilon"])
+    assert frame.solutions["sinkhorn"].converged
+    assert np.abs(frame.solutions["sinkhorn"].plan - alone.plan).sum() < 1e-7
 
 
 def test_all_plans_share_an_order_in_which_emd_is_the_diagonal():

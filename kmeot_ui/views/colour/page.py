@@ -30,7 +30,7 @@ from ...exports.csv_tables import method_settings, solution_files
 from ...exports.python_script import transport_script
 from ..readouts import readout
 from .quality import NOT_YET_SCORED, Quality, finding
-from .scenes import cloud_scene, photo_scene, rough_photo_scene
+from .scenes import cloud_scene, photo_scene, rough_photo_scene, with_arrows
 
 COLUMNS = (EMD, KME, SINKHORN)
 _FIRST_PAIR = "temple"
@@ -82,14 +82,14 @@ def _inputs(frame: ColourFrame) -> dict[str, Item]:
 
 def _draw(frame: ColourFrame, bench: Workbench) -> None:
     frame.items |= bench.remember("photos", frame.photos, partial(_inputs, frame))
-    clouds = partial(cloud_scene, "Their colours: source ●, target ○", frame)
-    frame.items["clouds"] = bench.remember("cloud scene", frame.clouds, clouds)
+    clouds = bench.remember("cloud scene", frame.clouds, partial(cloud_scene, frame))
+    frame.items["clouds"] = clouds
     frame.items["finding"] = None
     qualities: dict[str, Quality] = {}
     for method in (EMD, SINKHORN, KME):  # The slowest is last, to hold up no other.
         frame.settings_of[method.name] = method.setting_names
         frame.items[f"{method.name}-title"] = Sentence(method.subtitle, lead=method.title)
-        if quality := _draw_result(method, frame, bench):
+        if quality := _draw_result(method, clouds, frame, bench):
             qualities[method.title] = quality
             if exact := qualities.get(EMD.title):
                 frame.items[f"{method.name}-score"] = quality.score(exact)
@@ -104,7 +104,9 @@ def _quality_records(qualities: dict[str, Quality], frame: ColourFrame) -> Itera
         yield {"method": method.name, **asdict(qualities[method.title]), **settings}
 
 
-def _draw_result(method: Method, frame: ColourFrame, bench: Workbench) -> Quality | None:
+def _draw_result(
+    method: Method, clouds: Scene, frame: ColourFrame, bench: Workbench
+) -> Quality | None:
     """A drag shows it in fewer colours. Its quality is measured only at rest."""
     name, title, photos = method.name, method.title, frame.photos
     frame.items |= dict.fromkeys(
@@ -123,7 +125,7 @@ def _draw_result(method: Method, frame: ColourFrame, bench: Workbench) -> Qualit
             return rough_photo_scene(title + how, photos, solution)
         return photo_scene(title + how, fine)
 
-    cloud = partial(cloud_scene, f"{title}: where the colours go", frame, solution)
+    cloud = partial(with_arrows, clouds, title, solution, frame)
     frame.items[f"{name}-photo"] = bench.remember(f"{name} photo", (solution, fine), photo)
     frame.items[f"{name}-cloud"] = bench.remember(f"{name} cloud", solution, cloud)
     frame.items[f"{name}-score"] = NOT_YET_SCORED

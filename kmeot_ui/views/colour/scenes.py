@@ -1,6 +1,7 @@
 """The Colour page's pictures: photographs, and their colours as points."""
 
 from base64 import b64encode
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -15,6 +16,7 @@ from ...drawing.scene import Colour, Layer, Lines, Photo, Points, Recolouring, S
 from ...engine.frames import CloudFrame
 
 _ARROWS = 30
+_CLOUDS = "The source's colours as dots and the target's as rings, with alike ones close."
 _RECOLOURED = "The source photograph in the target's colours."
 
 
@@ -37,7 +39,7 @@ def _swatches(colours: Array) -> Colour:
     return (255 * colours).round().astype(np.uint8)
 
 
-def cloud_scene(title: str, frame: CloudFrame, solution: Solution | None = None) -> Scene:
+def cloud_scene(frame: CloudFrame) -> Scene:
     """Each sampled pixel is a point in its own colour, and alike colours lie close."""
     problem, plane = frame.clouds.problem, frame.plane
     layers: list[Layer] = [
@@ -46,13 +48,22 @@ def cloud_scene(title: str, frame: CloudFrame, solution: Solution | None = None)
         Points("source", plane.source, "muted", size=3, opacity=0.7),
         Points("source", plane.source, _swatches(problem.source), size=2.4, opacity=1),
     ]
-    description = "The source's colours as dots and the target's as rings, with alike ones close."
-    shared = None
-    if solution is not None:
-        shared = frame.clouds.digest, len(layers)
-        rows = np.flatnonzero(~solution.unmapped)[:_ARROWS]
-        ends = plane.project(solution.transported[rows])
-        layers.append(Lines("goes to", plane.source[rows], ends, "ink", opacity=0.45, arrows=True))
-        description += f" Arrows show where {len(rows)} of the dots go."
-    extent = extent_of(plane.source, plane.target)
-    return Scene(title, extent, layers, description=description, equal_aspect=False, shared=shared)
+    return Scene(
+        "Their colours: source ●, target ○",
+        extent_of(plane.source, plane.target),
+        layers,
+        description=_CLOUDS,
+        equal_aspect=False,
+    )
+
+
+def with_arrows(clouds: Scene, title: str, solution: Solution, frame: CloudFrame) -> Scene:
+    rows = np.flatnonzero(~solution.unmapped)[:_ARROWS]
+    starts, ends = frame.plane.source[rows], frame.plane.project(solution.transported[rows])
+    return replace(
+        clouds,
+        title=f"{title}: where the colours go",
+        layers=[*clouds.layers, Lines("goes to", starts, ends, "ink", opacity=0.45, arrows=True)],
+        description=f"{clouds.description} Arrows show where {len(rows)} of the dots go.",
+        shared=(frame.clouds.digest, len(clouds.layers)),
+    )
