@@ -142,3 +142,14 @@ def test_a_phone_takes_a_tap_and_shows_a_notice_wherever_it_has_scrolled_to(visi
     before = slider(page, "σ").input_value()
     slider(page, "σ").tap(position={"x": 45, "y": 12})
     expect(slider(page, "σ")).not_to_have_value(before)
+
+
+@pytest.mark.parametrize(
+    ("url", "label", "moved"), [("/", "σ", "kme-arrows"), ("/distances", "Gap", "curves")]
+)
+def test_a_phone_opens_on_a_slider_and_the_picture_that_it_moves(visit, url, label, moved):
+    page = visit(url, curves=True)
+    page.set_viewport_size({"width": 390, "height": 844})
+    expect(slider(page, label)).to_be_in_viewport(ratio=1)
+    picture = panel(page, moved).bounding_box()
+    assert picture["y"] + picture["height"] < slider(page, label).bounding_box()["y"]

@@ -91,7 +91,9 @@ LAYOUT = Layout(
         Controls(first, when_active=True),
         Heading("HOT-DA", "moves whole classes"),
         Controls(["neighbours", "epsilon_outer", "epsilon_inner"]),
-        Controls(["extra", *(learner.name for learner in LEARNERS)]),
+        Controls(["extra"]),
+        Heading("JDOT and MADAOT", "learn a classifier without moving any point"),
+        Controls([learner.name for learner in LEARNERS]),
         Drawer("More settings", more),
     ],
     stage=[
