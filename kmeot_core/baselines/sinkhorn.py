@@ -5,6 +5,7 @@ method on the dual. The potentials are folded into the cost as they are found, s
 underflows and no digits cancel.
 """
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -18,6 +19,7 @@ from ..out_of_sample import BarycentricMap
 from ..problem import Problem, weighted_part, whole_plan
 from ..solution import Solution
 from ..steps import Steps, finish
+from .emd import Potentials
 from .taming import Tamed
 
 _TOLERANCE = 1e-9  # On the marginals' L1 error.
@@ -44,13 +46,34 @@ def solve_sinkhorn(problem: Problem, epsilon: float | None = None) -> Solution:
 
 
 def sinkhorn_steps(
-    problem: Problem, epsilon: float | None = None, guess: Array | None = None
+    problem: Problem, epsilon: float | None = None, before: Solution | None = None
 ) -> Steps[Solution]:
-    """A `guess` at the target's potential, such as a nearby epsilon's, gives a head start."""
+    """The same problem's solution from `before`, at a nearby epsilon, gives a head start."""
     part = weighted_part(problem)
     epsilon = as_epsilon(epsilon, part)
     a, b, cost = part.source_weights, part.target_weights, part.cost_matrix
+    guess = before.out_of_sample.target_potential if before else None
     plan, f, g, converged = yield from entropic_plan(a, b, cost, epsilon, guess)
+    return _solution(problem, epsilon, plan, (f, g), converged=converged)
+
+
+def sinkhorn_draft(problem: Problem, epsilon: float | None, prices: Array) -> Solution:
+    """A few scalings from EMD's potential on the target, which is near Sinkhorn's."""
+    part = weighted_part(problem)
+    epsilon = as_epsilon(epsilon, part)
+    a, b, cost = part.source_weights, part.target_weights, part.cost_matrix
+    _, rows = soft_minima(cost - prices, b, epsilon)
+    g = prices + epsilon * _scale_columns(a, b, rows, _STAGE_TOLERANCE)
+    f, rows = soft_minima(cost - g, b, epsilon)
+    draft = _solution(problem, epsilon, a[:, None] * rows, (f, g), converged=False)
+    return replace(draft, gap=None)
+
+
+def _solution(
+    problem: Problem, epsilon: float, plan: Array, potentials: Potentials, *, converged: bool
+) -> Solution:
+    part, (f, g) = weighted_part(problem), potentials
+    a, b = part.source_weights, part.target_weights
     # The plan is a_i b_j exp((f_i + g_j - C_ij) / epsilon), of mass 1. So the objective is the
     # potentials' sum over its marginals, and their sum over the wanted ones is a lower bound.
     lower = float(a @ f + b @ g)

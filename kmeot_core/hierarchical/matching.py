@@ -36,8 +36,7 @@ def inner_steps(
             rows, columns = classes.codes == code, clusters == cluster
             weights = a[rows], b[columns]
             pair = Problem(problem.source[rows], problem.target[columns], *weights, problem.cost)
-        guess = last.out_of_sample.target_potential if last else None
-        solutions[code].append((yield from sinkhorn_steps(pair, epsilon, guess)))
+        solutions[code].append((yield from sinkhorn_steps(pair, epsilon, last)))
     return InnerTransport(problem, classes, clusters, solutions)
 
 

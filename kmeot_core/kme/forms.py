@@ -27,7 +27,7 @@ _DRAFT_REACH = 0.15
 # From this share of the default penalty on, a draft may take the penalty for infinite.
 _STIFF_SHARE = 0.25
 # Up to this many points a side, a head start brings `separable`'s optimum within a frame.
-_FEW_POINTS = 130
+FEW_POINTS = 130
 # In units of a usual cost: the range that is never cut, and the penalty past which ADMM overflows.
 _USUAL_RANGE = 50
 _STIFFEST = 1e11
@@ -103,7 +103,7 @@ def kme_steps(
     # With a delta kernel on either side, `full` and `separable` allow the same plans.
     if form != "full" or source.acts_as_delta or target.acts_as_delta:
         is_smooth = form != "simplified"
-        is_slow = is_smooth and largest > _FEW_POINTS
+        is_slow = is_smooth and largest > FEW_POINTS
         if head_start and is_slow and (draft := _quick_draft(part, source, target, head_start)):
             yield present(*draft, None, False)
         sparse = SparseForm(part, source, target, is_smooth, head_start or HeadStart())
@@ -156,7 +156,7 @@ def _narrow_draft(
     part: Problem, source: Side, target: Side, present: Present, head_start: HeadStart
 ) -> Steps[Solution]:
     head_start.note_a_move(part, source, target)
-    is_slow = not head_start.is_in_a_drag or max(part.cost_matrix.shape) > _FEW_POINTS
+    is_slow = not head_start.is_in_a_drag or max(part.cost_matrix.shape) > FEW_POINTS
     if is_slow and (draft := _quick_draft(part, source, target, head_start)):
         return present(*draft, None, False)
     return (yield from _separable_draft(part, source, target, present, head_start))

@@ -5,9 +5,10 @@ from collections.abc import Iterable
 import kmeot_core as core
 from kmeot_core.baselines.quadratic import default_gamma
 from kmeot_core.baselines.regularized import default_eta
-from kmeot_core.baselines.sinkhorn import default_epsilon, sinkhorn_steps
+from kmeot_core.baselines.sinkhorn import default_epsilon, sinkhorn_draft, sinkhorn_steps
 from kmeot_core.baselines.unbalanced import default_tau, unbalanced_steps
 from kmeot_core.fitted_maps.mapping import default_map_width
+from kmeot_core.kme.forms import FEW_POINTS
 from kmeot_core.kme.sparse_forms import HeadStart
 from kmeot_core.steps import Steps
 
@@ -90,12 +91,14 @@ _ENTROPIC = "min ⟨C, P⟩ + ε KL(P ‖ abᵀ)"
 _JOINT = "min ‖T(X) − mPY‖² + μ m⟨C, P⟩"
 
 
-def _sinkhorn_from_emd(
+def _sinkhorn_steps(
     problem: core.Problem, epsilon: float | None = None, *, head_start: HeadStart | None
 ) -> Steps[core.Solution]:
-    """EMD's prices save a third of the time near the default epsilon, and can cost time far off."""
-    is_near = epsilon is None or 0.5 <= epsilon / default_epsilon(problem) <= 2
-    return sinkhorn_steps(problem, epsilon, head_start.prices if head_start and is_near else None)
+    """On many new points every method must start again, so a frame has time only for a draft."""
+    is_large = max(problem.cost_matrix.shape) > FEW_POINTS
+    if is_large and head_start and head_start.has_new_points and head_start.prices is not None:
+        yield sinkhorn_draft(problem, epsilon, head_start.prices)
+    return (yield from sinkhorn_steps(problem, epsilon))
 
 
 EMD = Method(
@@ -113,7 +116,7 @@ SINKHORN = Method(
     summary="entropic blur",
     effect="Blurs the plan, which pulls arrows towards the middle.",
     solve=core.solve_sinkhorn,
-    steps=_sinkhorn_from_emd,
+    steps=_sinkhorn_steps,
     takes_head_start=True,
     formula=written(_ENTROPIC, f"{_EXACT}; ε = [epsilon]"),
     settings=(EPSILON,),

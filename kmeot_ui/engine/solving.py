@@ -27,7 +27,7 @@ def solve(
     key = clouds, method.arguments(values)
     head_start = bench.remember(f"{method.name} head start", None, HeadStart)
     exact = frame.solutions.get(EMD.name)
-    head_start.prices = exact.out_of_sample.target_potential if exact else None
+    head_start.note_prices(exact.out_of_sample.target_potential if exact else None)
     start = partial(method.start, clouds, values, head_start)
     is_slow = method.is_slow(values)
     if is_slow and method.steps is None:

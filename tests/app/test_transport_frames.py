@@ -62,13 +62,25 @@ def test_a_visitor_gets_at_once_what_a_worker_solved_for_another(monkeypatch):
         assert (frame.solutions.get("kme") is solved.solutions["kme"]) == is_shared
 
 
-@pytest.mark.parametrize("cost", ["sqeuclidean", "cityblock"])
 @pytest.mark.parametrize("data", ["slide", "to-split", "moons"])
-def test_sinkhorn_on_a_page_has_the_plan_of_the_public_solver(data, cost):
-    frame = TRANSPORT.frame({"data": data, "cost": cost, "form": "simplified"}, with_sweeps=False)
-    alone = solve_sinkhorn(frame.clouds.problem, frame.values["epsilon"])
-    assert frame.solutions["sinkhorn"].converged
-    assert np.abs(frame.solutions["sinkhorn"].plan - alone.plan).sum() < 1e-7
+def test_sinkhorn_shows_a_close_draft_only_while_many_points_are_dragged(data):
+    bench, start = Workbench(), {"data": data, "form": "separable", "size": 140}
+
+    def shown(*, at_rest=False, **changes):
+        bench.start_frame(at_rest=at_rest)
+        frame = TRANSPORT.frame(start | changes, bench, with_sweeps=False)
+        return frame, layer(frame, "sinkhorn-arrows", "barycentric map").end
+
+    assert "sinkhorn" in shown(size=50)[0].solutions
+    frame, draft = shown()
+    final = solve_sinkhorn(frame.clouds.problem, frame.values["epsilon"])
+    assert frame.items["sinkhorn-score"].comparison == "refining…"
+    apart = np.linalg.norm(draft - final.transported, axis=1)
+    assert np.median(apart) < 0.01 * np.sqrt(final.problem.target.var(axis=0).sum())
+    while "sinkhorn" not in frame.solutions:
+        frame, _ = shown(at_rest=True)
+    np.testing.assert_array_equal(frame.solutions["sinkhorn"].plan, final.plan)
+    assert "sinkhorn" in shown(epsilon=2 * frame.values["epsilon"])[0].solutions
 
 
 def test_all_plans_share_an_order_in_which_emd_is_the_diagonal():

@@ -109,7 +109,9 @@ def test_a_button_matches_the_smoothing(visit):
 def test_a_dragged_photograph_looks_like_the_final_one_also_after_a_change_of_photos(visit):
     def pixels(page, name):
         data = base64.b64decode(picture(page, name).partition(",")[2])
-        return np.asarray(Image.open(io.BytesIO(data)), float)
+        image = Image.open(io.BytesIO(data))
+        # A score's words can leave the photograph a pixel more or less.
+        return np.asarray(image.crop(image.getbbox()).convert("RGB").resize((30, 20)), float)
 
     final, dragged = visit("/colour?pixels=30"), visit("/colour?pixels=30")
     dragged.evaluate(NEVER_AT_REST)

@@ -97,8 +97,7 @@ def test_where_rounding_swallows_the_other_costs_emd_is_right_or_says_not(enormo
 
 def test_a_head_start_is_right_beside_a_code():
     problem = with_codes(CODE)
-    guess = core.solve_sinkhorn(problem, 0.1).out_of_sample.target_potential
-    warm = finish(sinkhorn_steps(problem, 0.11, guess))
+    warm = finish(sinkhorn_steps(problem, 0.11, core.solve_sinkhorn(problem, 0.1)))
     assert_allclose(warm.plan, core.solve_sinkhorn(with_codes(30), 0.11).plan, atol=1e-8)
 
 
