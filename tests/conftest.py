@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 from threadpoolctl import threadpool_limits
 
 from kmeot_core import Problem
+from kmeot_ui.engine import workbench
 
 import harness
 
@@ -22,6 +23,12 @@ WITHOUT_CURVES = """{
     send.call(this, typeof data === "string" ? data.replaceAll('-guide"', '-unseen"') : data);
   };
 }"""
+
+
+@pytest.fixture(autouse=True)
+def patient_drags(monkeypatch):
+    """What a dragged frame holds must not depend on a slow import, or on a busy machine."""
+    monkeypatch.setattr(workbench, "_PATIENCE_SECONDS", 600)
 
 
 @pytest.fixture

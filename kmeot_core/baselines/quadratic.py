@@ -11,11 +11,12 @@ from ..basics.factors import cholesky, solve_factored
 from ..out_of_sample import NoMap
 from ..problem import Problem, marginal_error, paid, weighted_part, whole_plan
 from ..solution import Solution
-from .emd import exact_plan
+from .emd import Reduced, exact_plan
 from .taming import Tamed
 
 _TOLERANCE = 1e-9  # On the marginals' L1 error.
 _MOST_STEPS, _MOST_HALVINGS = 1000, 40
+_DRAFT_TOLERANCE, _DRAFT_STEPS = 0.03, 8
 # Among costs of more than this many times the regularizer's, EMD's potentials are the better start.
 _WIDEST = 1e3
 _NO_MAP = "Quadratic transport only weighs the points that it was given. Use Sinkhorn or KME."
@@ -33,11 +34,24 @@ def solve_quadratic(problem: Problem, gamma: float | None = None) -> Solution:
     gamma = as_positive(default_gamma(part) if gamma is None else gamma, "gamma")
     a, b, cost = part.source_weights, part.target_weights, part.cost_matrix
     tamed = Tamed.of(a, b, cost, gamma * min(a.max(), b.max()), _WIDEST)
-    plan = tamed.cleared(_plan(a, b, tamed.reduced.cost / gamma))
+    plan = tamed.cleared(_plan(a, b, tamed.reduced.cost / gamma, _TOLERANCE, _MOST_STEPS))
     # The plan is optimal for its own marginals, so those tell how near it is.
     converged = tamed.is_sound and marginal_error(part, plan) < 1e-4
     if not np.isclose(plan.sum(), 1, atol=1e-3):  # Rounding has left no plan at all.
         plan = exact_plan(a, b, cost).plan
+    return _solution(problem, gamma, plan, converged=converged)
+
+
+def quadratic_draft(problem: Problem, prices: Array, gamma: float) -> Solution:
+    """A few steps from EMD's potential on the target, which is near this method's."""
+    part = weighted_part(problem)
+    cost = Reduced.of(part.cost_matrix - prices).cost / gamma
+    plan = _plan(part.source_weights, part.target_weights, cost, _DRAFT_TOLERANCE, _DRAFT_STEPS)
+    return _solution(problem, gamma, plan, converged=False)
+
+
+def _solution(problem: Problem, gamma: float, plan: Array, *, converged: bool) -> Solution:
+    cost = weighted_part(problem).cost_matrix
     return Solution(
         problem,
         "quadratic",
@@ -50,15 +64,15 @@ def solve_quadratic(problem: Problem, gamma: float | None = None) -> Solution:
     )
 
 
-def _plan(a: Array, b: Array, cost: Array) -> Array:
+def _plan(a: Array, b: Array, cost: Array, tolerance: float, most_steps: int) -> Array:
     """For a gamma of 1."""
     if len(b) > len(a):  # Newton's system has one unknown a column.
-        return _plan(b, a, cost.T).T
+        return _plan(b, a, cost.T, tolerance, most_steps).T
     potential, damping = np.zeros(len(b)), 0.1
     plan, value = _best_for(potential, a, b, cost)
-    for _ in range(_MOST_STEPS):
+    for _ in range(most_steps):
         shortfall = b - plan.sum(axis=0)
-        if (error := np.abs(shortfall).sum()) <= _TOLERANCE:
+        if (error := np.abs(shortfall).sum()) <= tolerance:
             break
         step = _newton_step(plan > 0, shortfall, damping * error)
         for _ in range(_MOST_HALVINGS):

@@ -57,10 +57,9 @@ def sinkhorn_steps(
     return _solution(problem, epsilon, plan, (f, g), converged=converged)
 
 
-def sinkhorn_draft(problem: Problem, epsilon: float | None, prices: Array) -> Solution:
+def sinkhorn_draft(problem: Problem, prices: Array, epsilon: float) -> Solution:
     """A few scalings from EMD's potential on the target, which is near Sinkhorn's."""
     part = weighted_part(problem)
-    epsilon = as_epsilon(epsilon, part)
     a, b, cost = part.source_weights, part.target_weights, part.cost_matrix
     _, rows = soft_minima(cost - prices, b, epsilon)
     g = prices + epsilon * _scale_columns(a, b, rows, _STAGE_TOLERANCE)

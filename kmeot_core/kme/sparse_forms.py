@@ -29,11 +29,6 @@ class HeadStart:
     small_moves_in_a_row: int = 0
     # EMD's potential on the target of the next problem, where that is known.
     prices: Array | None = None
-    # Whether that problem is another than in the frame before.
-    has_new_points: bool = False
-
-    def note_prices(self, prices: Array | None) -> None:
-        self.prices, self.has_new_points = prices, prices is not self.prices
 
     def note_a_move(self, part: Problem, source: Side, target: Side) -> None:
         now = np.array([(side.sigma, side.lam, side.nu) for side in (source, target)])

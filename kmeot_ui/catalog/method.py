@@ -33,6 +33,8 @@ class Method:
     formula: FormulaOf
     settings: tuple[Slider | Choice, ...] = ()
     steps: Callable[..., Steps[Solution]] | None = None
+    # A quick plan near the result. It takes a Problem, EMD's prices and the `settings` by name.
+    draft: Callable[..., Solution] | None = None
     # Raising these spreads each point over more targets, and restores the marginals.
     smoother: Scaled | None = None
     firmer: Slider | None = None

@@ -3,14 +3,11 @@
 from collections.abc import Iterable
 
 import kmeot_core as core
-from kmeot_core.baselines.quadratic import default_gamma
+from kmeot_core.baselines.quadratic import default_gamma, quadratic_draft
 from kmeot_core.baselines.regularized import default_eta
 from kmeot_core.baselines.sinkhorn import default_epsilon, sinkhorn_draft, sinkhorn_steps
 from kmeot_core.baselines.unbalanced import default_tau, unbalanced_steps
 from kmeot_core.fitted_maps.mapping import default_map_width
-from kmeot_core.kme.forms import FEW_POINTS
-from kmeot_core.kme.sparse_forms import HeadStart
-from kmeot_core.steps import Steps
 
 from .kme import KME, KME_VARIANTS
 from .method import Method, written
@@ -90,17 +87,6 @@ _EXACT = "over P ≥ 0 with marginals exactly a and b"
 _ENTROPIC = "min ⟨C, P⟩ + ε KL(P ‖ abᵀ)"
 _JOINT = "min ‖T(X) − mPY‖² + μ m⟨C, P⟩"
 
-
-def _sinkhorn_steps(
-    problem: core.Problem, epsilon: float | None = None, *, head_start: HeadStart | None
-) -> Steps[core.Solution]:
-    """On many new points every method must start again, so a frame has time only for a draft."""
-    is_large = max(problem.cost_matrix.shape) > FEW_POINTS
-    if is_large and head_start and head_start.has_new_points and head_start.prices is not None:
-        yield sinkhorn_draft(problem, epsilon, head_start.prices)
-    return (yield from sinkhorn_steps(problem, epsilon))
-
-
 EMD = Method(
     "emd",
     "EMD",
@@ -116,8 +102,8 @@ SINKHORN = Method(
     summary="entropic blur",
     effect="Blurs the plan, which pulls arrows towards the middle.",
     solve=core.solve_sinkhorn,
-    steps=_sinkhorn_steps,
-    takes_head_start=True,
+    steps=sinkhorn_steps,
+    draft=sinkhorn_draft,
     formula=written(_ENTROPIC, f"{_EXACT}; ε = [epsilon]"),
     settings=(EPSILON,),
     smoother=EPSILON,
@@ -132,6 +118,7 @@ _DECLARED = (
         summary="sparse blur",
         effect="Spreads the plan, but keeps exact zeros further out.",
         solve=core.solve_quadratic,
+        draft=quadratic_draft,
         formula=written("min ⟨C, P⟩ + γ ‖P‖² / 2", f"{_EXACT}; γ = [gamma]"),
         settings=(_GAMMA,),
         smoother=_GAMMA,

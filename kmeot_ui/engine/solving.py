@@ -1,10 +1,12 @@
 """Running one method for a frame: here, in a worker, or not at all."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from kmeot_core import InputError, Solution
+from kmeot_core.kme.forms import FEW_POINTS
 from kmeot_core.kme.sparse_forms import HeadStart
 from kmeot_core.steps import Steps
 
@@ -27,8 +29,13 @@ def solve(
     key = clouds, method.arguments(values)
     head_start = bench.remember(f"{method.name} head start", None, HeadStart)
     exact = frame.solutions.get(EMD.name)
-    head_start.note_prices(exact.out_of_sample.target_potential if exact else None)
+    prices = exact.out_of_sample.target_potential if exact else None
+    has_new_points, head_start.prices = prices is not head_start.prices, prices
     start = partial(method.start, clouds, values, head_start)
+    # On new points every method starts again, and on many a frame has time only for drafts.
+    if method.draft and prices is not None and has_new_points and clouds.size > FEW_POINTS:
+        draft_of = partial(method.draft, clouds.problem, prices, **method.arguments(values))
+        start = partial(_after_a_draft, draft_of, start)
     is_slow = method.is_slow(values)
     if is_slow and method.steps is None:
         work = _in_worker(method, frame, bench)
@@ -44,6 +51,13 @@ def solve(
     if work.result is not None:
         frame.solutions[method.name] = work.result
     return work
+
+
+def _after_a_draft(
+    draft: Callable[[], Solution], start: Callable[[], Steps[Solution]]
+) -> Steps[Solution]:
+    yield draft()
+    return (yield from start())
 
 
 def _up_to_a_draft(steps: Steps[Solution]) -> Steps[Solution]:

@@ -4,12 +4,14 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from kmeot_core import Problem, solve_emd, solve_sinkhorn
+from kmeot_core import Problem, solve_emd
 from kmeot_ui.catalog.clouds import Clouds
+from kmeot_ui.catalog.methods import METHODS
 from kmeot_ui.drawing.plan_scenes import plan_order
 from kmeot_ui.drawing.plane import Plane
 from kmeot_ui.engine import solving
 from kmeot_ui.engine.workbench import Workbench
+from kmeot_ui.views.regularizers.page import REGULARIZERS
 from kmeot_ui.views.transport.page import TRANSPORT
 
 
@@ -62,25 +64,44 @@ def test_a_visitor_gets_at_once_what_a_worker_solved_for_another(monkeypatch):
         assert (frame.solutions.get("kme") is solved.solutions["kme"]) == is_shared
 
 
-@pytest.mark.parametrize("data", ["slide", "to-split", "moons"])
-def test_sinkhorn_shows_a_close_draft_only_while_many_points_are_dragged(data):
-    bench, start = Workbench(), {"data": data, "form": "separable", "size": 140}
+@pytest.mark.parametrize("data", ["slide", "to-split", "moons", "outliers"])
+@pytest.mark.parametrize(
+    ("column", "name", "setting"),
+    [("second", "sinkhorn", "epsilon"), ("third", "quadratic", "gamma")],
+)
+def test_a_close_draft_stands_in_only_while_many_points_change(data, column, name, setting):
+    bench, start = Workbench(), {"data": data, "fourth": "kme-simplified", "size": 140}
 
     def shown(*, at_rest=False, **changes):
         bench.start_frame(at_rest=at_rest)
-        frame = TRANSPORT.frame(start | changes, bench, with_sweeps=False)
-        return frame, layer(frame, "sinkhorn-arrows", "barycentric map").end
+        return REGULARIZERS.frame(start | changes, bench, with_sweeps=False)
 
-    assert "sinkhorn" in shown(size=50)[0].solutions
-    frame, draft = shown()
-    final = solve_sinkhorn(frame.clouds.problem, frame.values["epsilon"])
-    assert frame.items["sinkhorn-score"].comparison == "refining…"
+    assert name in shown(size=50).solutions
+    frame = shown()
+    final = METHODS[name].solve(frame.clouds.problem, frame.values[setting])
+    assert frame.items[f"{column}-score"].comparison == "refining…"
+    draft = layer(frame, f"{column}-arrows", "barycentric map").end
     apart = np.linalg.norm(draft - final.transported, axis=1)
     assert np.median(apart) < 0.01 * np.sqrt(final.problem.target.var(axis=0).sum())
-    while "sinkhorn" not in frame.solutions:
-        frame, _ = shown(at_rest=True)
-    np.testing.assert_array_equal(frame.solutions["sinkhorn"].plan, final.plan)
-    assert "sinkhorn" in shown(epsilon=2 * frame.values["epsilon"])[0].solutions
+    while name not in frame.solutions:
+        frame = shown(at_rest=True)
+    np.testing.assert_array_equal(frame.solutions[name].plan, final.plan)
+    assert name in shown(**{setting: 2 * frame.values[setting]}).solutions
+
+
+@pytest.mark.parametrize("name", ["sinkhorn", "quadratic"])
+@pytest.mark.parametrize("softness", [1e-9, 1, 1e9])
+@pytest.mark.parametrize(("sources", "stray"), [(20, 1), (40, 1e12)])
+def test_a_draft_from_emds_prices_is_a_plan_at_any_scale(name, softness, sources, stray):
+    random = np.random.default_rng(0)
+    source, target = random.normal(size=(sources, 2)), random.normal(size=(30, 2))
+    source[1] *= stray
+    problem = Problem(source, target, np.arange(sources), np.arange(30))
+    prices = solve_emd(problem).out_of_sample.target_potential
+    draft = METHODS[name].draft(problem, prices, softness)
+    assert not draft.converged
+    assert draft.plan.sum() == pytest.approx(1, abs=1e-3)
+    assert np.isfinite(draft.transported[~draft.unmapped]).all()
 
 
 def test_all_plans_share_an_order_in_which_emd_is_the_diagonal():
