@@ -10,6 +10,7 @@ from ...engine.layout import (
     Drawer,
     Heading,
     Layout,
+    Part,
     Place,
     Prose,
     Tabs,
@@ -31,6 +32,11 @@ def result(name: str) -> Column:
 
 
 numbers = Box("beside", [Place(f"{method.name}-readout") for method in COLUMNS])
+more: list[Part] = [
+    Controls(["form"]),
+    Heading("The sample of pixels", "for all methods"),
+    Controls(["pixels", "seed"]),
+]
 LAYOUT = Layout(
     COLOUR,
     head=[
@@ -43,7 +49,7 @@ LAYOUT = Layout(
         Controls(["sigma", "lam", "nu"]),
         Heading("Sinkhorn"),
         Controls(["epsilon"]),
-        Drawer("More settings", [Controls(["form", "pixels", "seed"])]),
+        Drawer("More settings", more),
     ],
     stage=[
         Box("row overview", titled("source", "target", "clouds")),

@@ -12,7 +12,7 @@ from kmeot_core.basics.checks import Array
 
 from ...catalog.photos import Photograph, PhotoPair
 from ...drawing.plane import extent_of
-from ...drawing.scene import Colour, Layer, Lines, Photo, Points, Recolouring, Scene
+from ...drawing.scene import Bars, Colour, Layer, Lines, Photo, Points, Recolouring, Scene
 from ...engine.frames import CloudFrame
 
 _ARROWS = 30
@@ -42,15 +42,18 @@ def _swatches(colours: Array) -> Colour:
 def cloud_scene(frame: CloudFrame) -> Scene:
     """Each sampled pixel is a point in its own colour, and alike colours lie close."""
     problem, plane = frame.clouds.problem, frame.plane
+    left, right, bottom, top = extent = extent_of(plane.source, plane.target)
     layers: list[Layer] = [
+        # On the page's own colour, a black or a white dot would look like a ring.
+        Bars("background", np.array([[left, bottom]]), np.array([[right, top]]), "muted", 0.25),
         Points("target", plane.target, _swatches(problem.target), "ring", size=2.8),
-        # An edge, or white and black would vanish into the page.
-        Points("source", plane.source, "muted", size=3, opacity=0.7),
-        Points("source", plane.source, _swatches(problem.source), size=2.4, opacity=1),
+        # An edge, or a grey dot would vanish.
+        Points("source", plane.source, "muted", size=3, opacity=0.5),
+        Points("source", plane.source, _swatches(problem.source), size=2.5, opacity=1),
     ]
     return Scene(
         "Their colours: source ●, target ○",
-        extent_of(plane.source, plane.target),
+        extent,
         layers,
         description=_CLOUDS,
         equal_aspect=False,
