@@ -39,7 +39,7 @@ def solve_quadratic(problem: Problem, gamma: float | None = None) -> Solution:
     converged = tamed.is_sound and marginal_error(part, plan) < 1e-4
     if not np.isclose(plan.sum(), 1, atol=1e-3):  # Rounding has left no plan at all.
         plan = exact_plan(a, b, cost).plan
-    return _solution(problem, gamma, plan, converged=converged)
+    return _solution(problem, part, gamma, plan, converged=converged)
 
 
 def quadratic_draft(problem: Problem, prices: Array, gamma: float) -> Solution:
@@ -47,16 +47,17 @@ def quadratic_draft(problem: Problem, prices: Array, gamma: float) -> Solution:
     part = weighted_part(problem)
     cost = Reduced.of(part.cost_matrix - prices).cost / gamma
     plan = _plan(part.source_weights, part.target_weights, cost, _DRAFT_TOLERANCE, _DRAFT_STEPS)
-    return _solution(problem, gamma, plan, converged=False)
+    return _solution(problem, part, gamma, plan, converged=False)
 
 
-def _solution(problem: Problem, gamma: float, plan: Array, *, converged: bool) -> Solution:
-    cost = weighted_part(problem).cost_matrix
+def _solution(
+    problem: Problem, part: Problem, gamma: float, plan: Array, *, converged: bool
+) -> Solution:
     return Solution(
         problem,
         "quadratic",
         whole_plan(problem, plan),
-        objective=float(paid(cost, plan) + gamma * np.vdot(plan, plan) / 2),
+        objective=float(paid(part.cost_matrix, plan) + gamma * np.vdot(plan, plan) / 2),
         converged=converged,
         gap=None,
         parameters={"gamma": gamma},

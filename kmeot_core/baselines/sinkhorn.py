@@ -54,7 +54,7 @@ def sinkhorn_steps(
     a, b, cost = part.source_weights, part.target_weights, part.cost_matrix
     guess = before.out_of_sample.target_potential if before else None
     plan, f, g, converged = yield from entropic_plan(a, b, cost, epsilon, guess)
-    return _solution(problem, epsilon, plan, (f, g), converged=converged)
+    return _solution(problem, part, epsilon, plan, (f, g), converged=converged)
 
 
 def sinkhorn_draft(problem: Problem, prices: Array, epsilon: float) -> Solution:
@@ -64,15 +64,20 @@ def sinkhorn_draft(problem: Problem, prices: Array, epsilon: float) -> Solution:
     _, rows = soft_minima(cost - prices, b, epsilon)
     g = prices + epsilon * _scale_columns(a, b, rows, _STAGE_TOLERANCE)
     f, rows = soft_minima(cost - g, b, epsilon)
-    draft = _solution(problem, epsilon, a[:, None] * rows, (f, g), converged=False)
+    draft = _solution(problem, part, epsilon, a[:, None] * rows, (f, g), converged=False)
     return replace(draft, gap=None)
 
 
 def _solution(
-    problem: Problem, epsilon: float, plan: Array, potentials: Potentials, *, converged: bool
+    problem: Problem,
+    part: Problem,
+    epsilon: float,
+    plan: Array,
+    potentials: Potentials,
+    *,
+    converged: bool,
 ) -> Solution:
-    part, (f, g) = weighted_part(problem), potentials
-    a, b = part.source_weights, part.target_weights
+    a, b, (f, g) = part.source_weights, part.target_weights, potentials
     # The plan is a_i b_j exp((f_i + g_j - C_ij) / epsilon), of mass 1. So the objective is the
     # potentials' sum over its marginals, and their sum over the wanted ones is a lower bound.
     lower = float(a @ f + b @ g)

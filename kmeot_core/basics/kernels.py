@@ -1,6 +1,8 @@
 """Gram matrices, and the kernel width that suits a pair of clouds."""
 
 import math
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,22 +17,21 @@ _NEGLIGIBLE = -46
 
 
 def log_kernel(left: Array, right: Array, kernel: str, sigma: float) -> Array:
+    return _exponents(partial(cdist, left, right), kernel, sigma)
+
+
+def _exponents(distances_by: Callable[[str], Array], kernel: str, sigma: float) -> Array:
     if kernel == "delta":
-        return np.where(cdist(left, right, "chebyshev") == 0, 0.0, -np.inf)
-    exponents = cdist(left, right, "sqeuclidean")
+        return np.where(distances_by("chebyshev") == 0, 0.0, -np.inf)
+    exponents = distances_by("sqeuclidean")
     with np.errstate(over="ignore"):
         exponents /= -2 * sigma**2
     return np.maximum(exponents, -1e300, out=exponents)
 
 
 def gram(points: Array, kernel: str, sigma: float) -> Array:
-    if kernel == "delta":
-        pairs = (pdist(points, "chebyshev") == 0).astype(float)
-    else:
-        with np.errstate(over="ignore"):
-            exponents = pdist(points, "sqeuclidean") / (-2 * sigma**2)
-        pairs = np.exp(np.maximum(exponents, _NEGLIGIBLE)) * (exponents > _NEGLIGIBLE)
-    matrix = squareform(pairs)
+    exponents = _exponents(partial(pdist, points), kernel, sigma)  # Each pair once.
+    matrix = squareform(np.exp(np.maximum(exponents, _NEGLIGIBLE)) * (exponents > _NEGLIGIBLE))
     np.fill_diagonal(matrix, 1)
     return matrix
 
