@@ -7,11 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 _PLAIN = (str, int, float, type(None))
+_SHORT_INTEGERS = {np.uint8: "u1", np.uint16: "u2"}
 
 
 def typed(array: NDArray[Any]) -> tuple[str, bytes]:
     """Coordinates keep double precision: a cloud may be small and far from the origin."""
-    kind = {"f": "f8", "u": f"u{array.itemsize}"}.get(array.dtype.kind, "i4")
+    kind = "f8" if array.dtype.kind == "f" else _SHORT_INTEGERS.get(array.dtype.type, "i4")
     return kind, array.astype(f"<{kind}").tobytes()
 
 
