@@ -21,7 +21,6 @@ from threadpoolctl import threadpool_limits
 
 from kmeot_core import Problem, Solution, datasets, hot_da, solve_emd, solve_kme, solve_sinkhorn
 from kmeot_core.baselines.sinkhorn import default_epsilon
-from kmeot_core.classes import Classes
 from kmeot_core.hierarchical.pipeline import Options, Pipeline
 from kmeot_core.kme.forms import FORMS, default_penalty, default_sigma, kme_steps
 from kmeot_core.kme.sparse_forms import HeadStart
@@ -96,7 +95,7 @@ def hot_step_against_cold(inner_moves, size, epsilon):
     sample = datasets.moons(size, seed=next(_seeds))
     problem, labels = Problem(sample.source, sample.target), sample.source_labels
     epsilon = epsilon or default_epsilon(problem)
-    pipeline = Pipeline(problem, Classes.of(labels, size))
+    pipeline = Pipeline(problem, problem.classes(labels))
     finish(pipeline.steps(Options(epsilon=epsilon, epsilon_inner=epsilon)))
     outer, inner = (epsilon, STEP * epsilon) if inner_moves else (STEP * epsilon, epsilon)
     ours, warm = timed(lambda: finish(pipeline.steps(Options(epsilon=outer, epsilon_inner=inner))))

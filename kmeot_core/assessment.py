@@ -11,12 +11,18 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.spatial import KDTree
 
 from .baselines.emd import solve_emd
-from .basics.checks import Array, Indices, InputError
-from .problem import Problem
+from .basics.checks import Array, Indices, InputError, as_choice, in_row_order
+from .basics.strays import bulk_radius
+from .basics.weights import variances
+from .classes import CLASSIFIERS, fit_classifier, label_texts
+from .hierarchical.adaptation import Adaptation
+from .learners.learned import Learned
+from .problem import Problem, weighted_part
 from .solution import Solution
 
 FEWEST_POINTS = 8
-Labels = NDArray[np.str_]
+Labels = NDArray[Any]
+Result = Solution | Adaptation | Learned
 
 
 class Assessment(NamedTuple):
@@ -28,10 +34,12 @@ class Assessment(NamedTuple):
     between_halves: float
     # Between the two places to which the halves' maps send a source point.
     instability: float
-    # Of the nearest moved source point's label, on the unseen target. NaN without labels.
+    # Of a classifier that learns on the moved source, on the unseen target. NaN without labels.
     accuracy: float
     unmapped: int
     converged: bool
+    # The variance of the moved unseen half of the source, over the target's.
+    variance_kept: float
 
 
 def nearest(points: Array, among: Array) -> Indices:
@@ -50,70 +58,93 @@ def move_anyhow(solution: Solution, points: Array) -> Array:
 
 def assess(
     problem: Problem,
-    solve: Callable[..., Solution] | None,
+    solve: Callable[..., Result] | None,
     labels: ArrayLike | None = None,
     target_labels: ArrayLike | None = None,
     *,
     seed: int = 0,
+    classifier: str = "1nn",
     **settings: Any,
 ) -> Assessment:
     """Split both clouds in half at random, solve on each half, and test on the other.
 
-    `solve` is a solver, which gets the `settings`, or None for not moving at all.
+    `solve` is a solver or `hot_da`, which gets the `settings`, or None for not moving at all.
+    `jdot` and `madaot` leave the points where they are, and are scored by their own classifier.
     """
     problem.need_coordinates("An assessment")
-    source, target = problem.source, problem.target
-    a, b = problem.source_weights, problem.target_weights
-    random = np.random.default_rng(seed)
-    rows, columns = _halves(a, random), _halves(b, random)
-    ours, theirs = _as_text(labels, len(source)), _as_text(target_labels, len(target))
-    fits, accuracies, maps, solutions = [], [], [], []
+    as_choice(classifier, "classifier", CLASSIFIERS)
+    takes_labels = solve is not None and "labels" in inspect.signature(solve).parameters
+    if takes_labels:
+        if labels is None:
+            raise InputError("This method needs the source's labels. Give them after it.")
+        problem.classes(labels)  # It names a bad label by its row in the whole cloud.
+    ours = _texts(labels, problem.indexes[0], problem.source_weights, "labels")
+    theirs = _texts(target_labels, problem.indexes[1], problem.target_weights, "target_labels")
+    part, random = weighted_part(problem), np.random.default_rng(seed)
+    source, target, a, b = part.source, part.target, part.source_weights, part.target_weights
+    rows, columns = _halves(len(a), random), _halves(len(b), random)
+    width, target_variance = bulk_radius(target, b), variances(target, b).sum()
+    fits, accuracies, kept, maps, results = [], [], [], [], []
+    predict: Callable[[Array], Labels]
     for seen, unseen in ((0, 1), (1, 0)):
-        i, j, moved = rows[seen], columns[seen], source
+        i, j, result = rows[seen], columns[seen], None
         if solve is not None:
-            half = Problem(source[i], target[j], a[i], b[j], problem.cost)
-            takes_labels = "labels" in inspect.signature(solve).parameters
-            solutions.append(solve(half, *([ours[i]] if takes_labels else []), **settings))
-            moved = move_anyhow(solutions[-1], source)
-        maps.append(moved)
+            half = Problem(source[i], target[j], a[i], b[j], part.cost)
+            results.append(result := solve(half, *([ours[i]] if takes_labels else []), **settings))
+        maps.append(moved := _moved_by(result, source, ours, i))
         new_i, new_j = rows[unseen], columns[unseen]
-        rest = Problem(moved[new_i], target[new_j], a[new_i], b[new_j], problem.cost)
+        rest = Problem(moved[new_i], target[new_j], a[new_i], b[new_j], part.cost)
         fits.append(solve_emd(rest).transport_cost)
-        accuracies.append(_accuracy(moved[i], ours[i], target[new_j], theirs[new_j]))
+        kept.append(variances(moved[new_i], a[new_i]).sum())
+        taught, tested = i[ours[i] != ""], new_j[theirs[new_j] != ""]
+        if set(ours[taught]).isdisjoint(theirs[tested]):
+            accuracies.append(math.nan)
+            continue
+        if isinstance(result, Learned):
+            predict = result.predict
+        else:
+            predict = fit_classifier(moved[taught], ours[taught], classifier, width, a[taught])
+        accuracies.append(np.average(predict(target[tested]) == theirs[tested], weights=b[tested]))
     one, other = columns
+    halves = Problem(target[one], target[other], b[one], b[other], part.cost)
     return Assessment(
-        float(np.mean(fits)),
-        solve_emd(
-            Problem(target[one], target[other], b[one], b[other], problem.cost)
-        ).transport_cost,
-        float(a @ _costs(maps[0] - maps[1], problem.cost)),
-        float(np.mean(accuracies)),
-        sum(int(each.unmapped.sum()) for each in solutions),
-        all(each.converged for each in solutions),
+        held_out_fit=float(np.mean(fits)),
+        between_halves=solve_emd(halves).transport_cost,
+        instability=float(a @ _costs(maps[0] - maps[1], part.cost)),
+        accuracy=float(np.mean(accuracies)),
+        unmapped=sum(int(each.dropped.sum()) for each in results if isinstance(each, Solution)),
+        converged=all(each.converged for each in results),
+        variance_kept=float(np.mean(kept) / target_variance) if target_variance else 1.0,
     )
 
 
-def _halves(weights: Array, random: np.random.Generator) -> tuple[Indices, Indices]:
-    shuffled = random.permutation(np.flatnonzero(weights))
-    if len(shuffled) < FEWEST_POINTS:
+def _moved_by(result: Result | None, source: Array, labels: Labels, seen: Indices) -> Array:
+    """Where all the source goes. A class that HOT-DA did not see follows the nearest point."""
+    if isinstance(result, Solution):
+        return move_anyhow(result, source)
+    if not isinstance(result, Adaptation):
+        return source
+    moved, is_known = np.empty_like(source), np.isin(labels, labels[seen])
+    moved[is_known] = result.transform(source[is_known], labels[is_known])
+    moved[~is_known] = moved[seen][nearest(source[~is_known], source[seen])]
+    return moved
+
+
+def _halves(count: int, random: np.random.Generator) -> tuple[Indices, Indices]:
+    if count < FEWEST_POINTS:
         raise InputError(f"Holding points out takes at least {FEWEST_POINTS} in each cloud.")
+    shuffled = random.permutation(count)
     return shuffled[::2], shuffled[1::2]
 
 
-def _as_text(labels: ArrayLike | None, count: int) -> Labels:
-    """One file's 3 may be another's "3". An unlabelled point has an empty text."""
-    given = np.full(count, "") if labels is None else np.asarray(labels, object).ravel()
-    if len(given) != count:
-        raise InputError(f"There are {len(given)} labels for {count} points. Give one a point.")
-    return np.array(["" if label is None or label != label else str(label) for label in given])
-
-
-def _accuracy(moved: Array, labels: Labels, unseen: Array, truth: Labels) -> float:
-    is_known, is_tested = labels != "", truth != ""
-    if not np.isin(truth[is_tested], labels[is_known]).any():
-        return math.nan
-    predicted = labels[is_known][nearest(unseen[is_tested], moved[is_known])]
-    return float((predicted == truth[is_tested]).mean())
+def _texts(labels: ArrayLike | None, index: object, weights: Array, name: str) -> Labels:
+    """The labels of the points that have weight. An unlabelled point has an empty text."""
+    texts = label_texts(
+        [""] * len(weights) if labels is None else in_row_order(labels, index, name)
+    )
+    if len(texts) != len(weights):
+        raise InputError(f"{name} has {len(texts)} for {len(weights)} points. Give one a point.")
+    return texts[weights > 0]
 
 
 def _costs(differences: Array, cost: str) -> Array:

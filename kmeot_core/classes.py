@@ -1,5 +1,6 @@
 """Labels under the user's own names, and classifiers that know nothing of how points were moved."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -16,9 +17,13 @@ from .basics.checks import (
     as_numbers,
     as_points,
     as_positive,
+    as_weights,
     column_names,
+    in_row_order,
+    row_index,
 )
 from .basics.strays import bulk_radius
+from .basics.weights import as_counts
 
 CLASSIFIERS = ("svm", "1nn")
 
@@ -31,29 +36,40 @@ class Classes:
     codes: Indices
 
     @classmethod
-    def of(cls, labels: ArrayLike | None, count: int) -> "Classes":
-        given = np.asarray(labels, dtype=object)
+    def of(cls, labels: ArrayLike | None, weights: Array) -> "Classes":
+        """A point of no weight needs no label, and makes no class: it then counts as the first."""
+        given, count = np.asarray(labels, dtype=object), len(weights)
         if given.shape not in ((count,), (count, 1), (1, count)):
             raise InputError(f"labels has shape {given.shape}. Give {count} labels, one a point.")
         flat = [label.item() if isinstance(label, np.generic) else label for label in given.flat]
-        for row, label in enumerate(flat):
-            if not isinstance(label, str | bytes | int | float) or label != label or label == "":
+        weighted = {row: flat[row] for row in np.flatnonzero(weights).tolist()}
+        for row, label in weighted.items():
+            if not _is_label(label):
                 raise InputError(
                     f"labels has {label!r} in row {row} (counted from 0). "
                     "Give every point a number or a name."
                 )
-        names = sorted(set(flat), key=lambda label: (isinstance(label, str), label))
+        names = sorted(set(weighted.values()), key=lambda label: (isinstance(label, str), label))
         position = {name: code for code, name in enumerate(names)}
-        return cls(names, np.array([position[label] for label in flat]))
+        return cls(names, np.array([position.get(label, 0) for label in flat]))
 
     def shares(self, weights: Array) -> Array:
-        shares = np.bincount(self.codes, weights).astype(np.float64)
-        if not shares.all():
-            raise InputError(
-                f"The class {self.names[shares.argmin()]!r} has no weight. "
-                "Give one of its points some, or remove them."
-            )
-        return shares
+        return np.bincount(self.codes, weights).astype(np.float64)
+
+
+def _is_label(label: object) -> bool:
+    return isinstance(label, str | bytes | int | float) and label == label and label != ""
+
+
+def label_texts(labels: ArrayLike) -> NDArray[Any]:
+    """Spell labels so that two clouds' can be compared: 3, 3.0 and "3" are one, and a gap is ""."""
+
+    def text(label: Any) -> str:
+        label = label.item() if isinstance(label, np.generic) else label
+        spelled = str(label) if _is_label(label) else ""
+        return whole[1] if (whole := re.fullmatch(r"(-?\d+)[.,]0*", spelled)) else spelled
+
+    return np.array(list(map(text, np.asarray(labels, object).flat)), object)
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,24 +88,33 @@ class _Classifier:
 
 
 def fit_classifier(
-    points: ArrayLike, labels: ArrayLike, kind: str = "svm", width: float | None = None
+    points: ArrayLike,
+    labels: ArrayLike,
+    kind: str = "svm",
+    width: float | None = None,
+    weights: ArrayLike | None = None,
 ) -> Callable[[ArrayLike], NDArray[Any]]:
     """An RBF SVM or 1-NN as a function from points to labels. Unmapped (NaN) rows are left out.
 
     The SVM's gamma is 1 / width^2. By default that is 1 / total variance: in two dimensions, the
-    paper's 1 / (2 variance). To compare methods, give all one width.
+    paper's 1 / (2 variance). To compare methods, give all one width. The SVM counts each point by
+    its weight, and 1-NN leaves out those that have none.
     """
     from sklearn.neighbors import KNeighborsClassifier
     from sklearn.svm import SVC
 
     as_choice(kind, "kind", CLASSIFIERS)
-    given = as_numbers(points, "points")
-    mapped = ~np.isnan(given.reshape(len(given), -1)).any(axis=1)
-    classes, known = Classes.of(labels, len(given)), as_points(given[mapped], "points")
-    codes, centre = classes.codes[mapped], np.median(known, axis=0)
-    width = as_positive(bulk_radius(known) if width is None else width, "width")
+    given, index = as_numbers(points, "points"), row_index(points)
+    mass = as_weights(in_row_order(weights, index, "weights"), len(given), "weights")
+    classes = Classes.of(in_row_order(labels, index, "labels"), mass)
+    used = ~np.isnan(given.reshape(len(given), -1)).any(axis=1) & (mass > 0)
+    known, codes = as_points(given[used], "points"), classes.codes[used]
+    centre = np.median(known, axis=0)
+    width = as_positive(bulk_radius(known, mass[used]) if width is None else width, "width")
     # An SVM needs two classes, and with one the nearest neighbour is just as right.
-    model = SVC(gamma=1.0) if kind == "svm" and np.ptp(codes) else KNeighborsClassifier(1)
-    model.fit((known - centre) / width, codes)
+    if kind == "svm" and np.ptp(codes):
+        model = SVC(gamma=1.0).fit((known - centre) / width, codes, as_counts(mass[used]))
+    else:
+        model = KNeighborsClassifier(1).fit((known - centre) / width, codes)
     names = np.array(classes.names, dtype=np.asarray(labels).dtype)
     return _Classifier(model, centre, width, names, column_names(points))

@@ -3,12 +3,14 @@
 import math
 
 import numpy as np
-from scipy.spatial.distance import cdist, pdist
+from scipy.spatial.distance import cdist
 
 from .baselines.emd import solve_emd
 from .baselines.sinkhorn import as_epsilon, solve_sinkhorn
-from .basics.checks import Array, as_positive, check_pairs
-from .basics.kernels import log_kernel
+from .basics.barycentres import barycentres
+from .basics.checks import Array, as_positive, check_own_pairs
+from .basics.kernels import log_kernel, own_pairs
+from .basics.weights import as_counts
 from .problem import Problem, weighted_part
 from .solution import Solution
 
@@ -22,7 +24,8 @@ def wasserstein(problem: Problem) -> float:
 def mmd(problem: Problem, sigma: float | None = None) -> float:
     """The distance between the clouds' mean embeddings, under exp(-|x - y|^2 / 2 sigma^2).
 
-    By default sigma is the median distance between two different points of one cloud.
+    By default sigma is the median distance between two different points of one cloud, drawn by
+    their weights.
     """
     part = _with_own_pairs(problem, "The MMD")
     width = _median_distance(part) if sigma is None else as_positive(sigma, "sigma")
@@ -64,8 +67,7 @@ def _with_own_pairs(problem: Problem, what: str) -> Problem:
     """Its weighted part, if the pairs within each cloud can be worked out too."""
     problem.need_coordinates(what)
     part = weighted_part(problem)
-    for cloud in (part.source, part.target):
-        check_pairs(len(cloud), len(cloud))
+    check_own_pairs(part.source, part.target)
     return part
 
 
@@ -76,7 +78,8 @@ def _pairings(part: Problem) -> list[tuple[Array, Array, Array, Array]]:
 
 def _median_distance(part: Problem) -> float:
     """If each cloud is a single spot, the distance between the two."""
-    distances = np.concatenate([pdist(part.source), pdist(part.target)])
-    if not distances.any():
+    clouds = (part.source, part.source_weights), (part.target, part.target_weights)
+    distances, counts = own_pairs([(x, as_counts(a)) for x, a in clouds], "euclidean")
+    if not len(distances):
         return float(np.linalg.norm(part.source[0] - part.target[0])) or 1.0
-    return float(np.median(distances[distances > 0]))
+    return barycentres(counts[None], distances[:, None], "cityblock").item()  # Their median.

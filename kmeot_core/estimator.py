@@ -1,28 +1,34 @@
-"""The methods that map new points, as one scikit-learn transformer.
+"""Transport for scikit-learn: a transformer that moves points, and a classifier for the target.
 
 The package does not import this module, since scikit-learn takes a second to load.
 """
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from sklearn.base import BaseEstimator, TransformerMixin
-from sklearn.utils.validation import check_is_fitted
+from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin, clone
+from sklearn.utils.metaestimators import available_if
+from sklearn.utils.validation import check_is_fitted, has_fit_parameter
 
-from .baselines.regularized import solve_truncated
+from .baselines.emd import solve_emd
+from .baselines.quadratic import solve_quadratic
+from .baselines.regularized import solve_group_lasso, solve_partial, solve_truncated
 from .baselines.sinkhorn import solve_sinkhorn
 from .baselines.unbalanced import solve_unbalanced
-from .basics.checks import InputError, as_choice
+from .basics.checks import InputError, as_choice, as_points, in_row_order
+from .basics.weights import as_counts
 from .fitted_maps.mapping import solve_otker, solve_otlin
+from .hierarchical.pipeline import hot_da
 from .kme.constrained import solve_kme_constrained
 from .kme.forms import solve_kme
 from .problem import Problem
+from .sklearn_misuse import refuse_misuse
 from .solution import Solution
 
-__all__ = ["TransportMap"]
+__all__ = ["AdaptedClassifier", "TransportMap"]
 
 SOLVERS: dict[str, Callable[..., Solution]] = {
     "kme": solve_kme,
@@ -33,15 +39,55 @@ SOLVERS: dict[str, Callable[..., Solution]] = {
     "truncated": solve_truncated,
     "kme-constrained": solve_kme_constrained,
 }
+# A classifier needs only the source itself moved, so a method without a map serves too.
+ADAPTERS: dict[str, Callable[..., Any]] = SOLVERS | {
+    "emd": solve_emd,
+    "quadratic": solve_quadratic,
+    "partial": solve_partial,
+    "group-lasso": solve_group_lasso,
+    "hot-da": hot_da,
+}
 _COMMON_SETTINGS = ("sigma", "lam", "nu", "form", "epsilon")
+
+
+def _solve_for(
+    estimator: Any,
+    solvers: Mapping[str, Callable[..., Any]],
+    source: ArrayLike,
+    labels: object,
+    target: ArrayLike | None,
+    *weights: ArrayLike | None,
+) -> Problem:
+    """Solve with the estimator's settings, and give it the attributes of a fitted one."""
+    if target is None:
+        raise InputError("There is no target to move onto. Call fit(..., target=points).")
+    method = as_choice(str(estimator.method).replace("_", "-"), "method", solvers)
+    keywords = inspect.signature(solvers[method]).parameters
+    given = {name: getattr(estimator, name) for name in _COMMON_SETTINGS}
+    given |= estimator.options or {}
+    settings = {name: value for name, value in given.items() if value is not None}
+    for name in settings.keys() - keywords.keys():
+        raise InputError(f"{name} does not apply to {method}. Leave it out.")
+    problem = Problem(source, target, weights[0], weights[1], estimator.cost)
+    refuse_misuse(estimator, problem)
+    estimator.solution_ = solvers[method](problem, *[labels] * ("labels" in keywords), **settings)
+    estimator.n_features_in_ = problem.source.shape[1]
+    if problem.columns is not None:
+        estimator.feature_names_in_ = np.array(problem.columns, dtype=object)
+    elif hasattr(estimator, "feature_names_in_"):
+        del estimator.feature_names_in_
+    return problem
 
 
 class TransportMap(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     """Learns a map from `X` onto `target`, and moves any points like `X` by it.
 
     A setting that is None takes the solver's default. `options` holds its other keywords.
-    After `fit`, `solution_` is the Solution.
+    After `fit`, `solution_` is the Solution. To classify the target, use AdaptedClassifier.
     """
+
+    solution_: Solution
+    n_features_in_: int
 
     def __init__(
         self,
@@ -68,20 +114,7 @@ class TransportMap(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         target_weights: ArrayLike | None = None,
     ) -> Self:
         """`y` is there for pipelines, and is not used."""
-        if target is None:
-            raise InputError("There is no target to move onto. Call fit(source, target=points).")
-        solve = SOLVERS[as_choice(self.method, "method", SOLVERS)]
-        given = {name: getattr(self, name) for name in _COMMON_SETTINGS} | (self.options or {})
-        settings = {name: value for name, value in given.items() if value is not None}
-        for name in settings.keys() - inspect.signature(solve).parameters.keys():
-            raise InputError(f"{name} does not apply to {self.method}. Leave it out.")
-        problem = Problem(X, target, source_weights, target_weights, self.cost)
-        self.solution_ = solve(problem, **settings)
-        self.n_features_in_ = problem.source.shape[1]
-        if problem.columns is not None:
-            self.feature_names_in_ = np.array(problem.columns, dtype=object)
-        elif hasattr(self, "feature_names_in_"):
-            del self.feature_names_in_
+        _solve_for(self, SOLVERS, X, None, target, source_weights, target_weights)
         return self
 
     def transform(self, X: ArrayLike) -> Any:
@@ -100,3 +133,80 @@ class TransportMap(TransformerMixin, BaseEstimator):  # type: ignore[misc]
             numbered = [f"x{column}" for column in range(self.n_features_in_)]
             input_features = getattr(self, "feature_names_in_", numbered)
         return np.asarray(input_features, dtype=object)
+
+
+def _classifier_has(method: str) -> Callable[["AdaptedClassifier"], bool]:
+    return lambda adapted: hasattr(adapted.classifier, method)
+
+
+class AdaptedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """Moves the labelled source `X` onto `target`, and fits a copy of `classifier` on it there.
+
+    It then predicts for points like the target's, which it does not move. The settings are
+    TransportMap's. After `fit`, `solution_` is the method's result and `classifier_` the copy.
+    """
+
+    solution_: Any
+
+    def __init__(
+        self,
+        classifier: Any,
+        method: str = "kme",
+        *,
+        cost: str = "sqeuclidean",
+        sigma: float | None = None,
+        lam: float | None = None,
+        nu: float | None = None,
+        form: str | None = None,
+        epsilon: float | None = None,
+        options: dict[str, Any] | None = None,
+    ) -> None:
+        self.classifier, self.method, self.cost, self.options = classifier, method, cost, options
+        self.sigma, self.lam, self.nu, self.form, self.epsilon = sigma, lam, nu, form, epsilon
+
+    def fit(
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        *,
+        target: ArrayLike | None = None,
+        source_weights: ArrayLike | None = None,
+        target_weights: ArrayLike | None = None,
+    ) -> Self:
+        """Points that send no mass are left out. A classifier that takes weights gets them."""
+        problem = _solve_for(self, ADAPTERS, X, y, target, source_weights, target_weights)
+        problem.classes(y)  # It names a bad label by its row.
+        labels = np.ravel(in_row_order(y, problem.indexes[0], "y"))
+        if not (is_moved := ~np.isnan(self.solution_.transported[:, 0])).any():
+            raise InputError("No mass moves at all, so there is nothing to learn from.")
+        weighting = {}
+        if source_weights is not None and has_fit_parameter(self.classifier, "sample_weight"):
+            weighting["sample_weight"] = as_counts(problem.source_weights[is_moved])
+        moved = self._named(self.solution_.transported[is_moved])
+        self.classifier_ = clone(self.classifier).fit(moved, labels[is_moved], **weighting)
+        self.classes_ = self.classifier_.classes_
+        return self
+
+    def _named(self, points: ArrayLike) -> Any:
+        """The points under the source's column names, by which the classifier may pick columns."""
+        import pandas as pd
+
+        check_is_fitted(self)
+        if not hasattr(self, "feature_names_in_"):
+            return as_points(points, "X")
+        columns = tuple(self.feature_names_in_)
+        return pd.DataFrame(as_points(points, "X", columns), columns=columns, copy=True)
+
+    def predict(self, X: ArrayLike) -> NDArray[Any]:
+        points = self._named(X)
+        return self.classifier_.predict(points)
+
+    @available_if(_classifier_has("predict_proba"))  # type: ignore[untyped-decorator]
+    def predict_proba(self, X: ArrayLike) -> NDArray[Any]:
+        points = self._named(X)
+        return self.classifier_.predict_proba(points)
+
+    @available_if(_classifier_has("decision_function"))  # type: ignore[untyped-decorator]
+    def decision_function(self, X: ArrayLike) -> NDArray[Any]:
+        points = self._named(X)
+        return self.classifier_.decision_function(points)

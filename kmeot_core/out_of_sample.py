@@ -1,7 +1,7 @@
 """What a solution says about points that it was not given."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -45,7 +45,7 @@ class FittedMap(OutOfSample):
         raise InputError("This method maps new points directly, without weights over the targets.")
 
     def move(self, problem: Problem, points: Array) -> Array:
-        return self.function(points)
+        return np.vstack([self.function(batch) for batch in _batches(problem, points)])
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,9 +67,7 @@ class BarycentricMap(OutOfSample):
         return weights / weights.sum(axis=1, keepdims=True)
 
     def move(self, problem: Problem, points: Array) -> Array:
-        target, cost = problem.target, problem.cost
-        size = max(200, _PAIRS_PER_BATCH // max(len(problem.source), len(target)))
-        batches = (points[start : start + size] for start in range(0, len(points), size))
+        target, cost, batches = problem.target, problem.cost, _batches(problem, points)
         if cost != "sqeuclidean":
             return np.vstack([barycentres(self.weights(problem, x), target, cost) for x in batches])
         # A mean is linear in the weights, so it needs no row of them for every point.
@@ -78,3 +76,8 @@ class BarycentricMap(OutOfSample):
             sums = self.onwards @ sums
         sums = np.vstack([self.weigh(batch) @ sums for batch in batches])
         return np.clip(sums[:, :-1] / sums[:, -1:], target.min(axis=0), target.max(axis=0))
+
+
+def _batches(problem: Problem, points: Array) -> Iterator[Array]:
+    size = max(200, _PAIRS_PER_BATCH // max(len(problem.source), len(problem.target)))
+    return (points[start : start + size] for start in range(0, len(points), size))

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -19,9 +20,12 @@ from .basics.checks import (
     check_pairs,
     column_names,
     frozen,
+    in_row_order,
+    row_index,
 )
 from .basics.scales import Scales, Yardstick, without_extremes
 from .basics.strays import strays
+from .classes import Classes
 
 COSTS = ("sqeuclidean", "euclidean", "cityblock")
 PRECOMPUTED = "precomputed"
@@ -40,6 +44,8 @@ class Problem:
     cost: str
     # The source's, if it was a data frame.
     columns: ColumnNames
+    # The source's and the target's, where they came from pandas.
+    indexes: tuple[Any, Any]
 
     def __init__(
         self,
@@ -49,7 +55,7 @@ class Problem:
         target_weights: ArrayLike | None = None,
         cost: str = "sqeuclidean",
     ) -> None:
-        columns = column_names(source)
+        columns, indexes = column_names(source), (row_index(source), row_index(target))
         source, target = as_points(source, "source"), as_points(target, "target", columns)
         if source.shape[1] != target.shape[1]:
             raise InputError(
@@ -59,14 +65,15 @@ class Problem:
         extent = max(np.abs(cloud - source[0]).max() for cloud in (source, target))
         if 0 < extent < 1 / MAX_MAGNITUDE:
             raise InputError(f"All points lie within {extent:.1g} of one another. Scale them up.")
-        vars(self).update(
-            source=source,
-            target=target,
-            source_weights=as_weights(source_weights, len(source), "source_weights"),
-            target_weights=as_weights(target_weights, len(target), "target_weights"),
-            cost=as_choice(cost, "cost", COSTS),
-            columns=columns,
-        )
+        cost = as_choice(cost, "cost", COSTS)
+        vars(self).update(source=source, target=target, cost=cost, columns=columns)
+        self._set_weights(source_weights, target_weights, indexes)
+
+    def _set_weights(self, a: object, b: object, indexes: tuple[Any, Any]) -> None:
+        names, clouds = ("source_weights", "target_weights"), (self.source, self.target)
+        for name, given, index, cloud in zip(names, (a, b), indexes, clouds, strict=True):
+            vars(self)[name] = as_weights(in_row_order(given, index, name), len(cloud), name)
+        vars(self)["indexes"] = indexes
 
     @classmethod
     def from_cost(
@@ -87,11 +94,15 @@ class Problem:
             )
         if costs.min() == np.inf:
             raise InputError("cost_matrix forbids every pair. Give some a finite cost.")
-        problem = cls(
-            np.arange(len(costs)), np.arange(costs.shape[1]), source_weights, target_weights
-        )
+        problem = cls(np.arange(len(costs)), np.arange(costs.shape[1]))
+        indexes = row_index(cost_matrix), row_index(getattr(cost_matrix, "T", None))
+        problem._set_weights(source_weights, target_weights, indexes)
         vars(problem).update(cost=PRECOMPUTED, cost_matrix=frozen(np.maximum(costs, 0)))
         return problem
+
+    def classes(self, labels: ArrayLike | None) -> Classes:
+        """The source's classes, from a label for each of its points."""
+        return Classes.of(in_row_order(labels, self.indexes[0], "labels"), self.source_weights)
 
     def need_coordinates(self, what: str) -> None:
         if self.cost == PRECOMPUTED:
@@ -161,8 +172,11 @@ def weighted_part(problem: Problem) -> Problem:
     if a.all() and b.all():
         return problem
     if problem.cost == PRECOMPUTED:
-        return Problem.from_cost(problem.cost_matrix[np.ix_(a > 0, b > 0)], a[a > 0], b[b > 0])
-    return Problem(problem.source[a > 0], problem.target[b > 0], a[a > 0], b[b > 0], problem.cost)
+        part = Problem.from_cost(problem.cost_matrix[np.ix_(a > 0, b > 0)])
+    else:
+        part = Problem(problem.source[a > 0], problem.target[b > 0], cost=problem.cost)
+    vars(part).update(source_weights=frozen(a[a > 0]), target_weights=frozen(b[b > 0]))
+    return part
 
 
 def whole_plan(problem: Problem, plan: Array) -> Array:

@@ -56,7 +56,8 @@ class Solution:
             return 0.0
         rows /= rows.sum(axis=1, keepdims=True)
         entropies = -np.einsum("ij,ij->i", rows, np.log(np.maximum(rows, 1e-300)))
-        return float(np.exp(entropies).mean())
+        weights = self.problem.source_weights[~self.unmapped]
+        return float(np.average(np.exp(entropies), weights=weights))
 
     @cached_property
     def unmapped(self) -> Mask:
@@ -65,6 +66,11 @@ class Solution:
         mask = (weights == 0) | (self.plan.sum(axis=1) < UNMAPPED_SHARE * weights)
         mask.setflags(write=False)
         return mask
+
+    @property
+    def dropped(self) -> Mask:
+        """The unmapped points that had some weight to send."""
+        return self.unmapped & (self.problem.source_weights > 0)
 
     @cached_property
     def transported(self) -> Array:

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..basics.checks import Array, Mask, as_positive
 from ..basics.factors import cholesky, solve_factored
+from ..basics.weights import effective_size
 from ..out_of_sample import NoMap
 from ..problem import Problem, marginal_error, paid, weighted_part, whole_plan
 from ..solution import Solution
@@ -24,7 +25,7 @@ _NO_MAP = "Quadratic transport only weighs the points that it was given. Use Sin
 
 def default_gamma(problem: Problem) -> float:
     """Spreads a point over about a tenth of the targets."""
-    pairs = np.count_nonzero(problem.source_weights) * np.count_nonzero(problem.target_weights)
+    pairs = effective_size(problem.source_weights) * effective_size(problem.target_weights)
     return 0.003 * problem.scales.breadth * pairs
 
 
@@ -33,7 +34,9 @@ def solve_quadratic(problem: Problem, gamma: float | None = None) -> Solution:
     part = weighted_part(problem)
     gamma = as_positive(default_gamma(part) if gamma is None else gamma, "gamma")
     a, b, cost = part.source_weights, part.target_weights, part.cost_matrix
-    tamed = Tamed.of(a, b, cost, gamma * min(a.max(), b.max()), _WIDEST)
+    # The regularizer bears on a light point as much less as that is lighter.
+    widest = _WIDEST * min(a.min() / a.max(), b.min() / b.max())
+    tamed = Tamed.of(a, b, cost, gamma * min(a.max(), b.max()), widest)
     plan = tamed.cleared(_plan(a, b, tamed.reduced.cost / gamma, _TOLERANCE, _MOST_STEPS))
     # The plan is optimal for its own marginals, so those tell how near it is.
     converged = tamed.is_sound and marginal_error(part, plan) < 1e-4

@@ -8,7 +8,6 @@ from scipy.special import rel_entr
 
 from ..basics.checks import Array, InputError, as_count, as_positive
 from ..basics.process_settings import quietly
-from ..classes import Classes
 from ..out_of_sample import BarycentricMap, NoMap
 from ..problem import Problem, marginal_error, paid, weighted_part, whole_plan
 from ..solution import Solution
@@ -68,7 +67,7 @@ def solve_group_lasso(
     part = weighted_part(problem)
     epsilon = as_epsilon(epsilon, part)
     eta = as_positive(default_eta(part) if eta is None else eta, "eta", or_zero=True)
-    codes = Classes.of(labels, len(problem.source)).codes[problem.source_weights > 0]
+    codes = problem.classes(labels).codes[problem.source_weights > 0]
     a, b, unit = part.source_weights, part.target_weights, epsilon + eta
     tamed = Tamed.of(a, b, part.cost_matrix, unit, _WIDEST)
     cost = tamed.reduced.cost

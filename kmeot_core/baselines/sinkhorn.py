@@ -121,9 +121,11 @@ def entropic_plan(
     else:
         f, g, reduced = np.zeros(len(a)), guess.copy(), cost - guess
         stages, scalings, attempts = 0, len(b) // 300, 12
+    # A point that weighs less than the tolerance would fall further behind with every stage.
+    stage_tolerance = float(np.clip(min(a.min(), b.min()), _TOLERANCE, _STAGE_TOLERANCE))
     for stage in range(stages, -1, -1):
         level = epsilon * _STAGE_FACTOR**stage
-        tolerance = _STAGE_TOLERANCE if stage else _TOLERANCE
+        tolerance = stage_tolerance if stage else _TOLERANCE
         for attempt in range(attempts):
             minima, rows = soft_minima(reduced, b, level)
             reduced -= minima[:, None]
@@ -174,10 +176,11 @@ def _scale_columns(a: Array, b: Array, rows: Array, tolerance: float) -> Array:
 def _newton_steps(a: Array, b: Array, rows: Array, tolerance: float) -> Array:
     """One step with a line search, and more on the same factor for as long as they pay."""
     received = a @ rows
-    weighted, error = np.sqrt(a)[:, None] * rows, np.abs(b - received).sum()
+    weighted = np.sqrt(a)[:, None] * rows
     hessian = blas.dsyrk(-1.0, weighted.T, lower=1).T
-    # The damping bounds the step between blocks of the plan that hardly exchange mass.
-    hessian.flat[:: len(b) + 1] += received + (0.01 * error + 1e-13) * b
+    # The damping bounds the step between blocks of the plan that hardly exchange mass. It is each
+    # column's own, or a nearly empty bin's long step would cut short those of all the others.
+    hessian.flat[:: len(b) + 1] += received + np.abs(b - received) / 20 + 1e-13 * b
     factor = cholesky(hessian)
     step = solve_factored(factor, b - received)
     step *= min(1, 20 / np.abs(step).max())

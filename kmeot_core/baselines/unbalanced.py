@@ -10,7 +10,7 @@ from functools import partial
 import numpy as np
 from scipy.special import kl_div
 
-from ..basics.checks import Array, as_positive
+from ..basics.checks import Array, as_positive, check_own_pairs
 from ..basics.factors import cholesky, solve_factored
 from ..out_of_sample import BarycentricMap
 from ..problem import Problem, paid, weighted_part, whole_plan
@@ -106,6 +106,7 @@ def unbalanced_steps(
     problem: Problem, epsilon: float | None = None, tau: float | None = None
 ) -> Steps[Solution]:
     part = weighted_part(problem)
+    check_own_pairs(part.target)
     epsilon = as_epsilon(epsilon, part)
     tau = as_positive(default_tau(part) if tau is None else tau, "tau")
     a, b, cost = part.source_weights, part.target_weights, part.cost_matrix

@@ -17,6 +17,8 @@ MAX_PAIRS = 25_000_000
 # Squared distances, and the products of those, must stay finite.
 MAX_MAGNITUDE = 1e60
 _MAX_SPARSE_ENTRIES = 250_000_000
+# A smaller share changes no sum of masses, and the product of two such shares can underflow.
+_LEAST_SHARE = 1e-16
 
 
 class InputError(ValueError):
@@ -37,16 +39,54 @@ def as_numbers(values: Any, name: str) -> Array:
             )
         values = values.toarray()
     try:
-        if not np.iscomplexobj(values):
-            return np.array(values, dtype=np.float64, order="C")
+        given = np.asanyarray(values)
+        gaps = np.argwhere(_is_marked_missing(given))
+        if not len(gaps) and given.dtype.kind != "c":
+            return np.array(given, dtype=np.float64, order="C")
     except (TypeError, ValueError, OverflowError) as error:
         raise InputError(f"{name} must be real numbers in rows of equal length: {error}") from None
+    if len(gaps):
+        row, column = np.append(gaps[0], [0, 0])[:2]
+        raise InputError(
+            f"{name} lacks a value in row {row}, column {column} (counted from 0). "
+            "Remove that point, or fill it in."
+        )
     raise InputError(f"{name} holds complex numbers. Give real and imaginary parts a column each.")
 
 
+def _is_marked_missing(values: NDArray[Any]) -> Any:
+    """Where a mask, NaT or NA stands. As a float, such a value would pass for a measurement."""
+    if values.dtype.kind in "mMO":
+        import pandas as pd
+
+        return pd.isna(values) | np.ma.getmask(values)
+    return np.ma.getmask(values)
+
+
 def column_names(values: object) -> ColumnNames:
-    """Those of a data frame."""
-    return tuple(values.columns) if hasattr(values, "columns") else None
+    """The names of a data frame's or an Arrow table's columns, and None for an array."""
+    names = getattr(values, "column_names", getattr(values, "columns", None))
+    return None if names is None else tuple(names)
+
+
+def row_index(values: object) -> Any:
+    """The index of a pandas DataFrame or Series, and None for anything else."""
+    return values.index if hasattr(values, "iloc") else None  # type: ignore[attr-defined]
+
+
+def in_row_order(values: Any, wanted: Any, name: str) -> Any:
+    """Match a Series to the `wanted` index by name, or by position where no name says otherwise."""
+    given = row_index(values)
+    if given is None or wanted is None or len(given) != len(wanted) or given.equals(wanted):
+        return values
+    if given.is_unique and wanted.is_unique and given.isin(wanted).all():
+        return values.reindex(wanted)
+    if given.isin(wanted).any():
+        raise InputError(
+            f"{name} has another index than its points. Give both the same one, or pass "
+            f"{name}.to_numpy() to match them by position."
+        )
+    return values
 
 
 def _in_order(points: Array, given: ColumnNames, wanted: ColumnNames, name: str) -> Array:
@@ -89,7 +129,10 @@ def as_points(
 
 
 def as_weights(values: ArrayLike | None, count: int, name: str) -> Array:
-    """Read-only weights that sum to 1; uniform when none are given."""
+    """Read-only weights that sum to 1, and are 0 where rounding would swallow them.
+
+    They are uniform when none are given.
+    """
     weights = np.ones(count) if values is None else as_numbers(values, name)
     if weights.shape != (count,):
         raise InputError(f"{name} has shape {weights.shape}. Give {count} weights, one a point.")
@@ -102,7 +145,8 @@ def as_weights(values: ArrayLike | None, count: int, name: str) -> Array:
     if not weights.any():
         raise InputError(f"{name} are all 0. Give at least one point a positive weight.")
     weights /= weights.max()
-    return frozen(weights / weights.sum())
+    weights[weights < _LEAST_SHARE * weights.sum()] = 0
+    return frozen(weights / weights[weights > 0].sum())  # Zeros would change its rounding.
 
 
 def as_positive(value: object, name: str, *, or_zero: bool = False) -> float:
@@ -132,3 +176,9 @@ def check_pairs(rows: int, columns: int) -> None:
             f"{rows:,} by {columns:,} points make {rows * columns:,} pairs; the limit is "
             f"{MAX_PAIRS // 10**6} million. Solve on a sample, and map the rest with transform()."
         )
+
+
+def check_own_pairs(*clouds: Array) -> None:
+    """For a method that compares each point with all the others of its own cloud."""
+    for cloud in clouds:
+        check_pairs(len(cloud), len(cloud))

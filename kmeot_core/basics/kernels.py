@@ -1,6 +1,5 @@
 """Gram matrices, and the kernel width that suits a pair of clouds."""
 
-import math
 from collections.abc import Callable
 from functools import partial
 
@@ -10,6 +9,7 @@ from scipy.optimize import brentq
 from scipy.spatial.distance import cdist, pdist, squareform
 
 from .checks import Array, InputError, as_points
+from .weights import as_counts
 
 KERNELS = ("gaussian", "delta")
 # Kernels under 1e-20 are far below rounding, and their products would be slow subnormals.
@@ -62,29 +62,58 @@ def as_gram(matrix: ArrayLike, count: int) -> Array:
     return given
 
 
-def kernel_width(clouds: tuple[Array, Array], neighbours: float) -> float:
+def kernel_width(
+    clouds: tuple[Array, Array], neighbours: float, weights: tuple[Array, Array] | None = None
+) -> float:
     """The sigma at which a Gram row sums to 1 + `neighbours` on average, or in a small cloud to
-    1 + a quarter of the other distinct points.
+    1 + a quarter of the other distinct points. Each point counts by its weight.
     """
-    distinct = [distinct_rows(cloud) for cloud in clouds]
-    squared = np.concatenate([pdist(cloud, "sqeuclidean") for cloud in distinct])
-    squared = np.sort(squared[squared > 0])
+    masses = weights or [np.ones(len(cloud)) for cloud in clouds]
+    distinct = [_distinct_with_counts(*each) for each in zip(clouds, masses, strict=True)]
+    squared, counts = own_pairs(distinct, "sqeuclidean")
     if not len(squared):
         return 1.0
-    pairs_in_reach = sum(len(x) * min(neighbours, (len(x) - 1) / 4) for x in distinct) / 2
-    pairs_in_reach = min(pairs_in_reach, len(squared) / 2)  # Some distances may have underflowed.
+    sizes, counted = [each.sum() for _, each in distinct], np.cumsum(counts)
+    pairs_in_reach = sum(size * min(neighbours, (size - 1) / 4) for size in sizes) / 2
+    # Some distances may have underflowed. One heavy point can round the wish down to nothing.
+    pairs_in_reach = np.clip(pairs_in_reach, 1e-12 * counted[-1], counted[-1] / 2)
 
     def excess(log_variance: float) -> float:
         scale = -2 * np.exp(log_variance)
-        near = squared[: 1 + np.searchsorted(squared, _NEGLIGIBLE * scale)]
-        reached = np.exp(np.maximum(near / scale, _NEGLIGIBLE)).sum()
+        near = slice(1 + np.searchsorted(squared, _NEGLIGIBLE * scale))
+        reached = counts[near] @ np.exp(np.maximum(squared[near] / scale, _NEGLIGIBLE))
         return float(np.log(reached / pairs_in_reach))
 
     # At the upper end, each of twice as many pairs as are wanted counts for more than a half.
-    low, high = np.log(squared[0]) - 5, np.log(squared[math.ceil(2 * pairs_in_reach) - 1])
-    return float(np.exp(brentq(excess, low, high, xtol=1e-9) / 2))
+    low, high = squared[0], squared[np.searchsorted(counted, 2 * pairs_in_reach)]
+    return float(np.exp(brentq(excess, np.log(low) - 5, np.log(high), xtol=1e-9) / 2))
+
+
+def own_pairs(clouds: list[tuple[Array, Array]], metric: str) -> tuple[Array, Array]:
+    """The distances above 0 within each cloud, in rising order, and how much each pair counts.
+
+    A cloud is its points, and how much each of them counts.
+    """
+    distances = np.concatenate([pdist(points, metric) for points, _ in clouds])
+    if all((each == 1).all() for _, each in clouds):  # Sorting alone is several times quicker.
+        distances = np.sort(distances[distances > 0])
+        return distances, np.ones(len(distances))
+    counts = np.concatenate([squareform(np.outer(each, each), checks=False) for _, each in clouds])
+    order = np.argsort(distances)[np.count_nonzero(distances == 0) :]
+    return distances[order], counts[order]
+
+
+def _distinct_with_counts(points: Array, weights: Array) -> tuple[Array, Array]:
+    """Equal points are one to a kernel, so only the heaviest of them counts."""
+    lightest_first = np.argsort(weights, kind="stable")
+    rows = lightest_first[_last_of_each(points[lightest_first])]
+    return points[rows], as_counts(weights[rows])
 
 
 def distinct_rows(points: Array) -> Array:
+    return points[_last_of_each(points)]
+
+
+def _last_of_each(points: Array) -> list[int]:
     # Adding 0 turns -0.0 into 0.0.
-    return points[list({row.tobytes(): index for index, row in enumerate(points + 0.0)}.values())]
+    return list({row.tobytes(): index for index, row in enumerate(points + 0.0)}.values())

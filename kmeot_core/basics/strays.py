@@ -3,6 +3,7 @@
 import numpy as np
 
 from .checks import Array, Indices, Mask
+from .weights import is_substantial, variances
 
 _FEWEST_POINTS = 5
 # The second is for a code that stands for a missing value, which many rows may hold.
@@ -12,10 +13,10 @@ _MOST_ROWS_NAMED = 5
 
 def strays(points: Array, weights: Array | None = None) -> Mask:
     """Points over 5 times as far from the cloud's median as nine tenths of it are, or over 1000
-    times as far as half of it is. Points without weight do not count.
+    times as far as half of it is. Points with next to no weight are no part of the cloud.
     """
     weights = np.ones(len(points)) if weights is None else weights
-    counted, found = weights > 0, np.zeros(len(points), bool)
+    counted, found = is_substantial(weights), np.zeros(len(points), bool)
     count = np.count_nonzero(counted)
     if count < _FEWEST_POINTS:
         return found
@@ -23,16 +24,18 @@ def strays(points: Array, weights: Array | None = None) -> Mask:
     ranked = np.sort(distances[counted])
     for bulk, radii in _BULKS_AND_RADII:
         radius = ranked[int(bulk * (count - 1))]
-        far = counted & (distances > radii * radius)
+        far = (weights > 0) & (distances > radii * radius)
         # Heavy points are no strays, however few. In a small cloud one row is over a tenth.
         if radius > 0 and weights[far].sum() <= 1.001 * max(1 - bulk, 1 / count) * weights.sum():
             found |= far
     return found
 
 
-def bulk_radius(points: Array) -> float:
+def bulk_radius(points: Array, weights: Array | None = None) -> float:
     """The root mean squared distance from the mean, without strays; 1 if that is 0."""
-    return float(np.sqrt(points[~strays(points)].var(axis=0).sum())) or 1.0
+    weights = np.ones(len(points)) if weights is None else weights
+    kept = ~strays(points, weights)
+    return float(np.sqrt(variances(points[kept], weights[kept]).sum())) or 1.0
 
 
 def name_strays(side: str, rows: Indices, first: int = 0) -> str:

@@ -32,8 +32,8 @@ def steps_of_hot_da(
     problem: Problem, result: Adaptation, source: Table, target: Table
 ) -> dict[str, float]:
     """In %. A perfect map gives each target the class that its cluster is matched to."""
-    classes = Classes.of(source.labels, len(source.points))
-    truth = Classes.of(target.labels, len(target.points))
+    classes = problem.classes(source.labels)
+    truth = Classes.of(target.labels, problem.target_weights)
     if truth.names != classes.names:
         return {}
     counts = np.zeros((len(classes.names),) * 2)

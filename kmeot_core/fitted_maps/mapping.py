@@ -12,11 +12,12 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from ..baselines.emd import exact_plan
-from ..basics.checks import Array, InputError, as_positive
+from ..basics.checks import Array, InputError, as_positive, check_own_pairs
 from ..basics.kernels import log_kernel
-from ..basics.strays import bulk_radius, strays
+from ..basics.strays import bulk_radius
+from ..basics.weights import as_counts, effective_size, variances
 from ..out_of_sample import FittedMap
-from ..problem import Problem
+from ..problem import Problem, weighted_part, whole_plan
 from ..solution import Solution
 from ..steps import Steps, finish
 from .mixture import Mixture
@@ -30,12 +31,13 @@ _PRICED_RADII = 3
 
 
 def default_map_width(problem: Problem) -> float:
-    return bulk_radius(problem.source)
+    return bulk_radius(problem.source, problem.source_weights)
 
 
 def default_linear_ridge(problem: Problem) -> float:
     """0.01 in the data's own unit: the power of ten nearest to the widest column's deviation."""
-    deviation = float(problem.source[~problem.strays[0]].std(axis=0).max()) or 1.0
+    ordinary = problem.source_weights * ~problem.strays[0]
+    deviation = float(np.sqrt(variances(problem.source, ordinary).max())) or 1.0
     return _RIDGE * 100.0 ** round(np.log10(deviation))
 
 
@@ -52,54 +54,62 @@ class _Regression:
 
 
 def solve_otlin(problem: Problem, mu: float = 1.0, ridge: float | None = None) -> Solution:
-    """Minimise |T(X) - m P Y|^2 + mu m <C, P> + ridge |L - I|^2 for an affine T with matrix L."""
-    _check(problem)
-    ridge = as_positive(default_linear_ridge(problem) if ridge is None else ridge, "ridge")
+    """Minimise |T(X) - m P Y|^2 + mu m <C, P> + ridge |L - I|^2 for an affine T with matrix L.
+
+    Under unequal weights m is the source's effective size, row i of m P is divided by m a_i, and
+    its squared misfit counts m a_i times.
+    """
+    part = _checked_part(problem)
+    ridge = as_positive(default_linear_ridge(part) if ridge is None else ridge, "ridge")
     parameters = {"mu": as_positive(mu, "mu"), "ridge": ridge}
-    return finish(_joint_steps(problem, "otlin", parameters, _linear(problem.source, ridge)))
+    return finish(_joint_steps(problem, "otlin", parameters, _linear(part, ridge)))
 
 
 def solve_otker(
     problem: Problem, mu: float = 1.0, ridge: float = _RIDGE, width: float | None = None
 ) -> Solution:
     """The same for T in the space of a Gaussian kernel of that width, with ridge |T|^2."""
-    _check(problem)
-    width = as_positive(default_map_width(problem) if width is None else width, "width")
+    part = _checked_part(problem)
+    width = as_positive(default_map_width(part) if width is None else width, "width")
     parameters = {"mu": as_positive(mu, "mu"), "ridge": as_positive(ridge, "ridge"), "width": width}
-    regression = _kernel(problem, parameters["ridge"], width)
+    regression = _kernel(part, parameters["ridge"], width)
     return finish(_joint_steps(problem, "otker", parameters, regression))
 
 
-def _check(problem: Problem) -> None:
-    is_uneven = np.ptp(problem.source_weights) or np.ptp(problem.target_weights)
-    if problem.cost != "sqeuclidean" or is_uneven:
-        raise InputError("OTLin and OTKer take only the squared Euclidean cost and equal weights.")
+def _checked_part(problem: Problem) -> Problem:
+    if problem.cost != "sqeuclidean":
+        raise InputError("OTLin and OTKer take only the squared Euclidean cost.")
+    part = weighted_part(problem)
+    check_own_pairs(part.source)
+    return part
 
 
-def _linear(source: Array, ridge: float) -> _Regression:
-    centre = source.mean(axis=0)
-    left, values, right = np.linalg.svd(source - centre, full_matrices=False)
+def _linear(part: Problem, ridge: float) -> _Regression:
+    source, a = part.source, part.source_weights
+    centre, roots = a @ source, np.sqrt(as_counts(a))
+    left, values, right = np.linalg.svd(roots[:, None] * (source - centre), full_matrices=False)
     firm = values > 1e-14 * values.max()
     left, values, right = left[:, firm], values[firm], right[firm]
     explained = 1 - np.sqrt(ridge / (values**2 + ridge))
-    misfit = np.eye(len(source)) - 1 / len(source) - (left * explained) @ left.T
+    misfit = np.eye(len(source)) - np.sqrt(np.outer(a, a)) - (left * explained) @ left.T
 
     def fit(residuals: Array) -> Callable[[Array], Array]:
-        shift = residuals.mean(axis=0)
-        slopes = (left * (values / (values**2 + ridge))).T @ (residuals - shift)
+        shift = a @ residuals
+        slopes = (left * (values / (values**2 + ridge))).T * roots @ (residuals - shift)
         return partial(_move_linearly, centre, right.T, slopes, shift)
 
-    return _Regression(source, misfit, fit)
+    return _Regression(source, misfit * roots, fit)
 
 
 def _move_linearly(centre: Array, axes: Array, slopes: Array, shift: Array, points: Array) -> Array:
     return points + shift + (points - centre) @ axes @ slopes
 
 
-def _kernel(problem: Problem, ridge: float, width: float) -> _Regression:
-    source, origin = problem.source, _kernel_origin(problem)
-    values, basis = np.linalg.eigh(_kernel_values(source, source, width))
-    damped = np.maximum(values, 0) + ridge
+def _kernel(part: Problem, ridge: float, width: float) -> _Regression:
+    source, origin = part.source, _kernel_origin(part)
+    roots = np.sqrt(as_counts(part.source_weights))[:, None]
+    values, basis = np.linalg.eigh(roots * _kernel_values(source, source, width) * roots.T)
+    basis, damped = roots * basis, np.maximum(values, 0) + ridge
 
     def fit(residuals: Array) -> Callable[[Array], Array]:
         coefficients = (basis / damped) @ (basis.T @ residuals)
@@ -108,15 +118,16 @@ def _kernel(problem: Problem, ridge: float, width: float) -> _Regression:
     return _Regression(origin[None], (basis * np.sqrt(ridge / damped)).T, fit)
 
 
-def _kernel_origin(problem: Problem) -> Array:
+def _kernel_origin(part: Problem) -> Array:
     """Where the ridge pulls every image: to the source's mean, as in the authors' method.
 
     That would bend the map to a distant target, so this point follows it at a few radii.
     """
-    source, target = (cloud[~strays(cloud)] for cloud in (problem.source, problem.target))
-    apart = source.mean(axis=0) - target.mean(axis=0)
-    reach = _PRICED_RADII * max(bulk_radius(source), bulk_radius(target))
-    return target.mean(axis=0) + apart * reach / max(float(np.linalg.norm(apart)), reach)
+    a, b = part.source_weights * ~part.strays[0], part.target_weights * ~part.strays[1]
+    centre = np.average(part.target, axis=0, weights=b)
+    apart = np.average(part.source, axis=0, weights=a) - centre
+    reach = _PRICED_RADII * max(bulk_radius(part.source, a), bulk_radius(part.target, b))
+    return centre + apart * reach / max(float(np.linalg.norm(apart)), reach)
 
 
 def _kernel_values(points: Array, source: Array, width: float) -> Array:
@@ -133,25 +144,28 @@ def _move_by_kernel(
 def _joint_steps(
     problem: Problem, name: str, parameters: dict[str, float], regression: _Regression
 ) -> Steps[Solution]:
-    a, b, size = problem.source_weights, problem.target_weights, len(problem.source)
+    part = weighted_part(problem)
+    a, b, size = part.source_weights, part.target_weights, effective_size(part.source_weights)
+    # Times this, a row of the plan sums to 1.
+    to_shares = size / as_counts(a)[:, None]
     # Both clouds are centred, which changes every plan's cost alike and keeps more digits.
-    centre = np.median(problem.target, axis=0)
-    source, target = problem.source - np.median(problem.source, axis=0), problem.target - centre
+    centre = np.median(part.target, axis=0)
+    source, target = part.source - np.median(part.source, axis=0), part.target - centre
     price, prior = parameters["mu"] * size, regression.prior - centre
     cost = price * cdist(source, target, "sqeuclidean")
     flat_target, flat_prior = _in_their_span(target, prior)
     # A stray inflates the objective, so the gap must also be small beside the clouds' shapes.
-    usual = (size + price) * (bulk_radius(source) ** 2 + bulk_radius(target) ** 2)
+    usual = (size + price) * (bulk_radius(source, a) ** 2 + bulk_radius(target, b) ** 2)
 
     def errors_of(plan: Array) -> Array:
-        return regression.misfit @ (size * plan @ flat_target - flat_prior)
+        return regression.misfit @ (to_shares * plan @ flat_target - flat_prior)
 
     def pull(errors: Array) -> Array:
         """The slope of |errors|^2 in the plan."""
-        return (2 * size * regression.misfit.T @ errors) @ flat_target.T
+        return (2 * to_shares * regression.misfit.T @ errors) @ flat_target.T
 
     def bend(change: Array) -> Array:
-        return pull(regression.misfit @ (size * change @ flat_target))
+        return pull(regression.misfit @ (to_shares * change @ flat_target))
 
     corner = exact_plan(a, b, cost)
     mixture = Mixture(corner.plan, cost + pull(errors_of(corner.plan)), bend)
@@ -170,12 +184,12 @@ def _joint_steps(
     return Solution(
         problem,
         name,
-        plan,
-        objective=float(price * np.vdot(problem.cost_matrix, plan) + np.vdot(errors, errors)),
+        whole_plan(problem, plan),
+        objective=float(price * np.vdot(part.cost_matrix, plan) + np.vdot(errors, errors)),
         converged=corner.converged and gap <= tolerance * scale,
         gap=gap,
         parameters=parameters,
-        out_of_sample=FittedMap(regression.fit(size * plan @ target - prior)),
+        out_of_sample=FittedMap(regression.fit(to_shares * plan @ target - prior)),
     )
 
 

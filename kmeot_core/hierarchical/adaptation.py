@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..basics.checks import Array, Indices, InputError, as_points, frozen
+from ..basics.checks import Array, Indices, InputError, as_points, frozen, in_row_order, row_index
 from ..classes import Classes
 from ..problem import Problem
 from ..solution import Solution
@@ -88,8 +88,9 @@ class Adaptation:
 
     def transform(self, points: ArrayLike, labels: ArrayLike) -> Array:
         """Where new labelled source points go, each by its own class's map."""
+        labels = in_row_order(labels, row_index(points), "labels")
         points = as_points(points, "points", self._inner.problem.columns)
-        given, moved = Classes.of(labels, len(points)), np.empty_like(points)
+        given, moved = Classes.of(labels, np.ones(len(points))), np.empty_like(points)
         for code, label in enumerate(given.names):
             rows = given.codes == code
             moved[rows] = self.solution_of(label).transform(points[rows])

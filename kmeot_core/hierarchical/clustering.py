@@ -9,15 +9,18 @@ from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import cdist, squareform
 
 from ..baselines.emd import exact_plan
-from ..basics.checks import Array, Indices, InputError, as_count, check_pairs
+from ..basics.checks import Array, Indices, InputError, Mask, as_count, check_own_pairs
 from ..basics.factors import leading_eigenvectors
 from ..basics.kernels import distinct_rows
+from ..basics.weights import is_substantial
+from ..problem import Problem
 
 _RESTARTS = 10
 
 
-def default_neighbours(points: Array, count: int) -> int:
+def default_neighbours(problem: Problem, count: int) -> int:
     """10, or 7 above ten dimensions, and well under a cluster's size on small data."""
+    points = problem.target[is_substantial(problem.target_weights)]
     size = len(distinct_rows(points)) // count
     return min(10 if points.shape[1] <= 10 else 7, max(size // 7, min(size // 2, 5), 1))
 
@@ -32,6 +35,7 @@ class Graph:
     nodes: Array
     node_weights: Array
     node_of: Indices
+    has_weight: Mask
     affinity: Array
     part_of: Indices
     count: int
@@ -39,7 +43,7 @@ class Graph:
 
     @classmethod
     def of(cls, points: Array, weights: Array, count: int, neighbours: int) -> "Graph":
-        check_pairs(len(points), len(points))
+        check_own_pairs(points)
         nodes = distinct_rows(points[weights > 0])
         distances = cdist(points, nodes, "sqeuclidean")
         # Points so close that their distance underflows share a node too.
@@ -77,6 +81,7 @@ class Graph:
             nodes,
             node_weights,
             node_of,
+            has_weight=weights > 0,
             affinity=affinity,
             part_of=part_of,
             count=count,
@@ -123,7 +128,8 @@ class Graph:
     def _numbered(self, node_clusters: Indices) -> Indices:
         """A cluster for each point, numbered by mean row: a few points changing sides keep it."""
         clusters = node_clusters[self.node_of]
-        mean_row = np.bincount(clusters, np.arange(len(clusters))) / np.bincount(clusters)
+        weighted = clusters[self.has_weight]
+        mean_row = np.bincount(weighted, np.arange(len(weighted))) / np.bincount(weighted)
         return np.argsort(np.argsort(mean_row, kind="stable"))[clusters]
 
 

@@ -57,7 +57,7 @@ def hot_da(
         class_weights=class_weights,
         matching=matching,
     )
-    return finish(Pipeline(problem, Classes.of(labels, len(problem.source))).steps(options))
+    return finish(Pipeline(problem, problem.classes(labels)).steps(options))
 
 
 class Pipeline:
@@ -80,8 +80,8 @@ class Pipeline:
         neighbours, target = options.n_neighbors, self.problem.target
         if self._graph is None or self._graph[0] != neighbours:
             self.problem.need_coordinates("Clustering")
-            count = len(self.classes.shares(self.problem.source_weights))
-            used = default_neighbours(target, count) if neighbours is None else neighbours
+            count = len(self.classes.names)
+            used = default_neighbours(self.problem, count) if neighbours is None else neighbours
             weights = kept_weights(self.problem, self.classes)[1]
             self._graph = neighbours, Graph.of(target, weights, count, used)
         return self._graph[1]

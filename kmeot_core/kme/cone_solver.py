@@ -1,7 +1,7 @@
 """Minimise <C, P> + penalty(P) over P = K1 B = Gamma K2 with B, Gamma >= 0, by ADMM.
 
 One step minimises over the subspace {K1 B = Gamma K2, mass 1}, which is diagonal in the
-eigenbases of K1 and K2; the other clips at zero. The state is (B, Gamma) - duals / rho: its
+singular vectors of K1 and K2; the other clips at zero. The state is (B, Gamma) - duals / rho: its
 positive part is primal, its negative part dual. The cost should be about 1 for a usual pair.
 """
 
@@ -33,40 +33,64 @@ _RELAXATION, _DRAFT_RELAXATION = 1.93, 1.7
 # The dual part of a state over its primal part, which rho decides. A start from `separable` has
 # good primals and poor duals. A large rho mends those quickly, and is then halved twice.
 _DRAFT_BALANCE, _START_BALANCE, _HALVINGS = 8.0, 0.2, (20, 50)
-# Below this both eigenvalues are mostly rounding. Leaving those modes free keeps the bound valid.
-_NULL_EIGENVALUE = 1e-9
-# A wide kernel in few dimensions has few eigenvalues above this, and the others cost nothing.
-_ZERO_EIGENVALUE = 1e-14
-_DRAFT_EIGENVALUE = 1e-3  # Those under it hardly bear on the first iterations.
+# Below this both singular values are mostly rounding. Leaving such modes free keeps a valid bound.
+_NULL_VALUE = 1e-9
+# A wide kernel in few dimensions has few of them above this, and the others cost nothing.
+_ZERO_VALUE = 1e-14
+_DRAFT_VALUE = 1e-3  # Those under it hardly bear on the first iterations.
 _SINGLE_PRECISION_ITERATIONS = 2500
+_EVEN_ENOUGH = 30  # The largest weight over the smallest, up to which K is kept symmetric.
 
 
 @dataclass(frozen=True)
 class Cone:
     """The non-negative combinations of the columns of diag(weights) G, as scale * (K B).
 
-    Any positive diagonal can be moved into B, which lets K be symmetric with mean row sum 1.
+    Any positive diagonal can be moved into `scale` or B, which lets K have a mean row sum of 1.
+    K = basis diag(singular_values) coefficient_basis'.
     """
 
     scale: Array
     lift: Array  # lift * B are the coefficients of G's own columns.
     kernel: Array
-    eigenvalues: Array
+    singular_values: Array
     basis: Array
+    coefficient_basis: Array
 
     @classmethod
     def of(cls, gram: Array, weights: Array) -> "Cone":
-        lift = (gram @ weights) ** -0.25
-        kernel = gram * np.outer(lift, lift)
-        kernel /= kernel.sum(axis=1).mean()
-        eigenvalues, basis = np.linalg.eigh(kernel)
-        basis[np.abs(basis) < 1e-17] = 0  # They would be slow subnormals in single precision.
-        scale, kept = weights / lift, eigenvalues > _ZERO_EIGENVALUE
-        return cls(scale / scale.mean(), lift, kernel, eigenvalues[kept], basis[:, kept])
+        """A symmetric K is quicker to factor, but makes B as uneven as the weights are.
+
+        ADMM stalls on that. So under uneven weights B is kept in units of mass instead.
+        """
+        if weights.max() <= _EVEN_ENOUGH * weights.min():
+            lift = (gram @ weights) ** -0.25
+            scale, kernel = weights / lift, gram * np.outer(lift, lift)
+            kernel /= kernel.sum(axis=1).mean()
+            values, left = np.linalg.eigh(kernel)
+            right = left
+        else:
+            scale = gram.sum(axis=1) ** 0.25
+            lift = scale**3 / (gram @ weights)
+            kernel = gram * np.outer(weights / scale, lift)
+            kernel /= kernel.sum(axis=1).mean()
+            left, values, turned = np.linalg.svd(kernel)
+            right = turned.T
+        for basis in (left, right):
+            basis[np.abs(basis) < 1e-17] = 0  # They would be slow subnormals in single precision.
+        return cls(scale / scale.mean(), lift, kernel, values, left, right)._above(_ZERO_VALUE)
 
     def coarse(self) -> "Cone":
-        kept = self.eigenvalues > _DRAFT_EIGENVALUE
-        return replace(self, eigenvalues=self.eigenvalues[kept], basis=self.basis[:, kept])
+        return self._above(_DRAFT_VALUE)
+
+    def _above(self, least: float) -> "Cone":
+        kept = self.singular_values > least
+        return replace(
+            self,
+            singular_values=self.singular_values[kept],
+            basis=self.basis[:, kept],
+            coefficient_basis=self.coefficient_basis[:, kept],
+        )
 
 
 @dataclass(frozen=True)
@@ -133,11 +157,11 @@ Present = Callable[[Array, Array, float | None, bool], Solution]
 class ConeSolver:
     def __init__(self, cost: Array, penalty: Penalty, source: Cone, target: Cone) -> None:
         self.cost, self.penalty, self.source, self.target = cost, penalty, source, target
-        p, q = source.eigenvalues[:, None], target.eigenvalues
+        p, q = source.singular_values[:, None], target.singular_values
         length = np.hypot(p, q)
-        free = length < _NULL_EIGENVALUE
+        free = length < _NULL_VALUE
         length[free] = np.inf
-        # In the eigenbases the subspace is (B, Gamma) = direction * T, and then P = gain * T.
+        # In those bases the subspace is (B, Gamma) = direction * T, and then P = gain * T.
         direction = np.stack([q / length, p / length])
         self.gain = p * direction[0]
         left, right = source.scale[:, None] * source.basis, target.scale[:, None] * target.basis
@@ -145,7 +169,10 @@ class ConeSolver:
         self.spectral_penalty = penalty.through(left, right)
         slope = self.gain * (left.T @ cost @ right)
         # Transposed copies, because BLAS is quickest on small matrices that it need not turn.
-        bases = source.basis, source.basis.T, target.basis, target.basis.T
+        of_b = source.coefficient_basis, target.basis
+        of_gamma = source.basis, target.coefficient_basis
+        bases = [np.stack(pair) for pair in zip(of_b, of_gamma, strict=True)]
+        bases = [each for pair in bases for each in (pair, pair.transpose(0, 2, 1))]
         arrays = (*bases, direction, self.gain, slope, self.row_ones, self.column_ones)
         self.arrays: dict[object, list[Floats]] = {
             np.dtype(kind): [np.ascontiguousarray(array, kind) for array in arrays]
@@ -153,20 +180,20 @@ class ConeSolver:
         }
         self.is_whole = free.shape == cost.shape and not free.any()
         # For each side: which modes are not null, and which of the null ones the other side ties.
-        firm = p >= _NULL_EIGENVALUE, q >= _NULL_EIGENVALUE
+        firm = p >= _NULL_VALUE, q >= _NULL_VALUE
         self.masks = [mask.astype(np.float32) for mask in (*firm, *(~f & ~free for f in firm))]
 
     def state_from(self, inner: Array) -> Floats:
         """The state of `separable`'s optimum, with duals that are right if the kernels are I."""
         source, target, penalty = self.source, self.target, self.penalty
         inner = inner / np.outer(source.scale @ source.kernel, target.scale @ target.kernel)
-        primal = np.stack([inner @ target.kernel, source.kernel @ inner])
+        primal = np.stack([inner @ target.kernel.T, source.kernel @ inner])
         scale = np.outer(source.scale, target.scale)
         plan = scale * (source.kernel @ primal[0])
         excess = penalty.measure(plan.sum(axis=1), plan.sum(axis=0)) - penalty.wanted
         slopes = self.cost + np.add.outer(*penalty.potentials(excess))
         slopes = scale * (slopes - np.vdot(slopes, plan))
-        duals = np.maximum(np.stack([source.kernel @ slopes, slopes @ target.kernel]) / 2, 0)
+        duals = np.maximum(np.stack([source.kernel.T @ slopes, slopes @ target.kernel]) / 2, 0)
         rho = float(np.linalg.norm(duals) / (_START_BALANCE * np.linalg.norm(primal)))
         self._set_rho(float(np.clip(rho, 1e-4 * self.cost.size, 100 * self.cost.size)))
         return (primal - duals / self.rho).astype(np.float32)
@@ -262,9 +289,10 @@ class ConeSolver:
 
     def _project(self, anchor: Floats) -> tuple[Floats, Array]:
         """Minimise the objective + rho |x - anchor|^2 / 2 on the subspace; with the multipliers."""
+        # Each basis comes twice, for B and for Gamma.
         left, left_t, right, right_t, direction, gain, slope, u, v = self.arrays[anchor.dtype]
-        half_b, half_gamma = left_t @ anchor[0], anchor[1] @ right
-        spectrum = half_b @ right, left_t @ half_gamma
+        half_b, half_gamma = left_t[0] @ anchor[0], anchor[1] @ right[1]
+        spectrum = half_b @ right[0], left_t[1] @ half_gamma
         t = direction[0] * spectrum[0]
         t += direction[1] * spectrum[1]
         t -= slope / self.rho
@@ -281,8 +309,8 @@ class ConeSolver:
         firm_rows, firm_columns, *tied = self.masks
         b, gamma = projected[0] - tied[0] * spectrum[0], projected[1] - tied[1] * spectrum[1]
         point = np.empty_like(anchor)
-        np.matmul(left, b @ right_t - firm_rows * half_b, out=point[0])
-        np.matmul(left @ gamma - half_gamma * firm_columns, right_t, out=point[1])
+        np.matmul(left[0], b @ right_t[0] - firm_rows * half_b, out=point[0])
+        np.matmul(left[1] @ gamma - half_gamma * firm_columns, right_t[1], out=point[1])
         return np.add(point, anchor, out=point), multipliers
 
     def _ten_more(self, state: Floats, relaxation: float) -> Floats:
@@ -307,8 +335,8 @@ class ConeSolver:
         # Every feasible B and Gamma has an inner product of 1 with its half of `mass`.
         mass = np.stack(
             [
-                np.outer(source.kernel @ source.scale, target.scale),
-                np.outer(source.scale, target.kernel @ target.scale),
+                np.outer(source.scale @ source.kernel, target.scale),
+                np.outer(source.scale, target.scale @ target.kernel),
             ]
         )
         violation = -float((duals / mass).min(axis=(1, 2)).sum())
@@ -320,7 +348,7 @@ class ConeSolver:
         b, gamma = np.maximum(state, floor, dtype=np.float64)
         scale = np.outer(self.source.scale, self.target.scale)
         plan = scale * (self.source.kernel @ b)
-        mismatch = np.abs(plan - scale * (gamma @ self.target.kernel)).sum()
+        mismatch = np.abs(plan - scale * (gamma @ self.target.kernel.T)).sum()
         return plan / plan.sum(), float(mismatch)
 
     def _coefficients(self, state: Floats) -> Array:

@@ -19,6 +19,10 @@ _TOO_SMALL_TO_TELL = 1e-2
 _TRACE = 1e-7  # An interior point leaves up to this much mass on every pair.
 
 
+def _usual_radius(gram: Array, weights: Array) -> float:
+    return float(weights @ gram @ weights) ** 0.5 / 10
+
+
 def _radii(given: PerSide, name: str, defaults: tuple[float, float]) -> list[float]:
     pairs = zip(both_sides(given, name), defaults, strict=True)
     return [
@@ -78,8 +82,8 @@ def solve_kme_constrained(
 
     source, target = kernel_sides(problem, sigma, 0, 0, kernel)
     a, b, g1, g2 = source.weights, target.weights, source.gram, target.gram
-    deltas = _radii(delta, "delta", (g2.mean() ** 0.5 / 10, g1.mean() ** 0.5 / 10))
-    zetas = _radii(zeta, "zeta", ((g1**2).mean() ** 0.5 / 10, (g2**2).mean() ** 0.5 / 10))
+    deltas = _radii(delta, "delta", (_usual_radius(g2, b), _usual_radius(g1, a)))
+    zetas = _radii(zeta, "zeta", (_usual_radius(g1**2, a), _usual_radius(g2**2, b)))
     thetas = _radii(theta, "theta", (0, 0))
     variables: list[Any] = [cp.Variable((len(a), len(b)), nonneg=True) for _ in range(3)]
     plan, beta, gamma = variables

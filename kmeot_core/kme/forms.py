@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
 
-from ..basics.checks import Array, InputError, as_choice, as_positive, check_pairs, frozen
+from ..basics.checks import Array, InputError, as_choice, as_positive, check_own_pairs, frozen
 from ..basics.kernels import KERNELS, as_gram, decay_from_least, gram, kernel_width, log_kernel
+from ..basics.weights import is_substantial
 from ..out_of_sample import BarycentricMap
 from ..problem import PRECOMPUTED, Problem, weighted_part, whole_plan
 from ..solution import Solution
@@ -39,15 +40,16 @@ Kernels = str | tuple[str | ArrayLike, str | ArrayLike]
 
 def default_sigma(problem: Problem) -> float:
     part = weighted_part(problem)
-    return kernel_width((part.source, part.target), neighbours=1.5)
+    weights = part.source_weights, part.target_weights
+    return kernel_width((part.source, part.target), neighbours=1.5, weights=weights)
 
 
 def default_penalty(problem: Problem) -> float:
     """Of both lam and nu. A point's mass is off by about its potential over the penalty, so this
     grows with the potentials' range and with the number of points.
     """
-    points = max(np.count_nonzero(problem.source_weights), np.count_nonzero(problem.target_weights))
-    return 15 * max(int(points), 40) * (problem.scales.contrast + problem.scales.tilt)
+    sizes = (int(is_substantial(w).sum()) for w in (problem.source_weights, problem.target_weights))
+    return 15 * max(*sizes, 40) * (problem.scales.contrast + problem.scales.tilt)
 
 
 def solve_kme(
@@ -194,7 +196,7 @@ def kernel_sides(
     """The source's and the target's kernel and penalty, on the points that have weight."""
     part = weighted_part(problem)
     part.need_finite_costs("KME")
-    check_pairs(*[max(len(part.source), len(part.target))] * 2)
+    check_own_pairs(part.source, part.target)
     if not isinstance(kernel, str | tuple | list):
         raise InputError(
             "kernel must be a name, or a (source, target) pair of names or Gram matrices."

@@ -69,7 +69,8 @@ def map_by_sgd(
         raise InputError(f"power is {power}. Give 1 or more, so that the problem is convex.")
     below = np.cumsum(solution.weights_for(points), axis=1)
     targets, random = solution.problem.target, np.random.default_rng(seed)
-    low, high = targets.min(axis=0), targets.max(axis=0)
+    weighted = weighted_part(solution.problem).target
+    low, high = weighted.min(axis=0), weighted.max(axis=0)
     reach = float(np.linalg.norm(high - low)) or 1.0
 
     def draw() -> Array:

@@ -7,9 +7,9 @@ from numpy.typing import ArrayLike
 from scipy.linalg import lu_factor, lu_solve
 from scipy.spatial.distance import cdist
 
-from ..basics.checks import as_positive, frozen
-from ..classes import Classes
-from ..problem import Problem
+from ..basics.checks import as_positive, check_own_pairs, frozen
+from ..basics.weights import effective_size, is_substantial
+from ..problem import Problem, weighted_part, whole_plan
 from ..steps import Steps, finish
 from .learned import Learned, Similarities, plan_for, width_for
 
@@ -27,7 +27,7 @@ def jdot(
     """Minimise sum P_ij (alpha C_ij + |y_i - f(x_j)|^2) + ridge |f|^2 over plans and classifiers.
 
     y_i is the source's label in one-hot form, and f a kernel regression on the target. By default
-    `alpha` is 1 / max(C), and `ridge` is 1 over the number of target points.
+    `alpha` is 1 / max(C), and `ridge` is 1 over the effective number of target points.
     """
     return finish(jdot_steps(problem, labels, alpha, ridge, width))
 
@@ -39,15 +39,19 @@ def jdot_steps(
     ridge: float | None = None,
     width: float | None = None,
 ) -> Steps[Learned]:
-    features = Similarities(problem.target, width_for(problem, width))
-    classes, cost = Classes.of(labels, len(problem.source)), problem.cost_matrix
-    alpha = as_positive(1 / (cost.max() or 1) if alpha is None else alpha, "alpha")
-    ridge = as_positive(1 / len(problem.target) if ridge is None else ridge, "ridge")
-    one_hot, gram = np.eye(len(classes.names))[classes.codes], features(problem.target)
-    system = lu_factor(problem.target_weights[:, None] * gram + ridge * np.eye(len(gram)))
+    part, classes = weighted_part(problem), problem.classes(labels)
+    check_own_pairs(part.target)
+    features = Similarities(part.target, width_for(part, width))
+    a, b, cost = part.source_weights, part.target_weights, part.cost_matrix
+    largest_cost = cost[np.ix_(is_substantial(a), is_substantial(b))].max() or 1
+    alpha = as_positive(1 / largest_cost if alpha is None else alpha, "alpha")
+    ridge = as_positive(1 / effective_size(b) if ridge is None else ridge, "ridge")
+    one_hot = np.eye(len(classes.names))[classes.codes[problem.source_weights > 0]]
+    gram = features(part.target)
+    system = lu_factor(b[:, None] * gram + ridge * np.eye(len(gram)))
     joint_cost, objectives = alpha * cost, list[float]()
     for rounds in range(_MOST_ROUNDS):
-        plan = plan_for(problem, joint_cost)
+        plan = plan_for(part, joint_cost)
         weights = lu_solve(system, plan.T @ one_hot)
         scores = gram @ weights
         joint_cost = alpha * cost + cdist(one_hot, scores, "sqeuclidean")
@@ -57,4 +61,5 @@ def jdot_steps(
             break
         yield rounds / (rounds + 5)
     names = np.array(classes.names, dtype=np.asarray(labels).dtype)
-    return Learned(frozen(plan), objectives, converged, features, weights, names, problem)
+    plan = frozen(whole_plan(problem, plan))
+    return Learned(plan, objectives, converged, features, weights, names, problem)

@@ -27,7 +27,8 @@ class Similarities:
 def width_for(problem: Problem, width: float | None) -> float:
     """By default the target's radius, which the app gives its SVM too."""
     problem.need_coordinates("A classifier")
-    return as_positive(bulk_radius(problem.target) if width is None else width, "width")
+    radius = bulk_radius(problem.target, problem.target_weights)
+    return as_positive(radius if width is None else width, "width")
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,9 +53,6 @@ class Learned:
         return self._names[np.concatenate(codes)]
 
 
-def plan_for(problem: Problem, cost: Array) -> Array:
-    """Exact transport between the problem's weights, under another cost."""
-    a, b = problem.source_weights, problem.target_weights
-    plan, weighty = np.zeros_like(cost), np.ix_(a > 0, b > 0)
-    plan[weighty] = exact_plan(a[a > 0], b[b > 0], cost[weighty]).plan
-    return plan
+def plan_for(part: Problem, cost: Array) -> Array:
+    """Exact transport between a problem's positive weights, under another cost."""
+    return exact_plan(part.source_weights, part.target_weights, cost).plan

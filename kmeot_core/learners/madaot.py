@@ -11,8 +11,8 @@ from scipy.spatial.distance import cdist
 from scipy.special import expit, logsumexp, softmax
 
 from ..basics.checks import Array, InputError, as_positive, frozen
-from ..classes import Classes
-from ..problem import Problem
+from ..basics.weights import is_substantial
+from ..problem import Problem, weighted_part, whole_plan
 from ..steps import Steps, finish
 from .learned import Learned, Similarities, plan_for, width_for
 
@@ -44,21 +44,23 @@ def madaot_steps(
     zeta: float = 1e-5,
     width: float | None = None,
 ) -> Steps[Learned]:
-    width, classes = width_for(problem, width), Classes.of(labels, len(problem.source))
+    part, classes = weighted_part(problem), problem.classes(labels)
     if len(classes.names) != 2:
         raise InputError(f"MADAOT takes only two classes, and the source has {len(classes.names)}.")
-    rows = np.unique(np.linspace(0, len(problem.source) - 1, _MOST_LANDMARKS).round().astype(int))
-    features, a = Similarities(problem.source[rows], width), problem.source_weights
+    a, codes = part.source_weights, classes.codes[problem.source_weights > 0]
+    candidates = part.source[is_substantial(a)]
+    rows = np.unique(np.linspace(0, len(candidates) - 1, _MOST_LANDMARKS).round().astype(int))
+    features = Similarities(candidates[rows], width_for(part, width))
     objective = Objective(
-        problem,
-        features(problem.source),
-        features(problem.target),
-        signs=2.0 * classes.codes - 1,
-        balanced=a / (2 * classes.shares(a)[classes.codes]),
+        part,
+        features(part.source),
+        features(part.target),
+        signs=2.0 * codes - 1,
+        balanced=a / (2 * classes.shares(problem.source_weights)[codes]),
         delta=as_positive(delta, "delta"),
         zeta=as_positive(zeta, "zeta"),
     )
-    plan, w, objectives = plan_for(problem, problem.cost_matrix), np.zeros(len(rows)), list[float]()
+    plan, w, objectives = plan_for(part, part.cost_matrix), np.zeros(len(rows)), list[float]()
     for rounds in range(_MOST_ROUNDS):
         w = objective.better_classifier(w, plan)
         yield rounds / (rounds + 5)
@@ -68,7 +70,8 @@ def madaot_steps(
         if converged:
             break
     names, weights = np.array(classes.names, np.asarray(labels).dtype), np.column_stack([-w, w])
-    return Learned(frozen(plan), objectives, converged, features, weights, names, problem)
+    plan = frozen(whole_plan(problem, plan))
+    return Learned(plan, objectives, converged, features, weights, names, problem)
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from ..basics.advice import Advice
 from ..basics.checks import Array, Indices, Mask
+from ..basics.sampling import sampled_rows
 from .scaling import Scaling
 
 
@@ -59,24 +60,19 @@ class Table:
         return moved if self.scaling is None else self.scaling.undone(moved)
 
     def sample_rows(self, count: int, seed: int = 0, by_class: bool = True) -> Indices:
-        """At most `count` rows in file order, for `take`. By class, each class gets its share, and
-        at least one row if all fit. A sample skips rows of zero weight.
+        """At most `count` rows in file order, which `take` weights to stand for the whole table.
+
+        The heaviest rows are always among them. By class, each class keeps its share of the mass.
         """
-        if len(self.points) <= count:
-            return np.arange(len(self.points))
-        usable = (
-            np.arange(len(self.points)) if self.weights is None else np.flatnonzero(self.weights)
-        )
-        shuffled = np.random.default_rng(seed).permutation(usable)
-        if self.labels is None or not by_class:
-            return np.sort(shuffled[:count])
-        codes = np.unique(self.labels, return_inverse=True)[1][shuffled]
-        shares = [np.arange(size) / max(size, 1) for size in np.bincount(codes)]
-        share_before = np.empty(len(shuffled))
-        share_before[np.argsort(codes, kind="stable")] = np.concatenate(shares)
-        return np.sort(shuffled[np.argsort(share_before, kind="stable")[:count]])
+        if (size := len(self.points)) <= count:
+            return np.arange(size)
+        labels = self.labels if by_class and self.labels is not None else np.zeros(size)
+        weights = np.ones(size) if self.weights is None else self.weights
+        return sampled_rows(weights, np.unique(labels, return_inverse=True)[1], count, seed)
 
     def take(self, rows: Mask | Indices) -> "Table":
+        stands_for = getattr(rows, "weights", None)
+
         def taken(values: NDArray[Any] | None) -> Any:
             return None if values is None else values[rows]
 
@@ -84,7 +80,7 @@ class Table:
             self,
             points=self.points[rows],
             labels=taken(self.labels),
-            weights=taken(self.weights),
+            weights=taken(self.weights) if stands_for is None else stands_for,
             is_source=None,
             ids=taken(self.ids),
             row_numbers=self.rows[rows],

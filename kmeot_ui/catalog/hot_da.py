@@ -9,7 +9,7 @@ from .settings import Choice, Scaled, Values, by_name
 
 
 def _default_neighbours(clouds: Clouds) -> int:
-    return default_neighbours(clouds.problem.target, len(clouds.classes.names))
+    return default_neighbours(clouds.problem, len(clouds.classes.names))
 
 
 _BY_ARGUMENT: dict[str, Scaled | Choice] = {

@@ -6,10 +6,14 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import cross_val_score
+from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 from kmeot_core import InputError, Problem, datasets, solve_emd, solve_sinkhorn
-from kmeot_core.estimator import SOLVERS, TransportMap
+from kmeot_core.estimator import ADAPTERS, SOLVERS, AdaptedClassifier, TransportMap
 from kmeot_ui.catalog.methods import METHODS
 from kmeot_ui.notebook import plot
 
@@ -48,6 +52,53 @@ def test_misuse_is_named():
         TransportMap().fit(SOURCE, TARGET)
     with pytest.raises(InputError, match="sigma does not apply to sinkhorn"):
         TransportMap("sinkhorn", sigma=1).fit(SOURCE, target=TARGET)
+
+
+CLASSES = np.repeat(["near", "far"], 8)
+BLOBS = np.random.default_rng(0).normal(size=(16, 2)) / 4 + 3.0 * (CLASSES == "far")[:, None]
+SHIFTED = BLOBS[::-1] + 3
+
+
+# Those that are left out let mass stay where the two clouds overlap.
+@pytest.mark.parametrize("method", sorted(ADAPTERS.keys() - {"truncated", "partial", "unbalanced"}))
+def test_an_adapted_classifier_predicts_for_the_target_where_it_lies(method):
+    assert KNeighborsClassifier(1).fit(BLOBS, CLASSES).score(SHIFTED, CLASSES[::-1]) == 0.5
+    adapted = clone(AdaptedClassifier(KNeighborsClassifier(1), method))
+    adapted = pickle.loads(pickle.dumps(adapted.fit(BLOBS, CLASSES, target=SHIFTED)))
+    assert adapted.score(SHIFTED, CLASSES[::-1]) == 1
+
+
+def test_an_adapted_classifier_takes_frames_weights_and_a_pipeline_of_its_own():
+    source, target = (pd.DataFrame(each, columns=["u", "v"]) for each in (BLOBS, SHIFTED * [1, 9]))
+    labels, weights = pd.Series(CLASSES).iloc[::-1], np.append(0, np.ones(15))
+    inner = make_pipeline(StandardScaler(), LogisticRegression())
+    adapted = AdaptedClassifier(inner, "hot_da", options={"matching": "one-to-one"})
+    adapted.fit(source, labels, target=target, source_weights=weights)
+    assert_array_equal(adapted.predict(target[["v", "u"]]), CLASSES[::-1])
+    assert_array_equal(adapted.classes_[adapted.predict_proba(target).argmax(1)], CLASSES[::-1])
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        [TransportMap(), KNeighborsClassifier(1)],
+        [StandardScaler(), TransportMap()],
+        [StandardScaler(), AdaptedClassifier(KNeighborsClassifier(1))],
+    ],
+    ids=["moved again", "unscaled", "unscaled for the classifier"],
+)
+def test_a_pipeline_that_would_spoil_the_target_is_refused(steps):
+    pipeline = make_pipeline(*steps)
+    (name,) = {"transportmap", "adaptedclassifier"} & pipeline.named_steps.keys()
+    with pytest.raises(InputError, match="AdaptedClassifier"):
+        pipeline.fit(BLOBS, CLASSES, **{f"{name}__target": SHIFTED})
+
+
+def test_cross_validation_never_cuts_the_target_in_silence():
+    adapted = AdaptedClassifier(KNeighborsClassifier(1), "emd")
+    with pytest.raises(ValueError, match="only part of it"):
+        cross_val_score(adapted, BLOBS, CLASSES, cv=2, params={"target": SHIFTED})
+    assert len(cross_val_score(adapted, BLOBS, CLASSES, cv=2, params={"target": SHIFTED[1:]})) == 2
 
 
 def test_a_figure_shows_the_solution_under_the_users_names():

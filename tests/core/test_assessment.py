@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
@@ -35,8 +36,10 @@ def test_every_measure_against_assignments_and_scikit_learn():
         scores.append(classifier.score(y[new_j], LABELS[1][new_j]))
     halves = by_assignment(y[columns[::2]], y[columns[1::2]])[0]
     instability = ((maps[0] - maps[1]) ** 2).sum(axis=1).mean()
+    spreads = [maps[seen][rows[1 - seen :: 2]].var(axis=0).sum() for seen in (0, 1)]
+    kept = np.mean(spreads) / y.var(axis=0).sum()
     assert assess(PROBLEM, core.solve_emd, *LABELS, seed=3) == pytest.approx(
-        (np.mean(fits), halves, instability, np.mean(scores), 0, True)
+        (np.mean(fits), halves, instability, np.mean(scores), 0, True, kept)
     )
 
 
@@ -66,3 +69,39 @@ def test_the_targets_labels_change_the_accuracy_alone(solve, settings):
 def test_too_few_points_are_refused():
     with pytest.raises(InputError, match="at least 8"):
         assess(Problem(range(7), range(20)), core.solve_emd)
+
+
+def test_labels_match_however_they_are_typed_and_a_gap_is_not_scored():
+    ours, theirs = LABELS
+    expected = assess(PROBLEM, None, ours, theirs).accuracy
+    for spelled in (theirs.astype(float), theirs.astype(str), [f"{each}.0" for each in theirs]):
+        assert assess(PROBLEM, None, ours, spelled).accuracy == expected
+    with_a_gap = pd.Series([None, *theirs[1:]], dtype="Int64")
+    expected = assess(PROBLEM, None, ours, ["", *map(str, theirs[1:])]).accuracy
+    for spelled in (with_a_gap, with_a_gap.astype(float), with_a_gap.astype("string")):
+        assert assess(PROBLEM, None, ours, spelled).accuracy == expected
+
+
+@pytest.mark.parametrize("classifier", ["1nn", "svm"])
+def test_accuracy_counts_each_target_by_its_weight(classifier):
+    x, labels = np.repeat([0.0, 10], 20), np.repeat([0, 1], 20)
+    is_mislabelled = np.arange(40) % 4 == 0
+    problem = Problem(x, x, None, np.where(is_mislabelled, 1e-6, 1))
+    found = assess(problem, None, labels, labels ^ is_mislabelled, classifier=classifier)
+    assert found.accuracy == pytest.approx(1, abs=1e-5)
+
+
+def test_hot_da_moves_unseen_points_by_their_class_and_a_learner_moves_none():
+    moons = datasets.moons(size=300, angle=60)
+    problem, labels = Problem(moons.source, moons.target), moons.source_labels
+    still, hot, learned = (
+        assess(problem, solve, labels, moons.target_labels)
+        for solve in (None, core.hot_da, core.jdot)
+    )
+    assert hot.accuracy > 0.95 > learned.accuracy > still.accuracy
+    assert hot.held_out_fit < still.held_out_fit / 2
+    assert learned._replace(accuracy=still.accuracy) == still
+    lone = np.append(7, labels[1:])  # One half lacks this class.
+    assert np.isfinite(assess(problem, core.hot_da, lone, moons.target_labels)).all()
+    with pytest.raises(InputError, match="labels"):
+        assess(problem, core.hot_da)

@@ -15,7 +15,6 @@ from sklearn.metrics import adjusted_rand_score
 from sklearn.svm import SVC
 
 from kmeot_core import InputError, Problem, datasets, fit_classifier, hot_da
-from kmeot_core.classes import Classes
 from kmeot_core.hierarchical.clustering import Graph
 from kmeot_core.hierarchical.pipeline import Options, Pipeline
 from kmeot_core.steps import finish
@@ -202,7 +201,7 @@ def test_mnist_and_usps():
 def test_a_head_start_changes_no_inner_plan(factor, imbalance):
     sample = datasets.moons(60, imbalance=imbalance)
     problem = Problem(sample.source, sample.target)
-    pipeline = Pipeline(problem, Classes.of(sample.source_labels, 60))
+    pipeline = Pipeline(problem, problem.classes(sample.source_labels))
     finish(pipeline.steps(Options(epsilon_inner=0.1)))
     warm = finish(pipeline.steps(Options(epsilon_inner=0.1 * factor)))._inner
     cold = hot_da(problem, sample.source_labels, epsilon_inner=0.1 * factor)._inner

@@ -80,7 +80,7 @@ BARE = Problem.from_cost([[0, 1], [1, 0]])
         (lambda: core.solve_kme(BARE, kernel=(np.eye(3), "delta")), "2 x 2"),
         (lambda: core.solve_kme(BARE, kernel=([[1, 2], [2, 1]], "delta")), "eigenvalue -1"),
         (lambda: Problem.from_cost([[-1]]), "0 or more"),
-        (lambda: core.solve_otlin(Problem([0, 1], [1], [1, 2])), "equal weights"),
+        (lambda: core.solve_otlin(Problem([0, 1], [1], cost="cityblock")), "squared Euclidean"),
     ],
 )
 def test_bad_matrices(call, message):

@@ -7,7 +7,6 @@ from numpy.testing import assert_allclose
 import kmeot_core as core
 from kmeot_core import datasets
 from kmeot_core.baselines.potentials import potential, witness
-from kmeot_core.baselines.quadratic import default_gamma
 from kmeot_core.baselines.sinkhorn import default_epsilon
 from kmeot_core.map_study import fitted_gaussian_map
 from kmeot_ui.catalog.methods import EPSILON
@@ -165,7 +164,7 @@ def test_quadratic_has_exact_marginals_and_the_plan_of_pot(m, n, factor):
     random = np.random.default_rng(m)
     clouds = random.normal(size=(m, 2)), 2 * random.normal(size=(n, 2))
     problem = core.Problem(*clouds, random.uniform(0.1, 1, m), random.uniform(0.1, 1, n))
-    gamma = factor * default_gamma(problem)
+    gamma = factor * 0.003 * m * n * problem.scales.breadth
     ours = core.solve_quadratic(problem, gamma)
     weights = problem.source_weights, problem.target_weights
     theirs = ot.smooth.smooth_ot_semi_dual(

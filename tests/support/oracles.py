@@ -69,7 +69,8 @@ def constrained_optimum(problem, sigma, radius):
 
 def mapping_optimum(problem, mu, ridge, width=None):
     """OTLin's objective or, with a width, OTKer's, over the plan and the map together."""
-    centre = problem.source.mean(axis=0)
+    a = problem.source_weights
+    centre, effective = a @ problem.source, 1 / (a @ a)
     source, target = problem.source - centre, problem.target - centre
     (size, dimension), constant = source.shape, cp.Variable((1, source.shape[1]))
     if width is None:
@@ -82,6 +83,7 @@ def mapping_optimum(problem, mu, ridge, width=None):
     moved += np.ones((size, 1)) @ constant
 
     def penalty(plan):
-        return (cp.sum_squares(moved - size * plan @ target) + ridge * roughness) / (mu * size)
+        misfits = np.diag(np.sqrt(effective * a)) @ (moved - np.diag(1 / a) @ plan @ target)
+        return (cp.sum_squares(misfits) + ridge * roughness) / (mu * effective)
 
-    return mu * size * plan_optimum(problem, penalty)
+    return mu * effective * plan_optimum(problem, penalty)
