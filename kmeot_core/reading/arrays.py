@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from ..basics.advice import some_of
 from ..basics.checks import InputError
 from .sheet import Sheet, check_archive, check_shape, check_unpacked
+from .table import as_texts
 
 Variables = dict[str, NDArray[Any]]
 
@@ -23,15 +24,14 @@ _MAT_COMPRESSED = 15
 
 
 def read_npy(stream: IO[bytes]) -> NDArray[Any]:
-    first_version = npy.read_magic(stream) == (1, 0)
-    shape, _, dtype = (npy.read_array_header_1_0 if first_version else npy.read_array_header_2_0)(
-        stream
-    )
+    is_old = npy.read_magic(stream) == (1, 0)
+    shape, _, dtype = (npy.read_array_header_1_0 if is_old else npy.read_array_header_2_0)(stream)
     if dtype.hasobject:
         raise InputError("it holds pickled objects, which could run code. Save a numeric array.")
     check_unpacked(math.prod(shape) * max(dtype.itemsize, 8))
     stream.seek(0)
-    return npy.read_array(stream, allow_pickle=False)
+    values = npy.read_array(stream, allow_pickle=False)
+    return values.astype(np.dtypes.StringDType()) if dtype.kind == "S" else values
 
 
 def read_npz(data: bytes) -> Variables:
@@ -75,7 +75,7 @@ def read_mat(data: bytes) -> Variables:
     listed = [
         (stream, name, shape, kind)
         for stream in streams
-        for name, shape, kind in whosmat(stream)
+        for name, shape, kind in whosmat(stream, chars_as_strings=False)
         if kind not in ("struct", "object", "function")
     ]
     check_unpacked(sum(8 * math.prod(shape) for _, _, shape, _ in listed))
@@ -83,7 +83,7 @@ def read_mat(data: bytes) -> Variables:
     for stream, name, _, kind in listed:
         value = loadmat(stream, variable_names=[name])[name]
         if kind == "cell":
-            value = np.array(["".join(map(str, np.ravel(cell))) for cell in value.ravel()])
+            value = as_texts("".join(map(str, np.ravel(cell))) for cell in value.ravel())
         variables[name] = value.toarray() if issparse(value) else value
     return variables
 
@@ -141,10 +141,11 @@ def sheet_from_variables(variables: Variables, name: str, transpose: bool) -> Sh
 
     def cell(row: int, column: int) -> str:
         if labels is not None and column == values.shape[1]:
-            return str(labels[row].item()).strip()
+            return str(labels.item(row)).strip()
         return str(values[row, column].item()).removesuffix(".0")
 
-    return Sheet(numbers, header, cell, tuple(notes))
+    text_size = 0 if labels is None else sum(len(str(label)) for label in labels.tolist())
+    return Sheet(numbers, header, cell, tuple(notes), text_size)
 
 
 def _labels_for(variables: Variables, name: str, shape: tuple[int, ...]) -> str | None:

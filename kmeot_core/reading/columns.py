@@ -9,7 +9,7 @@ import numpy as np
 
 from ..basics.advice import some_of
 from ..basics.checks import InputError
-from .numerals import is_missing, stands_for_number
+from .numerals import is_gap, stands_for_number
 from .sheet import Sheet
 
 # A name in any letter case, or a position counted from 0. The text "2" also means "column 2".
@@ -18,7 +18,8 @@ Column = str | int
 SIDES = {"source": True, "src": True, "target": False, "tgt": False}
 _LABEL_NAME = re.compile(r"(.+ )?(labels?|class(es?)?)( (id|name))?|target|categor(y|ie)")
 _INDEX_NAME = re.compile(
-    r"(.+ )?id( (number|num|no|nr|code))?|index|idx|row( ?(names?|number|no))?|no|nr|#|unnamed 0"
+    r"((.+ )?id|subject|participant|patient|respondent|sample|record)( (number|num|no|nr|code))?"
+    r"|index|idx|row( ?(names?|number|no))?|no|nr|#|unnamed 0"
 )
 _CELLS_LOOKED_AT = 200
 
@@ -42,12 +43,13 @@ class Columns:
             name = given or f"column {index + 1}"
             self.names.append(f"{name} ({index + 1})" if name in taken else name)
             taken.add(name)
-        self.numeric: set[int] = set()
-        self.wordy: set[int] = set()
+        unnamed = sheet.header.count("") if sheet.header else count
+        self._is_mostly_named = sheet.row_numbers is not None and unnamed <= count / 2
+        self.numeric, self.wordy = set[int](), set[int]()
         for index, gaps in enumerate(np.isnan(sheet.numbers).mean(axis=0)):
             filled = list(filter(None, self._sample(index))) if gaps > 0.5 else ["0"]
             # "NA" may be a missing number or North America, so it has no vote.
-            votes = [stands_for_number(cell) for cell in filled if not is_missing(cell)]
+            votes = [stands_for_number(cell) for cell in filled if not is_gap(cell)]
             if filled:
                 (self.numeric if 2 * sum(votes) >= len(votes) else self.wordy).add(index)
         self.filled = sorted(self.numeric | self.wordy)
@@ -84,15 +86,17 @@ class Columns:
         values = self.sheet.numbers[:, column]
         return column in self.numeric and bool((values[np.isfinite(values)] % 1).any())
 
+    def counts_rows(self, column: int) -> bool:
+        return bool((np.diff(self.sheet.numbers[:, column]) == 1).all())
+
     def is_index(self, column: int) -> bool:
-        header, values = self.sheet.header, self.sheet.numbers[:, column]
+        header = self.sheet.header
         if name := header[column] if header else "":
             is_named = _INDEX_NAME.fullmatch(plain_name(name)) or re.search("[a-z]I[dD]$", name)
             return bool(is_named) and not self._holds_fractions(column)
         is_first = column == self.filled[0]
-        counts = bool(values[0] in (0, 1) and (values == values[0] + np.arange(self.rows)).all())
-        if header and self.sheet.lines is not None and header.count("") <= len(header) / 2:
-            # pandas and R leave their index unnamed, and it need not be in order.
+        counts = self.sheet.numbers[0, column] in (0, 1) and self.counts_rows(column)
+        if self._is_mostly_named:  # pandas and R leave their index unnamed, in order or not.
             return counts or (is_first and not self._holds_fractions(column))
         return is_first and counts and self.rows >= 8 and len(self.numeric) > 2
 
@@ -104,12 +108,16 @@ class Columns:
                 return column
         return None
 
-    def label_column(self, free: list[int]) -> int | None:
+    def label_columns(self, free: list[int]) -> list[int]:
+        """The first that is named like labels, or else each whose texts name a few classes."""
+
+        def names_classes(column: int) -> bool:
+            sizes = list(Counter(filter(None, self.cells(column))).values())
+            return len(sizes) > 1 and sizes.count(1) <= max(2, len(sizes) / 2)
+
         named = [column for column in free if names_labels(self.names[column])]
-        wordy = [column for column in free if column in self.wordy and not self.is_index(column)]
-        variety = {column: len(set(self._sample(column))) for column in wordy}
-        by_variety = sorted(wordy, key=lambda column: (variety[column] == 1, variety[column]))
-        return next(iter(named + by_variety), None)
+        wordy = (column for column in free if column in self.wordy and not self.is_index(column))
+        return named[:1] or list(filter(names_classes, wordy))
 
     def id_column(self, free: list[int]) -> int | None:
         """One that is named like an id, or else the first that tells the rows apart."""

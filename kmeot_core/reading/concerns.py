@@ -9,6 +9,7 @@ from ..basics.advice import Advice, Remedy, some_of
 from ..basics.checks import Array, Mask
 from ..basics.strays import strays
 from .columns import plain_name
+from .sheet import name_rows
 from .table import Table
 
 _FEWEST_ROWS, _MOST_COLUMNS, _MOST_ROWS_LISTED, _MOST_CLASSES = 3, 3, 100, 50
@@ -33,12 +34,23 @@ def concerns_about(source: Table, target: Table) -> tuple[Advice, ...]:
     is_constant = (np.ptp(source.unscaled, axis=0) == 0) & (np.ptp(target.unscaled, axis=0) == 0)
     is_marker = is_constant & (source.unscaled[0] != target.unscaled[0])
     concerns = [
+        blank_labels(source),
         *_far_rows(tables, weights, far, costs.sum()),
         _constant_columns(source, target, is_marker),
         _dominant_columns(source, target, np.where(is_constant, 0, costs)),
         _class_shares(source, target, weights),
     ]
     return tuple(filter(None, concerns))
+
+
+def blank_labels(source: Table) -> Advice | None:
+    if source.labels is None or not (blanks := source.take(source.labels == "")).rows.size:
+        return None
+    remedy = Remedy("skip the rows without a label", {"skip_source_rows": blanks.rows.tolist()})
+    return Advice(
+        f"The source has no label in {name_rows(blanks.rows, blanks.lines)}.",
+        (remedy,) if len(blanks.rows) <= _MOST_ROWS_LISTED else (),
+    )
 
 
 def _column_costs(source: Table, target: Table, weights: list[Array]) -> Array:

@@ -9,8 +9,8 @@ from ..basics.advice import Mendable, Remedy, counted, some_of
 from ..basics.checks import MAX_MAGNITUDE, InputError, Mask
 from .columns import Columns
 from .header import AS_NAMES
-from .numerals import is_missing, is_number
-from .sheet import UNSAVED_FORMULA
+from .numerals import is_gap, is_number
+from .sheet import UNREADABLE, name_rows
 
 _SKIP_MISSING = Remedy("skip incomplete rows", {"skip_missing": True})
 
@@ -25,7 +25,7 @@ def complete_rows(
     for row in np.flatnonzero(is_faulty.any(axis=1)).tolist():
         for position in np.flatnonzero(is_faulty[row]).tolist():
             column = needed[position]
-            if not (skip_missing and _is_gap(sheet.cell(row, column))):
+            if not (skip_missing and is_gap(sheet.cell(row, column))):
                 refuse_cell(columns, row, column, "a finite number")
             gaps[columns.names[column]] += 1
         is_complete[row] = False
@@ -33,22 +33,11 @@ def complete_rows(
         return is_complete, []
     where = some_of([f"{name} ({count:,})" for name, count in gaps.most_common()], 5)
     if not is_complete.any():
-        raise Mendable(
-            f"every row has a gap. They are in {where}.", _without(gaps.most_common()[0][0])
-        )
+        raise Mendable(f"every row has a gap, in {where}.", _without(gaps.most_common()[0][0]))
     skipped = np.flatnonzero(among & ~is_complete)
-    # As in a refusal, the place is the one that an editor or a spreadsheet shows.
-    if sheet.lines is None or sheet.transposed:
-        unit, numbers = "row", skipped + 1
-    else:
-        unit, numbers = "line", sheet.lines[skipped]
-    named = f"{unit if len(numbers) == 1 else unit + 's'} {some_of(numbers.tolist(), 5)}"
+    named = name_rows(skipped + 1, None if sheet.lines is None else sheet.lines[skipped])
     share = f"{counted(len(skipped), 'incomplete row')} of {among.sum():,}"
     return is_complete, [f"Skipped {share}: {named}. The gaps are in {where}."]
-
-
-def _is_gap(cell: str) -> bool:
-    return not cell or is_missing(cell)
 
 
 def _without(name: str) -> Remedy:
@@ -56,17 +45,12 @@ def _without(name: str) -> Remedy:
 
 
 def refuse_cell(columns: Columns, row: int, column: int, wanted: str) -> NoReturn:
-    sheet, name = columns.sheet, columns.names[column]
-    cell, place = sheet.cell(row, column), sheet.place(row, column)
-    if cell == UNSAVED_FORMULA:
-        raise Mendable(
-            f"the column {name} holds formulas with no saved values, first in {place}. Open the "
-            "workbook in a spreadsheet program, and save it again.",
-            _without(name),
-        )
-    found = f"holds “{cell[:40]}”" if cell else "is empty"
-    said = f"{place} {found}. Give {wanted} there, or remove that row."
-    if _is_gap(cell):
+    sheet, name, cell = columns.sheet, columns.names[column], columns.sheet.cell(row, column)
+    if cell in UNREADABLE:
+        raise Mendable(f"the column {name} {UNREADABLE[cell]}", _without(name))
+    wanted += " without brackets" if cell.startswith("(") else ""
+    said = f"{sheet.describe(row, column)}. Give {wanted} there, or remove that row."
+    if is_gap(cell):
         raise Mendable(said, _SKIP_MISSING, _without(name))
     if row == 0 and sheet.header is None and not is_number(cell):
         raise Mendable(said, AS_NAMES)

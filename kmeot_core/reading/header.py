@@ -15,35 +15,32 @@ _USUAL_NAMES = {"id", "name", "label", "class", "index"}
 _YEARS = range(1800, 2200)
 
 
-def find_header(sample: list[Row], width: int, header: bool | None) -> tuple[list[str] | None, int]:
-    """The header's cells, and the index of the first row of data."""
-    marks = [list(map(stands_for_number, (cells + [""] * width)[:width])) for _, cells in sample]
-    numeric_rows = np.array([row for row in marks if any(row)])
-    kinds = np.array(marks)[
-        :, numeric_rows.mean(axis=0) >= min(0.5, numeric_rows.mean(axis=0).max())
-    ]
+def find_header(sample: list[Row], width: int, header: bool | None) -> tuple[Row | None, int]:
+    """The header, and the index of the first row of data."""
+    rows = [cells for _, cells, _ in sample]
+    marks = np.array([list(map(stands_for_number, (row + [""] * width)[:width])) for row in rows])
+    numeric_shares = marks[marks.any(axis=1)].mean(axis=0)
+    kinds = marks[:, numeric_shares >= min(0.5, numeric_shares.max())]
     first_clean = int(kinds.all(axis=1).argmax())
     # A row of data with a fault in it must be reported, not taken for a title or a header.
     wordy = [i for i in range(first_clean) if not kinds[i].any()]
-    full = [i for i in wordy if len(sample[i][1]) >= max(width - 1, min(width, 2))]
+    # One word above two columns is a title, unless those are R's row numbers and their values.
+    counts_up = all(row[0] == str(number) for number, row in enumerate(rows[1:], 1))
+    fewest = 1 if counts_up and len(rows) > 3 else min(width, 2)
+    full = [i for i in wordy if len(rows[i]) >= max(width - 1, fewest)]
     after_words = max(full, default=-1) + 1
-    start = next(
-        (
-            i
-            for i in range(after_words, first_clean)
-            if kinds[i].any()
-            and not sample[i][1][0].startswith("#")
-            and (full or len(sample[i][1]) >= max(width - 1, 2))
-        ),
-        first_clean,
+    faulty = (
+        i
+        for i in range(after_words, first_clean)
+        if kinds[i].any() and rows[i][0][:1] != "#" and (full or len(rows[i]) >= max(width - 1, 2))
     )
+    start = next(faulty, first_clean)
     if header is False:
         return None, start
     if full:
-        best = max(full, key=lambda i: (min(_distinct_words(sample[i][1]), width), i))
-        return sample[best][1], start
-    if header or _are_names(sample[start], [cells for _, cells in sample[start + 1 :]]):
-        return sample[start][1], start + 1
+        return sample[max(full, key=lambda i: (min(_distinct_words(rows[i]), width), i))], start
+    if header or _are_names(sample[start], rows[start + 1 :]):
+        return sample[start], start + 1
     return None, start
 
 
@@ -54,7 +51,7 @@ def _distinct_words(cells: list[str]) -> int:
 
 def _are_names(first: Row, below: list[list[str]]) -> bool:
     """Whether a row with numbers in it names the columns, as years and wavelengths can."""
-    line, cells = first
+    line, cells, _ = first
     words = {cell.lower() for cell in cells if not stands_for_number(cell)}
     unrepeated = words - {cell.lower() for row in below for cell in row}
     if unrepeated & _USUAL_NAMES:
@@ -93,13 +90,16 @@ def _counts_columns(cells: list[str], below: list[list[str]]) -> bool:
     return not cells[0] or (len(counted) > 1 and not whole_numbers)
 
 
-def tidy_names(names: list[str], width: int, data: list[Row]) -> list[str]:
+def tidy_names(header: Row, width: int, data: list[Row]) -> list[str]:
+    _, names, written = header
     if names[0] in ("#", "%") and len(names) > width:
         names = names[1:]
     names = [names[0].lstrip("# ") or names[0], *names[1:]]
-    firsts = [cells[0] for _, cells in data]
-    if len(names) == width - 1 and firsts == [str(i + 1) for i in range(len(firsts))]:
-        return ["", *names]  # R writes no name above its row numbers.
-    if any(len(cells) == len(names) for _, cells in data):
+    # R writes no name above its row names, which all differ and are never fractions.
+    row_names = {cells[0] for _, cells, _ in data if not to_number(cells[0]) % 1 > 0}
+    is_wider = {row[2] for row in data} == {written + 1} and any(row[1][written:] for row in data)
+    if is_wider and len(row_names) == len(data):
+        return ["", *names]
+    if any(len(cells) == len(names) for _, cells, _ in data):
         return names  # Any wider row is the fault.
     return names + [""] * (width - len(names))

@@ -49,7 +49,7 @@ def _rows(file: File, encoding: str | None) -> tuple[list[list[str]], list[str]]
         last = text.rstrip().rpartition("\n")[2]
         # A label may hold spaces, so those separate nothing.
         rows, _ = text_rows(text, next((s for s in "\t;," if s in last), "\t"))
-    return [cells for _, cells in rows], notes
+    return [cells for _, cells, _ in rows], notes
 
 
 def _in_order(cells: list[str], count: int) -> tuple[list[str], str]:

@@ -5,11 +5,11 @@ from array import array
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain, islice, zip_longest
 
 import numpy as np
 
-from ..basics.advice import Mendable, Remedy, some_of
+from ..basics.advice import Mendable, Remedy, counted, some_of
 from ..basics.checks import Array, InputError
 from .header import find_header, tidy_names
 from .numerals import decimal_marks, is_number, to_numbers
@@ -18,7 +18,7 @@ from .sheet import MAX_COLUMNS, MAX_ROWS, Layout, PackedRows, Row, Sheet, check_
 _SAMPLE_ROWS, _SAMPLE_CELLS = 500, 20_000
 _TOTAL = re.compile(r"(grand |sub)?totals?:?|sum", re.IGNORECASE)
 _MEAN = re.compile(r"mean|average", re.IGNORECASE)
-_HAS_A_MARK = re.compile(r"\d[.,]\d")
+_HAS_A_MARK, _PERCENTAGE = re.compile(r"\d[.,]\d"), re.compile(r"[+-]?[\d.,]+ ?%")
 _DECIMAL_MARKS = (
     Remedy("take a comma as the decimal mark", {"decimal": ","}),
     Remedy("take a point as the decimal mark", {"decimal": "."}),
@@ -32,23 +32,22 @@ def sheet_from_rows(rows: Iterator[Row], separator: str, layout: Layout) -> Shee
         raise InputError("it is empty. Give one point a row.")
     width = _usual_width(sample)
     header, start = find_header(sample, width, layout.header)
-    if header and separator == " " and len(header) > width + 1:
+    if header and separator == " " and len(header[1]) > width + 1:
         header = None  # The words of a title: spaces leave no column empty.
-    header_line = next((line for line, cells in sample if cells is header), None)
     names = header and tidy_names(header, width, sample[start:])
     if separator == "," and _may_be_one_column(sample, start, names, layout.decimal):
-        joined = ((line, [",".join(cells)]) for line, cells in chain(sample, rows))
+        joined = ((line, [",".join(cells)], 1) for line, cells, _ in chain(sample, rows))
         return sheet_from_rows(joined, ";", layout)
     # Rows are packed first and converted after, so that an oversized file is refused at once.
     body = _Body(names, len(names) if names else width)
-    for line, _ in sample[:start]:
-        if line != header_line:
-            body.skip(line, is_counted=header_line is not None and line > header_line)
-    for line, cells in chain(sample[start:], rows):
-        body.add(line, cells)
+    for line, _, _ in sample[:start]:
+        if not header or line != header[0]:
+            body.skip(line, is_counted=header is not None and line > header[0])
+    for row in chain(sample[start:], rows):
+        body.add(*row)
     sheet = body.sheet(separator, layout.decimal)
-    if header and not layout.header and any(map(is_number, header)):
-        return sheet.with_notes(f"Line {header_line} was read as the columns' names.")
+    if header and not layout.header and any(map(is_number, header[1])):
+        return sheet.with_notes(f"Line {header[0]} was read as the columns' names.")
     if not header and layout.header is None and sample[start][1] == ["0"]:
         return sheet.with_notes("The first 0 was read as a point, and not as a column's name.")
     return sheet
@@ -59,7 +58,7 @@ class _Body:
 
     def __init__(self, names: list[str] | None, width: int) -> None:
         self.names, self.width = names, width
-        self.typed, self.lines, self.row_numbers = PackedRows(), array("q"), array("q")
+        self.typed, self.lines, self.row_numbers = PackedRows(width), array("q"), array("q")
         self.skipped: list[int] = []
         self.rows_seen = 0
 
@@ -67,33 +66,37 @@ class _Body:
         self.skipped.append(line)
         self.rows_seen += is_counted
 
-    def add(self, line: int, cells: list[str]) -> None:
+    def add(self, line: int, cells: list[str], written: int) -> None:
         if cells == self.names or (cells[0].startswith("#") and not any(map(is_number, cells[1:]))):
             return self.skip(line, is_counted=True)
-        if len(cells) > self.width:
+        if not len(cells) <= self.width <= written:
+            has = counted(len(cells) if len(cells) > self.width else written, "cell")
             raise InputError(
-                f"line {line} has {len(cells)} cells, where the other lines have {self.width}. "
-                "Remove the extra ones, and put quotation marks around any cell that holds a "
-                "separator."
+                f"line {line} has {has}, where the table has {self.width}. Give it one a column, "
+                "and put a pair of quotation marks around any cell that holds a separator."
             )
         self.rows_seen += 1
-        self.typed.append(line, cells + [""] * (self.width - len(cells)))
+        self.typed.append(line, cells)
         self.lines.append(line)
         self.row_numbers.append(self.rows_seen)
-        check_shape(len(self.typed), self.width)
+        check_shape(len(self.lines), self.width)
 
     def sheet(self, separator: str, decimal: str | None) -> Sheet:
         if not self.lines:
             raise InputError("it has no rows of numbers. Give one point a row.")
         notes: list[str] = []
         if decimal is None:
-            lines = zip(self.lines, self.typed, strict=True)
-            marked = (row for row in lines if _HAS_A_MARK.search(" ".join(row[1])))
+            rows = ((line, self.typed[row], self.width) for row, line in enumerate(self.lines))
+            marked = (row for row in rows if _HAS_A_MARK.search(" ".join(row[1])))
             decimal, notes = _decimal_mark(_first(marked), separator)
-        flat = array("d")
-        for cells in self.typed:
-            flat.extend(to_numbers(cells, decimal))
-        numbers = np.frombuffer(flat).reshape(-1, self.width)
+        numbers = np.empty((len(self.lines), self.width))
+        for row in range(len(numbers)):
+            numbers[row] = to_numbers(self.typed[row], decimal)
+        for column in np.flatnonzero(np.isnan(numbers).all(axis=0)).tolist():
+            cells = [self.typed.cell(row, column) for row in range(len(numbers))]
+            if example := next(filter(_PERCENTAGE.fullmatch, cells), None):
+                numbers[:, column] = to_numbers([cell.rstrip("% ") for cell in cells], decimal)
+                notes.append(f"Column {column + 1} is in percent: {example} is read without its %.")
         if _ends_in_a_summary(self.typed, numbers):
             self.skipped.append(self.lines.pop())
             self.row_numbers.pop()
@@ -103,7 +106,9 @@ class _Body:
         if self.skipped:
             notes.append(f"Lines skipped as titles, comments or totals: {some_of(self.skipped)}.")
         places = np.array(self.lines), np.array(self.row_numbers)
-        return Sheet(numbers, self.names, self.typed.cell, tuple(notes), *places)
+        return Sheet(
+            numbers, self.names, self.typed.cell, tuple(notes), len(self.typed.text), *places
+        )
 
 
 def _first(rows: Iterator[Row]) -> list[Row]:
@@ -118,7 +123,7 @@ def _first(rows: Iterator[Row]) -> list[Row]:
 
 
 def _usual_width(sample: list[Row]) -> int:
-    widths = Counter(len(cells) for _, cells in sample if any(map(is_number, cells)))
+    widths = Counter(len(cells) for _, cells, _ in sample if any(map(is_number, cells)))
     if not widths:
         raise InputError(
             "it has no numbers. Give one point a row, with commas, semicolons, tabs or spaces "
@@ -131,21 +136,20 @@ def _may_be_one_column(
     sample: list[Row], start: int, names: list[str] | None, decimal: str | None
 ) -> bool:
     """One name above rows like 2,5 is a column of decimals, or a title above two columns."""
-    titled = any(not cells[0].startswith("#") for _, cells in sample[:start])
+    titled = any(not cells[0].startswith("#") for _, cells, _ in sample[:start])
     if names or decimal == "." or not (titled or decimal):
         return False
-    if not all(re.fullmatch(r"-?\d+(,\d+)?", ",".join(cells)) for _, cells in sample[start:]):
+    if not all(re.fullmatch(r"-?\d+(,\d+)?", ",".join(row[1])) for row in sample[start:]):
         return False
-    if decimal is None and any(len(cells) > 1 for _, cells in sample[start:]):
-        line, cells = next(row for row in sample[start:] if len(row[1]) > 1)
-        said = f"line {line} reads {','.join(cells)}, which may be one number or two."
+    if decimal is None and (wide := next((row for row in sample[start:] if len(row[1]) > 1), None)):
+        said = f"line {wide[0]} reads {','.join(wide[1])}, which may be one number or two."
         raise Mendable(said, *_DECIMAL_MARKS)
     return decimal == ","
 
 
 def _decimal_mark(data: list[Row], separator: str) -> tuple[str, list[str]]:
     """With notes on what that assumes."""
-    proven, doubtful = decimal_marks(cell for _, cells in data for cell in cells)
+    proven, doubtful = decimal_marks(cell for _, cells, _ in data for cell in cells)
     if not proven and doubtful:
         if "," not in doubtful:
             proven = {"."}
@@ -158,7 +162,7 @@ def _decimal_mark(data: list[Row], separator: str) -> tuple[str, list[str]]:
     # Points mark thousands only in countries whose spreadsheets write semicolons.
     if len(proven) == 1 and (mark == "." or separator == ";"):
         return mark, [*notes, f"{doubtful} was read as a whole number, with a mark of thousands."]
-    line, cells = next(row for row in data if doubtful in row[1])
+    line, cells, _ = next(row for row in data if doubtful in row[1])
     raise Mendable(
         f"line {line}, column {cells.index(doubtful) + 1} holds {doubtful}, which may have "
         "decimals or thousands.",
@@ -184,7 +188,7 @@ def _ends_in_a_summary(typed: PackedRows, numbers: Array) -> bool:
 
 def _transposed(rows: Iterator[Row], separator: str, layout: Layout) -> Sheet:
     kept, titles, size = [], [], 0
-    for line, cells in islice(rows, MAX_COLUMNS + 1):
+    for line, cells, _ in islice(rows, MAX_COLUMNS + 1):
         size += len(cells)
         if size > 10 * MAX_ROWS:
             raise InputError("it has over 2 million cells to transpose. Save it one point a row.")
@@ -192,13 +196,10 @@ def _transposed(rows: Iterator[Row], separator: str, layout: Layout) -> Sheet:
             kept.append((line, cells))
         else:
             titles.append(line)
-    width = max((len(cells) for _, cells in kept), default=0)
-    check_shape(width - 1, len(kept))
-    turned = (
-        (column + 1, [cells[column] if column < len(cells) else "" for _, cells in kept])
-        for column in range(width)
-    )
-    sheet = sheet_from_rows(turned, separator, replace(layout, transpose=False))
+    check_shape(max((len(cells) for _, cells in kept), default=0) - 1, len(kept))
+    turned = enumerate(zip_longest(*(cells for _, cells in kept), fillvalue=""), 1)
+    points = ((number, list(cells), len(cells)) for number, cells in turned)
+    sheet = sheet_from_rows(points, separator, replace(layout, transpose=False))
     if titles:
         sheet = sheet.with_notes(f"Lines skipped as titles: {some_of(titles)}.")
-    return replace(sheet, lines=np.array([line for line, _ in kept]), transposed=True)
+    return replace(sheet, lines=None, column_lines=[line for line, _ in kept])

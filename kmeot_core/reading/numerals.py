@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterable
 
-from .sheet import UNSAVED_FORMULA
+from .sheet import UNREADABLE
 
 _TIDY = str.maketrans({"\u2212": "-", "\u2013": "-", "\u00a0": " ", "\u202f": " ", "\u2019": "'"})
 _TIDY |= {wide: chr(wide - 0xFEE0) for wide in range(0xFF0B, 0xFF1A)}  # Full-width digits.
@@ -16,7 +16,7 @@ _SPELLINGS = {
     for mark, group in (".,", ",.")
 }
 _MISSING = re.compile(r"[+-]?(nan|inf(inity)?)|#?n/?a|null|none|\?|#[a-z/0]+[!?]", re.IGNORECASE)
-_WITH_UNIT = re.compile(r"[$€£]\s?-?\d[\d.,]*|-?\d*[.,]\d+\s?\D{1,6}|-?\d+\s?[%$€£]")
+_DRESSED = re.compile(r"[$€£(]\s?-?\d[\d.,]*\)?|-?\d*[.,]\d+\s?\D{1,6}|-?\d+\s?[$€£]")
 
 
 def _reading(cell: str, mark: str) -> float | None:
@@ -35,7 +35,7 @@ def to_number(cell: str, decimal: str = ".") -> float:
 
 
 def to_numbers(cells: list[str], decimal: str) -> list[float]:
-    return [_quickly(cell, decimal) for cell in cells]
+    return [_quickly(cell, decimal) if cell else math.nan for cell in cells]
 
 
 def _quickly(cell: str, decimal: str) -> float:
@@ -48,17 +48,17 @@ def _quickly(cell: str, decimal: str) -> float:
 
 
 def is_number(cell: str) -> bool:
-    return not math.isnan(to_number(cell))
+    return not math.isnan(to_number(cell.rstrip("% ")))
 
 
-def is_missing(cell: str) -> bool:
-    return bool(_MISSING.fullmatch(cell))
+def is_gap(cell: str) -> bool:
+    return cell in ("", "-", "–", "—") or bool(_MISSING.fullmatch(cell))
 
 
 def stands_for_number(cell: str) -> bool:
-    """A number, or what takes its place in a column of numbers: NA, #DIV/0!, 2.5 cm."""
-    stands_in = is_missing(cell) or cell == UNSAVED_FORMULA or bool(_WITH_UNIT.fullmatch(cell))
-    return stands_in or is_number(cell)
+    """A number, or what takes its place in a column of numbers: NA, #DIV/0!, 2.5 cm, (2.5)."""
+    is_odd = _MISSING.fullmatch(cell) or _DRESSED.fullmatch(cell) or cell in UNREADABLE
+    return bool(is_odd) or is_number(cell)
 
 
 def decimal_marks(cells: Iterable[str]) -> tuple[set[str], str | None]:

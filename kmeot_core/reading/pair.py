@@ -42,18 +42,14 @@ def read_pair(
     as_choice(scale, "scale", SCALINGS)
     if split is not None and (target is not None or isinstance(source, Table)):
         raise InputError("A split cuts one file in two. Give only that file, or drop the split.")
-    labels_files: list[Any] = (
-        [*labels_file, None] if isinstance(labels_file, list | tuple) else [labels_file, None]
-    )
+    labels_files: Any = labels_file if isinstance(labels_file, list | tuple) else [labels_file]
 
     def table(given: Given, side: int) -> Table:
         if isinstance(given, Table):
             return replace(given, notes=given.notes_on_reading, concerns=())
         file = File.open(given)
-        chosen = part or file.part_for(_ROLES[side])
-        return read_points(
-            file, part=chosen, split=split, labels_file=labels_files[side], **options
-        )
+        chosen, labelled_by = part or file.part_for(_ROLES[side]), [*labels_files, None][side]
+        return read_points(file, part=chosen, split=split, labels_file=labelled_by, **options)
 
     if target is None and not isinstance(source, Table):
         source = File.open(source)
@@ -158,9 +154,7 @@ def _in_the_order_of(source: Table, target: Table) -> Table:
             headings=[(target.headings or target.columns)[index] for index in order],
             scaling=target.scaling and target.scaling.reordered(order),
         )
-    pairs = [
-        f"{left} with {right}" for left, right in zip(source.columns, target.columns, strict=True)
-    ]
+    pairs = list(map("{} with {}".format, source.columns, target.columns))
     note = f"The columns' names differ, so they were matched by position: {some_of(pairs, 4)}."
     return replace(target, notes=list(dict.fromkeys([*target.notes, note])))
 

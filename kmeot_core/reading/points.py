@@ -8,12 +8,12 @@ import numpy as np
 
 from ..basics.advice import some_of
 from ..basics.checks import Indices, InputError, as_choice
-from .columns import Column, Columns, names_labels
+from .columns import Column, Columns
 from .files import File, Source, naming
 from .gaps import complete_rows, refuse_cell
 from .label_file import labels_from
 from .separators import SEPARATORS
-from .sheet import UNSAVED_FORMULA, Layout
+from .sheet import UNREADABLE, Layout
 from .split import Sides, Split, sides_of
 from .table import Table, as_texts, typed_labels
 
@@ -52,7 +52,7 @@ def read_points(
 ) -> Table:
     """Read points from text, .xlsx, .parquet, .npy, .npz, .mat or .mtx, gzipped or not.
 
-    Labels are a text column, or one named like label, class or target (`labels=False`: none).
+    Labels are a column named like label or class, or the only one whose texts repeat.
     Coordinates are the other columns of numbers, less any index. `part` picks a sheet or variable.
     """
     file = File.open(path)
@@ -62,10 +62,8 @@ def read_points(
         raise InputError(f"separator is {separator!r}. Choose one of {list(SEPARATORS)}.")
     sheet = file.sheet(Layout(part, header, decimal, separator, encoding, transpose))
     labelled_by = None if labels_file is None else File.open(labels_file)
-    choices = Choices(
-        coordinates, skip_columns, labels, labelled_by, ids, weights, split, skip_missing
-    )
-    return table_of(Columns(sheet), choices, file.name, encoding)
+    chosen = coordinates, skip_columns, labels, labelled_by, ids, weights, split, skip_missing
+    return table_of(Columns(sheet), Choices(*chosen), file.name, encoding)
 
 
 @dataclass(frozen=True)
@@ -77,6 +75,8 @@ class _Roles:
     id: int | None
     weight: int | None
     unused: list[int]
+    # Those that could each be the labels, if there are several.
+    rivals: list[int]
 
 
 def _roles(columns: Columns, choices: Choices, sides: Sides | None) -> _Roles:
@@ -92,13 +92,13 @@ def _roles(columns: Columns, choices: Choices, sides: Sides | None) -> _Roles:
     taken = {key, weight, sides and sides.column, *(named or ())}
     free = [column for column in columns.filled if column not in taken]
     # Even where other labels are chosen, a column named like labels is no coordinate.
-    guessed = columns.label_column([column for column in free if column not in skipped])
-    if choices.labels is None:
-        label = guessed
+    guesses = columns.label_columns([column for column in free if column not in skipped])
+    if choices.labels is None and len(guesses) == 1:
+        label = guesses[0]
     if choices.labels_file or label in skipped:
         label = None
     if named is None:
-        numeric = columns.numeric - {label, guessed}
+        numeric = columns.numeric - {label, *guesses}
         named = [column for column in free if column in numeric and not columns.is_index(column)]
     coordinates = [column for column in named if column not in skipped]
     used = {label, key, weight, sides and sides.column, *coordinates}
@@ -107,14 +107,16 @@ def _roles(columns: Columns, choices: Choices, sides: Sides | None) -> _Roles:
     header = columns.sheet.header or []
     present = sorted({*columns.filled, *(index for index, name in enumerate(header) if name)})
     unused = [column for column in present if column not in used and column != key]
-    return _Roles(coordinates, label, key, weight, unused)
+    is_open = len(guesses) > 1 and choices.labels is None and not choices.labels_file
+    return _Roles(coordinates, label, key, weight, unused, guesses if is_open else [])
 
 
-def _about_the_roles(columns: Columns, roles: _Roles, choices: Choices) -> Iterator[str]:
-    names = columns.names
-    has_rivals = choices.labels is None and not columns.wordy.isdisjoint(roles.unused)
-    if roles.label is not None and has_rivals and not names_labels(names[roles.label]):
-        yield f"Of the columns of text, {names[roles.label]} was taken for the labels."
+def _about_the_roles(columns: Columns, roles: _Roles) -> Iterator[str]:
+    names, first = columns.names, roles.coordinates[0]
+    if columns.rows >= 8 and len(roles.coordinates) > 1 and columns.counts_rows(first):
+        yield f"The coordinate {names[first]} goes up by 1 a row. If it is an id, choose it as one."
+    if rivals := [names[column] for column in roles.rivals]:
+        yield f"Several columns could be the labels, so choose one: {some_of(rivals)}."
     if roles.id is not None:
         yield f"Kept as the id, and not used as a coordinate: {names[roles.id]}."
     if roles.unused:
@@ -136,7 +138,7 @@ def table_of(columns: Columns, choices: Choices, name: str, encoding: str | None
     labels = [labels[row] for row in rows] if labels else []
     if len(set(labels)) > len({label.casefold() for label in set(labels)}):
         notes.append("Some labels differ only in letter case. They count as different.")
-    notes += _about_the_roles(columns, roles, choices)
+    notes += _about_the_roles(columns, roles)
     return Table(
         sheet.numbers[rows[:, None], roles.coordinates],
         typed_labels(labels),
@@ -149,7 +151,7 @@ def table_of(columns: Columns, choices: Choices, name: str, encoding: str | None
         ids=None if ids is None else as_texts(ids[row] for row in rows),
         id_column=None if roles.id is None else names[roles.id],
         row_numbers=rows + 1 if sheet.row_numbers is None else sheet.row_numbers[rows],
-        lines=None if sheet.lines is None or sheet.transposed else sheet.lines[rows],
+        lines=None if sheet.lines is None else sheet.lines[rows],
     )
 
 
@@ -171,6 +173,6 @@ def _usable_rows(
 
 def _texts(columns: Columns, column: int) -> list[str]:
     cells = columns.cells(column)
-    if UNSAVED_FORMULA in cells:
-        refuse_cell(columns, cells.index(UNSAVED_FORMULA), column, "a value")
+    for unusable in UNREADABLE.keys() & cells:
+        refuse_cell(columns, cells.index(unusable), column, "a value")
     return cells

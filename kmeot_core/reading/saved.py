@@ -61,9 +61,8 @@ class SavedExperiment:
                     )
                 data = stored["data"]
                 tables = None if data is None else (_table(data["source"]), _table(data["target"]))
-                return cls(
-                    str(stored["page"]), dict(stored["settings"]), tables, int(stored["version"])
-                )
+                page, version = str(stored["page"]), int(stored["version"])
+                return cls(page, dict(stored["settings"]), tables, version)
             except InputError:
                 raise
             except (ValueError, KeyError, TypeError, OverflowError, RecursionError):
@@ -72,7 +71,7 @@ class SavedExperiment:
 
 
 def is_saved_experiment(file: File) -> bool:
-    return file.name.lower().endswith(".json")
+    return file.name.lower().endswith(".json") and FORMAT.encode() in file.data
 
 
 def _listed(array: Any) -> list[Any] | None:
@@ -105,18 +104,13 @@ def _text(value: object) -> str:
 
 
 def _table(stored: Mapping[str, Any]) -> Table:
-    points, labels, weights = (
-        as_points(stored["points"], "points"),
-        stored["labels"],
-        stored["weights"],
-    )
+    points = as_points(stored["points"], "points")
+    labels, weights = stored["labels"], stored["weights"]
     check_shape(*points.shape)
     if labels is not None:
         whole = all(type(label) is int and abs(label) < 2**62 for label in labels)
         labels = np.array(labels) if whole else np.array(list(map(_text, labels)), dtype=object)
-    if len(stored["columns"]) != points.shape[1] or (
-        labels is not None and len(labels) != len(points)
-    ):
+    if (len(points if labels is None else labels), len(stored["columns"])) != points.shape:
         raise ValueError("lengths differ")
     if weights is not None:
         as_weights(weights, len(points), "weights")

@@ -22,16 +22,13 @@ class Scaling:
         return points * self.factor + self.offset
 
     def take(self, rows: Mask | Indices) -> "Scaling":
-        factor, offset = (
-            each[rows] if len(each) > 1 else each for each in (self.factor, self.offset)
-        )
-        return Scaling(self.kind, self.unscaled[rows], factor, offset)
+        parts = (each[rows] if len(each) > 1 else each for each in (self.factor, self.offset))
+        return Scaling(self.kind, self.unscaled[rows], *parts)
 
     def reordered(self, columns: list[int]) -> "Scaling":
         parts = self.unscaled, self.factor, self.offset
-        return Scaling(
-            self.kind, *(each[:, columns] if each.shape[1] > 1 else each for each in parts)
-        )
+        in_order = (each[:, columns] if each.shape[1] > 1 else each for each in parts)
+        return Scaling(self.kind, *in_order)
 
     def after(self, earlier: "Scaling | None") -> "Scaling":
         if earlier is None:
@@ -53,6 +50,4 @@ def scaled(source: Array, target: Array, kind: str) -> list[tuple[Array, Scaling
     both /= size
     sizes = [size, size] if kind == "standardise" else np.split(size, [len(source)])
     halves = zip(np.split(both, [len(source)]), (source, target), sizes, strict=True)
-    return [
-        (points, Scaling(kind, unscaled, factor, offset)) for points, unscaled, factor in halves
-    ]
+    return [(points, Scaling(kind, given, factor, offset)) for points, given, factor in halves]

@@ -28,20 +28,15 @@ class _Cut:
             rows = [[cell.strip() for cell in cells_of(line, separator)] for line in lines]
         except csv.Error:  # A cell would be far too long.
             rows = []
-        self._widths = Counter(len(cells) for cells in rows if len(cells) > 1)
+        widths = Counter(len(cells) for cells in rows if len(cells) > 1)
+        self.even_lines = max(widths.values(), default=0)
         rows = [cells[:_CELLS_LOOKED_AT] for cells in rows if any(cells)]
         numeric = [cells for cells in rows if any(map(is_number, cells))]
         self._rows = [cells for cells in numeric if any(cells[1:])]
         self.fits = bool(self._rows) and len(self._rows) >= max(len(numeric) / 2, len(rows) / 4)
-        self.numbers = sum(is_number(cell) for cells in self._rows for cell in cells)
-
-    @property
-    def share_of_numbers(self) -> float:
-        return self.numbers / sum(len(list(filter(None, cells))) for cells in self._rows)
-
-    @property
-    def even_lines(self) -> int:
-        return max(self._widths.values())
+        filled = [cell for cells in self._rows for cell in cells if cell]
+        self.numbers = sum(map(is_number, filled))
+        self.share_of_numbers = self.numbers / max(len(filled), 1)
 
     def hides_numbers_behind(self, other: str) -> bool:
         def hides(cell: str) -> bool:

@@ -4,7 +4,11 @@ import zipfile
 from array import array
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
+import numpy as np
+
+from ..basics.advice import some_of
 from ..basics.checks import Array, Indices, InputError
 
 MAX_BYTES = 50 * 2**20
@@ -13,12 +17,16 @@ MAX_ROWS = 200_000
 MAX_COLUMNS = 10_000
 # A spreadsheet can export a million empty rows.
 MAX_LINES = 2**21
-# Stands in a workbook's cell whose formula was never worked out.
-UNSAVED_FORMULA = "=(unsaved)"
-_CELL_BREAK = "\x1f"
+_BREAK = "\x1f"
+# Each stands in a cell that has no value to read, and says why.
+UNSAVED_FORMULA, LIST = "=(unsaved)", "[a list]"
+UNREADABLE = {
+    UNSAVED_FORMULA: "holds formulas with no saved values. Save it again in a spreadsheet program.",
+    LIST: "holds lists. Give each of their numbers a column.",
+}
 
-# A line number, and that line's cells without the empty ones at its end.
-Row = tuple[int, list[str]]
+# A line's number, its cells without the empty ones at its end, and its count of cells with those.
+Row = tuple[int, list[str], int]
 
 
 @dataclass(frozen=True)
@@ -42,60 +50,66 @@ class Sheet:
     # Gives the text in a row and a column, as it was typed.
     cell: Callable[[int, int], str]
     notes: tuple[str, ...] = ()
+    # Of all its text, however cheaply the file repeats it.
+    text_size: int = 0
     # For text and workbooks: each row's line, and its number among the rows below the header.
     lines: Indices | None = None
     row_numbers: Indices | None = None
-    # Its lines are then those of the columns.
-    transposed: bool = False
+    # A transposed sheet has a line for each column instead.
+    column_lines: list[int] | None = None
 
     def with_notes(self, *notes: str) -> "Sheet":
         return replace(self, notes=(*self.notes, *notes))
 
-    def place(self, row: int, column: int) -> str:
+    def describe(self, row: int, column: int) -> str:
+        """Say where a cell is, and what it holds."""
         name = f" ({self.header[column]})" if self.header and self.header[column] else ""
-        if self.lines is None:
-            return f"row {row + 1}, column {column + 1}{name}"
-        if self.transposed:
-            return f"line {self.lines[column]}{name}, point {row + 1}"
-        return f"line {self.lines[row]}, column {column + 1}{name}"
+        found = f"holds “{cell[:40]}”" if (cell := self.cell(row, column)) else "is empty"
+        if self.column_lines:
+            return f"line {self.column_lines[column]}{name}, point {row + 1} {found}"
+        where = f"row {row + 1}" if self.lines is None else f"line {self.lines[row]}"
+        return f"{where}, column {column + 1}{name} {found}"
+
+
+def name_rows(rows: Indices, lines: Indices | None) -> str:
+    """By their lines if they have any, since those are what an editor or a spreadsheet shows."""
+    unit, numbers = ("row", rows) if lines is None else ("line", lines)
+    return f"{unit}{'s' * (len(numbers) > 1)} {some_of(numbers.tolist(), 5)}"
 
 
 class PackedRows:
     """Cells in one block of memory. A string for each would take ten times the file's size."""
 
-    def __init__(self) -> None:
-        self._text, self._starts = bytearray(), array("q", [0])
-
-    def __len__(self) -> int:
-        return len(self._starts) - 1
+    def __init__(self, width: int) -> None:
+        self.width, self.text, self._starts = width, bytearray(_BREAK.encode()), array("q", [1])
 
     def __getitem__(self, row: int) -> list[str]:
-        return self._joined(row).split(_CELL_BREAK)
-
-    def __iter__(self) -> Iterator[list[str]]:
-        return map(self.__getitem__, range(len(self)))
-
-    def _joined(self, row: int) -> str:
-        return self._text[self._starts[row] : self._starts[row + 1]].decode()
+        return self.text[self._starts[row] : self._starts[row + 1] - 1].decode().split(_BREAK)
 
     def append(self, line: int, cells: list[str]) -> None:
-        joined = _CELL_BREAK.join(cells)
-        if joined.count(_CELL_BREAK) != len(cells) - 1:
+        joined = _BREAK.join(cells) + _BREAK * (1 + self.width - len(cells))
+        if joined.count(_BREAK) != self.width:
             raise InputError(f"line {line} holds a control character. Remove it.")
-        self._text += joined.encode()
-        self._starts.append(len(self._text))
+        self.text += joined.encode()
+        self._starts.append(len(self.text))
+        check_unpacked(len(self.text))
+
+    @cached_property
+    def _breaks(self) -> memoryview:
+        return np.flatnonzero(np.frombuffer(self.text, np.uint8) == ord(_BREAK)).data
 
     def cell(self, row: int, column: int) -> str:
-        return self._joined(row).split(_CELL_BREAK, column + 1)[column]
+        place = row * self.width + column
+        return self.text[self._breaks[place] + 1 : self._breaks[place + 1]].decode()
 
 
-def filled_rows(rows: Iterable[Row]) -> Iterator[Row]:
+def filled_rows(rows: Iterable[tuple[int, list[str]]]) -> Iterator[Row]:
     for line, raw in rows:
         cells = [cell.strip() for cell in raw]
         while cells and not cells[-1]:
             cells.pop()
         if cells:
-            yield line, cells
+            yield line, cells, len(raw)
 
 
 def check_shape(rows: int, columns: int) -> None:

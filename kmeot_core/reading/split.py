@@ -44,29 +44,21 @@ def sides_of(columns: Columns, split: Split | None) -> Sides | None:
 
 
 def _as_named(columns: Columns, column: int) -> Sides:
-    cells = [cell.lower() for cell in columns.cells(column)]
+    name, cells = columns.names[column], [cell.lower() for cell in columns.cells(column)]
     for row, cell in enumerate(cells):
         if cell not in SIDES:
-            found = f"holds “{cell[:40]}”" if cell else "is empty"
+            both = "src" if "src" in cells else "source", "tgt" if "tgt" in cells else "target"
             raise Mendable(
-                f"{columns.sheet.place(row, column)} {found}. Give “source” or “target” there.",
-                Remedy("leave out such rows", {"split": _both_names(columns, column, cells)}),
+                f"{columns.sheet.describe(row, column)}. Give “source” or “target” there.",
+                Remedy("leave out such rows", {"split": (name, *both)}),
             )
-    note = f"The column {columns.names[column]} says which rows are the source or the target."
+    note = f"The column {name} says which rows are the source or the target."
     return Sides(column, np.array([SIDES[cell] for cell in cells]), np.ones(len(cells), bool), note)
 
 
-def _both_names(columns: Columns, column: int, cells: list[str]) -> Split:
-    source, target = "src" if "src" in cells else "source", "tgt" if "tgt" in cells else "target"
-    return columns.names[column], source, target
-
-
 def _at_threshold(columns: Columns, column: int, given: str) -> Sides:
-    name, values, threshold = (
-        columns.names[column],
-        columns.sheet.numbers[:, column],
-        to_number(given),
-    )
+    name, values = columns.names[column], columns.sheet.numbers[:, column]
+    threshold = to_number(given)
     if column not in columns.numeric or np.isnan(threshold):
         raise InputError(
             f"the column {name} cannot be split at “{given[:40]}”. Give a column of numbers and a "
@@ -97,9 +89,7 @@ def _by_values(columns: Columns, column: int, source: str, target: str) -> Sides
 
     is_source, is_target = rows_with(source), rows_with(target)
     if (is_source & is_target).any():
-        raise InputError(
-            f"both clouds would have {name} “{source[:40]}”. Give two different values."
-        )
+        raise InputError(f"both clouds have {name} “{source[:40]}”. Give two different values.")
     is_used = is_source | is_target
     note = f"The source has {name} “{source}”, and the target has “{target}”."
     if others := Counter(cells[row] or "(empty)" for row in np.flatnonzero(~is_used)):

@@ -54,7 +54,7 @@ def _lines(text: str) -> Iterator[str]:
         yield match[0].rstrip("\r\n")
 
 
-def _split(text: str, separator: str) -> Iterator[Row]:
+def _split(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
     lines = _lines(text)
     if separator == " ":  # No program that writes such files lets a cell run over lines.
         yield from enumerate((cells_of(line, " ") for line in lines), 1)

@@ -9,14 +9,7 @@ from itertools import islice, repeat
 from typing import Any
 
 from .numerals import is_number
-from .sheet import (
-    MAX_LINES,
-    UNSAVED_FORMULA,
-    Row,
-    check_archive,
-    check_shape,
-    filled_rows,
-)
+from .sheet import MAX_LINES, UNSAVED_FORMULA, Row, check_archive, check_shape, filled_rows
 
 _SAMPLE_ROWS = 60
 
@@ -26,15 +19,12 @@ class Workbook:
         self._data, self._has_formulas = data, False
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             check_archive(archive)
-            for member in archive.namelist():
-                if member.startswith("xl/worksheets/"):
-                    self._look_over(archive.read(member))
+            members = (name for name in archive.namelist() if name.startswith("xl/worksheets/"))
+            for xml in map(archive.read, members):
+                # Counting is a hundred times quicker than parsing. The slack is for titles.
+                check_shape(xml.count(b"</c></row>") - _SAMPLE_ROWS, 1)
+                self._has_formulas |= bool(re.search(rb"[<:]f[ >]", xml))
         self._values = self._load(data_only=True)
-
-    def _look_over(self, xml: bytes) -> None:
-        # Counting is a hundred times quicker than parsing. The slack is for titles.
-        check_shape(xml.count(b"</c></row>") - _SAMPLE_ROWS, 1)
-        self._has_formulas |= bool(re.search(rb"[<:]f[ >]", xml))
 
     def _load(self, *, data_only: bool) -> Any:
         from openpyxl import load_workbook
@@ -51,7 +41,7 @@ class Workbook:
 
     def _unlikeliness(self, sheet: Any) -> tuple[bool, bool, bool, int]:
         top = list(islice(self.rows(sheet.title), _SAMPLE_ROWS))
-        numeric_rows = sum(any(map(is_number, cells)) for _, cells in top)
+        numeric_rows = sum(any(map(is_number, cells)) for _, cells, _ in top)
         return not top, not numeric_rows, sheet.sheet_state != "visible", -min(numeric_rows, 2)
 
     def rows(self, name: str) -> Iterator[Row]:
@@ -60,10 +50,9 @@ class Workbook:
             typed = self._load(data_only=False)[name].iter_rows()
         else:
             typed = repeat(repeat(None))
-        return filled_rows(
-            (line, list(map(_spelled, *both)))
-            for line, both in enumerate(zip(values, typed, strict=False), 1)
-        )
+        rows = (list(map(_spelled, *both)) for both in zip(values, typed, strict=False))
+        # A sheet's row has no end, so it is never short.
+        return ((line, cells, MAX_LINES) for line, cells, _ in filled_rows(enumerate(rows, 1)))
 
 
 def _spelled(cell: Any, typed: Any) -> str:
@@ -72,9 +61,6 @@ def _spelled(cell: Any, typed: Any) -> str:
         is_unsaved = typed is not None and typed.data_type == "f" and cell.data_type == "n"
         return UNSAVED_FORMULA if is_unsaved else ""
     text = str(cell.value)
+    has_three_decimals = isinstance(cell.value, float) and text[-4:-3] == "." and "e" not in text
     # With a fourth decimal, no text elsewhere can make its point a mark of thousands.
-    return (
-        f"{text}0"
-        if isinstance(cell.value, float) and text[-4:-3] == "." and "e" not in text
-        else text
-    )
+    return f"{text}0" if has_three_decimals else text

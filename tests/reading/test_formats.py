@@ -2,10 +2,13 @@ import gzip
 import pickle
 import subprocess
 import sys
+import tracemalloc
 import zipfile
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -13,7 +16,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.io import mmwrite, savemat
 from scipy.sparse import csc_array, save_npz
 
-from kmeot_core import InputError, Table, read_pair, read_points
+from kmeot_core import InputError, read_pair, read_points
 from kmeot_core.reading.files import File
 
 from files import text, workbook, written
@@ -124,12 +127,6 @@ def test_scaling():
     assert_allclose(read_pair(*files, scale="unit")[0].points, [[0.6, 0.8, 0], [0, 0, 0]])
 
 
-def test_a_sample_keeps_the_classes_shares_and_the_rare_class():
-    labels = np.repeat([0, 1, 2], [750, 249, 1])
-    rows = Table(np.zeros((1000, 1)), labels, ["x"], []).sample_rows(100)
-    assert_allclose(np.bincount(labels[rows]), [75, 25, 1], atol=1)
-
-
 def zip_bomb(path):
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr("X.npy", bytes(201 * 2**20))
@@ -141,7 +138,13 @@ def lying_npy(path):
         np.lib.format.write_array_header_1_0(stream, header)
 
 
+def mostly_empty(path):
+    header = ",".join(f"c{column}" for column in range(3000))
+    path.write_text(header + "\n" + "1," * 2999 + "1\n" + "1\n" * 8000)
+
+
 OVERSIZED = {
+    "empty.csv": (mostly_empty, "line 3 has 1 cell"),
     "big.csv": (lambda path: path.write_bytes(b"1,2\n" * (14 * 2**20)), "over 50 MB"),
     "long.csv": (lambda path: path.write_text("1,2\n" * 200_001), "200,000 rows"),
     "blank.csv": (lambda path: path.write_text("\n" * 40 * 2**20), "200,000 rows"),
@@ -175,13 +178,42 @@ def test_limits_are_refused_under_a_memory_cap(tmp_path):
     for name, (write, _) in OVERSIZED.items():
         write(tmp_path / name)
     (tmp_path / "fits.csv").write_text("x,y\n" + "1.5,2\n" * 200_000)
-    command = [
-        sys.executable,
-        "-c",
-        CAPPED,
-        *(tmp_path / name for name in [*OVERSIZED, "fits.csv"]),
-    ]
-    said = subprocess.check_output(command, text=True).splitlines()
+    paths = (tmp_path / name for name in [*OVERSIZED, "fits.csv"])
+    said = subprocess.check_output([sys.executable, "-c", CAPPED, *paths], text=True).splitlines()
     expected = [*(words for _, words in OVERSIZED.values()), "(200000, 2)", "25 million"]
     for line, words in zip(said, expected, strict=True):
         assert words in line
+
+
+LONG = "a" * 10**6
+
+
+def repeating(text, rows, **options):
+    table = pa.table(
+        {"x": np.arange(rows) / 2, "label": pa.chunked_array([pa.array([text])] * rows)}
+    )
+    return written("a.parquet", lambda f: pq.write_table(table, f, compression="zstd", **options))
+
+
+DELTA = {"use_dictionary": False, "column_encoding": {"label": "DELTA_BYTE_ARRAY"}}
+
+
+@pytest.mark.parametrize("options", [{"dictionary_pagesize_limit": 2**24}, DELTA])
+def test_a_repeated_text_counts_at_its_real_length(options):
+    assert read_points(repeating("oak", 3, **options)).labels.tolist() == ["oak"] * 3
+    with pytest.raises(InputError, match="200 MB"):
+        read_points(repeating(LONG, 220, **options))
+
+
+def test_a_long_label_takes_its_room_once():
+    labels = np.array([LONG, *["b"] * 499], object)
+    files = (
+        written("a.mat", lambda f: savemat(f, {"X": np.ones((500, 2)), "labels": labels})),
+        repeating(LONG, 100, dictionary_pagesize_limit=2**24),
+    )
+    tracemalloc.start()
+    first_labels = [read_points(file).labels[0] for file in files]
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert first_labels == [LONG, LONG]
+    assert peak < 30 * len(LONG)

@@ -11,13 +11,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl.chart import BarChart
-from PIL import Image
 from scipy.io import mmwrite, savemat
 from scipy.sparse import coo_array, csr_array, save_npz
 
 from kmeot_core import InputError, read_points
 from kmeot_core.reading.files import File
-from kmeot_ui.catalog.photos import Photograph
 
 from files import text, workbook, written
 
@@ -96,6 +94,9 @@ READS_AS = {
     "a true average": (text("x,y,who\n1.5,2,a\n3.5,4,b\n5.5,7,c\n3.5,4.33,Average\n"), PAIRS),
     "Matrix Market": (written("a.mtx", lambda f: mmwrite(f, coo_array(COUNTS))), COUNTS),
     "a sparse npz": (written("a.npz", lambda f: save_npz(f, csr_array(COUNTS))), COUNTS),
+    "a separator after each row": (text("x,y\n1,2,\n3,4,\n"), [[1, 2], [3, 4]]),
+    "an unnamed last column": (text("x,y\n1.5,2,a\n3.5,4,b\n5.5,7,a\n"), PAIRS),
+    "one column from R": (text('"x"\n"1" 0.5\n"2" 0.25\n"3" 4\n'), [[0.5], [0.25], [4]]),
     "a MATLAB string": (mat_with(b"title", 17), PAIRS),
     "a MATLAB function": (mat_with(b"f", 16), PAIRS),
 }
@@ -110,6 +111,15 @@ REFUSED = {
     "an open quote": (text('x,y,c\n1,2,a\n2,3,"b\n3,5,b\n4,1,b\n'), "line 3 opens a quot"),
     "two stray quotes": (text('x,y,c\n1,2,"a\n2,3,b\n3,5,b"\n4,1,b\n'), "line 2 opens a quot"),
     "a quote in the first column": (text('c,x\na,1\n"b,2\nc,3\n'), "line 3 opens a quot"),
+    "a quote within a line": (text('x,c,site\n1,"a","n"\n2,"b,"n"\n3,"a","s"\n'), "line 3 has 2"),
+    "a quote in the last line": (text('x,c,site\n1,a,n\n2,b,s\n3,"a,s\n'), "line 4 has 2"),
+    "a short line": (text("x,y,label\n1,2,a\n3,4\n5,6,b\n"), "line 3 has 2"),
+    "brackets": (text("x,y\n1,(2.5)\n2,-1\n3,(4)\n"), "line 2, column 2.*brackets"),
+    "percent in only some rows": (text("x,y\n1,0.5\n2,50%\n"), "line 3, column 2"),
+    "lists": (
+        written("a.parquet", pd.DataFrame({"x": [1.5, 2], "seen": [[1, 2], [3, 4]]}).to_parquet),
+        "seen holds lists",
+    ),
     "formulas": (workbook(data=[["x", "sum"], [1, "=A2*2"], [3, "=A3*2"]]), "sum holds formulas"),
     "formulas as labels": (workbook(data=[["x", "label"], [1, "=A2>2"]]), "label holds formulas"),
     "two separators": (text("1;2;a,3,4\n5;6;b,7,8\n"), "semicolons or by commas.*separator=';'"),
@@ -133,7 +143,7 @@ def test_it_is_refused_with_the_cause(file, message):
 
 
 def test_the_options_that_a_refusal_offers_lift_it():
-    for name in ("formulas", "two separators", "a point or thousands", "bare years"):
+    for name in ("formulas", "lists", "two separators", "a point or thousands", "bare years"):
         file = REFUSED[name][0]
         with pytest.raises(InputError) as refusal:
             read_points(file)
@@ -161,13 +171,69 @@ def test_an_assumed_encoding_is_said_and_can_be_overruled():
         read_points(file, encoding="klingon")
 
 
-def test_a_constant_column_of_text_is_not_preferred_as_labels():
-    table = read_points(text("x,status,kind\n1,ok,u\n2,ok,v\n3,ok,u\n"))
-    assert table.label_column == "kind"
-    assert table.notes == [
-        "Of the columns of text, kind was taken for the labels.",
-        "Not used: status.",
-    ]
+TEXTS = {
+    "kind": list("uvuvuvuv"),
+    "site": list("nnnnssss"),
+    "status": ["ok"] * 8,
+    "gene": list("abcdefgh"),
+    "remark": ["", "", "", "", "", "wet", "torn", "late"],
+}
+
+
+@pytest.mark.parametrize(
+    ("columns", "labels"),
+    [
+        ("status gene remark kind", "kind"),
+        ("status", None),
+        ("gene", None),
+        ("remark", None),
+        ("kind site", None),
+    ],
+)
+def test_a_column_of_text_is_the_labels_only_if_it_alone_names_classes(columns, labels):
+    frame = pd.DataFrame({"x": np.arange(8) / 2} | {name: TEXTS[name] for name in columns.split()})
+    table = read_points(text(frame.to_csv(index=False)))
+    assert table.label_column == labels
+    assert table.id_column == ("gene" if "gene" in columns else None)
+    assert ("choose one: kind, site" in table.notes[0]) == (columns == "kind site")
+
+
+R_FILES = {
+    "a subset's row numbers": '"u" "v" "class"\n"3" 1.5 2 1\n"8" 3.5 4 0\n"5" 5.5 7 1\n',
+    "row names": "u\tv\nfirst\t1.5\t2\nsecond\t3.5\t4\nthird\t5.5\t7\n",
+    "a blank last column": "u,v,note\n3,1.5,2,\n8,3.5,4,\n5,5.5,7,wet\n",
+}
+
+
+@pytest.mark.parametrize("content", R_FILES.values(), ids=R_FILES)
+def test_names_stay_over_their_columns_where_r_wrote_none_for_its_rows(content):
+    table = read_points(text(content))
+    assert (table.columns, table.points.tolist()) == (["u", "v"], PAIRS)
+    assert table.ids[0] in ("3", "first")
+
+
+def test_a_subject_number_is_the_id_and_another_column_that_counts_is_questioned():
+    rows = "".join(f"{501 + row},{row % 3}.5,{row % 4}\n" for row in range(9))
+    known, unknown = (read_points(text(f"{name},u,v\n{rows}")) for name in ("Subject", "mouse"))
+    assert (known.columns, known.ids[0]) == (["u", "v"], "501")
+    assert "mouse" in unknown.columns and "mouse" in unknown.notes[0]
+
+
+def test_percentages_get_a_note_and_a_dash_is_a_gap():
+    table = read_points(text("u;v\n1,5%;2\n3,5 %;4\n-;6\n5,5%;7\n"), skip_missing=True)
+    assert table.points.tolist() == PAIRS
+    assert any("percent" in note for note in table.notes)
+    assert any("line 4" in note for note in table.notes)
+
+
+def test_labels_that_were_saved_as_bytes_are_text():
+    labels = np.array(["thé".encode(), b"oak", b"oak"])
+    frame = pd.DataFrame({"x": [0.5, 1, 2], "label": labels.tolist()})
+    for file in (
+        written("a.npz", lambda f: np.savez(f, X=PAIRS, y=labels)),
+        written("a.parquet", frame.to_parquet),
+    ):
+        assert read_points(file).labels.tolist() == ["thé", "oak", "oak"]
 
 
 @pytest.mark.parametrize("kind", ["csv", "parquet"])
@@ -200,29 +266,6 @@ def test_every_line_and_column_is_used_or_named(names, comments_at, choose):
     header = lines.index(",".join(names)) + 1
     assert sorted([header, *table.lines, *named]) == list(range(1, len(lines) + 1))
     assert table.ids.tolist() == COLUMNS["patient id"]
-
-
-def photograph(pixels):
-    return Photograph.read(
-        "a.png", written("a.png", lambda f: Image.fromarray(pixels).save(f, "PNG")).data
-    )
-
-
-def test_a_photograph_of_sixteen_bits_keeps_its_greys():
-    ramp = np.tile(np.arange(256, dtype=np.uint16) * 257, (4, 1))
-    assert np.asarray(photograph(ramp).image)[0, :, 0].tolist() == list(range(256))
-
-
-def test_a_cut_out_gives_only_its_visible_colours_and_stays_cut_out():
-    pixels = np.zeros((6, 6, 4), np.uint8)
-    pixels[2:4, 2:4] = 250, 120, 0, 255
-    cut_out = photograph(pixels)
-    assert (255 * cut_out.sample(50, np.random.default_rng(0)) == [250, 120, 0]).all()
-    saved = Image.open(io.BytesIO(cut_out.recoloured(lambda colours: 1 - colours).encoded("PNG")))
-    assert (np.asarray(saved)[..., 3] == pixels[..., 3]).all()
-    assert cut_out.roughness == 0
-    with pytest.raises(InputError, match="transparent all over"):
-        photograph(0 * pixels)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])

@@ -202,6 +202,15 @@ def test_a_column_of_ids_that_is_left_out_becomes_the_id():
     assert (emd(source, target), source.ids[1]) == (pytest.approx(1), "1000977")
 
 
+def test_blank_labels_are_named_by_their_lines_and_can_be_skipped():
+    labels = np.where(np.isin(np.arange(40), [3, 30]), "", np.tile(["u", "v"], 20))
+    files = pair_of(label=(labels, labels))
+    (concern,) = read_pair(*files)[0].concerns
+    assert "lines 5, 32" in concern.text
+    source, target = read_pair(*files, **concern.remedies[0].options)
+    assert (len(source.points), len(target.points), source.concerns) == (38, 40, ())
+
+
 def test_unlike_class_shares_are_information_only():
     labels = np.repeat(["u", "v"], 20), np.repeat(["u", "v"], [36, 4])
     (concern,) = read_pair(*pair_of(label=labels))[0].concerns
