@@ -157,7 +157,7 @@ export class Board {
 
   /** @param {string} action Of a remedy for the visitor's files. */
   async #mend(action) {
-    // The old files leave the server, so no frame may ask for them meanwhile.
+    // The old files may leave the server, so no frame may ask for them meanwhile.
     this.source.stop();
     const answer = await this.server.remedy(action);
     this.messages.notify("error" in answer ? [answer.error] : this.state.receive(answer.receipt));
@@ -198,7 +198,8 @@ export class Board {
   /** @param {string[]} steps All the edits that are to apply. */
   edit(steps) {
     const setting = this.state.setting("edits");
-    if (setting.kind === "Edits" && steps.length > setting.most) {
+    const sent = this.recording ? [] : this.state.toSend(steps);
+    if (setting.kind === "Edits" && sent.length > setting.most) {
       return this.messages.notify([
         `A picture holds at most ${setting.most} edits. Undo some, or reset.`,
       ]);
@@ -331,6 +332,7 @@ export class Board {
     }
     for (const name of frame.rejected)
       if (state.values[name] === asked.values[name]) state.reject(name);
+    if (!isSuperseded && !this.awaitsRelease) state.takePosition(frame.link.edits);
     messages.notify(frame.notices);
     messages.showNotes(frame.notes);
     this.fileNotes.show(frame.files);

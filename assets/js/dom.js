@@ -74,6 +74,8 @@ export function morph(node, model) {
       for (const { name, value } of other.attributes) {
         if (child.getAttribute(name) !== value) child.setAttribute(name, value);
       }
+      // Once it has been typed in, a box no longer follows its attribute.
+      if (child instanceof HTMLInputElement) child.value = child.defaultValue;
       morph(child, other);
     } else child.replaceWith(other);
   });

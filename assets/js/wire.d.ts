@@ -73,6 +73,7 @@ export interface Edits {
   name: string;
   default: string;
   most: number;
+  position: string;
 }
 export interface Pin {
   kind: "Pin";
@@ -362,6 +363,7 @@ export interface Stepper {
   value: string;
   less: Action;
   more: Action;
+  typed: Action | null;
 }
 export interface Steppers {
   kind: "Steppers";

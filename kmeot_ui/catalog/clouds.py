@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from kmeot_core import InputError, Problem, Table, datasets
 from kmeot_core.basics.checks import Array, Indices, Mask
 from kmeot_core.classes import Classes
+from kmeot_core.reading.concerns import blank_labels
 
 from .own_files import Reading
 
@@ -56,9 +57,12 @@ class OwnData:
 
 
 def bytes_in(table: Table) -> int:
+    """A text counts as often as it is repeated, since every export spells it out."""
     copies = 1 if table.scaling is None else 2
-    # A row's label, id, weight and place in its file take about this many bytes.
-    return copies * table.points.nbytes + 80 * len(table.points)
+    texts = (each.tolist() for each in (table.labels, table.ids) if each is not None)
+    letters = sum(len(str(text)) for each in texts for text in each)
+    # Beside their letters, a row's label, id, weight and place in its file take about 70 bytes.
+    return copies * table.points.nbytes + letters + 70 * len(table.points)
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,15 +119,21 @@ class Clouds:
         """Of the larger cloud."""
         return max(len(self.problem.source), len(self.problem.target))
 
+    @property
+    def lacks_labels(self) -> bool:
+        """Whether any source point that has weight has no label."""
+        labels = self.source_labels
+        return labels is None or "" in labels[self.problem.source_weights > 0].tolist()
+
     @cached_property
     def classes(self) -> Classes:
         labels = self.source_labels
-        if labels is None or (labels.dtype == object and "" in labels):
-            raise InputError(
-                "Adaptation needs a label for every source point. Choose a label column under "
-                "“Your data”, or another data set."
-            )
-        classes = Classes.of(labels, len(labels))
+        needs = "Adaptation needs a label for every source point."
+        if labels is None:
+            raise InputError(f"{needs} Choose a label column under “Your data”, or other data.")
+        if self.lacks_labels and (own := self.as_drawn.own) and (blank := blank_labels(own.source)):
+            raise InputError(f"{needs} {blank.text}")
+        classes = self.problem.classes(labels)
         if len(classes.names) > MAX_CLASSES:
             raise InputError(
                 f"The source has {len(classes.names)} different labels, and this page draws at "
@@ -169,7 +179,8 @@ def left_out_step(total: int, used: int) -> int:
 
 def _left_out(table: Table, used: Indices) -> tuple[Array, NDArray[Any]] | None:
     step = left_out_step(len(table.points), len(used))
-    if table.labels is None or not step:
+    # A weighted sample takes all the heaviest rows, so the others no longer stand for the table.
+    if table.labels is None or table.weights is not None or not step:
         return None
     others = np.delete(np.arange(len(table.points)), used)[::step]
     return table.points[others], table.labels[others]

@@ -26,6 +26,8 @@ class Edits:
     name: str = "edits"
     default: str = ""
     most: int = 200
+    # If a step begins with this, it says where all before it have led, and stands in their place.
+    position: str = ""
 
     def parse(self, given: object) -> str:
         if isinstance(given, str):

@@ -2,12 +2,13 @@
 
 import io
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageOps
+from PIL import Image, ImageCms, ImageOps
 
 from kmeot_core import InputError
 from kmeot_core.assessment import nearest
@@ -34,10 +35,36 @@ def _in_eight_bits(image: Image.Image) -> Image.Image:
     return image.convert("RGB")
 
 
+def _shrunken(image: Image.Image, side: int) -> Image.Image:
+    image = image.copy()
+    image.thumbnail((side, side))
+    return image
+
+
+def _as_seen(original: Image.Image, stored: Image.Image) -> Image.Image:
+    """The `stored` pixels in sRGB, without any colour behind transparency, and no metadata."""
+    seen = stored.convert("RGB")
+    if profile := original.info.get("icc_profile"):
+        with suppress(ImageCms.PyCMSError, OSError):  # A browser ignores a broken profile too.
+            own = ImageCms.ImageCmsProfile(io.BytesIO(profile))
+            if own.profile.xcolor_space == "CMYK":
+                inks = _shrunken(original, _KEPT_SIDE)
+            else:
+                inks = seen.convert("L") if own.profile.xcolor_space == "GRAY" else seen
+            srgb = ImageCms.createProfile("sRGB")
+            seen = ImageCms.profileToProfile(inks, own, srgb, outputMode="RGB") or seen
+    if stored.mode == "RGBA":
+        seen.putalpha(stored.getchannel("A"))
+        seen = seen.convert("RGBa").convert("RGBA")  # Only as much colour as shows through.
+    return Image.fromarray(np.asarray(seen))
+
+
 @dataclass(frozen=True, eq=False)
 class Photograph:
     image: Image.Image
     is_sample: bool = False
+    # Its file's own pixel values, by which a link recognises it. They are never shown.
+    stored: Image.Image | None = None
 
     @classmethod
     def read(cls, name: str, data: bytes) -> "Photograph":
@@ -46,15 +73,17 @@ class Photograph:
             if image.width * image.height > _MAX_PIXELS:
                 raise Image.DecompressionBombError
             image.draft("RGB", (2 * _KEPT_SIDE, 2 * _KEPT_SIDE))
-            image = _in_eight_bits(ImageOps.exif_transpose(image))
-            image.thumbnail((_KEPT_SIDE, _KEPT_SIDE))
+            image = ImageOps.exif_transpose(image)
+            stored = _in_eight_bits(image)
+            stored.thumbnail((_KEPT_SIDE, _KEPT_SIDE))
+            photograph = cls(_as_seen(image, stored), stored=stored)
         except Image.DecompressionBombError:
             raise InputError(f"{name}: it has over 50 million pixels. Make it smaller.") from None
         except (OSError, ValueError, SyntaxError):
             raise InputError(f"{name}: it is not a whole JPEG, PNG or WebP picture.") from None
-        if not cls(image).small.is_visible.any():
+        if not photograph.small.is_visible.any():
             raise InputError(f"{name}: it is transparent all over. Choose another picture.")
-        return cls(image)
+        return photograph
 
     @property
     def is_cut_out(self) -> bool:
@@ -74,9 +103,7 @@ class Photograph:
 
     @cached_property
     def small(self) -> "Photograph":
-        image = self.image.copy()
-        image.thumbnail((_SHOWN_SIDE, _SHOWN_SIDE))
-        return Photograph(image)
+        return Photograph(_shrunken(self.image, _SHOWN_SIDE))
 
     @cached_property
     def _fine_palette(self) -> tuple[Array, Indices]:
@@ -148,13 +175,13 @@ class PhotoPair:
 
     @cached_property
     def fingerprint(self) -> str:
-        pixels = np.asarray(self.source.image), np.asarray(self.target.image)
+        pixels = (np.asarray(each.stored or each.image) for each in (self.source, self.target))
         return digest_of(*pixels)[:FINGERPRINT_DIGITS]
 
     @property
     def bytes_held(self) -> int:
-        """Each pixel takes four bytes, up to four more once sampled, and eight once recoloured."""
-        return sum(16 * each.image.width * each.image.height for each in (self.source, self.target))
+        """Each pixel takes eight bytes, up to four more once sampled, and eight once recoloured."""
+        return sum(20 * each.image.width * each.image.height for each in (self.source, self.target))
 
 
 @cache

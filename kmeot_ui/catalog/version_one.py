@@ -1,6 +1,7 @@
-"""The defaults and ranges of format version 1, which its links, experiments and lessons rely on."""
+"""The defaults and ranges of earlier releases, which links, experiments and lessons rely on."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
@@ -13,6 +14,13 @@ FORMER_DEFAULTS: dict[str, dict[str, object]] = {
     "transport": {"data": "gaussians", "size": 100},
     "regularizers": {"data": "gaussians", "size": 100, "view": "strip", "mapped": "kme-full"},
 }
+
+
+def with_former_classifier(values: dict[str, Any], page: str) -> dict[str, Any]:
+    """These pages once had no choice of classifier, and measured accuracy with 1-NN."""
+    choices = {values.get(name) for name in ("picture", "view", "score", "metric")}
+    shows_accuracy = page in FORMER_DEFAULTS and choices & {"compare", "accuracy"}
+    return {"classifier": "1nn"} | values if shows_accuracy else values
 
 
 def _sigma(problem: Problem) -> float:

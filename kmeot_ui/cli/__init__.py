@@ -20,9 +20,12 @@ def main(arguments: Sequence[str] | None = None) -> None:
             signal.signal(signal.SIGINT, handler)
         run(given)
         sys.stdout.flush()
-    except BrokenPipeError:
+    except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # For the flush at exit.
-        sys.exit(_PIPE_CLOSED)
+        if isinstance(error, BrokenPipeError):
+            sys.exit(_PIPE_CLOSED)
+        print(f"kmeot: {error}.", file=sys.stderr)  # Such as a full disk behind its output.
+        sys.exit(2)
     except KeyboardInterrupt:
         sys.exit(128 + signal.SIGINT)
     finally:

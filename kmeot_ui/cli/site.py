@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from contextlib import closing
 from hashlib import sha256
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 
 from kmeot_core import InputError
 
+from ..exports.folder import replacing
 from ..recording.document import app_address
 from ..recording.recorder import Recorder
 from ..recording.site import INDEX, index_document, site_pages
@@ -43,11 +43,8 @@ def _check_room(paths: Iterable[Path]) -> None:
 def _write(path: Path, document: str) -> int:
     """Whole or not at all, since half a file would no longer count as ours."""
     _check_room([path])
-    with NamedTemporaryFile(dir=path.parent, suffix=".part", delete=False) as draft:
-        size = draft.write(_sealed(document.encode()))
-    Path(draft.name).chmod(0o644)
-    Path(draft.name).replace(path)
-    return size
+    with replacing(path.parent) as draft_of:
+        return draft_of(path.name).write_bytes(_sealed(document.encode()))
 
 
 def _say(words: str) -> None:

@@ -2,16 +2,18 @@
 
 import argparse
 import math
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from kmeot_core import InputError, Solution, assess, read_pair
+from kmeot_core import InputError, Solution, Table, assess, read_pair
 from kmeot_core.basics.advice import Mendable, Remedy
 from kmeot_core.basics.checks import MAX_PAIRS, as_count
 from kmeot_core.kme.constrained import MAX_CONSTRAINED_POINTS
 from kmeot_core.kme.forms import MAX_FULL_POINTS
+from kmeot_core.reading.concerns import blank_labels
 from kmeot_core.reading.pair import notes_of
 from kmeot_core.reading.sheet import MAX_ROWS
 from kmeot_core.steps import finish
@@ -19,16 +21,18 @@ from kmeot_core.steps import finish
 from ..catalog.clouds import Clouds, OwnData, own_clouds
 from ..catalog.method import Method
 from ..catalog.methods import METHODS
-from ..catalog.records import stray_notes
+from ..catalog.records import SOURCE, TARGET, stray_notes
 from ..catalog.settings import LIVE_POINTS, Values
 from ..exports.csv_text import write_csv
+from ..exports.folder import check_room, write_results
 from ..exports.point_tables import plan_rows, solution_rows
 from ..views.measures import SPLITS
-from ..views.stored_runs import make_folder
 from .flags import METHOD_SETTINGS, as_flags, reading_options
 from .progress import Progress
 
 _FILES = ("moved.csv", "plan.csv")
+# The clouds within which a method works on every pair of points, as KME does within both.
+_WITH_OWN_PAIRS = {"otlin": (SOURCE,), "otker": (SOURCE,), "unbalanced": (TARGET,)}
 
 
 def solve(given: argparse.Namespace) -> dict[str, object]:
@@ -42,7 +46,7 @@ def solve(given: argparse.Namespace) -> dict[str, object]:
         progress.doing = "Reading"
         own = OwnData(*read_pair(given.source, given.target, **reading_options(given)))
         clouds = own_clouds(own, rows, seed, given.cost)
-        _check(method, settings, clouds)
+        _check(method, settings, clouds, own.source)
         solution = finish(progress.following("Solving", method.start(clouds, settings)))
         report = _report(method, solution, clouds, own)
         if given.assess:
@@ -51,7 +55,7 @@ def solve(given: argparse.Namespace) -> dict[str, object]:
         if given.out:
             progress.doing = "Writing"
             report["files"] = _write(given.out, solution, clouds)
-    return report
+    return _valid_in_json(report)
 
 
 def _settings(method: Method, given: argparse.Namespace) -> Values:
@@ -64,22 +68,23 @@ def _settings(method: Method, given: argparse.Namespace) -> Values:
     return values
 
 
-def _check(method: Method, settings: Values, clouds: Clouds) -> None:
+def _check(method: Method, settings: Values, clouds: Clouds, source: Table) -> None:
     """The solvers refuse the same, but name Python's remedies."""
     if method.needs_labels and clouds.source_labels is None:
         raise InputError(f"{method.name} needs labels. Give --labels or --labels-file.")
-    sizes, is_kme = (len(clouds.problem.source), len(clouds.problem.target)), "kme" in method.name
-    most = math.isqrt(MAX_PAIRS)
-    if not is_kme and math.prod(sizes) <= MAX_PAIRS:
-        return
-    remedies = []
+    if method.needs_labels and (blanks := blank_labels(source)):
+        raise Mendable(blanks.text, *blanks.remedies)
+    sizes = len(clouds.problem.source), len(clouds.problem.target)
+    weights = clouds.problem.source_weights, clouds.problem.target_weights
+    sides = (SOURCE, TARGET) if "kme" in method.name else _WITH_OWN_PAIRS.get(method.name, ())
+    largest = max((np.count_nonzero(weights[side]) for side in sides), default=0)
+    most, remedies = math.isqrt(MAX_PAIRS), []
     if method.name == "kme-constrained":
         most = MAX_CONSTRAINED_POINTS
-    elif is_kme and method.arguments(settings).get("form", "full") == "full":
+    elif "kme" in method.name and method.arguments(settings).get("form", "full") == "full":
         most = MAX_FULL_POINTS
         remedies = [Remedy("use a quicker form", {"method": "kme-separable"})]
-    weights = clouds.problem.source_weights, clouds.problem.target_weights
-    if not is_kme or max(map(np.count_nonzero, weights)) > most:
+    if largest > most or math.prod(sizes) > MAX_PAIRS:
         raise Mendable(
             f"{sizes[0]:,} and {sizes[1]:,} points are too many for {method.name} as it is set, "
             f"which takes {most:,} a side.",
@@ -119,31 +124,29 @@ def _assessment(method: Method, settings: Values, solution: Solution, clouds: Cl
 
     def measures(solver: Any, arguments: Values) -> Values:
         runs = [assess(clouds.problem, solver, *labels, seed=seed, **arguments) for seed in SPLITS]
-        return {
-            name: [None if math.isnan(value) else value for value in values]
-            for name, values in zip(runs[0]._fields, zip(*runs, strict=True), strict=True)
-        }
+        return dict(zip(runs[0]._fields, zip(*runs, strict=True), strict=True))
 
     return {method.name: measures(method.solve, method.arguments(used)), "none": measures(None, {})}
 
 
 def _prepare(out: Path, inputs: list[str | None]) -> None:
-    make_folder(out)
     read = {Path(name).resolve() for name in inputs if name}
     for name in _FILES:
         if (out / name).resolve() in read:
             raise InputError(f"--out {out} would overwrite your {name}. Name another folder.")
+    check_room(out, _FILES)
 
 
 def _write(out: Path, solution: Solution, clouds: Clouds) -> list[str]:
-    """Each file appears only once it is whole."""
     tables = solution_rows(clouds, solution), plan_rows(clouds, solution.plan)
-    try:
-        for name, rows in zip(_FILES, tables, strict=True):
-            unfinished = out / f"{name}.part"
-            with unfinished.open("wb") as stream:
-                write_csv(rows, stream)
-            unfinished.replace(out / name)
-    except OSError as error:
-        raise InputError(f"--out {out}: {error.strerror}. Name another folder.") from None
-    return [str(out / name) for name in _FILES]
+    writers = {name: partial(write_csv, rows) for name, rows in zip(_FILES, tables, strict=True)}
+    return list(map(str, write_results(out, writers)))
+
+
+def _valid_in_json(value: Any) -> Any:
+    """JSON has no NaN or infinity, so such a number becomes null."""
+    if isinstance(value, dict):
+        return {name: _valid_in_json(each) for name, each in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(_valid_in_json, value))
+    return None if isinstance(value, float) and not math.isfinite(value) else value

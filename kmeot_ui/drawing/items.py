@@ -211,6 +211,8 @@ class Stepper:
     value: str
     less: Action
     more: Action
+    # If the value can be typed: its text, and the step to which the new number is added.
+    typed: Action | None = None
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,8 @@
 
 import io
 from collections.abc import Iterator, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 from PIL import Image
@@ -10,6 +12,8 @@ from kmeot_core import InputError
 
 MOST_PICTURES, MOST_PIXELS, MOST_BYTES = 150, 300_000_000, 200 * 2**20
 _UNREADABLE = "The film's pictures could not be read."
+# FFmpeg's codes. Without them each player guesses what the colours mean.
+_BT709, _SRGB_CURVE, _LIMITED_RANGE = 1, 13, 1
 
 
 class Film:
@@ -81,12 +85,23 @@ def _video(pictures: Sequence[bytes], rate: int) -> bytes:
     """H.264 in 4:2:0, the one kind that every slide program plays. Its sides must be even."""
     import av  # It is large, and seldom wanted.
 
-    file = io.BytesIO()
-    with av.open(file, "w", "mp4") as container:
-        stream = container.add_stream("h264", rate, {"crf": "18", "preset": "veryfast"})
-        stream.width, stream.height = (side + side % 2 for side in _opened(pictures[0]).size)
-        stream.pix_fmt = "yuv420p"
-        for picture in _in_colour(pictures):
-            container.mux(stream.encode(av.VideoFrame.from_ndarray(np.asarray(picture))))
-        container.mux(stream.encode())
-    return file.getvalue()
+    # To put the index first, so that playing can start at once, FFmpeg reads its own file again.
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "film.mp4")
+        with av.open(str(path), "w", options={"movflags": "+faststart"}) as container:
+            stream = container.add_stream("h264", rate, {"crf": "18", "preset": "veryfast"})
+            stream.width, stream.height = (side + side % 2 for side in _opened(pictures[0]).size)
+            stream.pix_fmt, codec = "yuv420p", stream.codec_context
+            codec.colorspace = codec.color_primaries = _BT709
+            codec.color_trc, codec.color_range = _SRGB_CURVE, _LIMITED_RANGE
+            for picture in _in_colour(pictures):
+                frame = av.VideoFrame.from_ndarray(np.asarray(picture)).reformat(
+                    stream.width,
+                    stream.height,
+                    "yuv420p",
+                    dst_colorspace="ITU709",
+                    dst_color_range=_LIMITED_RANGE,
+                )
+                container.mux(stream.encode(frame))
+            container.mux(stream.encode())
+        return path.read_bytes()

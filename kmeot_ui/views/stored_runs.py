@@ -2,11 +2,11 @@
 
 import json
 from collections.abc import Iterable, Mapping
+from operator import methodcaller
 from pathlib import Path
 
-from kmeot_core import InputError
-
 from .. import ROOT
+from ..exports.folder import write_results
 
 RESULTS = ROOT / "assets" / "results"
 
@@ -17,15 +17,6 @@ def origin_of(stem: str) -> str:
     return f"These are stored results of “{record['command']}”, with seeds {seeds}."
 
 
-def make_folder(out: Path) -> None:
-    try:
-        out.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(
-            f"--out {out}: {error.strerror}. Name a folder that can be written."
-        ) from None
-
-
 def record(command: str, seeds: Iterable[int], seconds: float) -> bytes:
     return (
         json.dumps({"command": command, "seeds": list(seeds), "seconds": round(seconds)}) + "\n"
@@ -34,6 +25,5 @@ def record(command: str, seeds: Iterable[int], seconds: float) -> bytes:
 
 def write_run(out: Path, stem: str, contents: Mapping[str, bytes]) -> list[Path]:
     """`contents` are by the suffix of their file."""
-    for suffix, content in contents.items():
-        (out / f"{stem}.{suffix}").write_bytes(content)
-    return [out / f"{stem}.{suffix}" for suffix in contents]
+    writers = {f"{stem}.{end}": methodcaller("write", content) for end, content in contents.items()}
+    return write_results(out, writers)

@@ -136,7 +136,7 @@ def _mended(visitor: Visitor, request: Request, action: str) -> Answer:
     reading = own.reading.mended(remedy)
     with UPLOADS.reserving(ROOM_TO_READ * reading.bytes_held):
         mended = OwnData(*reading.tables(), reading)
-    receipt = keep("files", mended, [request.tickets["files"]])
+    receipt = keep("files", mended, request.tickets)
     visitor.tickets.append(receipt.ticket)
     return {"receipt": encode(receipt)}
 

@@ -32,7 +32,7 @@ from ..views.transport.page import TRANSPORT
 from .film_socket import serve_film
 from .frame_socket import serve_frames
 from .uploads import UPLOADS
-from .visitors import VISITORS
+from .visitors import tickets_in_use
 
 SCRIPT = Path(__file__).with_name("navigation.py")
 _SCRIPTS = ROOT / "assets" / "js"
@@ -105,9 +105,7 @@ def _warm_up() -> None:
 
 def tidy_uploads() -> None:
     """An open tab keeps its uploads, however long it stands idle."""
-    for reference in VISITORS.valuerefs():
-        if visitor := reference():
-            UPLOADS.renew(visitor.tickets)
+    UPLOADS.renew(tickets_in_use())
     UPLOADS.drop_expired()
 
 

@@ -10,6 +10,7 @@ from kmeot_core.reading.saved import VERSION, SavedExperiment
 from ..catalog.clouds import FINGERPRINT_DIGITS, OwnData
 from ..catalog.pins import FOLLOW, entries
 from ..catalog.settings import Values, parse_values
+from ..catalog.version_one import with_former_classifier
 from ..engine.frames import CloudFrame, Frame
 from ..engine.page import AnyPage
 from ..engine.workbench import Upload
@@ -58,6 +59,7 @@ def read_link(query: Values, page: AnyPage, upload: Upload | None = None) -> Ope
         # The opening data has none of these, so an address that names one means the Gaussians.
         values.setdefault("data", "gaussians")
     if FOLLOW.name in values:
+        values = with_former_classifier(values, page.name)
         values[FOLLOW.name] = ",".join(_following(values, page))
     return Opened(values, notices, str(query.get("upload", ""))[:FINGERPRINT_DIGITS].lower())
 

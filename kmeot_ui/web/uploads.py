@@ -3,9 +3,10 @@
 import os
 import secrets
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from threading import Lock
 
 from kmeot_core import InputError
@@ -39,6 +40,8 @@ class _Entry:
     upload: object
     size: int
     last_used: float
+    # A tab has replaced it. A duplicate of that tab has the same ticket, and may still want it.
+    is_spare: bool = False
 
 
 class UploadStore:
@@ -49,19 +52,33 @@ class UploadStore:
         self._entries: dict[str, _Entry] = {}
         self._lock = Lock()
         self._bytes_freed = 0
+        # Gives the tickets of the connected tabs, each as often as a tab holds it.
+        self.tickets_in_use: Callable[[], Iterable[str]] = list
 
-    def put(self, upload: object, size: int, replacing: Iterable[str] = ()) -> str:
-        """A full store refuses, so that no visitor's upload pushes out another's."""
+    def put(
+        self, upload: object, size: int, replacing: Iterable[str] = (), *, superseding: str = ""
+    ) -> str:
+        """A full store refuses, so that no visitor's upload pushes out another's.
+
+        What it is `replacing` goes at once. The tab's upload that it is `superseding` goes only
+        when its room is needed and no other tab holds it.
+        """
         replaced = set(replacing)
         with self._lock:
-            kept = {
-                ticket: each for ticket, each in self._entries.items() if ticket not in replaced
-            }
-            if size + sum(each.size for each in kept.values()) > self._most_bytes:
+            kept = {key: each for key, each in self._entries.items() if key not in replaced}
+            if superseding in kept:
+                kept[superseding] = replace(kept[superseding], is_spare=True)
+            if not self._has_room(size, kept):
+                held = Counter(self.tickets_in_use()) - Counter([superseding])
+                kept = {key: each for key, each in kept.items() if key in held or not each.is_spare}
+            if not self._has_room(size, kept):
                 raise NoRoom
             ticket = secrets.token_urlsafe(24)
             self._keep_only(kept | {ticket: _Entry(upload, size, self._clock())})
         return ticket
+
+    def _has_room(self, size: int, entries: dict[str, _Entry]) -> bool:
+        return size + sum(each.size for each in entries.values()) <= self._most_bytes
 
     def _keep_only(self, entries: dict[str, _Entry]) -> None:
         gone = self._entries.keys() - entries.keys()
@@ -112,5 +129,9 @@ class UploadStore:
 UPLOADS = UploadStore(int(os.environ.get("KMEOT_UPLOAD_MB", "1024")) * 2**20)
 
 
-def keep(kind: str, upload: Upload, replacing: Iterable[str]) -> Receipt:
-    return Receipt(kind, UPLOADS.put(upload, upload.bytes_held, replacing), upload.fingerprint)
+def keep(
+    kind: str, upload: Upload, tickets: Mapping[str, str], drafts: Iterable[str] = ()
+) -> Receipt:
+    """It supersedes the upload of its kind among the tab's `tickets`."""
+    ticket = UPLOADS.put(upload, upload.bytes_held, drafts, superseding=tickets.get(kind, ""))
+    return Receipt(kind, ticket, upload.fingerprint)

@@ -37,6 +37,14 @@ VISITORS: WeakValueDictionary[str, "Visitor"] = WeakValueDictionary()
 _versions = count(1)
 
 
+def tickets_in_use() -> list[str]:
+    visitors = filter(None, (reference() for reference in VISITORS.valuerefs()))
+    return [ticket for visitor in visitors for ticket in visitor.tickets]
+
+
+UPLOADS.tickets_in_use = tickets_in_use
+
+
 @dataclass(frozen=True)
 class Request:
     page: AnyPage

@@ -8,6 +8,8 @@ import sys
 from contextlib import suppress
 from inspect import signature
 
+import numpy as np
+import pandas as pd
 import pytest
 
 from kmeot_core import read_pair, read_points
@@ -91,6 +93,22 @@ def test_a_sample_is_solved_and_every_row_is_written(table, tmp_path, capsys):
     ours, unmoved = (result["assessment"][name] for name in ("kme", "none"))
     assert len(ours["held_out_fit"]) == len(unmoved["held_out_fit"]) == 5
     assert min(ours["instability"]) > max(unmoved["instability"]) == 0
+
+
+def test_a_sample_stands_for_its_file_whatever_its_remarks_or_weights(tmp_path, capsys):
+    paths = tmp_path / "a.csv", tmp_path / "b.csv"
+    for path, points in zip(paths, np.random.default_rng(0).normal(size=(2, 4000, 2)), strict=True):
+        frame = pd.DataFrame(points, columns=["x", "y"])
+        remarks = [f"seen {row}" for row in frame.index]
+        frame["remarks"] = np.where(frame.x > frame.x.quantile(0.9), remarks, "")
+        frame.to_csv(path, index=False)
+    for flags in ([], ["--labels", "remarks"]):
+        result = solved(capsys, *paths, "--method", "emd", "--rows", 300, *flags)
+        assert result["transport_cost"] == pytest.approx(0.1, abs=0.05)
+    paths[0].write_text("x,w\n10,900\n" + "0,1\n" * 100)
+    paths[1].write_text("x,w\n0,1\n")
+    result = solved(capsys, *paths, "--method", "emd", "--rows", 20, "--weights", "w")
+    assert result["transport_cost"] == pytest.approx(90)
 
 
 def test_following_each_refusal_leads_to_a_result(table, capsys):

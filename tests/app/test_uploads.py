@@ -8,7 +8,7 @@ import pytest
 from streamlit.runtime.scriptrunner import RerunException
 from streamlit.runtime.uploaded_file_manager import DeletedFile, UploadedFile, UploadedFileRec
 
-from kmeot_core import InputError, read_pair
+from kmeot_core import InputError, Table, read_pair
 from kmeot_core.basics.advice import Remedy
 from kmeot_core.reading.files import File
 from kmeot_ui.catalog.clouds import OwnData
@@ -70,6 +70,24 @@ def test_a_new_upload_takes_the_room_of_the_one_that_it_replaces(store):
     assert (store.get(old), store.get(new)) == (None, "new")
     store.release(new)
     assert store.get(store.put("next", 100)) == "next"
+
+
+def test_a_replaced_upload_stays_for_a_duplicate_of_its_tab(store):
+    old = store.put("old", 40)
+    store.tickets_in_use = lambda: [old, old]
+    new = store.put("new", 40, superseding=old)
+    store.tickets_in_use = lambda: [old, new]
+    with pytest.raises(InputError, match="no room"):
+        store.put("more", 40)
+    assert store.get(old) == "old"
+    store.tickets_in_use = lambda: [new]
+    newest = store.put("newest", 100, superseding=new)
+    assert [store.get(each) for each in (old, new, newest)] == [None, None, "newest"]
+
+
+def test_the_budget_counts_a_text_as_often_as_it_is_repeated():
+    table = Table(np.zeros((50, 1)), np.full(50, "a" * 10**5, object), ["x"], [])
+    assert OwnData(table, table).bytes_held > 100 * 10**5
 
 
 def test_an_export_under_way_finishes_on_files_that_another_tab_has_replaced():

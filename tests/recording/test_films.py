@@ -55,6 +55,22 @@ def test_a_video_is_of_the_kind_that_slide_programs_play():
     assert list(map(place_of_the_square, frames)) == list(range(6))
 
 
+def test_a_video_says_what_its_colours_mean_and_starts_with_its_index():
+    film, file = Film("mp4", 10), io.BytesIO()
+    Image.new("RGB", (64, 64), orange := (217, 72, 15)).save(file, "PNG")
+    film.add(file.getvalue())
+    data = film.encoded()
+    assert data.index(b"moov") < data.index(b"mdat")
+    with av.open(io.BytesIO(data)) as video:
+        frame = next(video.decode(video=0))
+        codec = video.streams.video[0].codec_context
+        assert (codec.colorspace, codec.color_primaries, codec.color_range) == (1, 1, 1)
+    luma, blue, red = (np.frombuffer(plane, np.uint8)[0].item() for plane in frame.planes)
+    luma, blue, red = (luma - 16) / 219, (blue - 128) / 224, (red - 128) / 224
+    by_bt709 = luma + 1.5748 * red, luma - 0.1873 * blue - 0.4681 * red, luma + 1.8556 * blue
+    np.testing.assert_allclose(255 * np.array(by_bt709), orange, atol=2)
+
+
 @pytest.mark.parametrize(
     ("pictures", "says"),
     [

@@ -19,8 +19,8 @@ from kmeot_ui.recording.pruning import pruned
 from kmeot_ui.recording.stops import stop_count, stops_of
 from kmeot_ui.recording.studio import ABOUT, Studio
 from kmeot_ui.views.by_hand.moves import moves_from
+from kmeot_ui.views.by_hand.position import replayed
 from kmeot_ui.views.by_hand.puzzle import PUZZLES
-from kmeot_ui.views.by_hand.worksheet import Worksheet
 from kmeot_ui.views.lessons import lesson_files, read_lesson
 from kmeot_ui.views.pages import LAYOUTS, PAGES
 
@@ -159,7 +159,7 @@ def test_nothing_that_needs_a_solver_is_left_in_a_layout(page):
 )
 def test_recorded_moves_lead_where_the_worksheet_goes(puzzle, task, edits):
     def position(path):
-        sheet = Worksheet.of(PUZZLES[puzzle][1], path)
+        sheet = replayed(PUZZLES[puzzle][1], path)
         return sheet.plan.tolist(), sheet.picked, np.concatenate(sheet.prices).tolist()
 
     moves, random = moves_from(PUZZLES[puzzle][1], edits, task, 2000), np.random.default_rng(1)

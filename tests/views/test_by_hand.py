@@ -11,7 +11,7 @@ from kmeot_ui.views.by_hand.page import BY_HAND
 from kmeot_ui.views.by_hand.puzzle import PUZZLES
 
 STEPS = st.from_regex(
-    r"\A(m[st]_[0-8]_-?\d\.5_\d|[uddhlk][st]_[0-3]|d[st]_0|n[st]|p_[0-8]_[0-3]|[xzb])\Z"
+    r"\A(m[st]_[0-8]_-?\d\.5_\d|[uddhlk][st]_[0-3]|v[st]_[0-3]_-?\d\d|d[st]_0|n[st]|p_[0-8]_[0-3]|[xzb])\Z"
 ).filter(str.isascii)
 
 
@@ -48,6 +48,44 @@ def test_any_steps_leave_a_puzzle_whose_totals_meet(steps, name, cost, task):
     assert (np.add.outer(*puzzle.best_prices) <= puzzle.costs).all()
     primal, dual = puzzle.cost_of(puzzle.cheapest), puzzle.income_at(puzzle.best_prices)
     assert primal == dual == round(least_cost(puzzle))
+
+
+@given(st.lists(STEPS, min_size=1, max_size=30), st.lists(STEPS, max_size=5))
+def test_a_position_stands_for_all_the_steps_that_led_to_it(steps, more):
+    position = frame(*steps, puzzle="uneven").values["edits"]
+    assert "*" not in position
+    for task in ("pair", "prices"):
+        long, short = (
+            frame(*each, *more, puzzle="uneven", task=task) for each in (steps, [position])
+        )
+        assert (long.sheet.picked, long.sheet.puzzle) == (short.sheet.picked, short.sheet.puzzle)
+        for name in ("plan", "prices", "finding"):
+            assert long.items[name] == short.items[name]
+
+
+@pytest.mark.parametrize(
+    "position",
+    [
+        "w_____",
+        "w_0.0.2_1.1.1_0__",
+        "w_0.0.1_0.0.1_0__",
+        "w_0.9.1_1.1.1_0__",
+        "w_0.0.0_1.1.0_0__",
+        "w_0.0.1_1.1.1_2__",
+        "w_0.0.1_1.1.1_0.0__",
+        "w_0.0.1_1.1.1_0_1.1_",
+        "w_0.0.1_1.1.1_0__5",
+    ],
+)
+def test_a_position_that_cannot_be_gets_a_notice(position):
+    assert not frame("w_0.0.1_1.1.1_0_1.0_5.-3").notices
+    opened = frame(position)
+    assert (opened.rejected, opened.sheet.puzzle) == (["edits"], frame().sheet.puzzle)
+
+
+def test_a_price_can_be_typed():
+    prices = frame("z", "vt_1_-12", "vs_0_9999", "hs_0").sheet.prices
+    assert [each.tolist() for each in prices] == [[9999, 0, 0], [0, -12, 0]]
 
 
 def test_a_swap_shows_in_the_table_which_keeps_its_order():

@@ -22,14 +22,30 @@ export function matrix({ rows }) {
   return element("table", { class: "matrix", style: `--rows: ${rows.length}` }, ...lines);
 }
 
+/** Its panel listens for the change. @param {Action} action */
+const numberBox = ({ text, step, about }) =>
+  element("input", {
+    type: "text",
+    value: text,
+    "data-typed": step,
+    "aria-label": about,
+    autocomplete: "off",
+  });
+
+/** The step for what was typed into such a box, or null. @param {HTMLInputElement} box */
+export function typedStep(box) {
+  const text = box.value.trim().replace("−", "-").replace(/^\+/, "");
+  return /^-?\d{1,4}$/.test(text) ? `${box.dataset.typed}_${Number(text)}` : null;
+}
+
 /** @param {Stepper} item */
-const stepper = ({ name, colour, value, less, more }) =>
+const stepper = ({ name, colour, value, less, more, typed }) =>
   element(
     "div",
     { class: "stepper" },
     element("b", { style: `background: var(--${colour})` }, name),
     stepButton(less),
-    element("output", {}, value),
+    typed ? numberBox(typed) : element("output", {}, value),
     stepButton(more),
   );
 

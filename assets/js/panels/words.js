@@ -3,7 +3,7 @@
 /** @import { Entry, Grid, Item, Key, Menus, Ranking, Refusal, Score, Sentence } from "../wire" */
 /** @import { Theme } from "./theme.js" */
 import { button, element, morph, setHidden, setText } from "../dom.js";
-import { matrix, steppers } from "./figuring.js";
+import { matrix, steppers, typedStep } from "./figuring.js";
 import { bar, comparison, profiles } from "./tables.js";
 
 const MARKERS = {
@@ -151,6 +151,7 @@ export class Words {
       if (target instanceof HTMLElement && target.dataset.step) board.addStep(target.dataset.step);
     });
     this.node.addEventListener("change", ({ target }) => {
+      if (target instanceof HTMLInputElement) return this.#takeTyped(target);
       if (!(target instanceof HTMLSelectElement)) return;
       const selects = [...this.node.querySelectorAll("select")];
       // The first option is for all menus at once.
@@ -158,6 +159,14 @@ export class Words {
         target.selectedIndex ? each.selectedIndex : 0;
       board.set(Object.fromEntries(selects.map((each) => [each.name, valueOf(each)])));
     });
+  }
+
+  /** @param {HTMLInputElement} box */
+  #takeTyped(box) {
+    const step = typedStep(box);
+    if (step) return this.board.addStep(step);
+    box.value = box.defaultValue;
+    this.board.refuse("Type a whole number of at most four digits.");
   }
 
   /** @param {Item} item */

@@ -31,6 +31,7 @@
  * @property {Values} shared The settings without units that the visitor set, for all pages.
  * @property {Record<string, DataRecord>} byData
  * @property {Record<string, Receipt>} uploads By kind: "files" or "photos".
+ * @property {Receipt} [earlier] An edited upload that another replaced. Undo brings it back.
  * @property {Record<string, string>} awaited The fingerprints of uploads that settings wait for.
  * @property {string} address The last that was written from this document.
  * @property {string} outcome The last dialog whose outcome was taken.

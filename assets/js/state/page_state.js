@@ -37,7 +37,10 @@ export class PageState {
 
   get tickets() {
     const receipts = Object.values(this.contents.uploads);
-    return Object.fromEntries(receipts.map(({ upload, ticket }) => [upload, ticket]));
+    const tickets = Object.fromEntries(receipts.map(({ upload, ticket }) => [upload, ticket]));
+    // The server keeps an upload for as long as a tab names it.
+    const { earlier } = this.contents;
+    return earlier ? { ...tickets, earlier: earlier.ticket } : tickets;
   }
 
   get hasUpload() {
@@ -108,12 +111,37 @@ export class PageState {
   }
 
   get canUndo() {
-    return this.steps.length > 0 || this.#record.setAside.length > 0;
+    return this.steps.length > 0 || this.#record.setAside.length > 0 || Boolean(this.#earlier);
+  }
+
+  get #earlier() {
+    const { earlier } = this.contents;
+    return this.#data === OWN && earlier?.upload === this.dataChoice?.upload ? earlier : undefined;
   }
 
   undo() {
+    const earlier = this.#earlier;
     if (this.steps.length) this.edit(this.steps.slice(0, -1));
+    else if (earlier) this.#use(earlier);
     else this.set(history.bringBack(this.#record));
+  }
+
+  /** The steps that the server needs: those from the last position on. @param {string[]} steps */
+  toSend(steps) {
+    const setting = this.settings.get(MOVES);
+    const letter = setting?.kind === "Edits" && setting.position;
+    const last = letter ? steps.findLastIndex((step) => step.startsWith(letter)) : 0;
+    return steps.slice(Math.max(last, 0));
+  }
+
+  /**
+   * Where the server has summed up the steps as one position, that stands in for the last of them.
+   * @param {string | undefined} edits As a frame's link has them.
+   */
+  takePosition(edits) {
+    const setting = this.settings.get(MOVES);
+    if (edits && setting?.kind === "Edits" && setting.position)
+      this.edit([...this.steps.slice(0, -1), edits]);
   }
 
   /**
@@ -165,20 +193,32 @@ export class PageState {
    */
   receive(receipt) {
     const { uploads, awaited, byData } = this.contents;
-    const wanted = awaited[receipt.upload];
-    uploads[receipt.upload] = receipt;
+    const [wanted, before] = [awaited[receipt.upload], uploads[receipt.upload]];
     delete awaited[receipt.upload];
     if (wanted === ANY_UPLOAD) {
       byData[this.#keyOf(OWN, receipt.fingerprint)] = this.#recordOf(OWN, ANY_UPLOAD);
       delete byData[this.#keyOf(OWN, ANY_UPLOAD)];
     }
-    this.sample = null;
-    if (this.dataChoice) this.set({ [this.dataChoice.name]: OWN });
+    const isOther = before && before.fingerprint !== receipt.fingerprint;
+    const leavesEdits = isOther && this.#recordOf(OWN, before.fingerprint).edits;
+    this.#use(receipt);
+    if (leavesEdits) {
+      this.contents.earlier = before;
+      return ["Your edits belong to the points as they were before. Undo brings both back."];
+    }
     if ([undefined, ANY_UPLOAD, receipt.fingerprint].includes(wanted)) return [];
     return [
       `These ${receipt.upload} differ from those that the settings were made on, or were read in ` +
         "another way. So the settings with units follow the new data, and no edits apply.",
     ];
+  }
+
+  /** @param {Receipt} receipt */
+  #use(receipt) {
+    this.contents.uploads[receipt.upload] = receipt;
+    if (this.contents.earlier?.fingerprint === receipt.fingerprint) delete this.contents.earlier;
+    this.sample = null;
+    if (this.dataChoice) this.set({ [this.dataChoice.name]: OWN });
   }
 
   /** The server no longer has the upload. Its settings wait for it. Returns a notice. */
@@ -305,7 +345,7 @@ export class PageState {
       ...Object.fromEntries(pinned),
       follow: pinned.map(([name]) => name).join(),
       axes: record.pins?.axes ?? "",
-      edits: this.steps.join("*"),
+      edits: this.toSend(this.steps).join("*"),
     };
     for (const [name, value] of Object.entries(derived)) if (name in values) values[name] = value;
     this.values = values;

@@ -7,6 +7,7 @@ import numpy as np
 
 from ...catalog.records import SOURCE, TARGET
 from ...engine.page import Moves
+from .position import replayed
 from .puzzle import Puzzle
 from .worksheet import Worksheet, step_on
 
@@ -42,7 +43,7 @@ def _has_a_negative_price(sheet: Worksheet) -> bool:
 @lru_cache(2)
 def moves_from(puzzle: Puzzle, edits: str, task: str, most: int) -> Moves:
     """The positions nearest to that of `edits`, up to `most` of them."""
-    start = Worksheet.of(puzzle, edits)
+    start = replayed(puzzle, edits)
     steps = _steps(start.puzzle, task)
     sheets, paths, numbers = [start], [edits], {_position(start): 0}
     reached: list[list[object]] = []

@@ -19,8 +19,9 @@ from ...exports.csv_text import as_file
 from . import findings, tables
 from .moves import moves_from
 from .picture import puzzle_legend, puzzle_scene
+from .position import EDITS, position_of, replayed
 from .puzzle import PUZZLES, SIDES, Puzzle, name_of
-from .worksheet import EDITS, Worksheet
+from .worksheet import Worksheet
 
 _SETTINGS = [
     DataChoice(
@@ -57,12 +58,19 @@ def _puzzle(values: Values) -> Puzzle:
 def _start(values: dict[str, Any], bench: Workbench) -> HandFrame:
     chosen = _puzzle(values)
     puzzle = bench.remember("puzzle", chosen, lambda: chosen)  # It keeps its cheapest plan.
-    replay = partial(Worksheet.of, puzzle, values["edits"])
-    sheet = bench.remember("worksheet", (puzzle, values["edits"]), replay)
-    return HandFrame(values, sheet, shaping=("puzzle", "trip_cost", "edits"))
+    frame = HandFrame(values, replayed(puzzle, ""), shaping=("puzzle", "trip_cost", "edits"))
+    key = puzzle, values["edits"]
+    try:
+        frame.sheet = bench.remember("worksheet", key, partial(replayed, *key))
+        values["edits"] = values["edits"] and position_of(frame.sheet)
+    except ValueError:
+        frame.notices.append("The link's position cannot be reached, so the puzzle starts afresh.")
+        frame.rejected.append(EDITS.name)
+        values["edits"] = ""
+    return frame
 
 
-def _items(sheet: Worksheet, task: str) -> dict[str, Item]:
+def _items(sheet: Worksheet, task: str, is_recording: bool) -> dict[str, Item]:
     puzzle, is_own = sheet.puzzle, task == "pair"
     plan = sheet.plan if is_own else puzzle.cheapest
     items: dict[str, Item] = {
@@ -71,7 +79,7 @@ def _items(sheet: Worksheet, task: str) -> dict[str, Item]:
         "plan": tables.plan_table(puzzle, plan, is_own=is_own),
         "charges": tables.charge_table(sheet),
         "masses": tables.mass_steppers(puzzle),
-        "prices": tables.price_steppers(sheet),
+        "prices": tables.price_steppers(sheet, can_type=not is_recording),
         "sum": findings.sum_of_trips(puzzle, plan),
     }
     if task == "prices":
@@ -84,7 +92,7 @@ def _items(sheet: Worksheet, task: str) -> dict[str, Item]:
 
 
 def _draw(frame: HandFrame, bench: Workbench) -> None:
-    shown = frame.sheet, frame.values["task"]
+    shown = frame.sheet, frame.values["task"], bench.is_recording
     frame.items |= bench.remember("items", shown, partial(_items, *shown))
     frame.items["legend"] = puzzle_legend(frame.values["task"], can_drag=not bench.is_recording)
 

@@ -75,12 +75,15 @@ def charge_table(sheet: Worksheet) -> Matrix:
     return _matrix("The charge for each trip", how, _rows(sheet.puzzle, square))
 
 
-def _steppers(numbers: list[list[int]], down: str, up: str, what: str) -> list[list[Stepper]]:
+def _steppers(
+    numbers: list[list[int]], down: str, up: str, what: str, typing: str = ""
+) -> list[list[Stepper]]:
     def stepper(side: int, row: int, number: int) -> Stepper:
         name = name_of(side, row)
         less = Action("−", step_on(down, side, row), f"Lower the {what} of {name}")
         more = Action("+", step_on(up, side, row), f"Raise the {what} of {name}")
-        return Stepper(name, SIDES[side], numeral(number), less, more)
+        typed = Action(str(number), step_on(typing, side, row), f"The {what} of {name}")
+        return Stepper(name, SIDES[side], numeral(number), less, more, typed if typing else None)
 
     return [
         [stepper(side, *each) for each in enumerate(numbers[side])] for side in (SOURCE, TARGET)
@@ -98,8 +101,9 @@ def mass_steppers(puzzle: Puzzle) -> Steppers:
     return Steppers(title, tuple(map(tuple, groups)), tuple(adding))
 
 
-def price_steppers(sheet: Worksheet) -> Steppers:
-    groups = _steppers([each.tolist() for each in sheet.prices], "l", "h", "price")
+def price_steppers(sheet: Worksheet, *, can_type: bool) -> Steppers:
+    prices = [each.tolist() for each in sheet.prices]
+    groups = _steppers(prices, "l", "h", "price", "v" if can_type else "")
     best = Action("Show the best prices", "b" if sheet.own_prices else "")
     title = Sentence("For each unit of mass that is picked up or dropped off there.", lead="Prices")
     return Steppers(title, tuple(map(tuple, groups)), (Action("Set all to 0", "z"), best))

@@ -1,9 +1,9 @@
-"""All that a student has done to a puzzle, replayed from the page's edits.
+"""All that a student has done to a puzzle, and the steps that change it.
 
 A step is a letter, s or t for the side, and numbers joined by "_". On one point: m (move: x, y),
-u and d (more or less mass), h and l (a higher or lower price), k (pick it for a pair). n adds a
-point, and p_row_column a unit to that trip. x clears the plan, z zeroes the prices, and b takes
-the best ones.
+u and d (more or less mass), h and l (a higher or lower price), v (a price: its value), k (pick it
+for a pair). n adds a point, and p_row_column a unit to that trip. x clears the plan, z zeroes the
+prices, and b takes the best ones.
 """
 
 from dataclasses import dataclass, replace
@@ -14,11 +14,13 @@ import numpy as np
 
 from kmeot_core.basics.checks import Indices
 
-from ...catalog.edits import MOVE_STEP, Edits, steps_of
+from ...catalog.edits import MOVE_STEP
 from ...catalog.records import SOURCE, TARGET
 from .puzzle import MOST_POINTS, PAPER, Place, Prices, Puzzle
 
-EDITS = Edits(rf"{MOVE_STEP}|[udhlk][st]_\d|n[st]|p_\d_\d|[xzb]")
+STEP = rf"{MOVE_STEP}|[udhlk][st]_\d|v[st]_\d_-?\d{{1,4}}|n[st]|p_\d_\d|[xzb]"
+# A position has four digits for each number.
+_MOST_PRICE, _MOST_MASS = 9999, 999
 
 
 def step_on(action: str, side: int, row: int) -> str:
@@ -33,13 +35,6 @@ class Worksheet:
     picked: tuple[int, int] | None = None
     # None for the best ones, which follow the puzzle.
     own_prices: Prices | None = None
-
-    @classmethod
-    def of(cls, puzzle: Puzzle, edits: str) -> "Worksheet":
-        sheet = cls(puzzle, np.zeros_like(puzzle.costs))
-        for step in steps_of(edits):
-            sheet.take(step)
-        return sheet
 
     @property
     def prices(self) -> Prices:
@@ -65,18 +60,20 @@ class Worksheet:
         else:
             self._change_point(head[0], "st".index(head[1]), *map(float, numbers))
 
-    def _change_point(self, action: str, side: int, number: float, *place: float) -> None:
+    def _change_point(self, action: str, side: int, number: float, *more: float) -> None:
         if (row := int(number)) >= len(self.puzzle.places[side]):
             return
         if action == "m":
-            self._move(side, row, place)
+            self._move(side, row, more)
         elif action == "k":
             self._pick(side, row)
         elif action in "ud":
             self._change_mass(side, row, 1 if action == "u" else -1)
         else:
             self.own_prices = self.prices[SOURCE].copy(), self.prices[TARGET].copy()
-            self.own_prices[side][row] += 1 if action == "h" else -1
+            changed = self.prices[side][row] + (1 if action == "h" else -1)
+            price = more[0] if action == "v" else changed
+            self.own_prices[side][row] = np.clip(price, -_MOST_PRICE, _MOST_PRICE)
 
     def _add_unit(self, row: int, column: int) -> None:
         """A cell that can take no more goes back to 0."""
@@ -120,7 +117,7 @@ class Worksheet:
 
     def _add_point(self, side: int) -> None:
         places, masses = self._lists()
-        if len(places[side]) < MOST_POINTS:
+        if len(places[side]) < MOST_POINTS and self.puzzle.total < _MOST_MASS:
             places[side].append(self._free_place((side * PAPER[0], PAPER[1] / 2)))
             masses[side].append(1)
             self._start_again(places, masses, side)
@@ -131,7 +128,7 @@ class Worksheet:
         masses[side][row] += change
         if not masses[side][row]:
             del places[side][row], masses[side][row]
-        if masses[side]:
+        if masses[side] and sum(masses[side]) <= _MOST_MASS:
             self._start_again(places, masses, side)
 
     def _lists(self) -> tuple[list[list[Place]], list[list[int]]]:

@@ -14,7 +14,8 @@ from kmeot_core import map_study
 from kmeot_core.map_study import Outcome, Trial
 
 from ...exports.csv_text import to_csv
-from ..stored_runs import RESULTS, make_folder, record, write_run
+from ...exports.folder import check_room
+from ..stored_runs import RESULTS, record, write_run
 
 STEM = "dimension"
 SIZES, DIMENSIONS = (10, 20, 50, 100, 200), (2, 10, 100, 1000)
@@ -49,7 +50,8 @@ def stored_trials() -> dict[Point, list[Trial]]:
 
 
 def reproduce_dimension(quick: bool, out: Path) -> list[Path]:
-    make_folder(out)
+    stem = f"{STEM}-quick" if quick else STEM
+    check_room(out, [f"{stem}.csv", f"{stem}.json"])
     start, pair, form = perf_counter(), STORED_SETTINGS["pair"], STORED_SETTINGS["form"]
     points = list(product(SIZES[:1], DIMENSIONS[:2]) if quick else product(SIZES, DIMENSIONS))
     studies = Parallel(-1)(delayed(map_study.study)(pair, *point, form) for point in points)
@@ -60,4 +62,4 @@ def reproduce_dimension(quick: bool, out: Path) -> list[Path]:
         "csv": to_csv(rounded),
         "json": record(command, map_study.SEEDS, perf_counter() - start),
     }
-    return write_run(out, f"{STEM}-quick" if quick else STEM, contents)
+    return write_run(out, stem, contents)

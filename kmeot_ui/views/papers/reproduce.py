@@ -12,7 +12,8 @@ from kmeot_core.experiments import generated, images
 from kmeot_core.experiments.scores import Measurement, Run, Summary, summarise
 
 from ...exports.csv_text import to_csv
-from ..stored_runs import make_folder, record, write_run
+from ...exports.folder import check_room
+from ..stored_runs import record, write_run
 from .result_charts import result_charts, standalone_html
 
 _DECAF_FEATURES = 4096
@@ -41,7 +42,10 @@ def reproduce(name: str, data: Path | None, quick: bool, out: Path) -> list[Path
     if name == "office":  # Only DeCAF6 features can be set beside the published figures.
         features = images.office_features(data)
         stem += "-decaf6" if features == _DECAF_FEATURES else f"-{features}-features"
-    make_folder(out)
+    flags = f" --data {data.name}" if data else ""
+    if quick:
+        flags, stem = f"{flags} --quick", f"{stem}-quick"
+    check_room(out, [f"{stem}.{suffix}" for suffix in ("csv", "json", "html")])
     measurements: list[Measurement] = []
     parallel = Parallel(-1, return_as="generator", batch_size=1)
     for done, found in enumerate(parallel(delayed(run)() for run in runs), 1):
@@ -53,9 +57,6 @@ def reproduce(name: str, data: Path | None, quick: bool, out: Path) -> list[Path
             flush=True,
         )
     rows = summarise(measurements, reproduction.best)
-    flags = f" --data {data.name}" if data else ""
-    if quick:
-        flags, stem = f"{flags} --quick", f"{stem}-quick"
     seeds = reproduction.seeds[: max(row.runs for row in rows)]
     contents = {
         "csv": to_csv(

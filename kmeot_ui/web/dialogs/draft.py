@@ -213,6 +213,7 @@ def ticket() -> str:
 
 def _bytes_in(result: Columns | Table | OwnData) -> int:
     if isinstance(result, Columns):
-        return 2 * result.sheet.numbers.nbytes  # The cells as typed take about as much again.
+        # Each cell's place in the text takes as much as its number.
+        return 2 * result.sheet.numbers.nbytes + result.sheet.text_size
     tables = [result] if isinstance(result, Table) else [result.source, result.target]
     return sum(map(bytes_in, tables))

@@ -11,11 +11,10 @@ from ...engine.frames import CloudFrame, Frame
 from ...engine.page import Files
 from ...engine.workbench import MissingUpload
 from ...exports.csv_tables import files_on_screen
-from ...views.pages import script_of
 from ...views.transport.page import TRANSPORT
 from ..component import mount
 from ..plain_text import say
-from ..sharing import experiment_of, link_query, read_experiment
+from ..sharing import experiment_of, link_query
 from ..visitors import VISITORS, Request, Visitor
 from . import lifecycle
 
@@ -113,18 +112,8 @@ def _share(frame: Frame, request: Request) -> None:
 
 
 def _open(request: Request) -> None:
-    """Changes nothing for the visitor unless the whole file is good."""
-    upload = st.file_uploader("Open a saved experiment", key="experiment")
-    if upload is None:
-        return
-    try:
-        page, opened, own = read_experiment(File(upload.name, upload.getvalue()))
-        receipt = lifecycle.store("files", own, request) if own else None
-    except InputError as error:
-        say(str(error), "notice")
-    else:
-        lifecycle.finish(page.name, receipt, opened)
-        st.switch_page(script_of(page.name))
+    if upload := st.file_uploader("Open a saved experiment", key="experiment"):
+        lifecycle.open_experiment(File(upload.name, upload.getvalue()), request)
 
 
 def _tables(files: Files) -> None:
@@ -147,5 +136,8 @@ def _buttons(title: str, files: Files) -> None:
 def _python(script: str, frame: Frame) -> None:
     st.code(script, height=380)
     st.download_button("Download the script", script, "kmeot_script.py", on_click="ignore")
-    if isinstance(frame, CloudFrame) and frame.own:
-        st.caption("Run it in the folder that holds your files.")
+    has_files = isinstance(frame, CloudFrame) and frame.own
+    st.caption(
+        "It solves at the present settings. The numbers of sweeps and curves are under Tables."
+        + (" Run it in the folder that holds your files." if has_files else "")
+    )

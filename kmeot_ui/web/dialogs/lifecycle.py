@@ -15,8 +15,9 @@ from kmeot_core import InputError
 from kmeot_core.reading.files import File
 
 from ...engine.workbench import Upload
+from ...views.pages import script_of
 from ..plain_text import say
-from ..sharing import Opened
+from ..sharing import Opened, read_experiment
 from ..uploads import Receipt, keep
 from ..visitors import Request
 
@@ -88,17 +89,24 @@ def kept(slot: str, key: object, compute: Callable[[], T]) -> T:
     return scratch[slot][1]
 
 
-def store(kind: str, upload: Upload, request: Request, drafts: Iterable[str] = ()) -> Receipt:
-    """It takes the place of the tab's last upload of its kind."""
-    return keep(kind, upload, [request.tickets.get(kind, ""), *drafts])
-
-
 def use(kind: str, upload: Upload, request: Request, drafts: Iterable[str] = ()) -> None:
     """Close the dialog with this upload, unless the store has no room for it."""
     try:
-        receipt = store(kind, upload, request, drafts)
+        receipt = keep(kind, upload, request.tickets, drafts)
     except InputError as error:
         say(str(error), "notice")
     else:
         finish(receipt=receipt)
         st.rerun()
+
+
+def open_experiment(file: File, request: Request, drafts: Iterable[str] = ()) -> None:
+    """Close the dialog and go to the experiment's page. A bad file changes nothing."""
+    try:
+        page, opened, own = read_experiment(file)
+        receipt = keep("files", own, request.tickets, drafts) if own else None
+    except InputError as error:
+        say(str(error), "notice")
+    else:
+        finish(page.name, receipt, opened)
+        st.switch_page(script_of(page.name))

@@ -8,6 +8,8 @@ import streamlit as st
 from kmeot_core import InputError, Table, datasets
 from kmeot_core.basics.advice import Advice, advice_of, counted
 from kmeot_core.reading.columns import Columns
+from kmeot_core.reading.files import File
+from kmeot_core.reading.saved import is_saved_experiment
 
 from ...catalog.clouds import OwnData
 from ...catalog.own_files import ChosenFile
@@ -43,12 +45,13 @@ def files_dialog(request: Request) -> None:
     st.caption(
         "The source is the cloud of points that moves, and the target is where it should go. Give "
         "a file for each, or one file with a column that tells them apart. Each row is a point, "
-        "in CSV, text, xlsx, Parquet, npy, npz or mat. The server forgets your files ten minutes "
-        "after you leave."
+        "in CSV, text, xlsx, Parquet, npy, npz or mat. A saved experiment opens here too. The "
+        "server forgets your files ten minutes after you leave."
     )
     draft = Draft.of(request)
     for role in ROLES:
-        _take_files(draft, role)
+        if experiment := _take_files(draft, role):
+            lifecycle.open_experiment(experiment, request, [ticket()])
     left, right = st.columns(2, gap="medium")
     with left:
         columns, source = _file(draft, "source")
@@ -93,10 +96,20 @@ def _advise(advice: Advice, key: str, mend: Callable[..., None], *arguments: str
                 st.button(label, f"{key}-{index}", on_click=later(mend, *arguments, remedy))
 
 
-def _take_files(draft: Draft, role: str) -> None:
-    lifecycle.take_upload(f"{role}-file", lambda file: draft.offer(role, ChosenFile(file)))
+def _take_files(draft: Draft, role: str) -> File | None:
+    """Returns a saved experiment, which holds more than one cloud's points."""
+    experiments = []
+
+    def take(file: File) -> None:
+        if is_saved_experiment(file):
+            experiments.append(file)
+        else:
+            draft.offer(role, ChosenFile(file))
+
+    lifecycle.take_upload(f"{role}-file", take)
     if role in draft.chosen:
         lifecycle.take_upload(f"{role}-labels-file", lambda file: draft.set(role, labels_file=file))
+    return next(iter(experiments), None)
 
 
 def _uploader(draft: Draft, role: str) -> None:

@@ -1,0 +1,101 @@
+"""Writing results into a folder: whole or not at all, and never over the user's own files."""
+
+import hashlib
+import os
+import secrets
+import signal
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import IO, Any
+
+from kmeot_core import InputError
+
+Writer = Callable[[IO[bytes]], object]
+# It has a line for each file that kmeot wrote into its folder, as `sha256sum` would print it.
+RECORD = ".kmeot.sha256"
+
+
+def check_room(folder: Path, names: Iterable[str]) -> None:
+    """Refuse unless these files can be written, and are new or just as kmeot left them."""
+    with _naming(folder):
+        existing = next(each for each in (folder, *folder.parents) if os.path.lexists(each))
+        if not existing.is_dir() or not os.access(existing, os.W_OK | os.X_OK):
+            raise InputError(f"--out {folder} is no folder that can be written. Name another.")
+        recorded = _recorded(folder)
+        for path in (folder / name for name in names):
+            is_plain = path.is_file() and not path.is_symlink()
+            is_ours = is_plain and recorded.get(path.name) == _digest(path)
+            if os.path.lexists(path) and not is_ours:
+                raise InputError(
+                    f"{path} is in the way: kmeot did not write it, or it was changed since. "
+                    "Move it, or name another folder with --out."
+                )
+
+
+def write_results(folder: Path, writers: Mapping[str, Writer]) -> list[Path]:
+    """`writers` are by the name of their file."""
+    check_room(folder, writers)
+    with _naming(folder), replacing(folder) as draft_of:
+        recorded = _recorded(folder)
+        for name, write in writers.items():
+            with (draft := draft_of(name)).open("wb") as stream:
+                write(stream)
+            recorded[name] = _digest(draft)
+        lines = (f"{digest}  {name}\n" for name, digest in recorded.items())
+        draft_of(RECORD).write_text("".join(lines), encoding="utf-8")
+    return [folder / name for name in writers]
+
+
+@contextmanager
+def replacing(folder: Path) -> Iterator[Callable[[str], Path]]:
+    """Give out a draft's path for each file's name. Once all are written, they take those names."""
+    drafts: dict[str, Path] = {}
+    new_folders = [each for each in (folder, *folder.parents) if not each.exists()]
+
+    def draft_of(name: str) -> Path:
+        return drafts.setdefault(name, folder / f".{name}.{secrets.token_hex(4)}.part")
+
+    with _on_interrupt(signal.SIG_IGN):
+        try:
+            with _on_interrupt(signal.default_int_handler):
+                folder.mkdir(parents=True, exist_ok=True)
+                yield draft_of
+            for name, draft in drafts.items():
+                draft.replace(folder / name)
+        finally:
+            for draft in drafts.values():
+                draft.unlink(missing_ok=True)
+            for new in new_folders:
+                with suppress(OSError):  # It holds the results.
+                    new.rmdir()
+
+
+@contextmanager
+def _on_interrupt(handler: Any) -> Iterator[None]:
+    before = {each: signal.signal(each, handler) for each in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        yield
+    finally:
+        for each, earlier in before.items():
+            signal.signal(each, earlier)
+
+
+@contextmanager
+def _naming(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"--out {folder}: {error.strerror}. Name another folder.") from None
+
+
+def _recorded(folder: Path) -> dict[str, str]:
+    if not (folder / RECORD).exists():
+        return {}
+    lines = (folder / RECORD).read_text(encoding="utf-8", errors="replace").splitlines()
+    return {name: digest for digest, _, name in (line.partition("  ") for line in lines)}
+
+
+def _digest(path: Path) -> str:
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()

@@ -1,0 +1,70 @@
+"""A whole worksheet as one step, so that a link holds where a student is and not how they came.
+
+After the letter w come five fields, joined by "_", whose numbers are joined by ".": each source's
+x, y and mass; the same for the targets; the plan, row by row; the side and row of a picked point;
+and the prices, unless they are the best ones.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ...catalog.edits import Edits, steps_of
+from ...catalog.records import SOURCE, TARGET
+from .puzzle import MOST_POINTS, PAPER, Puzzle
+from .worksheet import STEP, Worksheet
+
+_LETTER = "w"
+
+
+def position_of(sheet: Worksheet) -> str:
+    puzzle = sheet.puzzle
+    clouds = map(np.column_stack, zip(puzzle.places, puzzle.masses, strict=True))
+    prices = np.concatenate(sheet.own_prices) if sheet.own_prices else ()
+    fields = (*clouds, sheet.plan, sheet.picked or (), prices)
+    return "_".join([_LETTER, *(".".join(map(str, np.ravel(field))) for field in fields)])
+
+
+def _read(position: str, puzzle: Puzzle) -> Worksheet:
+    """Raises a ValueError if no steps could have led there. Only the puzzle's cost is kept."""
+    fields = ([int(n) for n in field.split(".") if n] for field in position.split("_")[1:])
+    source, target, plan, picked, prices = (np.array(field, np.intp) for field in fields)
+    clouds = [cloud.reshape(-1, 3).tolist() for cloud in (source, target)]
+    places = [tuple((x, y) for x, y, _ in cloud) for cloud in clouds]
+    masses = [tuple(mass for _, _, mass in cloud) for cloud in clouds]
+    puzzle = replace(puzzle, places=(places[0], places[1]), masses=(masses[0], masses[1]))
+    sizes, every_place = (len(clouds[SOURCE]), len(clouds[TARGET])), [*places[0], *places[1]]
+    sheet = Worksheet(puzzle, plan.reshape(sizes))
+    if len(picked):
+        side, row = picked.tolist()
+        sheet.picked = side, row
+    if len(prices):
+        sheet.own_prices = prices[: sizes[SOURCE]], prices[sizes[SOURCE] :]
+    is_possible = (
+        0 < min(sizes) <= max(sizes) <= MOST_POINTS
+        and len(set(every_place)) == len(every_place)
+        and (np.array(every_place) <= PAPER).all()
+        and min(*masses[SOURCE], *masses[TARGET]) > 0
+        and sum(masses[SOURCE]) == sum(masses[TARGET])
+        and min(*sheet.left(SOURCE), *sheet.left(TARGET)) >= 0
+        and (not sheet.picked or (side < 2 and row < sizes[side]))
+        and len(prices) in (0, sum(sizes))
+    )
+    if not is_possible:
+        raise ValueError(position)
+    return sheet
+
+
+def replayed(puzzle: Puzzle, edits: str) -> Worksheet:
+    sheet = Worksheet(puzzle, np.zeros_like(puzzle.costs))
+    for step in steps_of(edits):
+        if step.startswith(_LETTER):
+            sheet = _read(step, puzzle)
+        else:
+            sheet.take(step)
+    return sheet
+
+
+_PRICES = r"-?\d{1,4}(\.-?\d{1,4}){0,15}"
+_FIELD = r"_(\d{1,4}(\.\d{1,4}){0,63})?"
+EDITS = Edits(rf"{STEP}|{_LETTER}({_FIELD}){{4}}_({_PRICES})?", position=_LETTER)
