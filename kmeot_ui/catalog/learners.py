@@ -1,4 +1,4 @@
-"""The methods that learn a classifier themselves, and move no points."""
+"""The classifiers that score moved points, and the methods that learn one themselves."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,7 +10,14 @@ from kmeot_core.learners.learned import Learned
 from kmeot_core.learners.madaot import madaot_steps
 from kmeot_core.steps import Steps
 
-from .settings import Switch, Values
+from .settings import Choice, Switch, Values
+
+CLASSIFIER = Choice(
+    "classifier",
+    "Classifier",
+    "It learns on the moved source points. Every page measures accuracy with this one.",
+    {"svm": "RBF SVM", "1nn": "1-NN"},
+)
 
 
 @dataclass(frozen=True)
@@ -50,3 +57,7 @@ LEARNERS = (
 
 def learners_of(values: Values) -> list[Learner]:
     return [learner for learner in LEARNERS if values[learner.name]]
+
+
+def classifier_name(values: Values) -> str:
+    return CLASSIFIER.options[values[CLASSIFIER.name]]

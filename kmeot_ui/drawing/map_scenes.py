@@ -38,7 +38,7 @@ def _dots(solution: Solution, plane: Plane) -> tuple[Points, Points, Points]:
 
 def _dropped(solution: Solution, plane: Plane) -> Points:
     size = 3.2 * crowding(len(plane.source))
-    return Points("sends no mass", plane.source[solution.unmapped], "source", "cross", size=size)
+    return Points("sends no mass", plane.source[solution.dropped], "source", "cross", size=size)
 
 
 def _shares_of_one(solution: Solution, plane: Plane) -> list[Layer]:

@@ -86,8 +86,8 @@ class CloudFrame(Frame):
     following: list[str] = field(default_factory=list)
     # The ends of each setting that a sweep varies.
     axes: dict[str, Ends] = field(default_factory=dict)
-    # Gives more lines for the exported script, for a view with numbers of its own.
-    script_ending: Callable[[], list[str]] = list
+    # For a view with numbers of its own: the exported script's lines, once it has the `problem`.
+    script_ending: Callable[[], list[str]] | None = None
 
     @classmethod
     def on_data(cls, values: dict[str, Any], bench: Workbench, shown: Iterable[Method]) -> Self:

@@ -100,11 +100,10 @@ def offer_to_shrink(clouds: Clouds, largest: int) -> dict[str, dict[str, Any]]:
 
 def refusal_of(method: Method, clouds: Clouds, values: Values) -> Refusal | None:
     largest = method.largest(values)
-    if method.needs_labels and (
-        clouds.source_labels is None or "" in clouds.source_labels.tolist()
-    ):
+    if method.needs_labels and clouds.lacks_labels:
         return Refusal(
-            f"{method.title} needs the source's labels.", {"Use moons": {"data": "moons"}}
+            f"{method.title} needs a label for every source point.",
+            {"Use moons": {"data": "moons"}},
         )
     if clouds.size <= largest:
         return None

@@ -46,7 +46,10 @@ def python_script(frame: CloudFrame, ending: list[str], *, with_labels: bool = F
         inputs = ("problem", "labels") if method.needs_labels else ("problem",)
         solve = call(method.solve.__name__, *inputs, **method.arguments(frame.values))
         lines.append(f'    "{method.title}": {solve},'.replace("\n", "\n    "))
-    lines += ["}", *ending]
+    return _with_imports([*lines, "}", *ending])
+
+
+def _with_imports(lines: list[str]) -> str:
     body = "\n".join(lines)
     used = [name for name in _CORE_NAMES if re.search(rf"\b{name}[(.,]", body)]
     numpy = "import numpy as np\n" if "np." in body else ""
@@ -123,6 +126,8 @@ def points_on_screen(problem: Problem) -> list[str]:
 
 
 def transport_script(frame: CloudFrame) -> str:
+    if frame.script_ending:
+        return _with_imports([*_data(frame), *frame.script_ending()])
     lines = [
         "for name, solution in solutions.items():",
         '    print(name, "transport cost", solution.transport_cost)',
@@ -135,4 +140,4 @@ def transport_script(frame: CloudFrame) -> str:
             "    errors = ((solution.transported - data.true_map(data.source)) ** 2).sum(axis=1)",
             '    print(name, "map error", np.nanmean(errors))',
         ]
-    return python_script(frame, [*lines, *frame.script_ending()])
+    return python_script(frame, lines)

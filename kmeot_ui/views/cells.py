@@ -15,6 +15,7 @@ from kmeot_core.steps import finish
 
 from ..catalog.clouds import Clouds
 from ..catalog.data_sets import generated_clouds, shaping_names
+from ..catalog.learners import CLASSIFIER
 from ..catalog.method import Method
 from ..catalog.methods import METHODS
 from ..catalog.settings import Ends, Number, Scaled, Slider, Values, resolved, symbol_of
@@ -72,7 +73,7 @@ def solve_cell(name: str, values: Values, clouds: Clouds | None) -> Cell:
         return Cell(blank, False, None, {"method": name, **values})
     error = np.nan if clouds.truth is None else map_error(solution.transported, clouds.truth)
     metrics = {"map_error": error} | {key: getattr(solution, key) for key in _OF_A_SOLUTION}
-    metrics["unmapped"] = float(solution.unmapped.sum())
+    metrics["unmapped"] = float(solution.dropped.sum())
     plane = Plane.of(clouds)
     xy = plane.source, plane.target, plane.project(solution.transported)
     return Cell(metrics, solution.converged, xy, {"method": name, **values})
@@ -87,7 +88,8 @@ def held_out_cell(name: str, values: Values, clouds: Clouds | None) -> Cell:
             values = resolved(values, METHODS[name].settings, clouds)
             solve, arguments = METHODS[name].solve, METHODS[name].arguments(values)
         labels = clouds.source_labels, clouds.target_labels
-        metrics = assess(clouds.problem, solve, *labels, seed=seed, **arguments)._asdict()
+        arguments |= {"seed": seed, "classifier": values[CLASSIFIER.name]}
+        metrics = assess(clouds.problem, solve, *labels, **arguments)._asdict()
     except InputError:
         metrics = dict.fromkeys(Assessment._fields, np.nan) | {"converged": False}
     converged = bool(metrics.pop("converged"))
@@ -162,6 +164,8 @@ class Cells:
     def _want(
         self, name: str, values: Values, clouds: Clouds | None, digest: str | None
     ) -> Cell | None:
+        if self.solve is not solve_cell:
+            values = {**values, CLASSIFIER.name: self.frame.values[CLASSIFIER.name]}
         key = self.solve.__name__, name, digest, *values.items()
         return self.sweep.want(key, self.solve, name, values, clouds)
 

@@ -114,10 +114,11 @@ def draw_columns(
         if solution := _draw_column(name, method, picture, frame, bench):
             shown[method.name] = solution
     is_ready = all(frame.items[f"{name}-score"] is not None for name in columns)
+    is_final = is_ready and shown.keys() <= frame.solutions.keys()
     frame.items |= {
         "legend": _legend(picture, list(shown.values()), frame),
         "plan-key": _PLAN_KEY,
-        "finding": finding(shown, frame, can_compare=not bench.is_recording) if is_ready else None,
+        "finding": finding(shown, frame, is_final=is_final, can_compare=not bench.is_recording),
         "symbols": glossary(formulas, frame.clouds),
     }
     draw_held_out(columns, frame, bench)
@@ -148,7 +149,7 @@ def _legend(picture: str, solutions: list[Solution], frame: CloudFrame) -> Legen
         ]
         if any(misplaced(solution) >= NOTABLY_MISPLACED for solution in solutions):
             keys.append(Key("gets too little; a dot's area is its mass", "target", "ring"))
-    if any(solution.unmapped.any() for solution in solutions):
+    if any(solution.dropped.any() for solution in solutions):
         keys.append(Key("dropped", "source", "cross"))
     if frame.values[TRUTH.name] and frame.clouds.truth is not None:
         keys.append(Key("to the true place", "truth", "line"))

@@ -54,8 +54,8 @@ def readout(solution: Solution, clouds: Clouds, seconds: float | None, finished:
     if solution.marginal_error >= 1e-4:
         numbers["marginal error"] = f"{solution.marginal_error:.2g}"
     numbers["targets per source"] = f"{solution.spread:.1f}"
-    if solution.unmapped.any():
-        numbers["dropped points"] = str(solution.unmapped.sum())
+    if solution.dropped.any():
+        numbers["dropped points"] = str(solution.dropped.sum())
     entries = [Entry(name, number, _NUMBERS[name]) for name, number in numbers.items()]
     bound = "" if solution.gap is None else f" It is at most {solution.gap:.2g} above the optimum."
     objective = f"The whole objective is {solution.objective:.5g}.{bound}"

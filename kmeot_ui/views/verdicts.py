@@ -1,6 +1,7 @@
 """What a result means, in plain words. Every sentence here is worked out from the result."""
 
 from collections.abc import Mapping
+from typing import Literal
 
 import numpy as np
 
@@ -20,6 +21,8 @@ TIE = 0.03
 # Where EMD's number lies along a score's bar.
 _EMD_MARK = 0.6
 NOTABLY_MISPLACED = 0.05
+# Stands where the winner will, since a draft can rank the methods otherwise.
+REFINING = "The scores are not final yet."
 _NOTABLY_SHRUNK, _HARDLY_SPREAD = 0.25, 1.5
 
 
@@ -83,9 +86,13 @@ def _to_firm_up(method: Method, frame: CloudFrame) -> str:
     return f" Raise {symbol_of(method.firmer)}."
 
 
-def _to_smooth(method: Method, frame: CloudFrame, verb: str) -> str:
-    smoother = method.active_smoother(frame.values)
-    return f" {verb} {smoother.symbol}." if smoother else ""
+def _to_smooth(method: Method, frame: CloudFrame, verb: Literal["Lower", "Raise"]) -> str:
+    """Advice only ever leads back towards the default, which is the best rule that we know."""
+    if (smoother := method.active_smoother(frame.values)) is None:
+        return ""
+    now, default = frame.values[smoother.name], frame.automatic[smoother.name]
+    leads_back = now > default if verb == "Lower" else now < default
+    return f" {verb} {smoother.symbol}." if leads_back else ""
 
 
 def _is_worse(solution: Solution, exact: Solution, frame: CloudFrame) -> bool:
@@ -120,7 +127,8 @@ def verdict(
         )
     if shrunk >= _NOTABLY_SHRUNK and spread >= _HARDLY_SPREAD:
         fault = f"Averages over {spread:.0f} targets, which shrinks the cloud by {shrunk:.0%}."
-        return Sentence(fault + _to_smooth(method, frame, "Lower"), "warning")
+        advice = _to_smooth(method, frame, "Lower")
+        return Sentence(fault + advice, "warning" if advice else "plain")
     if spread < max(_HARDLY_SPREAD, 1.1 * exact.spread):
         # The simplified form stays sparse at any width.
         is_sparse = solution.parameters.get("form") == "simplified"
@@ -138,7 +146,7 @@ def score(
 ) -> Score:
     """The error where the true map is known, and otherwise the cost, which has no good or bad."""
     truth, said = frame.clouds.truth, verdict(method, solution, exact, frame)
-    dropped = int(solution.unmapped.sum())
+    dropped = int(solution.dropped.sum())
     if truth is None or solution.unmapped.all():
         number, reference = solution.transport_cost, exact.transport_cost
         figure, bar = f"Cost {short(number)}", None
@@ -177,7 +185,7 @@ def announce(best: list[str], out_of: int) -> str:
 
 
 def finding(
-    solutions: Mapping[str, Solution], frame: CloudFrame, *, can_compare: bool = True
+    solutions: Mapping[str, Solution], frame: CloudFrame, *, is_final: bool, can_compare: bool
 ) -> Sentence:
     """`solutions` are by the name of their method. One that drops points cannot win."""
     truth = frame.clouds.truth
@@ -191,13 +199,12 @@ def finding(
     errors = {
         METHODS[name].title: map_error(solution.transported, truth)
         for name, solution in solutions.items()
-        if not solution.unmapped.any()
+        if not solution.dropped.any()
     }
     story = frame.data_set.true_map if frame.data_set else ""
+    lead = announce(leaders(errors), len(solutions)) if errors else "All methods drop points."
     return Sentence(
         "A lower error means that the arrows end nearer the right answer. That answer, the true "
         f"map, {story}.",
-        lead=announce(leaders(errors), len(solutions))
-        if errors
-        else "Every method here drops some points.",
+        lead=lead if is_final else REFINING,
     )

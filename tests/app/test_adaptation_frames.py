@@ -40,7 +40,12 @@ def test_the_targets_labels_influence_nothing_but_the_score():
 
 
 @pytest.mark.parametrize(
-    ("labels", "message"), [(None, "needs a label"), (np.arange(120), "80 different labels")]
+    ("labels", "message"),
+    [
+        (None, "needs a label"),
+        (np.array(["a", "", *"ab" * 59], object), "row 2"),
+        (np.arange(120), "80 different labels"),
+    ],
 )
 def test_unusable_source_labels_get_a_message(labels, message):
     assert message in own_frame(labels, None).refusal

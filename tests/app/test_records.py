@@ -58,7 +58,9 @@ def test_moved_points_are_in_the_files_units():
         ((used[used.site == site][SIZES] - mean) / deviation).values for site in ("north", "south")
     )
     rows, columns = frame.clouds.rows
-    moved = solve_sinkhorn(Problem(source[rows], target[columns]), 0.2).transform(source)
+    kinds = used[used.site == "north"].kind
+    weights = kinds.iloc[rows].map(kinds.value_counts() / kinds.iloc[rows].value_counts())
+    moved = solve_sinkhorn(Problem(source[rows], target[columns], weights), 0.2).transform(source)
     table = parsed(exports.files["sinkhorn-moved.csv"]())
     assert_allclose(table[MOVED], moved * deviation.values + mean.values, rtol=1e-6)
 

@@ -63,6 +63,14 @@ def test_links_to_the_first_three_pages_keep_their_numbers(stored):
     assert stored["shows"] in repr(opened_link(stored["link"])[1].items[stored["panel"]])
 
 
+def test_a_link_to_a_comparison_keeps_the_classifier_that_it_was_made_with():
+    page, query = PAGES["transport"], {"v": "2", "data": "moons", "follow": "sigma"}
+    assert "classifier" not in read_link(query, page).values
+    assert read_link(query | {"picture": "compare"}, page).values["classifier"] == "1nn"
+    chosen = query | {"picture": "compare", "classifier": "svm"}
+    assert read_link(chosen, page).values["classifier"] == "svm"
+
+
 def test_version_1_takes_a_number_that_was_its_default_to_have_followed_the_data():
     link = entries("links-v1.json")[0]["link"]
     assert opened_link(link)[1].following == ["sigma", "lam", "nu", "epsilon"]

@@ -163,3 +163,20 @@ def test_a_cloud_is_dragged_away_and_saved_as_a_figure(visit):
     panel(page, "curves").hover()
     page.get_by_role("button", name="Open curves").click()
     expect(page.locator("dialog .annotation", has_text="MMD")).to_be_visible()
+
+
+def test_by_hand_takes_any_number_of_clicks_and_typed_prices(visit):
+    page = visit("/by-hand?task=prices&edits=" + "*".join(["z", *["hs_0"] * 199]))
+    price = page.get_by_label("The price of 1", exact=True)
+    for expected in ("200", "201", "202"):
+        page.get_by_role("button", name="Raise the price of 1").click()
+        expect(price).to_have_value(expected)
+    for typed, kept in (("−7", "-7"), ("2.5", "-7")):
+        price.fill(typed)
+        price.press("Enter")
+        expect(price).to_have_value(kept)
+    expect(text(page, "sum")).to_contain_text("= −7")
+    expect(visit(link(page)).get_by_label("The price of 1", exact=True)).to_have_value("-7")
+    for expected in ("202", "201"):
+        press(page, "Undo")
+        expect(price).to_have_value(expected)

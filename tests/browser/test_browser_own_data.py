@@ -1,7 +1,9 @@
+from pathlib import Path
+
 import numpy as np
 from playwright.sync_api import expect
 
-from driving import choose_files, download, press, query, reload, text
+from driving import choose_files, download, go_to, link, press, query, reload, text, upload
 from fit import CHECKER, PHONE, PROJECTOR, SLIDE, faults_on
 from harness import settle
 from survey import as_csv, parsed, survey
@@ -77,3 +79,57 @@ def test_a_menu_follows_when_its_guess_changes(visit):
     for guess in ("Detect: class", "Detect", "Detect: class"):
         switch.click()
         expect(dialog.get_by_role("combobox", name="Labels")).to_have_value(guess)
+
+
+POINTS = "x,y,class\n" + "".join(f"{k % 5},{k * k % 7}.5,{'ab'[k % 2]}\n" for k in range(12))
+
+
+def standardise(page):
+    before, dialog = link(page), page.get_by_role("dialog")
+    page.get_by_role("button", name="Your data").click()
+    dialog.get_by_role("combobox", name="Scaling").click()
+    page.get_by_role("option", name="Standardise").click()
+    expect(dialog.get_by_role("combobox", name="Scaling")).to_have_value("Standardise")
+    dialog.get_by_role("button", name="Use these points").click()
+    page.wait_for_url(lambda url: url != before)
+    dialog.wait_for(state="detached")
+    settle(page)
+
+
+def test_another_scaling_can_be_undone_with_its_edits_and_spares_a_duplicated_tab(visit):
+    page = visit("/?size=10&form=separable")
+    upload(page, POINTS, POINTS)
+    page.goto(link(page).replace("edits=", "edits=ms_0_9_9"))
+    settle(page)
+    edited, score = query(page), text(page, "emd-score").inner_text()
+    with page.expect_popup() as opened:  # Like a duplicate, it starts with a copy of the storage.
+        page.evaluate("() => void open(location.href)")
+    settle(twin := opened.value)
+
+    standardise(twin)
+    assert query(twin)["edits"] == ""
+    expect(twin.locator(".messages")).to_contain_text("Undo")
+    reload(page)
+    assert (query(page), text(page, "emd-score").inner_text()) == (edited, score)
+    press(twin, "Undo")
+    assert (query(twin), text(twin, "emd-score").inner_text()) == (edited, score)
+
+
+def test_blank_labels_are_named_and_skipped_with_one_click(visit):
+    page = visit("/?size=10&form=separable")
+    upload(page, POINTS.replace("1,1.5,b", "1,1.5,", 1), POINTS)
+    go_to(page, "Adaptation")
+    expect(page.locator(".page-refusal")).to_contain_text("line 3")
+    page.get_by_role("button", name="Skip the rows without a label").click()
+    expect(text(page, "scores")).to_contain_text("HOT-DA")
+    expect(page.locator(".page-refusal")).to_be_empty()
+
+
+def test_your_data_opens_a_saved_experiment_on_its_page(visit):
+    page = visit("/?size=10")
+    page.get_by_role("button", name="Your data").click()
+    saved = Path(__file__).parents[1] / "stored" / "experiment-v2.json"
+    page.locator(".st-key-source-upload input").set_input_files(saved)
+    page.wait_for_url("**/adaptation?**data=own**")
+    settle(page)
+    assert query(page)["epsilon_inner"] == "0.25"

@@ -103,7 +103,7 @@ def test_a_lesson_can_show_every_panel_of_its_page(visit, tmp_path):
         (tmp_path / f"{name}.md").write_text(f"+++\n{head}\n+++\n# Everything")
     with harness.serving(KMEOT_LESSONS=str(tmp_path)) as (address, _):
         for name, panel, words in (
-            ("adaptation", "scored-on", "The share of"),
+            ("adaptation", "scored-on", "Accuracy"),
             ("regularizers", "first-effect", "Pairs the points off"),
             ("colour", "credit", "Flickr"),
             ("papers", "table", "HOT-DA"),

@@ -33,9 +33,8 @@ def table(frame, name):
 def on_five_splits(frame, epsilon):
     clouds = frame.clouds
     labels = clouds.source_labels, clouds.target_labels
-    return [
-        assess(clouds.problem, solve_sinkhorn, *labels, seed=k, epsilon=epsilon) for k in range(5)
-    ]
+    given = {"epsilon": epsilon, "classifier": frame.values["classifier"]}
+    return [assess(clouds.problem, solve_sinkhorn, *labels, seed=k, **given) for k in range(5)]
 
 
 def test_the_comparison_its_table_and_its_script_agree(tmp_path, monkeypatch, capsys):
@@ -77,6 +76,18 @@ def test_a_row_loads_what_it_was_measured_on_and_none_is_called_optimal(page, vi
     assert row.setting == f"σ = {solution.parameters['sigma']:g}"
 
 
+@pytest.mark.parametrize(("classifier", "name"), [("svm", "SVM"), ("1nn", "1-NN")])
+def test_every_page_scores_with_the_one_chosen_classifier_and_names_it(classifier, name):
+    assert PAGES["transport"].settings["classifier"] is PAGES["adaptation"].settings["classifier"]
+    frame = drawn("transport", picture="compare", epsilon=0.123, classifier=classifier)
+    compared, runs = frame.items["comparison"], on_five_splits(frame, 0.123)
+    (row,) = (row for row in compared.rows if row.setting == "ε = 0.123")
+    for measure, shown in zip(("variance_kept", "accuracy"), row.measures[2:], strict=True):
+        assert shown.mean == f"{np.mean([getattr(run, measure) for run in runs]):.0%}"
+    assert name in compared.headings[-1][0]
+    assert name in drawn("adaptation", classifier=classifier).items["scored-on"].text
+
+
 def test_where_moving_does_not_help_the_page_says_so():
     north = survey(60).dropna().query("site == 'north'")
     frame = drawn("transport", uploaded(north[::2], north[1::2]), picture="compare")
@@ -86,7 +97,7 @@ def test_where_moving_does_not_help_the_page_says_so():
 def test_only_what_the_data_allows_is_offered():
     assert "compare" not in drawn("transport", None, size=8).offered["picture"]
     unlabelled = uploaded(SURVEY.drop(columns="kind"))
-    assert len(drawn("transport", unlabelled, picture="compare").items["comparison"].headings) == 2
+    assert len(drawn("transport", unlabelled, picture="compare").items["comparison"].headings) == 3
     assert (
         "accuracy"
         not in drawn("regularizers", unlabelled, view="strip", fourth="none").offered["score"]
@@ -101,7 +112,7 @@ def test_the_measures_are_readouts():
     for label, name in (("instability", "instability"), ("target's halves", "between_halves")):
         expected = np.mean([getattr(run, name) for run in runs])
         assert float(shown[label].split()[0]) == pytest.approx(expected, rel=5e-3)
-    assert shown["accuracy"].startswith(f"{np.mean([run.accuracy for run in runs]):.0%}")
+    assert shown["accuracy (RBF SVM)"].startswith(f"{np.mean([run.accuracy for run in runs]):.0%}")
 
 
 @pytest.mark.parametrize("measure", MEASURES)

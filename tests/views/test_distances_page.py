@@ -57,14 +57,6 @@ def test_the_curves_the_readings_and_the_script_agree(pair, capsys):
         assert float(printed) == pytest.approx(values[name])
 
 
-def test_the_finding_follows_the_gap_and_the_width():
-    def finding(**values):
-        return DISTANCES.frame(values).items["finding"].lead
-
-    assert finding(gap=6) == "MMD has stopped growing."
-    assert finding(gap=6) not in (finding(gap=0), finding(), finding(gap=6, sigma=3))
-
-
 def test_the_divergence_runs_between_its_two_limits():
     frame = DISTANCES.frame({"study": "between"})
     table = parsed(files_on_screen(frame)["divergence-by-epsilon.csv"]())

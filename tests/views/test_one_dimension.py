@@ -73,9 +73,6 @@ def test_the_plan_lies_on_true_axes():
 @pytest.mark.parametrize("method", ONE_DIMENSION.settings["right"].options)
 def test_every_method_runs_and_its_script_and_table_agree(method, given_as, capsys):
     drawn = frame(middle="emd", right=method, given=given_as, count=12, delta=0.3, zeta=0.3)
-    if method in ("otlin", "otker") and given_as == "grid":  # They take only equal weights.
-        [offer] = drawn.items["right-plan"].offers.values()
-        drawn = frame(middle="emd", right=method, count=12, **offer)
     assert isinstance(drawn.items["right-plan"], Scene)
     exports = ONE_DIMENSION.exports(drawn)
     exec(exports.script, {})

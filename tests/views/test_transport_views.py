@@ -82,7 +82,9 @@ def test_without_a_true_map_the_curves_measure_held_out_points():
         partners = target[ot.emd(weights, weights, ot.dist(source, target)).argmax(axis=1)]
         moved = partners[cdist(sample.source[rows[unseen::2]], source).argmin(axis=1)]
         misses.append(ot.emd2(weights, weights, ot.dist(moved, sample.target[columns[unseen::2]])))
-    cell = held_out_cell("emd", {}, Clouds(Problem(sample.source, sample.target)))
+    cell = held_out_cell(
+        "emd", {"classifier": "svm"}, Clouds(Problem(sample.source, sample.target))
+    )
     assert cell.metrics["held_out_fit"] == pytest.approx(np.mean(misses))
     frame = TRANSPORT.frame(QUICK | {"data": "moons"}, showing("epsilon-guide"))
     assert frame.items["epsilon-guide"].level == pytest.approx(np.mean(misses))
@@ -159,3 +161,15 @@ def test_smoothing_trades_variance_for_bias():
     assert variance < emd_variance / 2
     assert bias > 2 * emd_bias
     assert len(layer(frame, "kme-arrows", "one draw").xy) == 100
+
+
+@pytest.mark.parametrize("data", [{"data": "to-ring"}, {"data": "moons", "edits": "rs_0"}])
+def test_resamples_script_prints_resamples_numbers(data, capsys):
+    values = {"size": 12, "form": "separable", "picture": "resample", "seed": 3} | data
+    exec(TRANSPORT.exports(TRANSPORT.frame(values, with_sweeps=False)).script, {})
+    printed = [float(line.split()[-1]) for line in capsys.readouterr().out.splitlines()]
+    rows = TRANSPORT.frame(values).tables["resample"]()
+    shown = [
+        row[name] for row in rows for name in ("variance", "squared_bias", "error") if name in row
+    ]
+    assert printed == pytest.approx(shown)

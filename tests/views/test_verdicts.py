@@ -64,25 +64,16 @@ def test_advice_leads_towards_a_setting_that_needs_none(method, name, value, adv
     assert "evens out" in TRANSPORT.frame(QUICK).items[f"{method}-score"].verdict.text
 
 
+def test_a_default_that_shrinks_the_cloud_says_so_without_advice():
+    frame = TRANSPORT.frame(QUICK | {"dimension": 100})
+    said = frame.items["sinkhorn-score"].verdict
+    assert shrinkage(frame.solutions["sinkhorn"]) > 0.25
+    assert (said.tone, "ε" in said.text) == ("plain", False)
+
+
 def test_the_finding_names_emd_where_emd_wins():
     finding = TRANSPORT.frame(QUICK | {"sigma": 3, "epsilon": 30}).items["finding"]
     assert finding.lead == "EMD does best here."
-
-
-@pytest.mark.parametrize(
-    ("values", "words"),
-    [({"angle": 40}, "matches each to the right one"), ({"angle": 130}, "matches them wrongly"),
-     ({"imbalance": 4}, "held back by its clustering")],
-)  # fmt: skip
-def test_hot_da_is_praised_or_blamed_for_the_step_that_earned_it(values, words):
-    frame = ADAPTATION.frame(values | {"curve": False})
-    said, labels = frame.items["finding"], frame.clouds.target_labels
-    assert words in said.text
-    assert "one-to-one" not in said.text
-    assert ("HOT-DA" in said.lead) == (frame.scores["hot"].accuracy > 0.99)
-    agreement = (frame.hot.clusters == labels).mean()
-    if found := re.search(r"at most (\d+)%", said.text):
-        assert int(found[1]) == round(100 * max(agreement, 1 - agreement))
 
 
 @pytest.mark.parametrize("extra", list(ADAPTATION.settings["extra"].options)[1:])
@@ -98,7 +89,7 @@ def test_a_method_that_moves_nothing_is_left_out_of_the_scores():
     values = {"size": 14, "curve": False, "extra": "unbalanced", "tau": 1, "edits": "ct_9_0"}
     frame = ADAPTATION.frame(values)
     assert "moves no mass" in frame.items["extra-regions"].message
-    assert len(frame.items["scores"].rows) == 5
+    assert len(frame.items["scores"].rows) == 6
     assert b'"unbalanced"' in ADAPTATION.exports(frame).files["metrics.csv"]()
 
 

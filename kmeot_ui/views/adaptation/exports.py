@@ -20,9 +20,9 @@ from ...engine.page import Exports
 from ...exports import csv_tables as tables
 from ...exports.csv_text import Rows, as_file
 from ...exports.point_tables import beside, moved_rows, plan_rows
-from ...exports.python_script import call, literal, python_script
+from ...exports.python_script import call, labels_of, literal, python_script
 from .frame import EXTRA, AdaptationFrame
-from .scoring import Classification, classifier_width, scored_points
+from .scoring import Classification, classifier_width, guessing_accuracy, scored_points
 
 
 def adaptation_exports(frame: AdaptationFrame) -> Exports:
@@ -76,6 +76,8 @@ def _metrics(frame: AdaptationFrame, hot: Adaptation) -> Rows:
     by_method["hot"] |= {"converged": hot.converged, **_hot_settings(frame)}
     for name in frame.solutions:
         by_method.setdefault(name, {}).update(tables.measures_of(name, frame))
+    if (guessing := guessing_accuracy(frame.clouds)) is not None:
+        by_method["largest class"] = {"accuracy": guessing}
     return tables.metrics_rows(by_method, frame)
 
 
@@ -128,7 +130,8 @@ def _ending(frame: AdaptationFrame) -> list[str]:
         "moved |= {name: s.transported for name, s in solutions.items() if not s.unmapped.all()}",
         f"kind, width = {values['classifier']!r}, {classifier_width(clouds)!r}",
         "classifiers = {",
-        "    name: fit_classifier(points, labels, kind, width) for name, points in moved.items()",
+        "    name: fit_classifier(points, labels, kind, width, problem.source_weights)",
+        "    for name, points in moved.items()",
         "}",
         *(
             f'classifiers["{each.title}"] = {each.name}(problem, labels).predict'
@@ -147,9 +150,13 @@ def _ending(frame: AdaptationFrame) -> list[str]:
     return [
         *lines,
         *_test_points(clouds),
+        'spelled = np.vectorize(lambda label: str(label).removesuffix(".0"))',
+        'weights = weights * (spelled(truth) != "")',
         "for name, predict in classifiers.items():",
-        "    is_right = predict(test_points).astype(str) == truth.astype(str)",
-        '    print(name, "accuracy", is_right.mean())',
+        "    is_right = spelled(predict(test_points)) == spelled(truth)",
+        '    print(name, "accuracy", np.average(is_right, weights=weights))',
+        "guesses = [weights @ (spelled(truth) == label) for label in spelled(hot.classes)]",
+        'print("largest class accuracy", max(guesses) / weights.sum())',
     ]
 
 
@@ -166,21 +173,15 @@ def _all_target_points(frame: AdaptationFrame) -> list[str]:
 
 
 def _test_points(clouds: Clouds) -> list[str]:
-    """Lines that make `test_points` and their labels, `truth`."""
-    if clouds.unedited:
-        return [
-            f"truth = {literal(clouds.target_labels)}",
-            'test_points, truth = target[truth.astype(str) != ""], truth[truth.astype(str) != ""]',
+    """Lines that make `test_points`, their labels `truth`, and their `weights`."""
+    if clouds.fresh is None:
+        truth = f"test_points, truth = problem.target, {labels_of(clouds, 'target')}"
+        return [truth, "weights = problem.target_weights"]
+    lines = ["test_points, truth = data.fresh"]
+    if clouds.own:
+        step = left_out_step(len(clouds.own.target.points), len(clouds.problem.target))
+        lines = [
+            f"rows = np.delete(np.arange(len(all_target.points)), target_rows)[::{step}]",
+            "test_points, truth = all_target.points[rows], all_target.labels[rows]",
         ]
-    if clouds.own is None:
-        if clouds.fresh is None:
-            return ["test_points, truth = data.target, data.target_labels"]
-        return ["test_points, truth = data.fresh"]
-    rows = "target_rows"
-    if step := left_out_step(len(clouds.own.target.points), len(clouds.problem.target)):
-        rows = f"np.delete(np.arange(len(all_target.points)), target_rows)[::{step}]"
-    return [
-        f"test = all_target.take({rows})",
-        'test = test.take(test.labels.astype(str) != "")',
-        "test_points, truth = test.points, test.labels",
-    ]
+    return [*lines, "weights = np.ones(len(truth))"]

@@ -18,58 +18,73 @@ from .scoring import classes_in_clusters, percent
 # Accuracies this close count as the same.
 _TIE = 0.01
 _CLOSE_CALL = 0.05
-_GOOD_CLUSTERS = 0.9
+_GOOD_CLUSTERS, _NOTABLE_LOSS = 0.9, 0.05
+GUESSING = "Always the largest class"
+_NO_WINNER = "No method clearly beats always guessing the largest class."
+UNFINISHED = Sentence("The methods are being scored.")
 
 
-def _best(accuracies: Mapping[str, float]) -> list[str]:
-    return [title for title, each in accuracies.items() if each >= max(accuracies.values()) - _TIE]
+def _best(accuracies: Mapping[str, float], guessing: float) -> list[str]:
+    """The methods that tie for the lead, unless a guess would do as well."""
+    least = max(max(accuracies.values()) - _TIE, guessing + _TIE)
+    return [title for title, each in accuracies.items() if each >= least]
 
 
-def ranking(accuracies: Mapping[str, float]) -> Ranking:
-    best = _best(accuracies)
+def ranking(accuracies: Mapping[str, float], guessing: float | None) -> Ranking:
+    if guessing is None:
+        return Ranking(())
+    best = _best(accuracies, guessing)
     return Ranking(
         tuple(
             (title, Bar((("good" if title in best else "muted", each),)), percent(each))
-            for title, each in accuracies.items()
+            for title, each in {GUESSING: guessing, **accuracies}.items()
         )
     )
 
 
-def diagnosis(result: Adaptation, clouds: Clouds) -> str:
+def diagnosis(result: Adaptation, accuracy: float | None, clouds: Clouds) -> str:
     """Which of HOT-DA's steps is to thank or to blame, as the target's labels tell."""
     shares = classes_in_clusters(clouds, result.clusters)
-    if shares is None:
-        return "The target has no labels, so nothing can tell whether the matching is right."
+    if shares is None or accuracy is None:
+        return "Without the target's labels, nothing can tell whether the matching is right."
+    if (foreign := 1 - shares.sum()) >= _TIE:
+        return (
+            f"The source lacks the class of {foreign:.0%} of the target, so all methods err there."
+        )
     at_best = shares[linear_sum_assignment(shares, maximize=True)].sum()
     as_matched = shares[np.arange(len(shares)), list(result.matching.values())].sum()
-    is_mismatched = as_matched < at_best - _TIE
+    agree = f"agree with the classes on {at_best:.0%} of the target"
     if at_best < _GOOD_CLUSTERS:
-        said = (
-            f"HOT-DA is held back by its clustering: under any matching, at most {at_best:.0%} "
-            "of the target lies in its own class's cluster."
-        )
+        return f"HOT-DA is held back by its clusters, which {agree}."
+    if result.collisions:
+        return f"HOT-DA's clusters {agree}, but several classes pick the same one."
+    if as_matched < at_best - _TIE:
         return (
-            f"{said} The matching that it chose gets {as_matched:.0%}." if is_mismatched else said
-        )
-    if is_mismatched and result.collisions:
-        return "HOT-DA finds the right clusters, but two classes pick the same one."
-    if is_mismatched:
-        return (
-            "HOT-DA finds the right clusters but matches them wrongly: it goes by the cost, and "
+            f"HOT-DA's clusters {agree}, but it matches them wrongly: it goes by the cost, and "
             "without the target's labels nothing warns it."
         )
-    return "HOT-DA finds the target's classes as clusters, and matches each to the right one."
+    said = f"HOT-DA's clusters and matching put {as_matched:.0%} of the target with its own class"
+    if accuracy < as_matched - _NOTABLE_LOSS:
+        return f"{said}, but after the move the classifier gets only {accuracy:.0%} right."
+    return f"{said}."
 
 
-def finding(accuracies: Mapping[str, float], result: Adaptation, clouds: Clouds) -> Sentence:
-    lead = announce(_best(accuracies), len(accuracies)) if accuracies else ""
-    return Sentence(diagnosis(result, clouds), lead=lead)
+def finding(accuracies: Mapping[str, float], guessing: float | None, diagnosed: str) -> Sentence:
+    if guessing is None:
+        return Sentence(diagnosed)
+    best = _best(accuracies, guessing)
+    lead = announce(best, len(accuracies)) if best else _NO_WINNER
+    return Sentence(diagnosed, lead=lead)
 
 
-def curve_finding(titles: Sequence[str], angles: Sequence[int], seeds: list[Array]) -> Sentence:
+def curve_finding(
+    titles: Sequence[str], angles: Sequence[int], seeds: list[Array], guessing: float
+) -> Sentence:
     """Each seed has accuracies by angle and adapter. HOT-DA's are the last."""
     means = np.mean(seeds, axis=0)
-    margins = means[:, -1] - np.nan_to_num(means[:, :-1]).max(axis=1)
+    best_other = np.nan_to_num(means[:, :-1]).max(axis=1)
+    trails = means[:, -1] < best_other - _TIE
+    leads = means[:, -1] > np.maximum(best_other, guessing) + _TIE
 
     def where(is_so: Sequence[bool]) -> str:
         edges = np.flatnonzero(np.diff([0, *map(int, is_so), 0])).reshape(-1, 2)
@@ -82,9 +97,9 @@ def curve_finding(titles: Sequence[str], angles: Sequence[int], seeds: list[Arra
         return listed(spans) if spans else "at no angle"
 
     return Sentence(
-        f"It trails the best of the others {where(margins < -_TIE)}. Lines are means of "
+        f"It trails the best of the others {where(trails)}. Lines are means of "
         f"{len(seeds)} draws, and bands their range. The upright line is the angle now.",
-        lead=f"{titles[-1]} leads {where(margins > _TIE)}.",
+        lead=f"{titles[-1]} leads {where(leads)}.",
     )
 
 
@@ -101,7 +116,8 @@ def verdict(result: Adaptation) -> Sentence:
     ]
     pairs = ", ".join(changed if len(changed) <= 3 else [*changed[:3], "…"])
     direction = "more" if result.margin >= 0 else "less"
-    text = f"The next best matching ({pairs}) costs {min(abs(result.margin), 99):.0%} {direction}."
+    amount = f"{abs(result.margin):.0%}" if result.margin < 10 else "over ten times"
+    text = f"The next best matching ({pairs}) costs {amount} {direction}."
     warnings = [
         f"Cluster {cluster_names[cluster]} was picked by "
         f"{listed([names[label] for label in labels])} alike."

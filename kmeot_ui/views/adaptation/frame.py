@@ -8,7 +8,7 @@ from kmeot_core.basics.checks import Array, Indices
 from ...catalog.data_sets import COST, DRAWN_COLUMNS, WITH_CLASSES, data_settings
 from ...catalog.hot_da import HOT_SETTINGS
 from ...catalog.kme import KME, QUICK_FORM
-from ...catalog.learners import LEARNERS, learners_of
+from ...catalog.learners import CLASSIFIER, LEARNERS, learners_of
 from ...catalog.method import Method
 from ...catalog.methods import EMD, METHODS, SINKHORN, controls_of
 from ...catalog.pins import FOLLOW
@@ -26,12 +26,6 @@ ADAPTERS = (
     "hot",
 )
 
-_CLASSIFIER = Choice(
-    "classifier",
-    "Classifier",
-    "Fitted on the moved source points.",
-    {"svm": "RBF SVM", "1nn": "1-NN"},
-)
 _SWITCHES = (
     Switch("graph", "Show the links between neighbours", "The clusters are cut out of this graph."),
     Switch(
@@ -65,7 +59,7 @@ EXTRA = Choice(
     {"none": "nothing else"} | {name: method.title for name, method in _OTHERS.items()},
 )
 DATA_CONTROLS = data_settings(WITH_CLASSES, size=100)
-HOT_CONTROLS = by_name(HOT_SETTINGS.values(), [_CLASSIFIER])
+HOT_CONTROLS = by_name(HOT_SETTINGS.values(), [CLASSIFIER])
 RIVAL_CONTROLS = by_name(controls_of(METHODS.values())) | {QUICK_FORM.name: QUICK_FORM}
 SETTINGS = by_name(
     DATA_CONTROLS.values(),

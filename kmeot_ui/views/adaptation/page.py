@@ -11,7 +11,7 @@ from kmeot_core.hierarchical.pipeline import Options, Pipeline
 from kmeot_core.hierarchical.set_aside import set_aside
 
 from ...catalog.hot_da import HOT_SETTINGS, hot_options
-from ...catalog.learners import Learner, learners_of
+from ...catalog.learners import Learner, classifier_name, learners_of
 from ...catalog.method import Method
 from ...catalog.methods import EMD
 from ...drawing.items import Absent, Item, Key, Legend, Refusal, Sentence
@@ -23,14 +23,15 @@ from ...engine.workbench import Workbench
 from ..deciding.file_columns import MENUS_PANEL, draw_column_menus
 from ..touch import draw_touchable
 from . import cluster_scenes as scenes
-from .angle_curve import ANGLES, curve_records, finished_seeds, why_no_curve
+from .angle_curve import ANGLES, SEEDS, curve_records, finished_seeds, why_no_curve
 from .charts import accuracy_curve, sankey
 from .exports import adaptation_exports
-from .findings import curve_finding, finding, ranking, verdict
+from .findings import UNFINISHED, curve_finding, diagnosis, finding, ranking, verdict
 from .frame import ADAPTERS, SETTINGS, AdaptationFrame, adapters_of, rivals_of
 from .lettering import Lettering
 from .scoring import (
     Classification,
+    guessing_accuracy,
     landing_scene,
     region_scene,
     score,
@@ -83,9 +84,14 @@ def _draw(frame: AdaptationFrame, bench: Workbench) -> None:
     colours = class_colours(np.arange(len(names))).tolist()
     classes = [Key(str(name), colour) for name, colour in zip(names, colours, strict=True)]
     frame.items["legend"] = Legend((Key("Classes:", "ink", "none"), *classes))
-    frame.items["scored-on"] = bench.remember(
-        "scored on", clouds, lambda: Sentence(what_is_scored(clouds))
+    scored = (
+        clouds,
+        classifier_name(values) + (", or a method's own" if learners_of(values) else ""),
     )
+    frame.items["scored-on"] = Sentence(
+        bench.remember("scored on", scored, partial(what_is_scored, *scored))
+    )
+    frame.items["finding"] = UNFINISHED
     frame.items |= bench.remember(
         "cloud items", clouds, partial(scenes.cloud_scenes, clouds, frame.plane)
     )
@@ -210,9 +216,9 @@ def _moved_by(method: Method, frame: AdaptationFrame, bench: Workbench) -> Array
         return Refusal(f"{method.title}, as set, moves no mass.")
     if not solution.converged:
         frame.notes.append(f"{method.title} did not converge.")
-    if solution.unmapped.any():
+    if solution.dropped.any():
         frame.notes.append(
-            f"{method.title} drops {solution.unmapped.sum()} of the source's points, and its "
+            f"{method.title} drops {solution.dropped.sum()} of the source's points, and its "
             "classifier does without them."
         )
     return solution.transported
@@ -271,8 +277,10 @@ def _draw_scores(result: Adaptation, frame: AdaptationFrame, bench: Workbench) -
         accuracies = {
             titles[name]: each.accuracy for name, each in scores if each.accuracy is not None
         }
-        frame.items["scores"] = ranking(accuracies)
-        frame.items["finding"] = finding(accuracies, result, clouds)
+        guessing = bench.remember("guessing", clouds, partial(guessing_accuracy, clouds))
+        diagnosed = diagnosis(result, accuracies.get(titles["hot"]), clouds)
+        frame.items["scores"] = ranking(accuracies, guessing)
+        frame.items["finding"] = finding(accuracies, guessing, diagnosed)
 
 
 def _draw_curve(frame: AdaptationFrame, bench: Workbench) -> None:
@@ -287,7 +295,9 @@ def _draw_curve(frame: AdaptationFrame, bench: Workbench) -> None:
             key = [seed.tobytes() for seed in frame.curve], angle
             chart = partial(accuracy_curve, titles, frame.curve, angle)
             frame.items["curve"] = bench.at_rest("curve", key, chart)
-            frame.items["lesson"] = curve_finding(titles, ANGLES, frame.curve)
+        if len(frame.curve) == SEEDS:
+            guessing = guessing_accuracy(frame.clouds) or 0.0
+            frame.items["lesson"] = curve_finding(titles, ANGLES, frame.curve, guessing)
 
 
 ADAPTATION = Page(

@@ -5,7 +5,7 @@ This is the only module that reads the target's labels.
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from kmeot_core import fit_classifier
 from kmeot_core.basics.checks import Array, Indices
 from kmeot_core.basics.strays import bulk_radius
+from kmeot_core.classes import label_texts
 
 from ...catalog.clouds import Clouds
 from ...drawing.map_scenes import crowding
@@ -25,36 +26,58 @@ _POINTS_DRAWN = 250
 _UNLABELLED, _NEW_CLASS = -2, -1
 
 
+class Tested(NamedTuple):
+    points: Array
+    # Each one's class among the source's, or _NEW_CLASS.
+    codes: Indices
+    weights: Array
+
+
 def _codes(labels: NDArray[Any], clouds: Clouds) -> Indices:
-    """Matched as text, since one file's 3 may be another's "3"."""
-    position = {str(name): code for code, name in enumerate(clouds.classes.names)}
+    position = {text: code for code, text in enumerate(label_texts(clouds.classes.names))}
     position[""] = _UNLABELLED
-    return np.array([position.get(str(label), _NEW_CLASS) for label in labels.tolist()])
+    return np.array([position.get(text, _NEW_CLASS) for text in label_texts(labels)])
 
 
-def scored_points(clouds: Clouds) -> tuple[Array, Indices] | None:
+def scored_points(clouds: Clouds) -> Tested | None:
     """Fresh points where there are some, else the target's own. None if no label is comparable."""
     points, labels = clouds.fresh or (clouds.problem.target, clouds.target_labels)
-    if labels is None or (codes := _codes(labels, clouds)).max() < 0:
+    if labels is None:
         return None
-    return points[codes != _UNLABELLED], codes[codes != _UNLABELLED]
+    weights = np.ones(len(points)) if clouds.fresh else clouds.problem.target_weights
+    counts = ((codes := _codes(labels, clouds)) != _UNLABELLED) & (weights > 0)
+    if not (codes[counts] >= 0).any():
+        return None
+    return Tested(points[counts], codes[counts], weights[counts] / weights.max())
 
 
-def what_is_scored(clouds: Clouds) -> str:
-    tested = scored_points(clouds)
-    if tested is None:
+def what_is_scored(clouds: Clouds, classifier: str) -> str:
+    if (tested := scored_points(clouds)) is None:
         return "No score: the target has no labels that the source has too."
     kind = "fresh target points" if clouds.fresh else "of the target's own points"
-    return f"The share of {len(tested[0]):,} {kind} that get the right class"
+    how = ", by their weight" if np.ptp(tested.weights) else ""
+    return f"Accuracy ({classifier}) on {len(tested.points):,} {kind}{how}"
+
+
+def guessing_accuracy(clouds: Clouds) -> float | None:
+    """The accuracy of giving every point the one class that most of them have."""
+    if (tested := scored_points(clouds)) is None:
+        return None
+    by_class = np.bincount(tested.codes - _NEW_CLASS, tested.weights)
+    return float(by_class[1:].max() / by_class.sum())
 
 
 def classes_in_clusters(clouds: Clouds, clusters: Indices) -> Array | None:
-    """The share of the labelled target that each true class (a row) has in each cluster."""
-    if clouds.target_labels is None or (codes := _codes(clouds.target_labels, clouds)).max() < 0:
+    """The share of the labelled target that each true class (a row) has in each cluster.
+
+    What is missing to 1 belongs to classes that the source lacks.
+    """
+    if clouds.target_labels is None:
         return None
-    counts, is_known = np.zeros((len(clouds.classes.names),) * 2), codes >= 0
-    np.add.at(counts, (codes[is_known], clusters[is_known]), 1)
-    return counts / counts.sum()
+    codes, weights = _codes(clouds.target_labels, clouds), clouds.problem.target_weights
+    masses, is_known = np.zeros((len(clouds.classes.names),) * 2), codes >= 0
+    np.add.at(masses, (codes[is_known], clusters[is_known]), weights[is_known])
+    return masses / weights[codes != _UNLABELLED].sum() if masses.any() else None
 
 
 def percent(share: float) -> str:
@@ -73,21 +96,22 @@ class Classification:
 
 def classifier_width(clouds: Clouds) -> float:
     """One for all methods. A width from shrunken points would not reach the target."""
-    return bulk_radius(clouds.problem.target)
+    return bulk_radius(clouds.problem.target, clouds.problem.target_weights)
 
 
 def score(moved: Array, clouds: Clouds, classifier: str) -> Classification:
-    predict = fit_classifier(moved, clouds.classes.codes, classifier, classifier_width(clouds))
+    width, weights = classifier_width(clouds), clouds.problem.source_weights
+    predict = fit_classifier(moved, clouds.classes.codes, classifier, width, weights)
     return score_classifier(predict, clouds)
 
 
 def score_classifier(predict: Callable[[Array], Indices], clouds: Clouds) -> Classification:
-    points, codes = scored_points(clouds) or (clouds.problem.target, None)
-    predicted = predict(points)
-    if codes is None:
-        return Classification(predict, None, points, predicted, np.empty(0, np.intp))
-    wrong = np.flatnonzero(predicted != codes)
-    return Classification(predict, 1 - len(wrong) / len(codes), points, predicted, wrong)
+    if (tested := scored_points(clouds)) is None:
+        points = clouds.problem.target
+        return Classification(predict, None, points, predict(points), np.empty(0, np.intp))
+    is_right = (predicted := predict(tested.points)) == tested.codes
+    accuracy = float(np.average(is_right, weights=tested.weights))
+    return Classification(predict, accuracy, tested.points, predicted, np.flatnonzero(~is_right))
 
 
 def region_scene(title: str, scored: Classification, plane: Plane) -> Scene:

@@ -84,7 +84,7 @@ def _draw(frame: ColourFrame, bench: Workbench) -> None:
     frame.items |= bench.remember("photos", frame.photos, partial(_inputs, frame))
     clouds = bench.remember("cloud scene", frame.clouds, partial(cloud_scene, frame))
     frame.items["clouds"] = clouds
-    frame.items["finding"] = None
+    frame.items["finding"] = finding(None)
     qualities: dict[str, Quality] = {}
     for method in (EMD, SINKHORN, KME):  # The slowest is last, to hold up no other.
         frame.settings_of[method.name] = method.setting_names

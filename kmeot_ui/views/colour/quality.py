@@ -9,7 +9,7 @@ from kmeot_core import Problem, solve_emd
 
 from ...catalog.photos import Photograph
 from ...drawing.items import Bar, Score, Sentence
-from ..verdicts import TIE, against_emd, leaders, listed, toned_bar
+from ..verdicts import REFINING, TIE, against_emd, leaders, listed, toned_bar
 
 _PIXELS = 600
 NOT_YET_SCORED = Score(
@@ -47,11 +47,12 @@ class Quality:
         return Score(f"Mismatch {self.mismatch:.2g}", comparison, tone, bar, verdict)
 
 
-def finding(qualities: Mapping[str, Quality]) -> Sentence:
-    """`qualities` are by the title of their method."""
+def finding(qualities: Mapping[str, Quality] | None) -> Sentence:
+    """`qualities` are by the title of their method, and None until all are measured."""
+    said = "The mismatch measures how far a result's colours are from the target's."
+    if qualities is None:
+        return Sentence(said, lead=REFINING)
     closest = leaders({title: each.mismatch for title, each in qualities.items()})
     smoothest = leaders({title: each.roughness for title, each in qualities.items()})
-    return Sentence(
-        "The mismatch measures how far a result's colours are from the target's.",
-        lead=f"Closest colours: {listed(closest)}. Least grain: {listed(smoothest)}.",
-    )
+    lead = f"Closest colours: {listed(closest)}. Least grain: {listed(smoothest)}."
+    return Sentence(said, lead=lead)

@@ -9,6 +9,7 @@ import numpy as np
 
 from kmeot_core.basics.checks import Array
 
+from ...catalog.learners import CLASSIFIER
 from ...catalog.method import Method
 from ...catalog.settings import LIVE_POINTS, Values
 from ...drawing.items import (
@@ -23,13 +24,13 @@ from ...drawing.items import (
     Sentence,
 )
 from ...engine.frames import CloudFrame
-from ...engine.layout import Part, Place, Prose
+from ...engine.layout import Drawer, Part, Place, Prose
 from ...engine.panels import Panel, Words
 from ...engine.solving import offer_to_shrink
 from ...engine.workbench import Workbench
 from ...exports.python_script import labels_of
 from ..cells import Cell, Cells, cell_records, held_out_cell
-from ..measures import MEASURES, SPLITS, measures_for, short, why_not_measured
+from ..measures import MEASURES, SPLITS, measures_for, short, title_of, why_not_measured
 
 # A bar's room, over the longest of the methods' bars.
 _HEADROOM = 1.25
@@ -44,7 +45,9 @@ COMPARISON_LAYOUT: list[Part] = [
         "half. EMD moves an unseen point as it does the nearest one that it saw. You see the mean "
         f"± standard deviation over {len(SPLITS)} such splits. Click a row to load it."
     ),
-    *(Place(panel.name) for panel in COMPARISON_PANELS),
+    Place("comparison"),
+    Place("finding-compared"),
+    Drawer("What each measure can tell", [Place("caveats")]),
 ]
 
 
@@ -79,6 +82,7 @@ def draw_comparison(rivals: Iterable[Trial], frame: CloudFrame, bench: Workbench
         frame.items["comparison"] = Refusal(reason, offers)
         return
     frame.script_ending = partial(_script, trials, frame)
+    frame.active += [CLASSIFIER.name] if "accuracy" in names else []
     if not frame.with_sweeps:
         return
     cells = Cells(frame, bench.sweep, held_out_cell)
@@ -89,7 +93,7 @@ def draw_comparison(rivals: Iterable[Trial], frame: CloudFrame, bench: Workbench
     is_done = all(len(found) == len(SPLITS) for _, found in results)
     closest = _closest(results) if is_done else []
     frame.items |= {
-        "comparison": _table(results, closest, names),
+        "comparison": _table(results, closest, names, frame.values),
         "finding-compared": _finding(results, closest)
         if is_done
         else Sentence("The splits are being solved."),
@@ -126,7 +130,9 @@ def _mean(cells: list[Cell], name: str) -> float:
     return float(numbers.mean()) if len(numbers) and len(cells) == len(SPLITS) else 0.0
 
 
-def _table(results: list[_Result], closest: list[Trial], names: list[str]) -> Comparison:
+def _table(
+    results: list[_Result], closest: list[Trial], names: list[str], values: Values
+) -> Comparison:
     floor = _mean(results[0][1], "between_halves")
     # Not moving is often so far off that on its scale the methods would all look alike.
     longest = {name: max((_mean(c, name) for _, c in results[1:]), default=0.0) for name in names}
@@ -153,7 +159,8 @@ def _table(results: list[_Result], closest: list[Trial], names: list[str]) -> Co
         )
         for trial, cells in results
     )
-    headings = ((MEASURES[name].title.capitalize(), MEASURES[name].question) for name in names)
+    titles = {name: title_of(name, values) for name in names}
+    headings = ((t[0].upper() + t[1:], MEASURES[name].question) for name, t in titles.items())
     return Comparison(tuple(headings), rows)
 
 
@@ -213,6 +220,7 @@ def _script(trials: list[Trial], frame: CloudFrame) -> list[str]:
         "}",
         f"both_labels = {labels_of(frame.clouds, 'source')}, {labels_of(frame.clouds, 'target')}",
         "for name, (solve, settings) in trials.items():",
+        f"    settings['classifier'] = {frame.values[CLASSIFIER.name]!r}",
         f"    runs = [assess(problem, solve, *both_labels, seed=k, **settings) for k in {SPLITS}]",
         f"    for measure in {measures_for(frame.clouds)!r}:",
         "        print(name, measure, np.nanmean([getattr(run, measure) for run in runs]))",

@@ -4,12 +4,13 @@ from collections.abc import Mapping
 from functools import partial
 
 from ...catalog.method import Method
+from ...catalog.settings import Values
 from ...drawing.items import Absent, Entry, Readout
 from ...engine.frames import CloudFrame
 from ...engine.solving import refusal_of
 from ...engine.workbench import Workbench
 from ..cells import Cell, Cells, cell_records, held_out_cell
-from ..measures import MEASURES, SPLITS, measures_for, short, why_not_measured
+from ..measures import MEASURES, SPLITS, measures_for, short, title_of, why_not_measured
 from .comparison import mean_and_spread, numbers_of
 
 _HALVES = "The same cost between two halves of the target. A fit near it has arrived."
@@ -27,15 +28,17 @@ def draw_held_out(columns: Mapping[str, Method], frame: CloudFrame, bench: Workb
             continue
         cells = Cells(frame, bench.extras, held_out_cell)
         found = list(filter(None, (cells.want_on_split(method, {}, split) for split in SPLITS)))
-        frame.items[panel] = _readout(found, measures_for(clouds))
+        frame.items[panel] = _readout(found, measures_for(clouds), frame.values)
         every_cell += found
     if every_cell:
         frame.tables["held-out"] = partial(cell_records, every_cell)
 
 
-def _readout(cells: list[Cell], names: list[str]) -> Readout:
+def _readout(cells: list[Cell], names: list[str], values: Values) -> Readout:
     entries = [
-        Entry(MEASURES[name].title, " ".join(mean_and_spread(cells, name)), MEASURES[name].meaning)
+        Entry(
+            title_of(name, values), " ".join(mean_and_spread(cells, name)), MEASURES[name].meaning
+        )
         for name in names
     ]
     floors = numbers_of(cells, "between_halves")

@@ -117,7 +117,7 @@ def _exports(frame: DimensionFrame) -> Exports:
     )
     script = (
         f"from kmeot_core import map_study\n\ntrials = {run}\nfor name in map_study.ESTIMATORS:\n"
-        "    print(name, sum(trial[name].in_sample for trial in trials) / len(trials))\n"
+        f"    print(name, sum(trial[name].{values['measure']} for trial in trials) / len(trials))\n"
     )
     return Exports(script, {"map-errors.csv": as_file(_table, frame)})
 
@@ -170,8 +170,6 @@ def _findings(trials: list[Trial], point: Point, measure: str) -> Sentence:
     if rivals := [title for title in ranked[1:] if errors[title] < (1 - TIE) * kme]:
         each = listed([f"{title} ({errors[title]:.2g})" for title in rivals])
         said += f" KME is also beaten by {each}."
-    if errors[ESTIMATORS["still"]] < kme:
-        said += " Not moving does so well because the true map moves the points so little."
     if caveats := _caveats([trial["kme"] for trial in trials]):
         said += f" KME's runs had {caveats}."
     kept = f" KME keeps {mean('kme', 'variance'):.0%} of the target's variance."

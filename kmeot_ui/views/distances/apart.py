@@ -133,16 +133,12 @@ def _pull_items(gauge: Gauge, problem: Problem, reading: Reading) -> dict[str, I
 
 def _finding(readings: dict[str, Reading]) -> Sentence:
     by_transport, by_kernel = (towards_the_target(readings[k][1]) for k in ("wasserstein", "mmd"))
-    if by_kernel < _SLACK < by_transport / 10:
-        return Sentence(
-            "Once the smoothed clouds no longer overlap, it cannot tell near from far. W₂ still "
-            "grows, and still pulls.",
-            lead="MMD has stopped growing.",
-        )
+    lead = "Here W₂ pulls the orange cloud as a whole towards blue, and MMD does not."
+    is_slack = by_kernel < _SLACK <= by_transport
     return Sentence(
         "MMD compares the smoothed clouds place by place, and W₂ measures how far the mass must "
-        "travel. Drag them apart, and only MMD levels off.",
-        lead="While the clouds overlap, every distance sees the gap.",
+        "travel.",
+        lead=lead if is_slack else "",
     )
 
 

@@ -11,7 +11,7 @@ from kmeot_core import InputError
 from kmeot_core.reading.text import decoded
 
 from ...catalog.settings import Choice
-from ...catalog.version_one import FORMER_DEFAULTS
+from ...catalog.version_one import FORMER_DEFAULTS, with_former_classifier
 from ...engine.layout import has_control, has_panel
 from ...engine.page import AnyPage
 from ...engine.panels import Picture, Plot
@@ -81,7 +81,8 @@ def read_lesson(path: Path) -> Lesson:
     try:
         head, body = _head_and_body(path)
         page = _page(head)
-        values, controls = _values(head, page), _controls(head, page)
+        values = with_former_classifier(_values(head, page), page.name)
+        controls = _controls(head, page)
         faults = list(_stray_keys(head, page))
         columns = [_panels(column, page, faults) for column in _columns(head, faults)]
     except InputError as error:

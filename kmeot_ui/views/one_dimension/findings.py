@@ -73,7 +73,7 @@ def finding(display: str, given: str, level: float) -> Sentence:
     if given == "sample":
         lead = "On a random sample EMD follows the sample's luck, so a little smoothing can help."
     else:
-        lead = "Given the whole densities EMD is right, and smoothing can only add error."
+        lead = "Given the whole densities EMD is all but exact, so smoothing has little to gain."
     return Sentence(_ABOUT_ERRORS, lead=lead)
 
 

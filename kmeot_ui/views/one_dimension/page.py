@@ -179,10 +179,9 @@ def _draw_column(column: str, method: Method, frame: LineFrame, bench: Workbench
 
 
 def _offers(method: Method, frame: LineFrame) -> dict[str, dict[str, Any]]:
-    """For a method that takes only few points, or only points of equal weight."""
-    if frame.clouds.size > (most := method.largest(frame.values)):
-        return {f"Use {most} points": {"count": most}}
-    return {} if frame.sheet.is_sample else {"Use a random sample": {"given": "sample"}}
+    """For a method that takes only few points."""
+    most = method.largest(frame.values)
+    return {f"Use {most} points": {"count": most}} if frame.clouds.size > most else {}
 
 
 def _panels_of(column: str) -> list[Panel]:

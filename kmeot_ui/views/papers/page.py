@@ -68,6 +68,10 @@ _ABOUT_PROTOCOLS = {
         "clustering, because the map keeps apart two classes that share a cluster."
     ),
 }
+_INCONCLUSIVE = {
+    "quick": Sentence("A quick run has too few points and seeds for any conclusion."),
+    "whole": Sentence("The run is not finished yet."),
+}
 
 
 @dataclass(eq=False)
@@ -126,6 +130,8 @@ def _draw(frame: PapersFrame, bench: Workbench) -> None:
         origin += " Until it reaches this figure, you see the stored results."
     frame.items["origin"] = Sentence(origin)
     frame.items |= bench.remember("results", (stem, shown), partial(_items, stem, shown))
+    if reruns and (run == "quick" or bench.sweep.missing):
+        frame.items["findings"] = _INCONCLUSIVE[run]
 
 
 def _of_the_figure(rows: list[Summary], values: Values) -> list[Summary]:

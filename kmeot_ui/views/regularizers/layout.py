@@ -67,7 +67,7 @@ LAYOUT = Layout(
             "toolbar",
             [
                 Tabs("view"),
-                Controls(["truth"], when_active=True),
+                Controls(["truth", "classifier"], when_active=True),
                 When("view", ["none"], match_and_play),
             ],
         ),

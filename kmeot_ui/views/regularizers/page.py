@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from ...catalog.learners import CLASSIFIER
 from ...catalog.method import Method
 from ...catalog.methods import EMD, METHODS
 from ...catalog.settings import LIVE_POINTS, Slider, symbol_of
@@ -76,6 +77,8 @@ def _draw(frame: CloudFrame, bench: Workbench) -> None:
     in_view = [columns["mapped"]] if view == "map" else columns.values()
     frame.active += [name for method in in_view for name in method.active_names(values)]
     frame.active += [setting.name for setting in VIEW_CONTROLS[view]]
+    if "accuracy" in (values[setting.name] for setting in VIEW_CONTROLS[view]):
+        frame.active.append(CLASSIFIER.name)
     if view == "none":
         frame.active += ["grid", "background", *([] if frame.clouds.truth is None else ["truth"])]
     frame.settings_of = {name: method.setting_names for name, method in columns.items()}
@@ -170,7 +173,7 @@ def _strips(frame: CloudFrame, bench: Workbench) -> Sentence:
     return Sentence(
         "Orange dots are the source points after their move, over the blue target. The purple "
         f"frame shows where the slider is. Click a picture to load its value.{_about(metric)}",
-        lead=_best_of_each(rows) if metric in MERITS else "",
+        lead=_best_of_each(rows) if metric in MERITS and not bench.sweep.missing else "",
     )
 
 
@@ -240,7 +243,8 @@ def _curves(frame: CloudFrame, bench: Workbench) -> Sentence:
     frame.tables["curves"] = partial(cell_records, [c for cells in sweeps.values() for c in cells])
     if metric not in MERITS:
         return Sentence(said + (_about(metric) or " A lower cost need not mean a better map."))
-    return Sentence(f"{said} Lower is better.", lead=_best_of_each(sweeps))
+    lead = "" if bench.sweep.missing else _best_of_each(sweeps)
+    return Sentence(f"{said} Lower is better.", lead=lead)
 
 
 def _remark(label: str, cell: Cell) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from ...catalog.data_sets import COST, DATA_SETS, DRAWN_COLUMNS, OPENING_SIZE, data_settings
 from ...catalog.kme import FORM, KME
+from ...catalog.learners import CLASSIFIER
 from ...catalog.method import Method
 from ...catalog.methods import METHODS, controls_of
 from ...catalog.pins import AXES, FOLLOW
@@ -80,7 +81,7 @@ _VIEW = Choice(
 SETTINGS = by_name(
     DATA_CONTROLS.values(),
     METHOD_CONTROLS.values(),
-    [COST, *_CHOICES, _VIEW],
+    [COST, CLASSIFIER, *_CHOICES, _VIEW],
     [TRUTH],
     DRAWN_COLUMNS,
     SWEEP_CONTROLS.values(),

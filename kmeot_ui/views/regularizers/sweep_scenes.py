@@ -128,7 +128,7 @@ def map_scene(
         ]
     fair = known & np.reshape([bool(cell and cell.is_fair) for cell in cells], shape)
     remark = ""
-    if metric in MERITS and fair.any():
+    if metric in MERITS and fair.any() and None not in (*cells, *exact):
         wins = fair & (numbers < _numbers(exact, metric, shape) * (1 - 1e-6) - 1e-12)
         best = corners.reshape(-1, 2)[[np.where(fair, numbers, np.inf).argmin()]]
         layers += [

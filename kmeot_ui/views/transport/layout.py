@@ -54,7 +54,7 @@ LAYOUT = Layout(
             "toolbar",
             [
                 Tabs("picture"),
-                Controls(["truth"], when_active=True),
+                Controls(["truth", "classifier"], when_active=True),
                 When("picture", TOUCHABLE, [Tools("play")]),
             ],
         ),

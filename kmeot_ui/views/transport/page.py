@@ -7,6 +7,7 @@ from kmeot_core import Solution
 
 from ...catalog.data_sets import COST, DATA_SETS, DRAWN_COLUMNS, OPENING_SIZE, data_settings
 from ...catalog.kme import KME
+from ...catalog.learners import CLASSIFIER
 from ...catalog.methods import EMD, METHODS, SINKHORN, controls_of
 from ...catalog.pins import FOLLOW
 from ...catalog.settings import Choice, by_name
@@ -44,8 +45,8 @@ _COMPARED_FACTORS = 0.5, 1, 2
 
 def _about_the_embedding(solution: Solution) -> Sentence:
     return Sentence(
-        f"It now misplaces {100 * misplaced(solution):.2g}% of the mass. Lower λ, and the gap "
-        "grows. EMD and Sinkhorn allow none.",
+        f"It now misplaces {100 * misplaced(solution):.2g}% of the mass. EMD and Sinkhorn allow "
+        "no gap.",
         lead="KME pays a fine for the gap between outline and shading.",
     )
 
@@ -92,7 +93,7 @@ def _draw(frame: CloudFrame, bench: Workbench) -> None:
     draw_column_menus(frame)
     if picture == "embedding" and KME.name in frame.solutions:
         frame.items["finding"] = _about_the_embedding(frame.solutions[KME.name])
-    if picture == "resample" and frame.with_sweeps:
+    if picture == "resample":
         draw_resampled(COLUMNS, frame, bench)
     if picture == "columns":
         draw_profiles([method.name for method in COLUMNS], frame, bench)
@@ -106,7 +107,7 @@ TRANSPORT = Page(
     settings=by_name(
         DATA_CONTROLS.values(),
         controls_of(COLUMNS),
-        [COST, PICTURE, TRUTH],
+        [COST, CLASSIFIER, PICTURE, TRUTH],
         DRAWN_COLUMNS,
         TOUCH_SETTINGS,
         [FOLLOW],

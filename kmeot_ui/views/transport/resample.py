@@ -20,7 +20,8 @@ from ...engine.frames import CloudFrame
 from ...engine.solving import offer_to_shrink
 from ...engine.workbench import Workbench
 from ...exports.csv_tables import method_settings
-from ..verdicts import TIE, against_emd, announce, bar_beside_emd, leaders
+from ...exports.python_script import call
+from ..verdicts import REFINING, TIE, against_emd, announce, bar_beside_emd, leaders
 
 DRAWS, FIXED_POINTS = 20, 5
 _FEWEST_SHOWN = 4
@@ -185,12 +186,10 @@ def _finding(scatters: dict[str, Scatter], has_truth: bool) -> Sentence:
         METHODS[name].title: each.error for name, each in scatters.items() if not each.dropped_share
     }
     said = "These numbers are for the kept points alone. Variance (purple) is their scatter."
-    if not has_truth or not errors:
-        return Sentence(f"{said} Smoothing lowers it, at a price that only a true map would show.")
-    return Sentence(
-        f"{said} Bias (grey) is how far their average is off.",
-        lead=announce(leaders(errors), len(scatters)),
-    )
+    if not has_truth:
+        return Sentence(f"{said} Only a true map would show their bias.")
+    lead = announce(leaders(errors), len(scatters)) if errors else REFINING
+    return Sentence(f"{said} Bias (grey) is how far their average is off.", lead=lead)
 
 
 def _records(scatters: dict[str, Scatter], frame: CloudFrame) -> Iterator[Values]:
@@ -206,6 +205,41 @@ def _records(scatters: dict[str, Scatter], frame: CloudFrame) -> Iterator[Values
         }
 
 
+def _script(methods: Sequence[Method], frame: CloudFrame) -> list[str]:
+    draws, (sources, targets) = draws_like(frame), frame.clouds.problem.cost_matrix.shape
+    lines = ["", "# Resample: a few fixed points, among other draws of all the rest."]
+    pool, chances = "problem", ("problem.source_weights", "problem.target_weights")
+    if frame.data_set and frame.can_be_redrawn:
+        arguments = generator_arguments(frame.values) | {"size": DRAWS * sources}
+        lines.append("pool = " + call(f"datasets.{frame.data_set.generate.__name__}", **arguments))
+        pool, chances = "pool", ("None", "None")
+    lines += [
+        f"fixed, random = {draws.fixed.tolist()}, np.random.default_rng({frame.values['seed']})",
+        *(
+            f"{side}s = random.choice({pool}.{side}, ({DRAWS}, {size}), {not draws.are_fresh}, {p})"
+            for side, size, p in zip(("source", "target"), (sources, targets), chances, strict=True)
+        ),
+        "sources[:, : len(fixed)] = problem.source[fixed]",
+        "draws = [Problem(x, y, cost=problem.cost) for x, y in zip(sources, targets)]",
+        "for name, solve, settings in [",
+        *(
+            f"    ({m.title!r}, {m.solve.__name__}, {m.arguments(frame.values)!r}),"
+            for m in methods
+        ),
+        "]:",
+        "    ends = np.array([solve(one, **settings).transported[: len(fixed)] for one in draws])",
+        "    variance = np.nanmean(((ends - np.nanmean(ends, axis=0)) ** 2).sum(axis=2))",
+        '    print(name, "variance", variance)',
+    ]
+    if frame.clouds.truth is not None:
+        lines += [
+            "    error = np.nanmean(((ends - data.true_map(data.source[fixed])) ** 2).sum(axis=2))",
+            '    print(name, "squared bias", error - variance)',
+            '    print(name, "error", error)',
+        ]
+    return lines
+
+
 def draw_resampled(methods: Sequence[Method], frame: CloudFrame, bench: Workbench) -> None:
     """Takes the place of each method's arrows and score."""
     if frame.clouds.size > LIVE_POINTS:
@@ -213,8 +247,11 @@ def draw_resampled(methods: Sequence[Method], frame: CloudFrame, bench: Workbenc
         refusal = Refusal(said, offer_to_shrink(frame.clouds, LIVE_POINTS))
         frame.items |= {f"{method.name}-arrows": refusal for method in methods}
         return
+    frame.script_ending = partial(_script, methods, frame)
+    if not frame.with_sweeps:
+        return
     frame.items |= {f"{each.name}-{part}": None for each in methods for part in ("arrows", "score")}
-    frame.items["finding"] = None
+    frame.items["finding"] = _finding({}, frame.clouds.truth is not None)
     draws = bench.at_rest("draws", frame.clouds, partial(draws_like, frame))
     if draws is None:
         frame.items["legend"] = None
@@ -231,5 +268,5 @@ def draw_resampled(methods: Sequence[Method], frame: CloudFrame, bench: Workbenc
             if EMD.name in scatters:
                 frame.items[f"{method.name}-score"] = _score(method, scatter, scatters[EMD.name])
     frame.tables["resample"] = partial(_records, scatters, frame)
-    if len(scatters) == len(methods):
+    if len(scatters) == len(methods) and not bench.sweep.missing:
         frame.items["finding"] = _finding(scatters, frame.clouds.truth is not None)
