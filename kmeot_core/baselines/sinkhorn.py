@@ -28,6 +28,7 @@ _STAGE_FACTOR = 4.0
 _WORST_GUESS = 0.5  # From a larger error, the stages are quicker.
 # Costs of up to this many times epsilon leave the smaller ones enough digits.
 _WIDEST = 1e7
+_LIGHT = 0.1  # Of the largest weight.
 
 
 def default_epsilon(problem: Problem) -> float:
@@ -178,9 +179,11 @@ def _newton_steps(a: Array, b: Array, rows: Array, tolerance: float) -> Array:
     received = a @ rows
     weighted = np.sqrt(a)[:, None] * rows
     hessian = blas.dsyrk(-1.0, weighted.T, lower=1).T
-    # The damping bounds the step between blocks of the plan that hardly exchange mass. It is each
-    # column's own, or a nearly empty bin's long step would cut short those of all the others.
-    hessian.flat[:: len(b) + 1] += received + np.abs(b - received) / 20 + 1e-13 * b
+    # The damping bounds the step between blocks of the plan that hardly exchange mass. A light
+    # column needs more, or its long step would cut short those of all the others.
+    misses = np.abs(b - received)
+    damping = (0.01 * misses.sum() + 1e-13) * b + np.where(b < _LIGHT * b.max(), misses / 20, 0)
+    hessian.flat[:: len(b) + 1] += received + damping
     factor = cholesky(hessian)
     step = solve_factored(factor, b - received)
     step *= min(1, 20 / np.abs(step).max())

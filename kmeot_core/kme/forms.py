@@ -150,7 +150,7 @@ def _full_steps(
     solution = yield from solver.solve(solver.state_from(inner.dense()), present, watch)
     if solution.converged:
         return solution
-    # Weights of very different sizes can leave ADMM far from any good plan.
+    # ADMM may have stopped far from any good plan.
     return min(solution, start(), key=lambda each: each.objective)
 
 

@@ -96,7 +96,8 @@ class PackedRows:
 
     @cached_property
     def _breaks(self) -> memoryview:
-        return np.flatnonzero(np.frombuffer(self.text, np.uint8) == ord(_BREAK)).data
+        is_break = np.frombuffer(self.text, np.uint8) == ord(_BREAK)
+        return np.flatnonzero(is_break).astype(np.int32).data
 
     def cell(self, row: int, column: int) -> str:
         place = row * self.width + column

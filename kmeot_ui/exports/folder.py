@@ -14,6 +14,7 @@ from kmeot_core import InputError
 Writer = Callable[[IO[bytes]], object]
 # It has a line for each file that kmeot wrote into its folder, as `sha256sum` would print it.
 RECORD = ".kmeot.sha256"
+_INTERRUPTS = signal.SIGINT, signal.SIGTERM
 
 
 def check_room(folder: Path, names: Iterable[str]) -> None:
@@ -56,9 +57,9 @@ def replacing(folder: Path) -> Iterator[Callable[[str], Path]]:
     def draft_of(name: str) -> Path:
         return drafts.setdefault(name, folder / f".{name}.{secrets.token_hex(4)}.part")
 
-    with _on_interrupt(signal.SIG_IGN):
+    with on_interrupt(signal.SIG_IGN):
         try:
-            with _on_interrupt(signal.default_int_handler):
+            with on_interrupt(signal.default_int_handler):
                 folder.mkdir(parents=True, exist_ok=True)
                 yield draft_of
             for name, draft in drafts.items():
@@ -72,8 +73,9 @@ def replacing(folder: Path) -> Iterator[Callable[[str], Path]]:
 
 
 @contextmanager
-def _on_interrupt(handler: Any) -> Iterator[None]:
-    before = {each: signal.signal(each, handler) for each in (signal.SIGINT, signal.SIGTERM)}
+def on_interrupt(handler: Any, signals: Iterable[int] = _INTERRUPTS) -> Iterator[None]:
+    """Handle Ctrl-C, and a request to stop, in this way for a while."""
+    before = {each: signal.signal(each, handler) for each in signals}
     try:
         yield
     finally:

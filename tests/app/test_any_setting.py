@@ -129,10 +129,18 @@ def test_degenerate_files(page, seed, sizes, dimension, unit, cost):
 
 
 def reasons_not_to_adapt(source, target):
-    classes, reasons = set(source.labels), []
-    if source.weights is not None and set(source.labels[source.weights > 0]) != classes:
-        reasons.append("has no weight")
+    classes = set(source.labels if source.weights is None else source.labels[source.weights > 0])
     weighted = target.points if target.weights is None else target.points[target.weights > 0]
-    if len(np.unique(weighted, axis=0)) < len(classes):
-        reasons.append("too few for")
-    return reasons
+    return ["too few for"] * (len(np.unique(weighted, axis=0)) < len(classes))
+
+
+@pytest.mark.parametrize("page", PAGES.values(), ids=PAGES)
+@pytest.mark.parametrize("rows", [20, 300])
+def test_histograms_whose_tails_underflow(page, rows):
+    x = np.arange(100.0)
+    tables = [
+        Table(x[:, None], (x > mean) * 1, ["x"], [], np.exp(-((x - mean) ** 2) / 8))
+        for mean in (20, 60)
+    ]
+    said = check(page, {"data": "own", "rows": rows}, own=OwnData(*tables))
+    assert "not converge" not in json.dumps([said["items"], said["notes"]])

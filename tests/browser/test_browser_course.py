@@ -159,7 +159,7 @@ def test_a_cloud_is_dragged_away_and_saved_as_a_figure(visit):
     y = area["y"] + area["height"] / 2
     drag(page, (area["x"] + 0.7 * area["width"], y), (area["x"] + 2, y))
     expect(box(page, "Gap")).to_have_value("6")
-    expect(text(page, "mmd-note")).to_contain_text("No pull towards blue")
+    expect(text(page, "mmd-note")).to_contain_text("No net pull towards blue")
     panel(page, "curves").hover()
     page.get_by_role("button", name="Open curves").click()
     expect(page.locator("dialog .annotation", has_text="MMD")).to_be_visible()

@@ -97,3 +97,10 @@ def test_a_sweep_becomes_a_film_and_leaves_the_page_as_it_was(visit, tmp_path):
     expect(page.locator("dialog .legend")).to_contain_text("pinned")
     path = download(page, "SVG", tmp_path)
     assert "mass on its way: 5" in path.read_text(encoding="utf-8") and overhang(page, path) < 1
+
+
+def test_a_figure_shows_a_price_in_its_box(visit, tmp_path):
+    page = visit("/by-hand?task=prices&edits=z*vs_0_345*vt_0_1*vt_1_2*vt_2_3")
+    open_tab(page, "Figure")
+    figure = ElementTree.parse(download(page, "Save as SVG", tmp_path)).getroot()
+    assert "345" in [each.text.strip() for each in figure.iter(f"{SVG}text")]

@@ -212,6 +212,11 @@ def test_a_value_that_is_marked_as_missing_is_refused_by_its_place(points):
         Problem(points, [[0, 0]])
 
 
+def test_dates_count_in_days_whatever_their_unit():
+    problem = Problem(DATES[0], (DATES[0] + 3).astype("datetime64[ns]"))
+    assert core.wasserstein(problem) == pytest.approx(3)
+
+
 def test_a_masked_weight_is_refused_and_an_empty_mask_is_not():
     with pytest.raises(InputError, match=r"source_weights .* row 1"):
         Problem([0, 1], [0], np.ma.masked_equal([1, 9], 9))

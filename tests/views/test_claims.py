@@ -175,6 +175,8 @@ def check_adaptation(claims, frame):
     if claims.made("clustering", "held back", said.text):
         assert at_best < 90.01
     claims.number("move", r"gets only (\d+)%", said.text, shown["HOT-DA"], 0.6)
+    if claims.made("one class", "the same class", said.text):
+        assert len(set(model.predict(points))) == 1
     if claims.made("mismatch", "wrongly", said.text):
         assert as_matched < at_best
     if claims.made("collision", "the same one", said.text):
@@ -194,7 +196,7 @@ def test_adaptation():
 
 @pytest.mark.parametrize(
     ("values", "claim"),
-    [({"angle": 60, "imbalance": 5}, "no winner"), ({"epsilon_inner": 4}, "move"), ({}, "praise")],
+    [({"angle": 60, "imbalance": 5}, "one class"), ({"epsilon_inner": 4}, "move"), ({}, "praise")],
 )
 def test_adaptation_blames_the_right_step(values, claim):
     check_adaptation(claims := Claims(), PAGES["adaptation"].frame(values, with_sweeps=False))
@@ -222,7 +224,7 @@ def test_distances():
             far, near = (distance(Problem(x + each, y), *more) for each in (-step, step))
             pulls[name], note = (far - near) / 2e-5, frame.items[f"{name}-note"].lead
             claims.number("pull", r"blue: (\d+\.\d+)", note, pulls[name], 0.006)
-            assert not claims.made("no pull", "^No pull", note) or pulls[name] < 0.021
+            assert not claims.made("no pull", "^No net pull", note) or pulls[name] < 0.021
         said = frame.items["finding"]
         assert (
             "overlap" not in said.lead + said.text or cdist(x, y).min() > 2 * frame.values["sigma"]

@@ -122,6 +122,9 @@ export class Sheet {
     const { board } = this;
     const root = /** @type {HTMLElement} */ (board.root.cloneNode());
     const stage = /** @type {HTMLElement} */ (board.root.querySelector(".stage")?.cloneNode(true));
+    // Only text is traced, which a box's value is not.
+    for (const box of stage.querySelectorAll(".stepper input"))
+      box.replaceWith(element("output", {}, box.getAttribute("value") ?? ""));
     for (const name of OF_THE_APP)
       root.style.setProperty(name, getComputedStyle(board.root).getPropertyValue(name));
     root.style.setProperty("--st-font", COMMON_FONT);

@@ -13,7 +13,7 @@ from ...drawing.items import Bar, Ranking, Sentence
 from ...drawing.palette import letters
 from ..verdicts import announce, listed
 from .class_names import short_names
-from .scoring import classes_in_clusters, percent
+from .scoring import Classification, classes_in_clusters, percent
 
 # Accuracies this close count as the same.
 _TIE = 0.01
@@ -34,19 +34,20 @@ def ranking(accuracies: Mapping[str, float], guessing: float | None) -> Ranking:
     if guessing is None:
         return Ranking(())
     best = _best(accuracies, guessing)
-    return Ranking(
-        tuple(
-            (title, Bar((("good" if title in best else "muted", each),)), percent(each))
-            for title, each in {GUESSING: guessing, **accuracies}.items()
-        )
+    rows = (
+        (title, Bar((("good" if title in best else "muted", each),), guessing), percent(each))
+        for title, each in accuracies.items()
     )
+    return Ranking(((GUESSING, Bar((), guessing), percent(guessing)), *rows))
 
 
-def diagnosis(result: Adaptation, accuracy: float | None, clouds: Clouds) -> str:
+def diagnosis(result: Adaptation, scored: Classification | None, clouds: Clouds) -> str:
     """Which of HOT-DA's steps is to thank or to blame, as the target's labels tell."""
     shares = classes_in_clusters(clouds, result.clusters)
-    if shares is None or accuracy is None:
+    if shares is None or scored is None or (accuracy := scored.accuracy) is None:
         return "Without the target's labels, nothing can tell whether the matching is right."
+    if len(result.classes) > 1 and not np.ptp(scored.predicted):
+        return "After HOT-DA's move, the classifier gives every point the same class."
     if (foreign := 1 - shares.sum()) >= _TIE:
         return (
             f"The source lacks the class of {foreign:.0%} of the target, so all methods err there."

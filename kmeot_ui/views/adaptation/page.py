@@ -278,7 +278,7 @@ def _draw_scores(result: Adaptation, frame: AdaptationFrame, bench: Workbench) -
             titles[name]: each.accuracy for name, each in scores if each.accuracy is not None
         }
         guessing = bench.remember("guessing", clouds, partial(guessing_accuracy, clouds))
-        diagnosed = diagnosis(result, accuracies.get(titles["hot"]), clouds)
+        diagnosed = diagnosis(result, frame.scores.get("hot"), clouds)
         frame.items["scores"] = ranking(accuracies, guessing)
         frame.items["finding"] = finding(accuracies, guessing, diagnosed)
 

@@ -199,9 +199,9 @@ def _finding(results: list[_Result], closest: list[Trial]) -> Sentence:
         lead = f"{named} brings unseen points closest."
     floor = short(_mean(results[0][1], "between_halves"))
     return Sentence(
-        f"Closest need not mean the best map. The tick on those bars is {floor}, the cost between "
-        "two halves of the target itself. A cloud that reaches it has arrived, and one that "
-        "shrinks can get below it.",
+        f"Closest need not mean the best map. The tick on the first column's bars is {floor}, the "
+        "cost between two halves of the target itself. A bar as short as that means that the cloud "
+        "has arrived, but shrinking it can give a shorter one.",
         lead=lead,
     )
 

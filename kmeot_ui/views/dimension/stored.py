@@ -3,19 +3,17 @@
 import csv
 from collections.abc import Iterator, Mapping
 from dataclasses import astuple, fields
-from functools import cache
+from functools import cache, partial
 from itertools import product
 from pathlib import Path
 from time import perf_counter
-
-from joblib import Parallel, delayed
 
 from kmeot_core import map_study
 from kmeot_core.map_study import Outcome, Trial
 
 from ...exports.csv_text import to_csv
 from ...exports.folder import check_room
-from ..stored_runs import RESULTS, record, write_run
+from ..stored_runs import RESULTS, in_parallel, record, write_run
 
 STEM = "dimension"
 SIZES, DIMENSIONS = (10, 20, 50, 100, 200), (2, 10, 100, 1000)
@@ -54,7 +52,7 @@ def reproduce_dimension(quick: bool, out: Path) -> list[Path]:
     check_room(out, [f"{stem}.csv", f"{stem}.json"])
     start, pair, form = perf_counter(), STORED_SETTINGS["pair"], STORED_SETTINGS["form"]
     points = list(product(SIZES[:1], DIMENSIONS[:2]) if quick else product(SIZES, DIMENSIONS))
-    studies = Parallel(-1)(delayed(map_study.study)(pair, *point, form) for point in points)
+    studies = in_parallel(partial(map_study.study, pair, *point, form) for point in points)
     rows = trial_rows(dict(zip(points, studies, strict=True)))
     rounded = ([float(f"{c:.6g}") if isinstance(c, float) else c for c in row] for row in rows)
     command = f"kmeot reproduce {STEM}{' --quick' if quick else ''}"

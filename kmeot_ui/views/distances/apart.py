@@ -119,7 +119,7 @@ def _pull_items(gauge: Gauge, problem: Problem, reading: Reading) -> dict[str, I
         Points("source", source, "source", size=2.6, opacity=1),
     ]
     net = towards_the_target(pull)
-    said = f"Pull towards blue: {net:.2f}" if net >= _SLACK else "No pull towards blue"
+    said = f"Pull towards blue: {net:.2f}" if net >= _SLACK else "No net pull towards blue"
     meaning = gauge.meaning if shortening == 1 else f"{gauge.meaning} Arrows are shortened."
     extent = centre - 1.7, centre + 3.1, -1.9, 1.9
     title = f"{gauge.title}: {value:.2f}"

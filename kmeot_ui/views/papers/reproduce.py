@@ -6,14 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from time import perf_counter
 
-from joblib import Parallel, delayed
-
 from kmeot_core.experiments import generated, images
 from kmeot_core.experiments.scores import Measurement, Run, Summary, summarise
 
 from ...exports.csv_text import to_csv
 from ...exports.folder import check_room
-from ..stored_runs import record, write_run
+from ..stored_runs import in_parallel, record, write_run
 from .result_charts import result_charts, standalone_html
 
 _DECAF_FEATURES = 4096
@@ -47,8 +45,7 @@ def reproduce(name: str, data: Path | None, quick: bool, out: Path) -> list[Path
         flags, stem = f"{flags} --quick", f"{stem}-quick"
     check_room(out, [f"{stem}.{suffix}" for suffix in ("csv", "json", "html")])
     measurements: list[Measurement] = []
-    parallel = Parallel(-1, return_as="generator", batch_size=1)
-    for done, found in enumerate(parallel(delayed(run)() for run in runs), 1):
+    for done, found in enumerate(in_parallel(runs), 1):
         measurements += found
         print(
             f"\r{name}: {done} of {len(runs)}",

@@ -213,7 +213,7 @@ def ticket() -> str:
 
 def _bytes_in(result: Columns | Table | OwnData) -> int:
     if isinstance(result, Columns):
-        # Each cell's place in the text takes as much as its number.
-        return 2 * result.sheet.numbers.nbytes + result.sheet.text_size
+        # A cell's number takes eight bytes, and its place in the text four.
+        return 12 * result.sheet.numbers.size + result.sheet.text_size
     tables = [result] if isinstance(result, Table) else [result.source, result.target]
     return sum(map(bytes_in, tables))
