@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -64,6 +65,7 @@ def _is_label(label: object) -> bool:
 def label_texts(labels: ArrayLike) -> NDArray[Any]:
     """Spell labels so that two clouds' can be compared: 3, 3.0 and "3" are one, and a gap is ""."""
 
+    @cache
     def text(label: Any) -> str:
         label = label.item() if isinstance(label, np.generic) else label
         spelled = str(label) if _is_label(label) else ""
