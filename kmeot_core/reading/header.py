@@ -15,7 +15,9 @@ _USUAL_NAMES = {"id", "name", "label", "class", "index"}
 _YEARS = range(1800, 2200)
 
 
-def find_header(sample: list[Row], width: int, header: bool | None) -> tuple[Row | None, int]:
+def find_header(
+    sample: list[Row], width: int, header: bool | None, separator: str
+) -> tuple[Row | None, int]:
     """The header, and the index of the first row of data."""
     rows = [cells for _, cells, _ in sample]
     marks = np.array([list(map(stands_for_number, (row + [""] * width)[:width])) for row in rows])
@@ -26,7 +28,7 @@ def find_header(sample: list[Row], width: int, header: bool | None) -> tuple[Row
     wordy = [i for i in range(first_clean) if not kinds[i].any()]
     # One word above two columns is a title, unless those are R's row numbers and their values.
     counts_up = all(row[0] == str(number) for number, row in enumerate(rows[1:], 1))
-    fewest = 1 if counts_up and len(rows) > 3 else min(width, 2)
+    fewest = 1 if counts_up and len(rows) > 3 and separator != "," else min(width, 2)
     full = [i for i in wordy if len(rows[i]) >= max(width - 1, fewest)]
     after_words = max(full, default=-1) + 1
     faulty = (

@@ -31,7 +31,7 @@ def sheet_from_rows(rows: Iterator[Row], separator: str, layout: Layout) -> Shee
     if not (sample := _first(rows)):
         raise InputError("it is empty. Give one point a row.")
     width = _usual_width(sample)
-    header, start = find_header(sample, width, layout.header)
+    header, start = find_header(sample, width, layout.header, separator)
     if header and separator == " " and len(header[1]) > width + 1:
         header = None  # The words of a title: spaces leave no column empty.
     names = header and tidy_names(header, width, sample[start:])

@@ -91,6 +91,7 @@ def test_numbers_without_labels(content, points):
         ("x,y\n1.5 cm,2\n2.5 cm,3\n", "line 2, column 1"),
         ('x,y\n"1,234",2\n', "line 2, column 1 holds 1,234, which may have decimals or thousands"),
         ("x\n1,5\n2,5\n", "one number or two"),
+        ("x\n1,5\n2,5\n3,5\n", "one number or two"),
         ("x y town\n1 2 New York\n3 4 Paris\n", "line 2 has 4 cells"),
         ("", "empty"),
         ("x,y\n", "no numbers"),
