@@ -271,9 +271,9 @@ def test_papers_concludes_from_stored_runs_and_not_from_a_quick_one():
     [
         ("transport", {"size": 20}, "finding"),
         ("transport", {"size": 8, "form": "separable", "picture": "resample"}, "finding"),
-        ("regularizers", {"size": 20}, "finding"),
+        ("regularizers", {"size": 21}, "finding"),
         ("regularizers", {"size": 8, "view": "strip", "fourth": "none"}, "sweep"),
-        ("regularizers", {"size": 8, "view": "curves", "fourth": "none"}, "sweep"),
+        ("regularizers", {"size": 9, "view": "curves", "fourth": "none"}, "sweep"),
         ("adaptation", {"size": 40, "curve": False}, "finding"),
         ("colour", {"pixels": 20}, "finding"),
     ],
@@ -281,6 +281,7 @@ def test_papers_concludes_from_stored_runs_and_not_from_a_quick_one():
 def test_no_winner_is_named_until_all_scores_are_final(page, values, panel):
     """An item of None would leave the last winner on screen, so that does not do either."""
     bench, leads = Workbench(), set()
+    values = values | {"seed": 713}  # No other test has left results for it in the shared cache.
     bench.start_frame(at_rest=False)
     frame = PAGES[page].frame(values, bench)
     while bench.progress is not None:
