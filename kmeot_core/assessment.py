@@ -12,11 +12,10 @@ from scipy.spatial import KDTree
 
 from .baselines.emd import solve_emd
 from .basics.checks import Array, Indices, InputError, as_choice, in_row_order
-from .basics.strays import bulk_radius
 from .basics.weights import variances
 from .classes import CLASSIFIERS, fit_classifier, label_texts
 from .hierarchical.adaptation import Adaptation
-from .learners.learned import Learned
+from .learners.learned import Learned, classifier_width
 from .problem import Problem, weighted_part
 from .solution import Solution
 
@@ -83,28 +82,33 @@ def assess(
     part, random = weighted_part(problem), np.random.default_rng(seed)
     source, target, a, b = part.source, part.target, part.source_weights, part.target_weights
     rows, columns = _halves(len(a), random), _halves(len(b), random)
-    width, target_variance = bulk_radius(target, b), variances(target, b).sum()
+    width, target_variance = classifier_width(part), variances(target, b).sum()
     fits, accuracies, kept, maps, results = [], [], [], [], []
-    predict: Callable[[Array], Labels]
+
+    def accuracy(result: Result | None, moved: Array, i: Indices, new_j: Indices) -> float:
+        taught, tested = i[ours[i] != ""], new_j[theirs[new_j] != ""]
+        if set(ours[taught]).isdisjoint(theirs[tested]):
+            return math.nan
+        if isinstance(result, Learned):
+            predicted = result.predict(target[tested])
+        else:
+            predict = fit_classifier(moved[taught], ours[taught], classifier, width, a[taught])
+            predicted = predict(target[tested])
+        return float(np.average(predicted == theirs[tested], weights=b[tested]))
+
     for seen, unseen in ((0, 1), (1, 0)):
         i, j, result = rows[seen], columns[seen], None
         if solve is not None:
             half = Problem(source[i], target[j], a[i], b[j], part.cost)
-            results.append(result := solve(half, *([ours[i]] if takes_labels else []), **settings))
-        maps.append(moved := _moved_by(result, source, ours, i))
+            result = solve(half, ours[i], **settings) if takes_labels else solve(half, **settings)
+            results.append(result)
+        moved = _moved_by(result, source, ours, i)
+        maps.append(moved)
         new_i, new_j = rows[unseen], columns[unseen]
         rest = Problem(moved[new_i], target[new_j], a[new_i], b[new_j], part.cost)
         fits.append(solve_emd(rest).transport_cost)
         kept.append(variances(moved[new_i], a[new_i]).sum())
-        taught, tested = i[ours[i] != ""], new_j[theirs[new_j] != ""]
-        if set(ours[taught]).isdisjoint(theirs[tested]):
-            accuracies.append(math.nan)
-            continue
-        if isinstance(result, Learned):
-            predict = result.predict
-        else:
-            predict = fit_classifier(moved[taught], ours[taught], classifier, width, a[taught])
-        accuracies.append(np.average(predict(target[tested]) == theirs[tested], weights=b[tested]))
+        accuracies.append(accuracy(result, moved, i, new_j))
     one, other = columns
     halves = Problem(target[one], target[other], b[one], b[other], part.cost)
     return Assessment(

@@ -7,7 +7,7 @@ from scipy.spatial.distance import cdist
 
 from .baselines.emd import solve_emd
 from .baselines.sinkhorn import as_epsilon, solve_sinkhorn
-from .basics.barycentres import barycentres
+from .basics.barycentres import medians_of_sorted
 from .basics.checks import Array, as_positive, check_own_pairs
 from .basics.kernels import log_kernel, own_pairs
 from .basics.weights import as_counts
@@ -82,4 +82,5 @@ def _median_distance(part: Problem) -> float:
     distances, counts = own_pairs([(x, as_counts(a)) for x, a in clouds], "euclidean")
     if not len(distances):
         return float(np.linalg.norm(part.source[0] - part.target[0])) or 1.0
-    return barycentres(counts[None], distances[:, None], "cityblock").item()  # Their median.
+    counts /= counts.sum()
+    return float(medians_of_sorted(counts, distances))

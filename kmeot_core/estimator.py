@@ -56,7 +56,8 @@ def _solve_for(
     source: ArrayLike,
     labels: object,
     target: ArrayLike | None,
-    *weights: ArrayLike | None,
+    source_weights: ArrayLike | None,
+    target_weights: ArrayLike | None,
 ) -> Problem:
     """Solve with the estimator's settings, and give it the attributes of a fitted one."""
     if target is None:
@@ -68,9 +69,10 @@ def _solve_for(
     settings = {name: value for name, value in given.items() if value is not None}
     for name in settings.keys() - keywords.keys():
         raise InputError(f"{name} does not apply to {method}. Leave it out.")
-    problem = Problem(source, target, weights[0], weights[1], estimator.cost)
+    problem = Problem(source, target, source_weights, target_weights, estimator.cost)
     refuse_misuse(estimator, problem)
-    estimator.solution_ = solvers[method](problem, *[labels] * ("labels" in keywords), **settings)
+    arguments = (problem, labels) if "labels" in keywords else (problem,)
+    estimator.solution_ = solvers[method](*arguments, **settings)
     estimator.n_features_in_ = problem.source.shape[1]
     if problem.columns is not None:
         estimator.feature_names_in_ = np.array(problem.columns, dtype=object)

@@ -21,10 +21,15 @@ def barycentres(weights: Array, points: Array, cost: str) -> Array:
 
 def _medians(by_target: Array, values: Array) -> Array:
     order = np.argsort(values)
-    below = np.cumsum(by_target[order], axis=0)
+    return medians_of_sorted(by_target[order], values[order])
+
+
+def medians_of_sorted(shares: Array, values: Array) -> Array:
+    """The median of rising `values` under each column of `shares`, which sums to 1."""
+    below = np.cumsum(shares, axis=0)
     # Where the weight splits evenly a whole interval is optimal: take its middle.
     low, high = ((below < half).sum(axis=0) for half in (0.5 - 1e-9, 0.5 + 1e-9))
-    return (values[order[low]] + values[order[high]]) / 2
+    return (values[low] + values[high]) / 2
 
 
 def _geometric_medians(weights: Array, points: Array) -> Array:

@@ -168,11 +168,11 @@ class ConeSolver:
         self.row_ones, self.column_ones = left.sum(axis=0), right.sum(axis=0)
         self.spectral_penalty = penalty.through(left, right)
         slope = self.gain * (left.T @ cost @ right)
+        # Each side's basis comes twice, for B and for Gamma.
+        of_rows = np.stack([source.coefficient_basis, source.basis])
+        of_columns = np.stack([target.basis, target.coefficient_basis])
         # Transposed copies, because BLAS is quickest on small matrices that it need not turn.
-        of_b = source.coefficient_basis, target.basis
-        of_gamma = source.basis, target.coefficient_basis
-        bases = [np.stack(pair) for pair in zip(of_b, of_gamma, strict=True)]
-        bases = [each for pair in bases for each in (pair, pair.transpose(0, 2, 1))]
+        bases = of_rows, of_rows.swapaxes(1, 2), of_columns, of_columns.swapaxes(1, 2)
         arrays = (*bases, direction, self.gain, slope, self.row_ones, self.column_ones)
         self.arrays: dict[object, list[Floats]] = {
             np.dtype(kind): [np.ascontiguousarray(array, kind) for array in arrays]
@@ -289,7 +289,6 @@ class ConeSolver:
 
     def _project(self, anchor: Floats) -> tuple[Floats, Array]:
         """Minimise the objective + rho |x - anchor|^2 / 2 on the subspace; with the multipliers."""
-        # Each basis comes twice, for B and for Gamma.
         left, left_t, right, right_t, direction, gain, slope, u, v = self.arrays[anchor.dtype]
         half_b, half_gamma = left_t[0] @ anchor[0], anchor[1] @ right[1]
         spectrum = half_b @ right[0], left_t[1] @ half_gamma

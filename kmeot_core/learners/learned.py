@@ -24,11 +24,14 @@ class Similarities:
         return np.exp(-cdist(points / self.width, self.landmarks / self.width, "sqeuclidean"))
 
 
+def classifier_width(problem: Problem) -> float:
+    """One for all methods. A width from shrunken points would not reach the target."""
+    return bulk_radius(problem.target, problem.target_weights)
+
+
 def width_for(problem: Problem, width: float | None) -> float:
-    """By default the target's radius, which the app gives its SVM too."""
     problem.need_coordinates("A classifier")
-    radius = bulk_radius(problem.target, problem.target_weights)
-    return as_positive(radius if width is None else width, "width")
+    return as_positive(classifier_width(problem) if width is None else width, "width")
 
 
 @dataclass(frozen=True, eq=False)

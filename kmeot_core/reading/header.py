@@ -99,8 +99,8 @@ def tidy_names(header: Row, width: int, data: list[Row]) -> list[str]:
     names = [names[0].lstrip("# ") or names[0], *names[1:]]
     # R writes no name above its row names, which all differ and are never fractions.
     row_names = {cells[0] for _, cells, _ in data if not to_number(cells[0]) % 1 > 0}
-    is_wider = {row[2] for row in data} == {written + 1} and any(row[1][written:] for row in data)
-    if is_wider and len(row_names) == len(data):
+    is_wider = all(count == written + 1 for _, _, count in data)
+    if is_wider and any(cells[written:] for _, cells, _ in data) and len(row_names) == len(data):
         return ["", *names]
     if any(len(cells) == len(names) for _, cells, _ in data):
         return names  # Any wider row is the fault.

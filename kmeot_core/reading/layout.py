@@ -18,7 +18,8 @@ from .sheet import MAX_COLUMNS, MAX_ROWS, Layout, PackedRows, Row, Sheet, check_
 _SAMPLE_ROWS, _SAMPLE_CELLS = 500, 20_000
 _TOTAL = re.compile(r"(grand |sub)?totals?:?|sum", re.IGNORECASE)
 _MEAN = re.compile(r"mean|average", re.IGNORECASE)
-_HAS_A_MARK, _PERCENTAGE = re.compile(r"\d[.,]\d"), re.compile(r"[+-]?[\d.,]+ ?%")
+_HAS_A_MARK = re.compile(r"\d[.,]\d")
+_PERCENTAGE = re.compile(r"[+-]?[\d.,]+ ?%")
 _DECIMAL_MARKS = (
     Remedy("take a comma as the decimal mark", {"decimal": ","}),
     Remedy("take a point as the decimal mark", {"decimal": "."}),

@@ -48,7 +48,8 @@ def read_pair(
         if isinstance(given, Table):
             return replace(given, notes=given.notes_on_reading, concerns=())
         file = File.open(given)
-        chosen, labelled_by = part or file.part_for(_ROLES[side]), [*labels_files, None][side]
+        chosen = part or file.part_for(_ROLES[side])
+        labelled_by = labels_files[side] if side < len(labels_files) else None
         return read_points(file, part=chosen, split=split, labels_file=labelled_by, **options)
 
     if target is None and not isinstance(source, Table):
@@ -154,7 +155,7 @@ def _in_the_order_of(source: Table, target: Table) -> Table:
             headings=[(target.headings or target.columns)[index] for index in order],
             scaling=target.scaling and target.scaling.reordered(order),
         )
-    pairs = list(map("{} with {}".format, source.columns, target.columns))
+    pairs = [f"{a} with {b}" for a, b in zip(source.columns, target.columns, strict=True)]
     note = f"The columns' names differ, so they were matched by position: {some_of(pairs, 4)}."
     return replace(target, notes=list(dict.fromkeys([*target.notes, note])))
 

@@ -110,7 +110,8 @@ def _table(stored: Mapping[str, Any]) -> Table:
     if labels is not None:
         whole = all(type(label) is int and abs(label) < 2**62 for label in labels)
         labels = np.array(labels) if whole else np.array(list(map(_text, labels)), dtype=object)
-    if (len(points if labels is None else labels), len(stored["columns"])) != points.shape:
+    labels_fit = labels is None or len(labels) == len(points)
+    if not labels_fit or len(stored["columns"]) != points.shape[1]:
         raise ValueError("lengths differ")
     if weights is not None:
         as_weights(weights, len(points), "weights")

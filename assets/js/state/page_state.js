@@ -126,10 +126,15 @@ export class PageState {
     else this.set(history.bringBack(this.#record));
   }
 
+  /** The letter of a step that holds a whole position, on a page that has such steps. */
+  get #positionLetter() {
+    const setting = this.settings.get(MOVES);
+    return setting?.kind === "Edits" && setting.position;
+  }
+
   /** The steps that the server needs: those from the last position on. @param {string[]} steps */
   toSend(steps) {
-    const setting = this.settings.get(MOVES);
-    const letter = setting?.kind === "Edits" && setting.position;
+    const letter = this.#positionLetter;
     const last = letter ? steps.findLastIndex((step) => step.startsWith(letter)) : 0;
     return steps.slice(Math.max(last, 0));
   }
@@ -139,9 +144,7 @@ export class PageState {
    * @param {string | undefined} edits As a frame's link has them.
    */
   takePosition(edits) {
-    const setting = this.settings.get(MOVES);
-    if (edits && setting?.kind === "Edits" && setting.position)
-      this.edit([...this.steps.slice(0, -1), edits]);
+    if (edits && this.#positionLetter) this.edit([...this.steps.slice(0, -1), edits]);
   }
 
   /**

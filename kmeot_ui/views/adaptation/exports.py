@@ -9,6 +9,7 @@ import numpy as np
 from kmeot_core import Adaptation, Table
 from kmeot_core.assessment import nearest
 from kmeot_core.basics.checks import Array
+from kmeot_core.learners.learned import classifier_width
 
 from ...catalog.clouds import Clouds, left_out_step
 from ...catalog.hot_da import HOT_SETTINGS, hot_options
@@ -22,7 +23,7 @@ from ...exports.csv_text import Rows, as_file
 from ...exports.point_tables import beside, moved_rows, plan_rows
 from ...exports.python_script import call, labels_of, literal, python_script
 from .frame import EXTRA, AdaptationFrame
-from .scoring import Classification, classifier_width, guessing_accuracy, scored_points
+from .scoring import Classification, guessing_accuracy, scored_points
 
 
 def adaptation_exports(frame: AdaptationFrame) -> Exports:
@@ -128,7 +129,7 @@ def _ending(frame: AdaptationFrame) -> list[str]:
         "",
         'moved = {"No adaptation": problem.source, "HOT-DA": hot.transported}',
         "moved |= {name: s.transported for name, s in solutions.items() if not s.unmapped.all()}",
-        f"kind, width = {values['classifier']!r}, {classifier_width(clouds)!r}",
+        f"kind, width = {values['classifier']!r}, {classifier_width(clouds.problem)!r}",
         "classifiers = {",
         "    name: fit_classifier(points, labels, kind, width, problem.source_weights)",
         "    for name, points in moved.items()",

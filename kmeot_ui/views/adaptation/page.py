@@ -84,13 +84,9 @@ def _draw(frame: AdaptationFrame, bench: Workbench) -> None:
     colours = class_colours(np.arange(len(names))).tolist()
     classes = [Key(str(name), colour) for name, colour in zip(names, colours, strict=True)]
     frame.items["legend"] = Legend((Key("Classes:", "ink", "none"), *classes))
-    scored = (
-        clouds,
-        classifier_name(values) + (", or a method's own" if learners_of(values) else ""),
-    )
-    frame.items["scored-on"] = Sentence(
-        bench.remember("scored on", scored, partial(what_is_scored, *scored))
-    )
+    classifier = classifier_name(values) + (", or a method's own" if learners_of(values) else "")
+    say = partial(what_is_scored, clouds, classifier)
+    frame.items["scored-on"] = Sentence(bench.remember("scored on", (clouds, classifier), say))
     frame.items["finding"] = UNFINISHED
     frame.items |= bench.remember(
         "cloud items", clouds, partial(scenes.cloud_scenes, clouds, frame.plane)
@@ -252,6 +248,10 @@ def _score_of_learner(
     return bench.at_rest(f"{learner.name} score", learned, scoring)
 
 
+def _guessing(frame: AdaptationFrame, bench: Workbench) -> float | None:
+    return bench.remember("guessing", frame.clouds, partial(guessing_accuracy, frame.clouds))
+
+
 def _draw_scores(result: Adaptation, frame: AdaptationFrame, bench: Workbench) -> None:
     clouds, titles, is_complete = frame.clouds, adapters_of(frame.values), True
     frame.items |= {f"{name}-regions": Absent() for name in ADAPTERS if name not in titles}
@@ -277,7 +277,7 @@ def _draw_scores(result: Adaptation, frame: AdaptationFrame, bench: Workbench) -
         accuracies = {
             titles[name]: each.accuracy for name, each in scores if each.accuracy is not None
         }
-        guessing = bench.remember("guessing", clouds, partial(guessing_accuracy, clouds))
+        guessing = _guessing(frame, bench)
         diagnosed = diagnosis(result, frame.scores.get("hot"), clouds)
         frame.items["scores"] = ranking(accuracies, guessing)
         frame.items["finding"] = finding(accuracies, guessing, diagnosed)
@@ -296,7 +296,7 @@ def _draw_curve(frame: AdaptationFrame, bench: Workbench) -> None:
             chart = partial(accuracy_curve, titles, frame.curve, angle)
             frame.items["curve"] = bench.at_rest("curve", key, chart)
         if len(frame.curve) == SEEDS:
-            guessing = guessing_accuracy(frame.clouds) or 0.0
+            guessing = _guessing(frame, bench) or 0.0
             frame.items["lesson"] = curve_finding(titles, ANGLES, frame.curve, guessing)
 
 

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from kmeot_core import fit_classifier
 from kmeot_core.basics.checks import Array, Indices
-from kmeot_core.basics.strays import bulk_radius
 from kmeot_core.classes import label_texts
+from kmeot_core.learners.learned import classifier_width
 
 from ...catalog.clouds import Clouds
 from ...drawing.map_scenes import crowding
@@ -94,13 +94,8 @@ class Classification:
     wrong: Indices
 
 
-def classifier_width(clouds: Clouds) -> float:
-    """One for all methods. A width from shrunken points would not reach the target."""
-    return bulk_radius(clouds.problem.target, clouds.problem.target_weights)
-
-
 def score(moved: Array, clouds: Clouds, classifier: str) -> Classification:
-    width, weights = classifier_width(clouds), clouds.problem.source_weights
+    width, weights = classifier_width(clouds.problem), clouds.problem.source_weights
     predict = fit_classifier(moved, clouds.classes.codes, classifier, width, weights)
     return score_classifier(predict, clouds)
 
