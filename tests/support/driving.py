@@ -130,7 +130,9 @@ def download(page, name, folder):
 
 def exported_link(page):
     page.get_by_role("button", name="Export").click()
-    found = page.get_by_role("dialog").locator("code").first.inner_text()
+    # Code blocks load late and in any order, so the first may be the script's.
+    share = page.get_by_role("tabpanel", name="Share and save")
+    found = share.locator("code").inner_text()
     page.keyboard.press("Escape")
     page.get_by_role("dialog").wait_for(state="detached")
     return found
