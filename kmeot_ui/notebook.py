@@ -11,10 +11,10 @@ from kmeot_core.basics.checks import as_choice
 from .catalog.clouds import Clouds
 from .catalog.methods import METHODS
 from .drawing.figures import figure
-from .drawing.map_scenes import arrow_scene, moved_scene
 from .drawing.palette import PALETTES
-from .drawing.plan_scenes import plan_order, plan_scene
-from .drawing.plane import Plane
+from .two_clouds.scenes.map_scenes import arrow_scene, moved_scene
+from .two_clouds.scenes.plan_scenes import plan_order, plan_scene
+from .two_clouds.scenes.plane import Plane
 
 __all__ = ["plot"]
 

@@ -1,15 +1,15 @@
 import streamlit as st
 
 from kmeot_core import InputError
+from kmeot_ui.course import read_lesson, shelf
+from kmeot_ui.course.glossary import glossary
+from kmeot_ui.course.layout import lesson_layout
+from kmeot_ui.course.spelling import unknown
 from kmeot_ui.drawing.wire import encode
-from kmeot_ui.views.lessons import read_lesson, shelf
-from kmeot_ui.views.lessons.glossary import glossary
-from kmeot_ui.views.lessons.layout import lesson_layout
-from kmeot_ui.views.lessons.spelling import unknown
+from kmeot_ui.stored.sharing import Opened
 from kmeot_ui.web.board import board
 from kmeot_ui.web.component import mount
 from kmeot_ui.web.plain_text import say
-from kmeot_ui.web.sharing import Opened
 
 
 def chosen(names: list[str]) -> str:

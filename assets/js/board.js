@@ -1,5 +1,5 @@
 // A page's controls and panels. It asks the server or a recording for frames, and shows them.
-/** @import { Hover } from "./panels/hover.js" */
+/** @import { Hover } from "./pictures/hover.js" */
 /** @import { Recording } from "./recorded/recording.js" */
 /** @import { Asked } from "./state/connection.js" */
 /** @import { Answer, Component, Frame, DialogOutcome, Values } from "./wire" */

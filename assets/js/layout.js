@@ -6,7 +6,7 @@ import { control, tabs } from "./controls/controls.js";
 import { Guide } from "./controls/guide.js";
 import { button, element, isInFrame, setHidden, unknownKind } from "./dom.js";
 import { downloadButton, enlargeButton } from "./panels/inspect.js";
-import { Picture } from "./panels/picture.js";
+import { Picture } from "./pictures/picture.js";
 import { Plot } from "./panels/plot.js";
 import { prose, Words } from "./panels/words.js";
 

@@ -8,8 +8,8 @@ from scipy.spatial.distance import cdist
 from ..basics.advice import Advice, Remedy, some_of
 from ..basics.checks import Array, Mask
 from ..basics.strays import strays
-from .columns import plain_name
-from .sheet import name_rows
+from .cells.columns import plain_name
+from .cells.sheet import name_rows
 from .table import Table
 
 _FEWEST_ROWS, _MOST_COLUMNS, _MOST_ROWS_LISTED, _MOST_CLASSES = 3, 3, 100, 50

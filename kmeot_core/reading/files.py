@@ -14,13 +14,13 @@ from typing import IO
 
 from ..basics.advice import Mendable, Remedy, some_of
 from ..basics.checks import InputError
-from . import arrays
-from .layout import sheet_from_rows
-from .other_formats import refuse_other_formats
-from .parquet import parquet_sheet
-from .sheet import MAX_BYTES, MAX_UNPACKED_BYTES, Layout, Sheet, check_unpacked
-from .text import decoded, text_rows
-from .workbook import Workbook
+from .cells.layout import sheet_from_rows
+from .cells.sheet import MAX_BYTES, MAX_UNPACKED_BYTES, Layout, Sheet, check_unpacked
+from .formats import arrays
+from .formats.other_formats import refuse_other_formats
+from .formats.parquet import parquet_sheet
+from .formats.text import decoded, text_rows
+from .formats.workbook import Workbook
 
 Source = str | os.PathLike[str] | IO[bytes]
 ROLES = {"source": re.compile(r"source|src|^xs$"), "target": re.compile(r"target|tgt|tar$|^xt$")}

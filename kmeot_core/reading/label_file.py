@@ -1,13 +1,13 @@
 """Labels that come in a file of their own: one for each row in order, or each beside its id."""
 
 from ..basics.checks import InputError
-from .columns import names_labels
+from .cells.columns import names_labels
+from .cells.numerals import is_number
+from .cells.sheet import check_shape
 from .files import File, naming
-from .numerals import is_number
-from .parquet import parquet_sheet
-from .sheet import check_shape
-from .text import decoded, text_rows
-from .workbook import Workbook
+from .formats.parquet import parquet_sheet
+from .formats.text import decoded, text_rows
+from .formats.workbook import Workbook
 
 
 def labels_from(

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..basics.advice import Advice, Mendable, counted, some_of
 from ..basics.checks import InputError, as_choice
-from .columns import plain_name
+from .cells.columns import plain_name
 from .concerns import concerns_about
 from .files import File, Source
 from .points import read_points

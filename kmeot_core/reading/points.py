@@ -8,14 +8,14 @@ import numpy as np
 
 from ..basics.advice import some_of
 from ..basics.checks import Indices, InputError, as_choice
-from .columns import Column, Columns
+from .cells.columns import Column, Columns
+from .cells.gaps import complete_rows, refuse_cell
+from .cells.sheet import UNREADABLE, Layout, as_texts
 from .files import File, Source, naming
-from .gaps import complete_rows, refuse_cell
+from .formats.separators import SEPARATORS
 from .label_file import labels_from
-from .separators import SEPARATORS
-from .sheet import UNREADABLE, Layout
 from .split import Sides, Split, sides_of
-from .table import Table, as_texts, typed_labels
+from .table import Table, typed_labels
 
 
 @dataclass(frozen=True)

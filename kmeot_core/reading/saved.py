@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 
 from ..basics.checks import InputError, as_choice, as_points, as_weights
+from .cells.sheet import MAX_BYTES, as_texts, check_shape
 from .files import File, naming
 from .scaling import SCALINGS, Scaling
-from .sheet import MAX_BYTES, check_shape
-from .table import Table, as_texts
+from .table import Table
 
 # Links have the same version. Versions 1 and 2 differ only in their settings.
 FORMAT, VERSION = "kmeot-experiment", 2

@@ -9,8 +9,8 @@ import numpy as np
 
 from ..basics.advice import Mendable, Remedy, counted, some_of
 from ..basics.checks import InputError, Mask
-from .columns import SIDES, Columns
-from .numerals import is_number, to_number
+from .cells.columns import SIDES, Columns
+from .cells.numerals import is_number, to_number
 
 # A column with the source's and the target's value, or with a threshold.
 Split = Sequence[Any]

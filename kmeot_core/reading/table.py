@@ -1,7 +1,6 @@
 """Points from a file, each still tied to its record there."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any
 
@@ -87,11 +86,6 @@ class Table:
             lines=taken(self.lines),
             scaling=self.scaling and self.scaling.take(rows),
         )
-
-
-def as_texts(cells: Iterable[str]) -> NDArray[Any]:
-    """In one block of memory, where a Python string for each would take sixty bytes more."""
-    return np.array(list(cells), dtype=np.dtypes.StringDType())
 
 
 def typed_labels(cells: list[str]) -> NDArray[Any] | None:

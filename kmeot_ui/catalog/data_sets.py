@@ -4,10 +4,19 @@ from collections.abc import Callable, Iterable
 from dataclasses import KW_ONLY, dataclass, replace
 
 from kmeot_core import Problem, datasets
-from kmeot_core.reading.sheet import MAX_COLUMNS
+from kmeot_core.reading.cells.sheet import MAX_COLUMNS
 
+from ..engine.settings import (
+    LIVE_POINTS,
+    MAX_POINTS,
+    OWN,
+    Choice,
+    DataChoice,
+    Number,
+    Values,
+    by_name,
+)
 from .clouds import Clouds
-from .settings import LIVE_POINTS, MAX_POINTS, OWN, Choice, DataChoice, Number, Values, by_name
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ from kmeot_core.baselines.sinkhorn import default_epsilon
 from kmeot_core.hierarchical.clustering import default_neighbours
 from kmeot_core.hierarchical.pipeline import Options
 
+from ..engine.settings import Choice, Scaled, Values, by_name
 from .clouds import Clouds
-from .settings import Choice, Scaled, Values, by_name
 
 
 def _default_neighbours(clouds: Clouds) -> int:

@@ -5,8 +5,8 @@ from dataclasses import replace
 from kmeot_core import solve_kme, solve_kme_constrained
 from kmeot_core.kme.forms import FORMS, MAX_FULL_POINTS, default_penalty, default_sigma, kme_steps
 
+from ..engine.settings import MAX_POINTS, Choice, Number, Scaled, Values
 from .method import Method, written
-from .settings import MAX_POINTS, Choice, Number, Scaled, Values
 
 SIGMA = Scaled(
     "sigma",

@@ -10,7 +10,7 @@ from kmeot_core.learners.learned import Learned
 from kmeot_core.learners.madaot import madaot_steps
 from kmeot_core.steps import Steps
 
-from .settings import Choice, Switch, Values
+from ..engine.settings import Choice, Switch, Values
 
 CLASSIFIER = Choice(
     "classifier",

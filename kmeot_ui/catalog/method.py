@@ -10,8 +10,8 @@ from kmeot_core import Problem, Solution
 from kmeot_core.kme.sparse_forms import HeadStart
 from kmeot_core.steps import Steps, in_one_step
 
+from ..engine.settings import MAX_POINTS, Choice, Scaled, Slider, Values
 from .clouds import Clouds
-from .settings import MAX_POINTS, Choice, Scaled, Slider, Values
 
 # Lines of text in which _{...} is a subscript and *{...} a current value.
 FormulaOf = Callable[[Values], tuple[str, ...]]

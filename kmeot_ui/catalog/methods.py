@@ -9,9 +9,9 @@ from kmeot_core.baselines.sinkhorn import default_epsilon, sinkhorn_draft, sinkh
 from kmeot_core.baselines.unbalanced import default_tau, unbalanced_steps
 from kmeot_core.fitted_maps.mapping import default_map_width
 
+from ..engine.settings import LIVE_POINTS, Choice, Number, Scaled, Slider, by_name
 from .kme import KME, KME_VARIANTS
 from .method import Method, written
-from .settings import LIVE_POINTS, Choice, Number, Scaled, Slider, by_name
 
 EPSILON = Scaled(
     "epsilon",

@@ -11,7 +11,7 @@ from kmeot_core.reading.scaling import SCALINGS
 
 from ..catalog.data_sets import COST
 from ..catalog.methods import METHODS, controls_of
-from ..catalog.settings import Choice
+from ..engine.settings import Choice
 
 METHOD_SETTINGS = controls_of(METHODS.values())
 _SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " "}

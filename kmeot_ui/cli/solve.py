@@ -13,20 +13,20 @@ from kmeot_core.basics.advice import Mendable, Remedy
 from kmeot_core.basics.checks import MAX_PAIRS, as_count
 from kmeot_core.kme.constrained import MAX_CONSTRAINED_POINTS
 from kmeot_core.kme.forms import MAX_FULL_POINTS
+from kmeot_core.reading.cells.sheet import MAX_ROWS
 from kmeot_core.reading.concerns import blank_labels
 from kmeot_core.reading.pair import notes_of
-from kmeot_core.reading.sheet import MAX_ROWS
 from kmeot_core.steps import finish
 
 from ..catalog.clouds import Clouds, OwnData, own_clouds
 from ..catalog.method import Method
 from ..catalog.methods import METHODS
 from ..catalog.records import SOURCE, TARGET, stray_notes
-from ..catalog.settings import LIVE_POINTS, Values
+from ..engine.settings import LIVE_POINTS, Values
 from ..exports.csv_text import write_csv
 from ..exports.folder import check_room, write_results
-from ..exports.point_tables import plan_rows, solution_rows
-from ..views.measures import SPLITS
+from ..two_clouds.exports.point_tables import plan_rows, solution_rows
+from ..two_clouds.measures import SPLITS
 from .flags import METHOD_SETTINGS, as_flags, reading_options
 from .progress import Progress
 

@@ -7,7 +7,6 @@ import numpy as np
 
 from kmeot_core.basics.checks import Array, Indices
 
-from ..catalog.settings import LIVE_POINTS
 from .charts import literal
 from .items import Chart, Legend
 from .palette import FIRST_CLUSTER, PLAN_DECADES, letters
@@ -21,6 +20,8 @@ _SYMBOLS = {"dot": "circle", "ring": "circle-open", "cross": "x-thin-open"}
 _HIDDEN = {"visible": False}
 _MAGNIFIED = 1.6  # The figure is larger than the panel.
 _TYPE_PIXELS = 12
+# A larger plan has no text for each cell, which would make the figure slow to load.
+_MOST_HOVERED_ROWS = 300
 _PLAN_SCALE = {
     "title": {"text": "share of a source point's mass", "side": "right"},
     "tickvals": np.linspace(255, 0, PLAN_DECADES + 1).tolist(),
@@ -205,7 +206,7 @@ def _raster(layer: Raster) -> Trace:
     if layer.rows is None or layer.columns is None:
         return trace
     trace |= {"showscale": True, "colorbar": _PLAN_SCALE}
-    if max(down, across) > LIVE_POINTS:
+    if max(down, across) > _MOST_HOVERED_ROWS:
         return trace
     shares = [
         f"about {100 * 10 ** (PLAN_DECADES * (level / 255 - 1)):.3g}%" for level in range(256)

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Literal
 
-from ..catalog.settings import Choice, Slider, Switch, Values
 from .frames import Frame
 from .page import AnyPage
 from .panels import Guide
+from .settings import Choice, Slider, Switch, Values
 
 
 @dataclass(frozen=True)

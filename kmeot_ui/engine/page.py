@@ -8,9 +8,9 @@ from typing import Any, Generic, TypeVar
 from kmeot_core import InputError
 from kmeot_core.basics.checks import Indices
 
-from ..catalog.settings import OWN, DataChoice, Scaled, Setting, Slider, Values
-from .frames import CloudFrame, Frame
+from .frames import Frame
 from .panels import ItemKinds, Panel, check_items, item_kinds
+from .settings import OWN, DataChoice, Scaled, Setting, Slider, Values
 from .workbench import Workbench
 
 F = TypeVar("F", bound=Frame)
@@ -80,6 +80,8 @@ class Page(Generic[F]):
     def prepare(self, given: Values, bench: Workbench) -> F:
         """A frame whose settings all have their numbers, and in which nothing is solved yet."""
         frame = self.start(self.defaults | dict(given), bench)
+        from ..two_clouds.frame import CloudFrame
+
         if isinstance(frame, CloudFrame):
             try:
                 frame.resolve(self.scaled, bench)

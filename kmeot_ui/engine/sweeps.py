@@ -9,10 +9,10 @@ from typing import Any, TypeVar, overload
 
 from kmeot_core.steps import Steps
 
-from .pool import POOL, Job, Order, Weight
+from ..workers.pool import POOL, Job, Order, Weight
+from ..workers.worker import Task
 from .shared_results import SHARED
 from .work import Work
-from .worker import Task
 
 T = TypeVar("T")
 

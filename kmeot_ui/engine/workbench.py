@@ -11,7 +11,7 @@ from kmeot_core.steps import Steps, in_one_step
 
 from ..catalog.clouds import OwnData
 from ..catalog.photos import PhotoPair
-from .pool import POOL, Weight
+from ..workers.pool import POOL, Weight
 from .sweeps import Sweep
 from .work import Work
 

@@ -13,7 +13,7 @@ from ..engine.shared_results import BoundedCache
 from ..engine.sweeps import Sweep
 from ..engine.work import Work
 from ..engine.workbench import Upload, Workbench
-from ..engine.worker import Task
+from ..workers.worker import Task
 
 T = TypeVar("T")
 _SWEEP_BYTES = 128 * 2**20

@@ -13,11 +13,11 @@ from markdown_it import MarkdownIt
 from kmeot_core import InputError
 from kmeot_core.reading.saved import VERSION
 
-from ..catalog.settings import Choice, Setting
+from ..course import Lesson
+from ..course.glossary import glossary
 from ..drawing.wire import encode
 from ..engine.board_data import about_the_page
-from ..views.lessons import Lesson
-from ..views.lessons.glossary import glossary
+from ..engine.settings import Choice, Setting
 from ..views.pages import path_of, title_of
 from .grid import MOVES, Chapter, Grid
 from .pieces import is_chart, packed

@@ -13,8 +13,8 @@ import numpy as np
 
 from kmeot_core.basics.checks import Array
 
-from ..catalog.settings import Values
-from ..engine.pool import WORKERS
+from ..engine.settings import Values
+from ..workers.pool import WORKERS
 from .benches import OutOfTime
 from .document import bytes_around_the_frames
 from .grid import Axis, Grid, size_of

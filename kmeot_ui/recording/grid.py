@@ -13,11 +13,11 @@ import numpy as np
 
 from kmeot_core import InputError
 
-from ..catalog.pins import AXES, FOLLOW, entries
-from ..catalog.settings import OWN, Choice, Number, Scaled, Slider, Switch, Values
 from ..engine.frames import Frame
 from ..engine.layout import Layout
 from ..engine.page import AnyPage, Moves
+from ..engine.pins import AXES, FOLLOW, entries
+from ..engine.settings import OWN, Choice, Number, Scaled, Slider, Switch, Values
 from ..engine.workbench import Upload
 from .benches import IdleBench
 from .stops import stop_count, stops_of

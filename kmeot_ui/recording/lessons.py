@@ -1,9 +1,9 @@
 """What a lesson's recording holds."""
 
-from ..catalog.settings import Slider, Values
+from ..course import Lesson
+from ..course.layout import lesson_layout
+from ..engine.settings import Slider, Values
 from ..engine.workbench import Upload
-from ..views.lessons import Lesson
-from ..views.lessons.layout import lesson_layout
 from .grid import MOVES, Grid, Kept, grid_of
 
 

@@ -21,8 +21,8 @@ from threadpoolctl import threadpool_limits
 from kmeot_core import InputError
 
 from ..engine.layout import Part
-from ..engine.pool import WORKERS
 from ..engine.workbench import Upload
+from ..workers.pool import WORKERS
 from .grid import Chapter, Grid, size_of
 from .pieces import Pieces, numbering
 from .pruning import pruned

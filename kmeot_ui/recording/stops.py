@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 
 from ..catalog.data_sets import SEED
-from ..catalog.settings import Number, Slider
+from ..engine.settings import Number, Slider
 
 # By the number of sliders that act on one method. More than three get as many as three.
 _COUNTS = {1: 25, 2: 13, 3: 7}

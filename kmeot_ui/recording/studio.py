@@ -5,11 +5,11 @@ from typing import Any
 
 from kmeot_core import InputError
 
-from ..catalog.settings import Number, Values
 from ..engine.board_data import about_the_frame
 from ..engine.frames import Frame
 from ..engine.layout import Controls, Part, Place, Tools, parts_in_view
 from ..engine.panels import Guide
+from ..engine.settings import Number, Values
 from ..engine.workbench import Pointer, Upload
 from ..views.pages import LAYOUTS
 from .benches import RecordingBench

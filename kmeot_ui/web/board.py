@@ -5,13 +5,13 @@ from typing import Any
 from ..drawing.wire import encode
 from ..engine.board_data import about_the_page
 from ..engine.layout import Layout
+from ..stored.sharing import Opened
 from .component import mount
 from .dialogs import lifecycle
 from .dialogs.export import export_dialog
 from .dialogs.photos import photos_dialog
 from .dialogs.upload import files_dialog
 from .server import FILM_PATH, FRAMES_PATH, plotly_path
-from .sharing import Opened
 from .visitors import Request
 
 

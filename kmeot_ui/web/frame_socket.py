@@ -18,9 +18,9 @@ from ..catalog.clouds import OwnData
 from ..drawing.overlay import Overlay
 from ..drawing.wire import encode
 from ..engine.workbench import MissingUpload, Workbench
+from ..stored.sharing import read_link
 from .lanes import DOWNLOADS, ESTIMATES, MOVES, RECORDINGS, REFINEMENTS, Lane
 from .page_orders import PageOrder, Wish
-from .sharing import read_link
 from .uploads import ROOM_TO_READ, UPLOADS, keep
 from .visitors import Answer, Request, Visitor
 

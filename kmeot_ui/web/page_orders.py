@@ -7,14 +7,14 @@ from typing import Any, ClassVar
 
 from kmeot_core import InputError
 
-from ..catalog.settings import parse_values
+from ..course import Lesson, lesson_files, read_lesson
 from ..engine.layout import has_control
+from ..engine.settings import parse_values
 from ..recording.document import Surroundings, app_address, lesson_document, page_document
 from ..recording.estimate import Estimate, estimate
 from ..recording.grid import MOVES, Grid, Kept, grid_of
 from ..recording.lessons import lesson_grid
 from ..recording.recorder import Job, Recorder
-from ..views.lessons import Lesson, lesson_files, read_lesson
 from ..views.pages import LAYOUTS
 from .visitors import Answer, Request
 

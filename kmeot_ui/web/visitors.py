@@ -16,18 +16,19 @@ from weakref import WeakValueDictionary
 from kmeot_core.basics.checks import as_points
 from kmeot_core.reading.pair import notes_of
 
-from ..catalog.settings import LIVE_POINTS, Values, parse_values
 from ..drawing.figures import figure
 from ..drawing.items import Chart, Item, Legend
 from ..drawing.overlay import Overlay
 from ..drawing.scene import Recolouring, Scene
 from ..drawing.wire import encode
 from ..engine.board_data import about_the_frame
-from ..engine.frames import CloudFrame, Frame
+from ..engine.frames import Frame
 from ..engine.page import AnyPage
+from ..engine.settings import LIVE_POINTS, Values, parse_values
 from ..engine.workbench import Pointer, Upload, Workbench
+from ..stored.sharing import link_query
+from ..two_clouds.frame import CloudFrame
 from ..views.pages import LAYOUTS, PAGES
-from .sharing import link_query
 from .uploads import UPLOADS
 
 Answer = dict[str, Any]

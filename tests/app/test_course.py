@@ -8,12 +8,12 @@ from numpy.testing import assert_allclose
 
 from kmeot_core import Problem, mmd, solve_emd
 from kmeot_core.solution import map_error
+from kmeot_ui.course import lesson_files, read_lesson
+from kmeot_ui.course.glossary import glossary
+from kmeot_ui.two_clouds.verdicts import misplaced, shrinkage
 from kmeot_ui.views.distances.apart import towards_the_target
 from kmeot_ui.views.distances.samples import DIMENSIONS, SIZES, gain
-from kmeot_ui.views.lessons import lesson_files, read_lesson
-from kmeot_ui.views.lessons.glossary import glossary
 from kmeot_ui.views.one_dimension.densities import densities_of, slid
-from kmeot_ui.views.verdicts import misplaced, shrinkage
 
 from course import Marking
 

@@ -3,7 +3,7 @@
 import pytest
 
 from kmeot_core import InputError
-from kmeot_ui.views.lessons import lesson_files, read_lesson, reference, shelf
+from kmeot_ui.course import lesson_files, read_lesson, reference, shelf
 
 GOOD = """+++
 page = "transport"

@@ -10,12 +10,12 @@ from numpy.testing import assert_allclose
 
 from kmeot_core import InputError
 from kmeot_core.reading.files import File
+from kmeot_ui.course import lesson_files, read_lesson
+from kmeot_ui.course.shelf import FORMER_NAMES
 from kmeot_ui.drawing.scene import Hotspot, Labels
 from kmeot_ui.engine.workbench import Workbench
-from kmeot_ui.views.lessons import lesson_files, read_lesson
-from kmeot_ui.views.lessons.shelf import FORMER_NAMES
+from kmeot_ui.stored.sharing import link_query, read_experiment, read_link
 from kmeot_ui.views.pages import PAGES
-from kmeot_ui.web.sharing import link_query, read_experiment, read_link
 
 from survey import parsed
 

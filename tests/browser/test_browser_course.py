@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from kmeot_ui.views.lessons import lesson_files, read_lesson
+from kmeot_ui.course import lesson_files, read_lesson
 
 from driving import box, download, link, picture, press, query, reload, text
 from fit import CHECKER, PHONE, PROJECTOR, faults_on

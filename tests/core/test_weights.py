@@ -18,7 +18,7 @@ from kmeot_core.learners.learned import width_for
 from kmeot_ui.catalog.clouds import Clouds
 from kmeot_ui.catalog.hot_da import HOT_SETTINGS
 from kmeot_ui.catalog.methods import METHODS, controls_of
-from kmeot_ui.catalog.settings import Scaled
+from kmeot_ui.engine.settings import Scaled
 
 from oracles import kme_optimum, mapping_optimum
 

@@ -6,12 +6,12 @@ from typing import get_args
 
 import pytest
 
-from kmeot_ui.catalog import edits, pins, settings
+from kmeot_ui.catalog import edits
+from kmeot_ui.course import glossary, questions
 from kmeot_ui.drawing import items, scene
-from kmeot_ui.engine import frames, layout, panels
-from kmeot_ui.views.lessons import glossary, questions
+from kmeot_ui.engine import frames, layout, panels, pins, settings
+from kmeot_ui.stored import sharing
 from kmeot_ui.views.transport.page import TRANSPORT
-from kmeot_ui.web import sharing
 from kmeot_ui.web.dialogs import lifecycle
 from kmeot_ui.web.visitors import Request, Visitor
 

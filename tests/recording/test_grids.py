@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 
 from kmeot_core import InputError
 from kmeot_ui.catalog.method import Method
-from kmeot_ui.catalog.settings import Number, Slider
+from kmeot_ui.course import lesson_files, read_lesson
 from kmeot_ui.engine.layout import Button, Controls, Place, parts_in_view
+from kmeot_ui.engine.settings import Number, Slider
 from kmeot_ui.engine.workbench import Workbench
 from kmeot_ui.recording.document import bytes_around_the_frames
 from kmeot_ui.recording.estimate import estimate
@@ -21,7 +22,6 @@ from kmeot_ui.recording.studio import ABOUT, Studio
 from kmeot_ui.views.by_hand.moves import moves_from
 from kmeot_ui.views.by_hand.position import replayed
 from kmeot_ui.views.by_hand.puzzle import PUZZLES
-from kmeot_ui.views.lessons import lesson_files, read_lesson
 from kmeot_ui.views.pages import LAYOUTS, PAGES
 
 SLIDERS = [

@@ -3,7 +3,7 @@
 import pytest
 
 from kmeot_ui.cli import main, site
-from kmeot_ui.views.lessons import shelf
+from kmeot_ui.course import shelf
 
 LESSON = '+++\npage = "by-hand"\ncontrols = ["task"]\ncolumns = [["points"]]\n+++\n# A claim'
 ON_TRANSPORT = (

@@ -2,8 +2,8 @@
 
 import re
 
+from kmeot_ui.course import lesson_files, read_lesson
 from kmeot_ui.engine.workbench import Workbench
-from kmeot_ui.views.lessons import lesson_files, read_lesson
 
 _NUMBER = r"\d|\b(three|four|five|six|seven|eight|nine|ten|twice|half|halve|fifth)\b"
 

@@ -16,8 +16,8 @@ from sklearn.svm import SVC
 from kmeot_core import Problem, Table, datasets, mmd, wasserstein
 from kmeot_ui.catalog.clouds import OwnData
 from kmeot_ui.catalog.methods import METHODS
-from kmeot_ui.catalog.settings import OWN, Choice, Scaled
 from kmeot_ui.drawing.items import Score
+from kmeot_ui.engine.settings import OWN, Choice, Scaled
 from kmeot_ui.engine.workbench import Workbench
 from kmeot_ui.views.pages import PAGES
 from kmeot_ui.views.regularizers.settings import columns_of

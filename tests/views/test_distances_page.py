@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 from kmeot_core import Problem
 from kmeot_ui.drawing.figures import figure
 from kmeot_ui.drawing.scene import Scene
-from kmeot_ui.exports.csv_tables import files_on_screen
+from kmeot_ui.two_clouds.exports.csv_tables import files_on_screen
 from kmeot_ui.views.distances.gauges import GAUGES
 from kmeot_ui.views.distances.page import DISTANCES
 from kmeot_ui.views.distances.pairs import PAIRS, problem_at

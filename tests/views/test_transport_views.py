@@ -9,10 +9,10 @@ from scipy.spatial.distance import cdist
 from kmeot_core import Problem, datasets, solve_emd
 from kmeot_core.solution import map_error
 from kmeot_ui.catalog.clouds import Clouds
-from kmeot_ui.drawing.embedding import contour, smoothed
 from kmeot_ui.drawing.scene import Reach
 from kmeot_ui.engine.workbench import Workbench
-from kmeot_ui.views.cells import held_out_cell
+from kmeot_ui.two_clouds.cells import held_out_cell
+from kmeot_ui.two_clouds.scenes.embedding import contour, smoothed
 from kmeot_ui.views.transport.page import TRANSPORT
 from kmeot_ui.views.transport.resample import Scatter, draws_like
 

@@ -9,12 +9,12 @@ from hypothesis import strategies as st
 
 from kmeot_core import Problem, solve_partial, solve_sinkhorn
 from kmeot_ui.engine.workbench import Workbench
+from kmeot_ui.two_clouds.verdicts import against_emd, misplaced, shrinkage
 from kmeot_ui.views.adaptation.class_names import short_names
 from kmeot_ui.views.adaptation.page import ADAPTATION
 from kmeot_ui.views.colour.page import COLOUR
 from kmeot_ui.views.dimension.page import DIMENSION
 from kmeot_ui.views.transport.page import TRANSPORT
-from kmeot_ui.views.verdicts import against_emd, misplaced, shrinkage
 
 QUICK = {"size": 30, "form": "separable"}
 

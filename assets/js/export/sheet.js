@@ -4,7 +4,7 @@
 import { markFocus } from "../controls/presenting.js";
 import { settingsInWords } from "../controls/setting_words.js";
 import { element, menu, shape } from "../dom.js";
-import { Picture } from "../panels/picture.js";
+import { Picture } from "../pictures/picture.js";
 import { Plot } from "../panels/plot.js";
 import { loadPlotly, PLOTLY_FAILED } from "../panels/plotly.js";
 import { COMMON_FONT, Theme } from "../panels/theme.js";

@@ -14,9 +14,9 @@ from ...catalog.clouds import Clouds
 from ...catalog.data_sets import generated_clouds, shaping_names
 from ...catalog.hot_da import hot_options
 from ...catalog.learners import LEARNERS, Learner, learners_of
-from ...catalog.settings import LIVE_POINTS, Setting, Values, resolved
-from ...engine.solving import refusal_of
+from ...engine.settings import LIVE_POINTS, Setting, Values, resolved
 from ...engine.sweeps import Sweep
+from ...two_clouds.solving import refusal_of
 from .frame import EXTRA, HOT_CONTROLS, RIVAL_CONTROLS, AdaptationFrame, adapters_of, rivals_of
 from .scoring import score, score_classifier
 

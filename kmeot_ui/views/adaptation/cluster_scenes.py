@@ -8,10 +8,10 @@ from kmeot_core.basics.checks import Array, Indices
 from kmeot_core.hierarchical.clustering import Graph
 
 from ...catalog.clouds import Clouds
-from ...drawing.map_scenes import crowding
 from ...drawing.palette import class_colours, cluster_colours, letters
-from ...drawing.plane import Plane, extent_of, principal_axes
 from ...drawing.scene import Bars, Labels, Layer, Lines, Points, Raster, Scene, outlines
+from ...two_clouds.scenes.map_scenes import crowding
+from ...two_clouds.scenes.plane import Plane, extent_of, principal_axes
 from .class_names import short_names
 
 _MOST_EDGES = 4000

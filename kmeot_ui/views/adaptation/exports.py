@@ -15,13 +15,13 @@ from ...catalog.clouds import Clouds, left_out_step
 from ...catalog.hot_da import HOT_SETTINGS, hot_options
 from ...catalog.learners import LEARNERS, Learner
 from ...catalog.records import TARGET, records_of
-from ...catalog.settings import Values
 from ...drawing.palette import letters
 from ...engine.page import Exports
-from ...exports import csv_tables as tables
+from ...engine.settings import Values
 from ...exports.csv_text import Rows, as_file
-from ...exports.point_tables import beside, moved_rows, plan_rows
-from ...exports.python_script import call, labels_of, literal, python_script
+from ...two_clouds.exports import csv_tables as tables
+from ...two_clouds.exports.point_tables import beside, moved_rows, plan_rows
+from ...two_clouds.exports.python_script import call, labels_of, literal, python_script
 from .frame import EXTRA, AdaptationFrame
 from .scoring import Classification, guessing_accuracy, scored_points
 

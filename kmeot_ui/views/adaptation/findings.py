@@ -11,7 +11,7 @@ from kmeot_core.basics.checks import Array
 from ...catalog.clouds import Clouds
 from ...drawing.items import Bar, Ranking, Sentence
 from ...drawing.palette import letters
-from ..verdicts import announce, listed
+from ...two_clouds.verdicts import announce, listed
 from .class_names import short_names
 from .scoring import Classification, classes_in_clusters, percent
 

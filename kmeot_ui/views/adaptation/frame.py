@@ -11,10 +11,10 @@ from ...catalog.kme import KME, QUICK_FORM
 from ...catalog.learners import CLASSIFIER, LEARNERS, learners_of
 from ...catalog.method import Method
 from ...catalog.methods import EMD, METHODS, SINKHORN, controls_of
-from ...catalog.pins import FOLLOW
-from ...catalog.settings import Choice, Switch, Values, by_name
-from ...engine.frames import CloudFrame
-from ..touch import TOUCH_SETTINGS
+from ...engine.pins import FOLLOW
+from ...engine.settings import Choice, Switch, Values, by_name
+from ...two_clouds.frame import CloudFrame
+from ...two_clouds.touch import TOUCH_SETTINGS
 from .scoring import Classification
 
 RIVALS = (EMD, SINKHORN, KME)

@@ -18,10 +18,10 @@ from ...drawing.items import Absent, Item, Key, Legend, Refusal, Sentence
 from ...drawing.palette import class_colours
 from ...engine.page import Page
 from ...engine.panels import Panel, Picture, Plot, Words
-from ...engine.solving import solve, solve_or_refuse
 from ...engine.workbench import Workbench
-from ..deciding.file_columns import MENUS_PANEL, draw_column_menus
-from ..touch import draw_touchable
+from ...two_clouds.deciding.file_columns import MENUS_PANEL, draw_column_menus
+from ...two_clouds.solving import solve, solve_or_refuse
+from ...two_clouds.touch import draw_touchable
 from . import cluster_scenes as scenes
 from .angle_curve import ANGLES, SEEDS, curve_records, finished_seeds, why_no_curve
 from .charts import accuracy_curve, sankey

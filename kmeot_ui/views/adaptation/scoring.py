@@ -16,10 +16,10 @@ from kmeot_core.classes import label_texts
 from kmeot_core.learners.learned import classifier_width
 
 from ...catalog.clouds import Clouds
-from ...drawing.map_scenes import crowding
 from ...drawing.palette import class_colours
-from ...drawing.plane import Plane, extent_of, square_grid
 from ...drawing.scene import Layer, Lines, Points, Raster, Scene
+from ...two_clouds.scenes.map_scenes import crowding
+from ...two_clouds.scenes.plane import Plane, extent_of, square_grid
 
 _GRID = 96
 _POINTS_DRAWN = 250

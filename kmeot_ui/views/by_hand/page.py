@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 
 from ...catalog.records import SOURCE, TARGET
-from ...catalog.settings import Choice, DataChoice, Values, by_name
 from ...drawing.items import Absent, Item
 from ...engine.frames import Frame
 from ...engine.page import Exports, Moves, Page
 from ...engine.panels import Picture, Words
+from ...engine.settings import Choice, DataChoice, Values, by_name
 from ...engine.workbench import Workbench
-from ...exports.csv_tables import with_settings
 from ...exports.csv_text import as_file
+from ...two_clouds.exports.csv_tables import with_settings
 from . import findings, tables
 from .moves import moves_from
 from .picture import puzzle_legend, puzzle_scene

@@ -16,19 +16,19 @@ from ...catalog.kme import KME, LAM, NU, QUICK_FORM, SIGMA
 from ...catalog.method import Method
 from ...catalog.methods import EMD, EPSILON, SINKHORN
 from ...catalog.photos import CREDIT, PhotoPair, sample_photograph
-from ...catalog.pins import FOLLOW
-from ...catalog.settings import LIVE_POINTS, OWN, DataChoice, Number, Setting, Values, by_name
 from ...drawing.items import Item, Sentence
-from ...drawing.plane import Plane
 from ...drawing.scene import Scene
-from ...engine.frames import CloudFrame
 from ...engine.page import Exports, Page
 from ...engine.panels import Panel, Picture, Words
-from ...engine.solving import solve
+from ...engine.pins import FOLLOW
+from ...engine.settings import LIVE_POINTS, OWN, DataChoice, Number, Setting, Values, by_name
 from ...engine.workbench import Upload, Workbench
-from ...exports.csv_tables import method_settings, solution_files
-from ...exports.python_script import transport_script
-from ..readouts import readout
+from ...two_clouds.exports.csv_tables import method_settings, solution_files
+from ...two_clouds.exports.python_script import transport_script
+from ...two_clouds.frame import CloudFrame
+from ...two_clouds.readouts import readout
+from ...two_clouds.scenes.plane import Plane
+from ...two_clouds.solving import solve
 from .quality import NOT_YET_SCORED, Quality, finding
 from .scenes import cloud_scene, photo_scene, rough_photo_scene, with_arrows
 

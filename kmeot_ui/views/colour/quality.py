@@ -9,7 +9,7 @@ from kmeot_core import Problem, solve_emd
 
 from ...catalog.photos import Photograph
 from ...drawing.items import Bar, Score, Sentence
-from ..verdicts import REFINING, TIE, against_emd, leaders, listed, toned_bar
+from ...two_clouds.verdicts import REFINING, TIE, against_emd, leaders, listed, toned_bar
 
 _PIXELS = 600
 NOT_YET_SCORED = Score(

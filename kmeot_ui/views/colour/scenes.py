@@ -11,9 +11,9 @@ from kmeot_core.assessment import move_anyhow
 from kmeot_core.basics.checks import Array
 
 from ...catalog.photos import Photograph, PhotoPair
-from ...drawing.plane import extent_of
 from ...drawing.scene import Bars, Colour, Layer, Lines, Photo, Points, Recolouring, Scene
-from ...engine.frames import CloudFrame
+from ...two_clouds.frame import CloudFrame
+from ...two_clouds.scenes.plane import extent_of
 
 _ARROWS = 30
 _CLOUDS = "The source's colours as dots and the target's as rings, with alike ones close."

@@ -12,19 +12,19 @@ from kmeot_core.map_study import ESTIMATORS, Outcome, Trial
 from ...catalog.clouds import Clouds
 from ...catalog.data_sets import DATA_SETS
 from ...catalog.kme import FORM
-from ...catalog.settings import Choice, Switch, Values, by_name
 from ...drawing.charts import Series, line_chart
 from ...drawing.items import Chart, Key, Legend, Sentence
-from ...drawing.plane import Plane
 from ...drawing.scene import Layer, Lines, Points, Scene
 from ...engine.frames import Frame
 from ...engine.page import Exports, Page
 from ...engine.panels import Picture, Plot, Words
+from ...engine.settings import Choice, Switch, Values, by_name
 from ...engine.workbench import Workbench
 from ...exports.csv_text import Rows, as_file
-from ...exports.python_script import call
-from ..stored_runs import origin_of
-from ..verdicts import TIE, against_emd, listed
+from ...exports.stored_runs import origin_of
+from ...two_clouds.exports.python_script import call
+from ...two_clouds.scenes.plane import Plane
+from ...two_clouds.verdicts import TIE, against_emd, listed
 from .stored import DIMENSIONS, SIZES, STEM, STORED_SETTINGS, Point, stored_trials, trial_rows
 
 AXES = {"dimension": "As the dimension grows", "size": "As the sample grows"}

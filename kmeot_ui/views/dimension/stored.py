@@ -13,7 +13,7 @@ from kmeot_core.map_study import Outcome, Trial
 
 from ...exports.csv_text import to_csv
 from ...exports.folder import check_room
-from ..stored_runs import RESULTS, in_parallel, record, write_run
+from ...exports.stored_runs import RESULTS, in_parallel, record, write_run
 
 STEM = "dimension"
 SIZES, DIMENSIONS = (10, 20, 50, 100, 200), (2, 10, 100, 1000)

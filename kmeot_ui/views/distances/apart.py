@@ -8,13 +8,13 @@ import numpy as np
 from kmeot_core import Problem
 from kmeot_core.basics.checks import Array
 
-from ...catalog.settings import Values
-from ...drawing.embedding import smoothed
 from ...drawing.graph import Axis, graph
 from ...drawing.items import Item, Key, Legend, Sentence
 from ...drawing.scene import Grip, Labels, Layer, Lines, Points, Raster, Scene, Stroke
-from ...engine.frames import CloudFrame
+from ...engine.settings import Values
 from ...engine.workbench import Workbench
+from ...two_clouds.frame import CloudFrame
+from ...two_clouds.scenes.embedding import smoothed
 from .gauges import GAUGES, Gauge, Reading
 from .pairs import WIDEST_GAP, problem_at
 

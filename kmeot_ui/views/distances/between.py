@@ -11,12 +11,12 @@ from kmeot_core import Problem, sinkhorn_divergence, wasserstein
 from kmeot_core.basics.checks import Array
 from kmeot_core.distances import energy_distance
 
-from ...catalog.settings import Values
 from ...drawing.graph import Axis, graph
 from ...drawing.items import Key, Legend, Sentence
 from ...drawing.scene import Labels, Layer, Points, Scene, Stroke
-from ...engine.frames import CloudFrame
+from ...engine.settings import Values
 from ...engine.workbench import Workbench
+from ...two_clouds.frame import CloudFrame
 from .pairs import problem_at
 
 _EPSILONS = np.logspace(-2, 2, 13)

@@ -6,16 +6,16 @@ from typing import Any
 from ...catalog.clouds import Clouds
 from ...catalog.kme import SIGMA
 from ...catalog.methods import EPSILON
-from ...catalog.pins import FOLLOW
-from ...catalog.settings import Choice, DataChoice, Number, Scaled, by_name
-from ...drawing.plane import Plane
-from ...engine.frames import CloudFrame
 from ...engine.page import Exports, Page
 from ...engine.panels import Panel, Picture, Words
+from ...engine.pins import FOLLOW
+from ...engine.settings import Choice, DataChoice, Number, Scaled, by_name
 from ...engine.workbench import Workbench
-from ...exports.csv_tables import with_settings
 from ...exports.csv_text import as_file
-from ...exports.python_script import points_on_screen
+from ...two_clouds.exports.csv_tables import with_settings
+from ...two_clouds.exports.python_script import points_on_screen
+from ...two_clouds.frame import CloudFrame
+from ...two_clouds.scenes.plane import Plane
 from . import apart, between, samples
 from .gauges import GAUGES, Reading
 from .pairs import PAIRS, WIDEST_GAP, problem_at

@@ -9,12 +9,12 @@ import numpy as np
 from kmeot_core import Problem
 from kmeot_core.basics.checks import Array
 
-from ...catalog.settings import Values
 from ...drawing.graph import Axis, graph
 from ...drawing.items import Grid, Key, Legend, Sentence
 from ...drawing.scene import Scene, Stroke
-from ...engine.frames import CloudFrame
+from ...engine.settings import Values
 from ...engine.workbench import Workbench
+from ...two_clouds.frame import CloudFrame
 from .apart import setting_of
 from .gauges import GAUGES, Gauge
 

@@ -10,9 +10,9 @@ from kmeot_core.solution import map_error
 from ...catalog.method import Method
 from ...catalog.methods import EMD
 from ...drawing.items import Key, Legend, Score, Sentence
-from ...engine.frames import CloudFrame
-from ..measures import short
-from ..verdicts import misplacement, score, shrinkage, verdict
+from ...two_clouds.frame import CloudFrame
+from ...two_clouds.measures import short
+from ...two_clouds.verdicts import misplacement, score, shrinkage, verdict
 
 _ABOUT_ERRORS = "The error is the mean squared distance from the true map."
 

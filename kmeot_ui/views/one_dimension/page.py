@@ -12,17 +12,17 @@ from ...catalog.data_sets import SEED
 from ...catalog.kme import KME
 from ...catalog.method import Method
 from ...catalog.methods import EMD, METHODS, controls_of
-from ...catalog.pins import FOLLOW
-from ...catalog.settings import Choice, DataChoice, Number, Values, by_name
 from ...drawing.items import Absent, Item, Refusal, Sentence
-from ...drawing.plane import Plane
-from ...engine.frames import CloudFrame
 from ...engine.page import Exports, Page
 from ...engine.panels import Panel, Picture, Words
-from ...engine.solving import solve, solve_or_refuse
+from ...engine.pins import FOLLOW
+from ...engine.settings import Choice, DataChoice, Number, Values, by_name
 from ...engine.workbench import Workbench
-from ...exports.csv_tables import solution_files
-from ...exports.python_script import literal, python_script
+from ...two_clouds.exports.csv_tables import solution_files
+from ...two_clouds.exports.python_script import literal, python_script
+from ...two_clouds.frame import CloudFrame
+from ...two_clouds.scenes.plane import Plane
+from ...two_clouds.solving import solve, solve_or_refuse
 from . import densities, findings
 from .exact_scenes import between_scenes, densities_scene, quantile_scene
 from .method_scenes import Sheet, map_scene, plan_scene

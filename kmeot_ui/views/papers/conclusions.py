@@ -8,7 +8,7 @@ from kmeot_core.experiments.scores import TUNED, UNTUNED, Summary
 from kmeot_core.experiments.shortfalls import BEST_POSSIBLE, CLASSES_LEFT
 
 from ...drawing.items import Sentence
-from ..verdicts import against_emd, listed
+from ...two_clouds.verdicts import against_emd, listed
 from .result_charts import PUBLISHED
 
 # In points of accuracy.

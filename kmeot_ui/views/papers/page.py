@@ -10,15 +10,15 @@ from kmeot_core.experiments.generated import RACE_SETTINGS, gap_race
 from kmeot_core.experiments.images import IN_SAMPLE, LEFT_OVER, OUT_OF_SAMPLE, STEPS, WHOLE
 from kmeot_core.experiments.scores import Summary, summarise
 
-from ...catalog.settings import Choice, Values, by_name
 from ...drawing.charts import Series, line_chart
 from ...drawing.items import Absent, Chart, Grid, Item, Sentence
 from ...engine.frames import Frame
 from ...engine.page import Exports, Page
 from ...engine.panels import Plot, Words
+from ...engine.settings import Choice, Values, by_name
 from ...engine.workbench import Workbench
 from ...exports.csv_text import to_csv
-from ..stored_runs import RESULTS, origin_of
+from ...exports.stored_runs import RESULTS, origin_of
 from .conclusions import about_accuracies, about_errors, about_the_race
 from .reproduce import REPRODUCTIONS
 from .result_charts import PUBLISHED, beside_published, read_rows, result_charts

@@ -11,7 +11,7 @@ from kmeot_core.experiments.scores import Measurement, Run, Summary, summarise
 
 from ...exports.csv_text import to_csv
 from ...exports.folder import check_room
-from ..stored_runs import in_parallel, record, write_run
+from ...exports.stored_runs import in_parallel, record, write_run
 from .result_charts import result_charts, standalone_html
 
 _DECAF_FEATURES = 4096

@@ -11,7 +11,7 @@ from kmeot_core.experiments.scores import TUNED, UNTUNED, Summary
 from ...drawing.charts import AXIS, Series, line_chart
 from ...drawing.items import Chart
 from ...drawing.palette import PALETTES
-from ..stored_runs import RESULTS
+from ...exports.stored_runs import RESULTS
 
 PUBLISHED = "published"
 # For each kind of figure, its name in the key, its marker and its colour.

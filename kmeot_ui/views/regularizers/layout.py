@@ -19,8 +19,8 @@ from ...engine.layout import (
     When,
     titled,
 )
-from ..columns import side_by_side
-from ..deciding.comparison import COMPARISON_LAYOUT
+from ...two_clouds.columns import side_by_side
+from ...two_clouds.deciding.comparison import COMPARISON_LAYOUT
 from .page import CURVES, REGULARIZERS
 from .settings import (
     COLUMNS,

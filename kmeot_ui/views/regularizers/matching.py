@@ -8,10 +8,11 @@ from kmeot_core.steps import finish
 from ...catalog.clouds import Clouds
 from ...catalog.method import Method
 from ...catalog.methods import METHODS
-from ...catalog.settings import Ends, Values
-from ...engine.frames import CloudFrame, Proposal
+from ...engine.frames import Proposal
+from ...engine.settings import Ends, Values
 from ...engine.sweeps import Sweep
-from ..verdicts import listed
+from ...two_clouds.frame import CloudFrame
+from ...two_clouds.verdicts import listed
 
 _CLOSE_ENOUGH, _MOST_SOLVES = 0.02, 12
 # A slider's end may not smooth as much as another method does, but its number box goes further.

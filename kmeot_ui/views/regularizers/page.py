@@ -9,21 +9,21 @@ import numpy as np
 from ...catalog.learners import CLASSIFIER
 from ...catalog.method import Method
 from ...catalog.methods import EMD, METHODS
-from ...catalog.settings import LIVE_POINTS, Slider, symbol_of
 from ...drawing.charts import Series, line_chart
-from ...drawing.embedding import embedding_scene
 from ...drawing.items import Absent, Chart, Refusal, Sentence
-from ...engine.frames import CloudFrame
 from ...engine.page import Page
 from ...engine.panels import Panel, Picture, Plot, Words
-from ...engine.solving import refusal_of, solve_or_refuse
+from ...engine.settings import LIVE_POINTS, Slider, symbol_of
 from ...engine.workbench import Workbench
-from ..cells import MERITS, METRICS, Cell, Cells, SweepAxis, cell_records, solver_for
-from ..columns import column_panels, draw_columns, panels_of, solution_exports
-from ..deciding.comparison import COMPARISON_PANELS, Trial, draw_comparison
-from ..deciding.file_columns import MENUS_PANEL, draw_column_menus
-from ..measures import MEASURES
-from ..verdicts import listed
+from ...two_clouds.cells import MERITS, METRICS, Cell, Cells, SweepAxis, cell_records, solver_for
+from ...two_clouds.columns import column_panels, draw_columns, panels_of, solution_exports
+from ...two_clouds.deciding.comparison import COMPARISON_PANELS, Trial, draw_comparison
+from ...two_clouds.deciding.file_columns import MENUS_PANEL, draw_column_menus
+from ...two_clouds.frame import CloudFrame
+from ...two_clouds.measures import MEASURES
+from ...two_clouds.scenes.embedding import embedding_scene
+from ...two_clouds.solving import refusal_of, solve_or_refuse
+from ...two_clouds.verdicts import listed
 from .matching import matched_smoothing
 from .settings import (
     COLUMNS,

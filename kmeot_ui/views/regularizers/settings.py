@@ -7,13 +7,13 @@ from ...catalog.kme import FORM, KME
 from ...catalog.learners import CLASSIFIER
 from ...catalog.method import Method
 from ...catalog.methods import METHODS, controls_of
-from ...catalog.pins import AXES, FOLLOW
-from ...catalog.settings import Choice, Slider, Values, by_name, symbol_of
-from ...engine.frames import CloudFrame
-from ..cells import METRICS
-from ..columns import TRUTH
-from ..measures import MEASURES, measures_for, why_not_measured
-from ..touch import TOUCH_SETTINGS
+from ...engine.pins import AXES, FOLLOW
+from ...engine.settings import Choice, Slider, Values, by_name, symbol_of
+from ...two_clouds.cells import METRICS
+from ...two_clouds.columns import TRUTH
+from ...two_clouds.frame import CloudFrame
+from ...two_clouds.measures import MEASURES, measures_for, why_not_measured
+from ...two_clouds.touch import TOUCH_SETTINGS
 
 COLUMNS = ("first", "second", "third", "fourth")
 # Each of KME's forms is a method of its own here, so neither KME nor its form is offered.

@@ -7,11 +7,11 @@ import numpy as np
 
 from kmeot_core.basics.checks import Array
 
-from ...drawing.map_scenes import crowding
-from ...drawing.plane import extent_of
 from ...drawing.scene import Hotspot, Labels, Layer, Points, Raster, Scene, outlines
-from ..cells import MERITS, METRICS, Cell, SweepAxis
-from ..measures import MEASURES
+from ...two_clouds.cells import MERITS, METRICS, Cell, SweepAxis
+from ...two_clouds.measures import MEASURES
+from ...two_clouds.scenes.map_scenes import crowding
+from ...two_clouds.scenes.plane import extent_of
 
 _THUMBNAIL_WIDTH = 1.3
 

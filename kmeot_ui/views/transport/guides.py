@@ -12,12 +12,12 @@ from ...catalog.clouds import Clouds
 from ...catalog.kme import KME, LAM, NU, SIGMA
 from ...catalog.method import Method
 from ...catalog.methods import EMD, EPSILON, SINKHORN
-from ...catalog.settings import LIVE_POINTS, Scaled
 from ...drawing.items import Absent, Curve, Sentence
-from ...engine.frames import CloudFrame
 from ...engine.panels import Guide, Panel, Words
+from ...engine.settings import LIVE_POINTS, Scaled
 from ...engine.workbench import Workbench
-from ..cells import Cell, Cells, SweepAxis, cell_records, held_out_cell, solve_cell
+from ...two_clouds.cells import Cell, Cells, SweepAxis, cell_records, held_out_cell, solve_cell
+from ...two_clouds.frame import CloudFrame
 
 _GUIDED = {"sigma": SIGMA, "epsilon": EPSILON, "lam": LAM, "nu": NU}
 GUIDE_PANELS: list[Panel] = [

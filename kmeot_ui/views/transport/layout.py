@@ -17,8 +17,8 @@ from ...engine.layout import (
     Tools,
     When,
 )
-from ..columns import side_by_side
-from ..deciding.comparison import COMPARISON_LAYOUT
+from ...two_clouds.columns import side_by_side
+from ...two_clouds.deciding.comparison import COMPARISON_LAYOUT
 from .page import COLUMNS, DATA_CONTROLS, SIDE_BY_SIDE, TOUCHABLE, TRANSPORT
 
 QUESTION = (

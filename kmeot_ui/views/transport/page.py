@@ -9,17 +9,22 @@ from ...catalog.data_sets import COST, DATA_SETS, DRAWN_COLUMNS, OPENING_SIZE, d
 from ...catalog.kme import KME
 from ...catalog.learners import CLASSIFIER
 from ...catalog.methods import EMD, METHODS, SINKHORN, controls_of
-from ...catalog.pins import FOLLOW
-from ...catalog.settings import Choice, by_name
 from ...drawing.items import Sentence
-from ...engine.frames import CloudFrame
 from ...engine.page import Page
+from ...engine.pins import FOLLOW
+from ...engine.settings import Choice, by_name
 from ...engine.workbench import Workbench
-from ..columns import TRUTH, column_panels, draw_columns, solution_exports
-from ..deciding.comparison import COMPARISON_PANELS, Trial, draw_comparison
-from ..deciding.file_columns import MENUS_PANEL, PROFILE_PANELS, draw_column_menus, draw_profiles
-from ..touch import TOUCH_SETTINGS
-from ..verdicts import misplaced
+from ...two_clouds.columns import TRUTH, column_panels, draw_columns, solution_exports
+from ...two_clouds.deciding.comparison import COMPARISON_PANELS, Trial, draw_comparison
+from ...two_clouds.deciding.file_columns import (
+    MENUS_PANEL,
+    PROFILE_PANELS,
+    draw_column_menus,
+    draw_profiles,
+)
+from ...two_clouds.frame import CloudFrame
+from ...two_clouds.touch import TOUCH_SETTINGS
+from ...two_clouds.verdicts import misplaced
 from .guides import GUIDE_PANELS, draw_guides
 from .resample import draw_resampled
 

@@ -13,15 +13,15 @@ from ...catalog.clouds import Clouds, digest_of
 from ...catalog.data_sets import generator_arguments
 from ...catalog.method import Method
 from ...catalog.methods import EMD, METHODS
-from ...catalog.settings import LIVE_POINTS, Values
 from ...drawing.items import Key, Legend, Refusal, Score, Sentence
 from ...drawing.scene import Layer, Lines, Points, Scene
-from ...engine.frames import CloudFrame
-from ...engine.solving import offer_to_shrink
+from ...engine.settings import LIVE_POINTS, Values
 from ...engine.workbench import Workbench
-from ...exports.csv_tables import method_settings
-from ...exports.python_script import call
-from ..verdicts import REFINING, TIE, against_emd, announce, bar_beside_emd, leaders
+from ...two_clouds.exports.csv_tables import method_settings
+from ...two_clouds.exports.python_script import call
+from ...two_clouds.frame import CloudFrame
+from ...two_clouds.solving import offer_to_shrink
+from ...two_clouds.verdicts import REFINING, TIE, against_emd, announce, bar_beside_emd, leaders
 
 DRAWS, FIXED_POINTS = 20, 5
 _FEWEST_SHOWN = 4

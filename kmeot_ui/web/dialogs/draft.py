@@ -12,10 +12,10 @@ import streamlit as st
 
 from kmeot_core import InputError, Table
 from kmeot_core.basics.advice import Advice, Options, Remedy, advice_of
-from kmeot_core.reading.columns import Columns
+from kmeot_core.reading.cells.columns import Columns
+from kmeot_core.reading.cells.sheet import Layout
 from kmeot_core.reading.files import File
 from kmeot_core.reading.points import Choices, table_of
-from kmeot_core.reading.sheet import Layout
 
 from ...catalog.clouds import OwnData, bytes_in
 from ...catalog.own_files import ChosenFile, Reading

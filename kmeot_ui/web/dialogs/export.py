@@ -7,14 +7,15 @@ import streamlit as st
 from kmeot_core import InputError
 from kmeot_core.reading.files import File
 
-from ...engine.frames import CloudFrame, Frame
+from ...engine.frames import Frame
 from ...engine.page import Files
 from ...engine.workbench import MissingUpload
-from ...exports.csv_tables import files_on_screen
+from ...stored.sharing import experiment_of, link_query
+from ...two_clouds.exports.csv_tables import files_on_screen
+from ...two_clouds.frame import CloudFrame
 from ...views.transport.page import TRANSPORT
 from ..component import mount
 from ..plain_text import say
-from ..sharing import experiment_of, link_query
 from ..visitors import VISITORS, Request, Visitor
 from . import lifecycle
 

@@ -15,9 +15,9 @@ from kmeot_core import InputError
 from kmeot_core.reading.files import File
 
 from ...engine.workbench import Upload
+from ...stored.sharing import Opened, read_experiment
 from ...views.pages import script_of
 from ..plain_text import say
-from ..sharing import Opened, read_experiment
 from ..uploads import Receipt, keep
 from ..visitors import Request
 

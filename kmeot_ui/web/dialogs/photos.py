@@ -8,7 +8,7 @@ import streamlit as st
 from kmeot_core import InputError
 
 from ...catalog.photos import Photograph
-from ...catalog.settings import parse_values
+from ...engine.settings import parse_values
 from ...views.colour.page import COLOUR, photos_on_screen
 from ..plain_text import say
 from ..visitors import Request

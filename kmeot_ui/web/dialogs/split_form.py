@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from kmeot_core.reading.columns import Columns
+from kmeot_core.reading.cells.columns import Columns
 from kmeot_core.reading.split import Split
 
 from .draft import Draft, later

@@ -6,8 +6,8 @@ from typing import Any
 import streamlit as st
 
 from kmeot_core import InputError, Table
-from kmeot_core.reading.columns import Columns
-from kmeot_core.reading.separators import SEPARATORS
+from kmeot_core.reading.cells.columns import Columns
+from kmeot_core.reading.formats.separators import SEPARATORS
 
 from .draft import Draft, later
 from .lifecycle import uploader_key

@@ -7,7 +7,7 @@ import streamlit as st
 
 from kmeot_core import InputError, Table, datasets
 from kmeot_core.basics.advice import Advice, advice_of, counted
-from kmeot_core.reading.columns import Columns
+from kmeot_core.reading.cells.columns import Columns
 from kmeot_core.reading.files import File
 from kmeot_core.reading.saved import is_saved_experiment
 

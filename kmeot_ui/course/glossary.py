@@ -1,0 +1,21 @@
+"""The course's words. A lesson marks one with a link such as [plan](#plan)."""
+
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+
+from .. import ROOT
+
+
+@dataclass(frozen=True)
+class Term:
+    anchor: str
+    word: str
+    meaning: str
+
+
+@cache
+def glossary() -> list[Term]:
+    text = (ROOT / "assets" / "glossary.toml").read_text(encoding="utf-8")
+    terms = (Term(anchor, *entry) for anchor, entry in tomllib.loads(text).items())
+    return sorted(terms, key=lambda term: term.word.casefold())

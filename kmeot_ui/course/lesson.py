@@ -1,0 +1,224 @@
+"""Reads one lesson file. A mistake that leaves something to show is a notice, and not an error."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from kmeot_core import InputError
+from kmeot_core.reading.formats.text import decoded
+
+from ..engine.layout import has_control, has_panel
+from ..engine.page import AnyPage
+from ..engine.panels import Picture, Plot
+from ..engine.settings import Choice
+from ..stored.version_one import FORMER_DEFAULTS, with_former_classifier
+from ..views.pages import PAGES
+from .questions import Question, read_question
+from .spelling import nearest, unknown
+
+_NEEDED = {
+    "page": 'page = "transport"',
+    "controls": 'controls = ["sigma"]',
+    "columns": 'columns = [["kme-arrows"], ["kme-plan"]]',
+}
+_KEYS = (*_NEEDED, "above", "below", "settings", "recorded", "questions")
+# A key that is at least this like one of ours is taken for a slip. Others are the teacher's notes.
+_ALIKE = 0.75
+_MOST_FAULTS = 4
+_LIVE_ONLY = "**try live"
+Head = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Lesson:
+    claim: str
+    text: str
+    page: AnyPage
+    values: dict[str, Any]
+    controls: tuple[str, ...]
+    columns: list[list[str]]
+    # Panels as wide as the whole figure.
+    above: list[str]
+    below: list[str]
+    # By control, the values that a recording must hold. For a choice it holds no others.
+    recorded: dict[str, list[Any]]
+    questions: list[Question]
+    # At most one, which names all its lesser mistakes.
+    notices: list[str]
+
+    @property
+    def text_without_a_solver(self) -> str:
+        paragraphs = re.split(r"(\n\s*\n)", self.text)
+        return "".join(each for each in paragraphs if not each.casefold().startswith(_LIVE_ONLY))
+
+    @property
+    def panels(self) -> list[str]:
+        return [*self.above, *(name for column in self.columns for name in column), *self.below]
+
+    @property
+    def keys(self) -> list[str]:
+        """The panels that explain the marks of those that it shows."""
+        drawn = [
+            panel.name
+            for panel in self.page.panels
+            if panel.name in self.panels and isinstance(panel, Picture | Plot)
+        ]
+        plans = [name for name in drawn if name.endswith("-plan")]
+        if not has_panel(self.page, "plan-key"):
+            plans = []
+        wanted = {"legend": len(drawn) > len(plans), "plan-key": bool(plans)}
+        return [
+            key
+            for key, is_wanted in wanted.items()
+            if is_wanted and has_panel(self.page, key) and key not in self.panels
+        ]
+
+
+def read_lesson(path: Path) -> Lesson:
+    try:
+        head, body = _head_and_body(path)
+        page = _page(head)
+        values = with_former_classifier(_values(head, page), page.name)
+        controls = _controls(head, page)
+        faults = list(_stray_keys(head, page))
+        columns = [_panels(column, page, faults) for column in _columns(head, faults)]
+    except InputError as error:
+        raise InputError(f"{path.name}: {error}") from None
+    above, below = (_panels(head.get(key, []), page, faults) for key in ("above", "below"))
+    recorded, questions = _recorded(head, page, controls, faults), _questions(head, faults)
+    claim, _, text = body.strip().partition("\n")
+    return Lesson(
+        claim=claim.lstrip("# ").strip(),
+        text=text.strip(),
+        page=page,
+        values=page.defaults | FORMER_DEFAULTS.get(page.name, {}) | values,
+        controls=controls,
+        columns=columns,
+        above=above,
+        below=below,
+        recorded=recorded,
+        questions=questions,
+        notices=[f"{path.name}: {' '.join(faults[:_MOST_FAULTS])}"] if faults else [],
+    )
+
+
+def _head_and_body(path: Path) -> tuple[Head, str]:
+    try:
+        text = decoded(path.read_bytes(), None)[0]
+    except OSError as error:
+        raise InputError(f"It cannot be read: {error.strerror}.") from None
+    except InputError:
+        raise InputError("It is not plain text. Save it as UTF-8.") from None
+    before, *rest = "\n".join(text.splitlines()).split("+++", 2)
+    if len(rest) < 2:
+        which = "both are" if not rest else "the first is" if "=" in before else "the second is"
+        raise InputError(f"Its settings must stand between two lines of +++, and {which} missing.")
+    try:
+        # With the lines before them, an error's line number is that of the file.
+        return tomllib.loads("\n" * before.count("\n") + rest[0]), rest[1]
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"Its settings cannot be read as TOML: {error}.") from None
+
+
+def _needed(head: Head, key: str) -> Any:
+    if key in head:
+        return head[key]
+    if slip := nearest(key, head.keys() - _KEYS, _ALIKE):
+        raise InputError(unknown("key", slip, [key]))
+    if any(isinstance(table, dict) and key in table for table in head.values()):
+        raise InputError(f"Its line for “{key}” must come before any [table].")
+    raise InputError(f"It needs a line for “{key}”, such as {_NEEDED[key]}.")
+
+
+def _page(head: Head) -> AnyPage:
+    given = _needed(head, "page")
+    if (name := "-".join(str(given).casefold().split())) not in PAGES:
+        raise InputError(unknown("page", given, PAGES))
+    return PAGES[name]
+
+
+def _values(head: Head, page: AnyPage) -> dict[str, Any]:
+    given, values = head.get("settings", {}), {}
+    if not isinstance(given, dict):
+        raise InputError("Its settings must stand under one line [settings].")
+    for name, value in given.items():
+        if (setting := page.settings.get(name)) is None:
+            raise InputError(unknown("setting", name, page.settings))
+        try:
+            values[name] = setting.parse(value)
+        except InputError as wanted:
+            if isinstance(setting, Choice):
+                raise InputError(unknown(f"{name} called", value, setting.options)) from None
+            raise InputError(f"{name} = “{str(value)[:30]}” is not {wanted}.") from None
+    return values
+
+
+def _listed(given: Any) -> list[Any]:
+    """One name may stand without its brackets."""
+    return given if isinstance(given, list) else [given] if given else []
+
+
+def _controls(head: Head, page: AnyPage) -> tuple[str, ...]:
+    names = tuple(map(str, _listed(_needed(head, "controls"))))
+    for name in names:
+        if not has_control(page, name):
+            known = (each for each in page.settings if has_control(page, each))
+            raise InputError(unknown("control", name, known))
+    return names
+
+
+def _stray_keys(head: Head, page: AnyPage) -> Iterator[str]:
+    for key, value in head.items():
+        if key in page.settings:
+            yield f"Its line for “{key}” has no effect, since it must stand under [settings]."
+        elif key not in _KEYS and (isinstance(value, dict) or nearest(key, _KEYS, _ALIKE)):
+            yield unknown("table" if isinstance(value, dict) else "key", key, _KEYS)
+
+
+def _columns(head: Head, faults: list[str]) -> list[Any]:
+    columns = _listed(_needed(head, "columns"))
+    if flat := [each for each in columns if not isinstance(each, list)]:
+        faults.append(
+            f"Each of its columns must be a list, so “{str(flat[0])[:40]}” needs brackets of its "
+            f"own, as in {_NEEDED['columns']}."
+        )
+    return columns
+
+
+def _panels(given: Any, page: AnyPage, faults: list[str]) -> list[str]:
+    known = [panel.name for panel in page.panels if has_panel(page, panel.name)]
+    names = list(map(str, _listed(given)))
+    faults += [unknown("panel", name, known) for name in names if name not in known]
+    return [name for name in names if name in known]
+
+
+def _recorded(
+    head: Head, page: AnyPage, controls: tuple[str, ...], faults: list[str]
+) -> dict[str, list[Any]]:
+    given, recorded = head.get("recorded", {}), {}
+    # Anything but a table is a note of the teacher's.
+    for name, values in given.items() if isinstance(given, dict) else ():
+        if name not in controls:
+            faults.append(f"Under [recorded], “{name[:30]}” is not one of its controls.")
+            continue
+        try:
+            parsed = map(
+                page.settings[name].parse, values if isinstance(values, list) else [values]
+            )
+            recorded[name] = [value for value in parsed if value is not None]
+        except InputError as wanted:
+            faults.append(f"Under [recorded], each value of {name} must be {wanted}.")
+    return recorded
+
+
+def _questions(head: Head, faults: list[str]) -> list[Question]:
+    questions = []
+    for number, given in enumerate(_listed(head.get("questions")), 1):
+        try:
+            questions.append(read_question(given))
+        except InputError as error:
+            faults.append(f"Question {number} is left out. {error}")
+    return questions

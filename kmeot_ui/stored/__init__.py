@@ -1,0 +1,1 @@
+"""Links and saved experiments, and the migrations of what earlier releases stored."""

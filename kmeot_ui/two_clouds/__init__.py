@@ -1,0 +1,1 @@
+"""What the pages about a source and a target cloud share."""

@@ -1,0 +1,180 @@
+"""One solve of a sweep over settings, and the values that a sweep takes."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from kmeot_core import InputError, assess
+from kmeot_core.assessment import Assessment
+from kmeot_core.basics.checks import Array
+from kmeot_core.solution import map_error
+from kmeot_core.steps import finish
+
+from ..catalog.clouds import Clouds
+from ..catalog.data_sets import generated_clouds, shaping_names
+from ..catalog.learners import CLASSIFIER
+from ..catalog.method import Method
+from ..catalog.methods import METHODS
+from ..engine.settings import Ends, Number, Scaled, Slider, Values, resolved, symbol_of
+from ..engine.sweeps import Sweep
+from .frame import CloudFrame
+from .measures import MEASURES
+from .scenes.plane import Plane
+
+METRICS = {
+    "map_error": "error",
+    "transport_cost": "transport cost",
+    "marginal_error": "marginal error",
+    "spread": "targets per source",
+    "unmapped": "dropped points",
+} | {name: measure.title for name, measure in MEASURES.items()}
+# Stands for a method where a cell is wanted for staying put.
+NOT_MOVING = "none"
+# A plan lowers the others by dropping mass or by not smoothing, so their lowest is not a best.
+MERITS = ("map_error",)
+
+
+@dataclass(frozen=True, eq=False)
+class Cell:
+    metrics: dict[str, float]
+    converged: bool
+    # On screen: the source, the target, and where the source goes.
+    xy: tuple[Array, Array, Array] | None
+    # The method's name, and every setting as it was used.
+    settings: Values
+
+    @property
+    def is_fair(self) -> bool:
+        """The error leaves out dropped points, so dropping the hard ones must win nothing."""
+        return self.converged and self.metrics["unmapped"] == 0
+
+
+def cell_records(cells: Iterable[Cell | None]) -> Iterator[Values]:
+    """For a table. Cells that sweeps share, such as EMD's, stand once."""
+    for cell in filter(None, dict.fromkeys(cells)):
+        yield {**cell.settings, **cell.metrics, "converged": cell.converged}
+
+
+CellSolver = Callable[[str, Values, Clouds | None], Cell]
+_OF_A_SOLUTION = ("transport_cost", "marginal_error", "spread")
+
+
+def solve_cell(name: str, values: Values, clouds: Clouds | None) -> Cell:
+    method = METHODS[name]
+    try:
+        clouds = clouds or generated_clouds(values)
+        values = resolved(values, method.settings, clouds)
+        solution = finish(method.start(clouds, values))
+    except InputError:
+        blank = dict.fromkeys(("map_error", *_OF_A_SOLUTION, "unmapped"), np.nan)
+        return Cell(blank, False, None, {"method": name, **values})
+    error = np.nan if clouds.truth is None else map_error(solution.transported, clouds.truth)
+    metrics = {"map_error": error} | {key: getattr(solution, key) for key in _OF_A_SOLUTION}
+    metrics["unmapped"] = float(solution.dropped.sum())
+    plane = Plane.of(clouds)
+    xy = plane.source, plane.target, plane.project(solution.transported)
+    return Cell(metrics, solution.converged, xy, {"method": name, **values})
+
+
+def held_out_cell(name: str, values: Values, clouds: Clouds | None) -> Cell:
+    """On the split into halves that the value "split" seeds, or else on the first."""
+    solve, arguments, seed = None, dict[str, Any](), values.get("split", 0)
+    try:
+        clouds = clouds or generated_clouds(values)
+        if name != NOT_MOVING:
+            values = resolved(values, METHODS[name].settings, clouds)
+            solve, arguments = METHODS[name].solve, METHODS[name].arguments(values)
+        labels = clouds.source_labels, clouds.target_labels
+        arguments |= {"seed": seed, "classifier": values[CLASSIFIER.name]}
+        metrics = assess(clouds.problem, solve, *labels, **arguments)._asdict()
+    except InputError:
+        metrics = dict.fromkeys(Assessment._fields, np.nan) | {"converged": False}
+    converged = bool(metrics.pop("converged"))
+    return Cell(metrics, converged, None, {"method": name, **values})
+
+
+def measured_cell(name: str, values: Values, clouds: Clouds | None) -> Cell:
+    """A solve on all points, with the held-out measures as well."""
+    whole, held_out = solve_cell(name, values, clouds), held_out_cell(name, values, clouds)
+    converged = whole.converged and held_out.converged
+    return replace(whole, metrics=held_out.metrics | whole.metrics, converged=converged)
+
+
+def solver_for(metric: str) -> CellSolver:
+    return measured_cell if metric in MEASURES else solve_cell
+
+
+@lru_cache(maxsize=1024)
+def _stops(low: float, high: float, count: int, is_linear: bool, whole: bool) -> tuple[float, ...]:
+    spaced = (np.linspace if is_linear else np.geomspace)(low, high, count)
+    return tuple(dict.fromkeys(round(each) if whole else float(f"{each:.3g}") for each in spaced))
+
+
+@dataclass(frozen=True)
+class SweepAxis:
+    """The values that one setting takes in a sweep."""
+
+    name: str
+    symbol: str
+    values: tuple[float, ...]
+
+    @classmethod
+    def of(cls, setting: Slider, ends: Ends, count: int) -> "SweepAxis":
+        """Spaced as evenly as on the setting's slider."""
+        is_linear = isinstance(setting, Number) and setting.step is not None
+        return cls(setting.name, symbol_of(setting), _stops(*ends, count, is_linear, setting.whole))
+
+    def label(self, value: float) -> str:
+        return f"{self.symbol} = {value:g}"
+
+
+class Cells:
+    """Asks for solves on a frame's clouds with some settings changed."""
+
+    def __init__(self, frame: CloudFrame, sweep: Sweep, solve: CellSolver = solve_cell) -> None:
+        self.frame, self.sweep, self.solve = frame, sweep, solve
+        self.data_settings = shaping_names(frame.values["data"]) if frame.can_be_redrawn else ()
+        self.clouds = frame.clouds.points_alone
+
+    def bears_on(self, method: Method, name: str) -> bool:
+        return name in method.active_names(self.frame.values) or name in self.data_settings
+
+    def want(self, method: Method, changes: Values) -> Cell | None:
+        if any(name in self.data_settings for name in changes):
+            given = self.frame.values_for_other_clouds
+            names = [*method.setting_names, "data", "cost", *self.data_settings]
+            clouds, digest = None, None
+        else:
+            given = self.frame.values | dict.fromkeys(self._followers(method))
+            names = method.setting_names
+            clouds, digest = self.clouds, self.frame.clouds.digest
+        values = {name: changes.get(name, given[name]) for name in names}
+        return self._want(method.name, values, clouds, digest)
+
+    def want_on_split(self, method: Method | None, changes: Values, split: int) -> Cell | None:
+        """None stands for not moving."""
+        names = method.setting_names if method else []
+        values = {name: changes.get(name, self.frame.values[name]) for name in names}
+        name = method.name if method else NOT_MOVING
+        return self._want(name, values | {"split": split}, self.clouds, self.frame.clouds.digest)
+
+    def _want(
+        self, name: str, values: Values, clouds: Clouds | None, digest: str | None
+    ) -> Cell | None:
+        if self.solve is not solve_cell:
+            values = {**values, CLASSIFIER.name: self.frame.values[CLASSIFIER.name]}
+        key = self.solve.__name__, name, digest, *values.items()
+        return self.sweep.want(key, self.solve, name, values, clouds)
+
+    def _followers(self, method: Method) -> list[str]:
+        """The settings that go along with another one as it is varied."""
+        return [
+            setting.name
+            for setting in method.settings
+            if isinstance(setting, Scaled)
+            and setting.follows
+            and setting.name in self.frame.following
+        ]

@@ -1,0 +1,49 @@
+"""The held-out measures of the methods on screen, beside their other numbers."""
+
+from collections.abc import Mapping
+from functools import partial
+
+from ...catalog.method import Method
+from ...drawing.items import Absent, Entry, Readout
+from ...engine.settings import Values
+from ...engine.workbench import Workbench
+from ..cells import Cell, Cells, cell_records, held_out_cell
+from ..frame import CloudFrame
+from ..measures import MEASURES, SPLITS, measures_for, short, title_of, why_not_measured
+from ..solving import refusal_of
+from .comparison import mean_and_spread, numbers_of
+
+_HALVES = "The same cost between two halves of the target. A fit near it has arrived."
+
+
+def draw_held_out(columns: Mapping[str, Method], frame: CloudFrame, bench: Workbench) -> None:
+    """They take ten solves a method, which only a browser that shows them is worth."""
+    every_cell: list[Cell] = []
+    for column, method in columns.items():
+        panel, clouds = f"{column}-held-out", frame.clouds
+        frame.items[panel] = Absent()
+        if panel not in (bench.on_screen or ()) or clouds.truth is not None:
+            continue
+        if why_not_measured(clouds) or refusal_of(method, clouds, frame.values):
+            continue
+        cells = Cells(frame, bench.extras, held_out_cell)
+        found = list(filter(None, (cells.want_on_split(method, {}, split) for split in SPLITS)))
+        frame.items[panel] = _readout(found, measures_for(clouds), frame.values)
+        every_cell += found
+    if every_cell:
+        frame.tables["held-out"] = partial(cell_records, every_cell)
+
+
+def _readout(cells: list[Cell], names: list[str], values: Values) -> Readout:
+    entries = [
+        Entry(
+            title_of(name, values), " ".join(mean_and_spread(cells, name)), MEASURES[name].meaning
+        )
+        for name in names
+    ]
+    floors = numbers_of(cells, "between_halves")
+    floor = short(floors.mean()) if len(floors) == len(SPLITS) else "…"
+    entries.insert(1, Entry("target's halves", floor, _HALVES))
+    if not all(cell.converged for cell in cells):
+        entries.append(Entry("on the halves", "not converged", tone="warning"))
+    return Readout(tuple(entries))

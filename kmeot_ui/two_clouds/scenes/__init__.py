@@ -1,0 +1,1 @@
+"""The pictures of two clouds, their maps and their plans."""

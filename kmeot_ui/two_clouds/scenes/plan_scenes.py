@@ -1,0 +1,112 @@
+"""A plan as a heatmap, with its marginals as bars."""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.linalg import toeplitz
+
+from kmeot_core import Solution
+from kmeot_core.basics.checks import Array, Indices
+from kmeot_core.basics.factors import leading_eigenvectors
+
+from ...drawing.palette import PLAN_DECADES
+from ...drawing.scene import Bars, Labels, Layer, Lines, Points, Raster, Scene
+from .plane import Plane
+
+Order = tuple[Indices, Indices]
+
+# The plan fills the unit square. A marginal's bar has this length at the largest wanted weight.
+_BAR, _BAR_GAP, _LONGEST_BAR = 0.045, 0.015, 0.1
+
+
+def plan_order(exact: Solution, plane: Plane) -> Order:
+    """Similar sources side by side, and each target under the sources that EMD gives it.
+
+    EMD's plan is then the diagonal, and a smooth plan a band around it.
+    """
+    problem = exact.problem
+    if plane.is_line or len(problem.source) < 4:
+        rows = np.argsort(problem.source[:, 0], kind="stable")
+    else:
+        rows = _seriation(exact)
+    received = exact.plan.sum(axis=0)
+    mean_rank = np.arange(len(rows)) @ exact.plan[rows] / np.where(received > 0, received, 1)
+    return rows, np.lexsort((problem.target[:, 0], mean_rank.round(6)))
+
+
+def _seriation(exact: Solution) -> Indices:
+    """Sources that could cheaply swap their targets end up close: along a line, or round a loop."""
+    sent = exact.plan.sum(axis=1, keepdims=True)
+    borrowed = exact.problem.cost_matrix @ (exact.plan / np.where(sent > 0, sent, 1)).T
+    extra = borrowed - np.diag(borrowed)
+    swap = np.maximum(extra + extra.T, 0)
+    affinity = np.exp(-np.minimum(swap / (0.1 * swap.mean() or 1), 8))
+    root = np.sqrt(affinity.sum(axis=1))
+    _, first, second = leading_eigenvectors(affinity / np.outer(root, root), 3).T / root
+    # An eigenvector's sign is arbitrary, and must not flip the picture during a drag.
+    first, second = (v if v @ exact.problem.source[:, 0] >= 0 else -v for v in (first, second))
+    apart = toeplitz(np.sqrt(np.arange(len(swap))))
+    orders = np.argsort(first, kind="stable"), np.argsort(np.arctan2(second, first), kind="stable")
+    return min(orders, key=lambda order: np.vdot(affinity[order][:, order], apart))
+
+
+def plan_scene(title: str, solution: Solution, order: Order) -> Scene:
+    rows, columns = order
+    plan, a, b = solution.plan, solution.problem.source_weights, solution.problem.target_weights
+    levels = _levels(plan, a).take(rows, axis=0).take(columns, axis=1)
+    # What never changes comes first, where the browser keeps it as a bitmap.
+    layers: list[Layer] = [
+        Labels(np.array([[0, 0.5]]), ["from"], "source", upright=True, offset=(-0.8, 0)),
+        Labels(np.array([[0.5, 0]]), ["to"], "target", offset=(0, -0.8)),
+        Raster("plan", levels, (0, 1, 0, 1), "plan", rows=rows, columns=columns),
+        *_marginal("sent", plan.sum(axis=1)[rows], a[rows], "source"),
+        *_marginal("received", plan.sum(axis=0)[columns], b[columns], "target"),
+    ]
+    edge = 1.01 + _BAR_GAP + _LONGEST_BAR
+    return Scene(
+        f"{title}: the plan",
+        (0, edge, 0, edge),
+        layers,
+        description=(
+            f"A table of {len(rows)} source points by {len(columns)} target points, in which "
+            f"a source point typically shares its mass among {solution.spread:.1f} targets."
+        ),
+        equal_aspect=False,
+        most_stretch=2,
+        margins=(1.6, 0, 1.5, 0),
+    )
+
+
+def _levels(plan: Array, weights: Array) -> NDArray[np.uint8]:
+    """Each entry's share of its row's weight, on a logarithmic scale from 0 to 255."""
+    levels = (plan / np.where(weights > 0, weights, 1)[:, None]).astype(np.float32)
+    np.log10(levels.clip(10.0**-PLAN_DECADES, 1, out=levels), out=levels)
+    levels *= 255 / PLAN_DECADES
+    levels += 255.5
+    return levels.astype(np.uint8)
+
+
+def _runs(heights: Array) -> tuple[Array, Array, Array]:
+    """Where each run of equal heights starts and ends, from 0 to 1, and its height."""
+    rounded = heights.round(6)
+    changes = 1 + np.flatnonzero(rounded[1:] != rounded[:-1])
+    edges = np.concatenate([[0], changes, [len(heights)]])
+    return edges[:-1] / len(heights), edges[1:] / len(heights), heights[edges[:-1]]
+
+
+def _marginal(name: str, got: Array, wanted: Array, side: str) -> list[Layer]:
+    """Bars along the plan's edge, with a line where each should end and a mark on any cut short."""
+    base, scale = 1 + _BAR_GAP, _BAR / wanted.max()
+
+    def at(along: Array, length: Array | float) -> Array:
+        xy, is_upright = np.empty((len(along), 2)), side == "source"
+        xy[:, 0], xy[:, 1] = (base + length, 1 - along) if is_upright else (along, base + length)
+        return xy
+
+    left, right, lengths = _runs(np.minimum(scale * got, _LONGEST_BAR))
+    aim_left, aim_right, aims = _runs(scale * wanted)
+    too_long = (np.flatnonzero(scale * got > _LONGEST_BAR) + 0.5) / len(got)
+    return [
+        Bars(f"mass {name}", at(left, 0), at(right, lengths), side, 0.55),
+        Lines(f"mass to be {name}", at(aim_left, aims), at(aim_right, aims), "ink", opacity=0.85),
+        Points("longer than shown", at(too_long, _LONGEST_BAR), "ink", size=1.3),
+    ]

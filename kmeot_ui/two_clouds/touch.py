@@ -1,0 +1,236 @@
+"""What lies over and under a panel of arrows: potentials, the warped grid, flow and the probe."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from kmeot_core import Adaptation, InputError, Solution
+from kmeot_core.baselines.potentials import potential, witness
+from kmeot_core.basics.barycentres import barycentres
+from kmeot_core.basics.checks import Array, Indices
+
+from ..catalog.edits import EDITS
+from ..drawing.items import Absent, Item
+from ..drawing.scene import Colour, Flow, Layer, Lines, Points, Raster, Scene
+from ..engine.panels import probe_of
+from ..engine.settings import Choice, Switch
+from ..engine.workbench import Workbench
+from .frame import CloudFrame
+from .scenes.plane import Plane, extent_of, square_grid
+
+Result = Solution | Adaptation
+TOUCH_SETTINGS = (
+    Switch("grid", "Warp a grid", "Show where the map for new points takes a square grid."),
+    Choice(
+        "background",
+        "Background",
+        "Mass moves where c(x, y) − f(x) − g(y) is least. A witness shows where KME's plan has "
+        "too much mass or too little.",
+        {
+            "none": "nothing",
+            "f": "source potential f",
+            "g": "target potential g",
+            "source-witness": "source's MMD witness",
+            "target-witness": "target's MMD witness",
+        },
+    ),
+    EDITS,
+)
+
+_GRID_LINES, _GRID_SAMPLES, _FIELD_SIZE, _PARTICLES = 9, 25, 72, 700
+_FIELDS = {
+    "f": (potential, 0, "potential f"),
+    "g": (potential, 1, "potential g"),
+    "source-witness": (witness, 0, "source's MMD witness"),
+    "target-witness": (witness, 1, "target's MMD witness"),
+}
+
+
+def draw_touchable(
+    name: str, scene: Scene, result: Result, colours: Colour, frame: CloudFrame, bench: Workbench
+) -> None:
+    """Put `scene` in the frame with what the settings add, and its probe as an item of its own."""
+    options = frame.values["background"], frame.values["grid"], bench.pointer.flow
+    frame.items[name] = bench.remember(
+        f"{name} layers",
+        (scene, options),
+        partial(_layered, scene, result, colours, frame, flow=bench.pointer.flow),
+    )
+    at = bench.pointer.probe
+    frame.items[probe_of(name)] = Absent() if at is None else _probe(np.array([at]), result, frame)
+
+
+def _pieces(
+    result: Result, frame: CloudFrame, side: int, points: Array
+) -> list[tuple[Solution, Indices, Indices]]:
+    """Which solution answers for which of the points, and for which targets.
+
+    HOT-DA has one for each class. A new point takes the class of the nearest source point.
+    """
+    problem = frame.clouds.problem
+    if isinstance(result, Solution):
+        return [(result, np.arange(len(points)), np.arange(len(problem.target)))]
+    groups = (frame.clouds.classes.codes, result.clusters)[side]
+    nearest = groups[cdist(points, (problem.source, problem.target)[side]).argmin(axis=1)]
+    pieces = [
+        (
+            result.solution_of(label),
+            np.flatnonzero(nearest == (code, cluster)[side]),
+            np.flatnonzero(result.clusters == cluster),
+        )
+        for code, (label, cluster) in enumerate(result.matching.items())
+    ]
+    return [piece for piece in pieces if len(piece[1])]
+
+
+def _sent(result: Result, frame: CloudFrame, xy: Array) -> tuple[Array, Array] | None:
+    """Where these places on screen would go, and their weights over the targets."""
+    points, problem = frame.plane.lift(xy), frame.clouds.problem
+    weights = np.zeros((len(points), len(problem.target)))
+    try:
+        for solution, rows, columns in _pieces(result, frame, 0, points):
+            weights[np.ix_(rows, columns)] = solution.weights_for(points[rows])
+    except InputError:
+        # A method may still have a map of its own, which weighs no targets.
+        with suppress(InputError):
+            if isinstance(result, Solution):
+                return frame.plane.project(result.transform(points)), weights
+        return None
+    return frame.plane.project(barycentres(weights, problem.target, problem.cost)), weights
+
+
+def _layered(
+    scene: Scene,
+    result: Result,
+    colours: Colour,
+    frame: CloudFrame,
+    *,
+    flow: bool,
+) -> Scene:
+    background = frame.values["background"]
+    under: list[Layer] = []
+    over: list[Layer] = [_flow(result.plan, colours, frame.plane)] if flow else []
+    layers, captions = scene.layers, []
+    if background in _FIELDS:
+        function, side, title = _FIELDS[background]
+        field = _field(function, side, result, scene, frame)
+        under += [field] if field else []
+        captions.append(
+            f"{title}: purple low, green high" if field else f"no {function.__name__} to show"
+        )
+    if frame.values["grid"]:
+        warped = _warped_grid(result, frame)
+        over += warped
+        if warped:
+            layers = [each for each in layers if not isinstance(each, Lines)]
+        else:
+            captions.append("no map to warp a grid")
+    return replace(scene, layers=[*under, *layers, *over], caption="; ".join(captions))
+
+
+def _field(
+    function: Callable[[Solution, int, Array], Array | None],
+    side: int,
+    result: Result,
+    scene: Scene,
+    frame: CloudFrame,
+) -> Raster | None:
+    square, xy = square_grid(scene.extent, _FIELD_SIZE)
+    points, values = frame.plane.lift(xy), np.zeros(len(xy))
+    for solution, rows, _ in _pieces(result, frame, side, points):
+        if (found := function(solution, side, points[rows])) is None:
+            return None
+        # A witness has a true zero. A potential is known only up to a constant.
+        values[rows] = found if function is witness else found - np.median(found)
+    # Bands, which read as contours.
+    bands = np.round(8 * values / (np.abs(values).max() or 1)) / 8
+    levels = (127.5 * (1 + bands)).astype(np.uint8).reshape(_FIELD_SIZE, _FIELD_SIZE)
+    return Raster("background", levels, square, "signed", 0.6)
+
+
+def _warped_grid(result: Result, frame: CloudFrame) -> list[Layer]:
+    left, right, bottom, top = extent_of(frame.plane.source)
+    across, along = np.meshgrid(
+        np.linspace(0, 1, _GRID_LINES), np.linspace(0, 1, _GRID_SAMPLES), indexing="ij"
+    )
+    unit = np.concatenate([np.stack([across, along], -1), np.stack([along, across], -1)])
+    lines = np.array([left, bottom]) + unit * [right - left, top - bottom]
+    if (sent := _sent(result, frame, lines.reshape(-1, 2))) is None:
+        return []
+    if frame.plane.is_line:
+        starts = np.column_stack([lines[-1, :, 0], np.ones(_GRID_SAMPLES)])
+        return [
+            Lines("warped grid", starts, sent[0][-_GRID_SAMPLES:], "ink", width=1.1, opacity=0.8)
+        ]
+    warped = sent[0].reshape(lines.shape)
+    return [
+        Lines("grid", lines[:, 0], lines[:, -1], "source", width=0.7, opacity=0.4),
+        Lines(
+            "warped grid",
+            warped[:, :-1].reshape(-1, 2),
+            warped[:, 1:].reshape(-1, 2),
+            "ink",
+            width=1.1,
+            opacity=0.8,
+        ),
+    ]
+
+
+def _flow(plan: Array, colours: Colour, plane: Plane) -> Flow:
+    """Equal parcels spaced evenly through the plan's mass; those on one route travel together."""
+    cumulative = np.cumsum(plan)
+    places = (np.arange(_PARTICLES) + 0.5) / _PARTICLES * cumulative[-1]
+    routes, parcels = np.unique(np.searchsorted(cumulative, places), return_counts=True)
+    rows, columns = np.unravel_index(routes, plan.shape)
+    colour = colours if isinstance(colours, str) else np.asarray(colours)[rows]
+    sizes = np.minimum(1.2 * np.sqrt(parcels), 7)
+    return Flow(plane.source, plane.target, rows, columns, colour, sizes)
+
+
+def _overlay(layers: list[Layer], caption: str) -> Scene:
+    """It is drawn in the extent of the picture under it."""
+    return Scene("probe", (0, 1, 0, 1), layers, description=caption, caption=caption)
+
+
+def _probe(xy: Array, result: Result, frame: CloudFrame) -> Item:
+    plane = frame.plane
+    if plane.is_line:
+        xy[:, 1] = 1
+    layers: list[Layer] = [Points("new point", xy, "source", size=5, opacity=1)]
+    if (sent := _sent(result, frame, xy)) is None:
+        return _overlay(layers, "no answer for a new point")
+    moved, (weights,) = sent
+    heavy = np.argsort(weights)[::-1][: min(80, (weights > 2e-3).sum())]
+    strength = np.sqrt(weights[heavy])
+    layers += [
+        Lines(
+            "weights",
+            xy.repeat(len(heavy), 0),
+            plane.target[heavy],
+            "target",
+            width=0.2 + 4 * strength,
+            opacity=0.55,
+        ),
+        Lines("goes to", xy, moved, "ink", width=2, opacity=1, arrows=True),
+        Points("lands", moved, "ink", "ring", size=5, opacity=1),
+    ]
+    caption = f"{np.exp(-weights[weights > 0] @ np.log(weights[weights > 0])):.1f} targets"
+    caption = caption if weights.any() else "by its fitted map"
+    if width := _kernel_width(_pieces(result, frame, 0, plane.lift(xy))[0][0]):
+        turn = np.linspace(0, 2 * np.pi, 41)
+        height = 0 if plane.is_line else width
+        ring = xy + np.column_stack([width * np.cos(turn), height * np.sin(turn)])
+        layers.append(Lines("kernel width", ring[:-1], ring[1:], "source", width=1.5))
+        caption += f" · kernel width {width:.2g}"
+    return _overlay(layers, caption)
+
+
+def _kernel_width(solution: Solution) -> float | None:
+    """sigma, or for an entropic method the same width of exp(-c / epsilon)."""
+    if (epsilon := solution.parameters.get("epsilon")) is None:
+        return solution.parameters.get("sigma", solution.parameters.get("width"))
+    return (epsilon / 2) ** 0.5 if solution.problem.cost == "sqeuclidean" else epsilon

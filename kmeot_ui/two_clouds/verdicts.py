@@ -1,0 +1,210 @@
+"""What a result means, in plain words. Every sentence here is worked out from the result."""
+
+from collections.abc import Mapping
+from typing import Literal
+
+import numpy as np
+
+from kmeot_core import Solution
+from kmeot_core.solution import map_error
+
+from ..catalog.kme import LAM
+from ..catalog.method import Method
+from ..catalog.methods import EMD, METHODS
+from ..drawing.items import Bar, Score, Sentence, Tone
+from ..engine.settings import symbol_of
+from .frame import CloudFrame
+from .measures import short
+
+# Two numbers that differ by less than this share count as the same.
+TIE = 0.03
+# Where EMD's number lies along a score's bar.
+_EMD_MARK = 0.6
+NOTABLY_MISPLACED = 0.05
+# Stands where the winner will, since a draft can rank the methods otherwise.
+REFINING = "The scores are not final yet."
+_NOTABLY_SHRUNK, _HARDLY_SPREAD = 0.25, 1.5
+
+
+def listed(names: list[str]) -> str:
+    return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} and {names[-1]}"
+
+
+def misplaced(solution: Solution) -> float:
+    """The share of the mass that the source fails to send, or the target to get, if more."""
+    problem, plan = solution.problem, solution.plan
+    unsent = problem.source_weights - plan.sum(axis=1)
+    unreceived = problem.target_weights - plan.sum(axis=0)
+    return float(max(unsent.clip(0).sum(), unreceived.clip(0).sum()))
+
+
+def shrinkage(solution: Solution) -> float:
+    """By what share the moved cloud is narrower than the target."""
+    problem, mapped = solution.problem, ~solution.unmapped
+    variances = []
+    for points, weights in (
+        (solution.transported[mapped], solution.plan.sum(axis=1)[mapped]),
+        (problem.target, problem.target_weights),
+    ):
+        shares = weights / weights.sum()
+        variances.append((shares @ (points - shares @ points) ** 2).sum())
+    return float(1 - np.sqrt(variances[0] / variances[1])) if variances[1] else 0.0
+
+
+def against_emd(number: float, exact: float) -> tuple[str, Tone]:
+    """For a number of which less is better."""
+    if abs(number - exact) <= TIE * exact + 1e-12:
+        return f"about the same as EMD's {exact:.2g}", "plain"
+    if number < exact:
+        return f"{1 - number / exact:.0%} better than EMD's {exact:.2g}", "good"
+    if number < 2 * exact:
+        return f"{number / exact - 1:.0%} worse than EMD's {exact:.2g}", "warning"
+    if number < 100 * exact:
+        return f"{number / exact:.2g} times EMD's {exact:.2g}", "warning"
+    return f"far worse than EMD's {exact:.2g}", "warning"
+
+
+def bar_beside_emd(pieces: Mapping[str, float], exact: float) -> Bar:
+    """`pieces` are numbers by colour. A bar that is too long for its room is scaled to fill it."""
+    unit = max(exact / _EMD_MARK, sum(pieces.values())) or 1
+    return Bar(tuple((colour, number / unit) for colour, number in pieces.items()), exact / unit)
+
+
+def toned_bar(number: float, tone: Tone, exact: float) -> Bar:
+    return bar_beside_emd({"muted" if tone == "plain" else tone: number}, exact)
+
+
+def _to_firm_up(method: Method, frame: CloudFrame) -> str:
+    if method.firmer is None:
+        return ""
+    if method.firmer is LAM:
+        values, usual = frame.values, frame.automatic
+        is_stiff = values["lam"] + values["nu"] >= usual["lam"]
+        # No fine restores the marginals that a wide kernel rules out.
+        if is_stiff and values["sigma"] > usual["sigma"]:
+            return " Lower σ."
+    return f" Raise {symbol_of(method.firmer)}."
+
+
+def _to_smooth(method: Method, frame: CloudFrame, verb: Literal["Lower", "Raise"]) -> str:
+    """Advice only ever leads back towards the default, which is the best rule that we know."""
+    if (smoother := method.active_smoother(frame.values)) is None:
+        return ""
+    now, default = frame.values[smoother.name], frame.automatic[smoother.name]
+    leads_back = now > default if verb == "Lower" else now < default
+    return f" {verb} {smoother.symbol}." if leads_back else ""
+
+
+def _is_worse(solution: Solution, exact: Solution, frame: CloudFrame) -> bool:
+    if (truth := frame.clouds.truth) is None:
+        return False
+    return map_error(solution.transported, truth) > (1 + TIE) * map_error(exact.transported, truth)
+
+
+def misplacement(method: Method, solution: Solution, frame: CloudFrame) -> str:
+    """With its remedy. Empty if little is misplaced."""
+    if (astray := misplaced(solution)) < NOTABLY_MISPLACED:
+        return ""
+    return f"{astray:.0%} of the mass is misplaced.{_to_firm_up(method, frame)}"
+
+
+def verdict(
+    method: Method, solution: Solution, exact: Solution, frame: CloudFrame, drawn: str = "arrows"
+) -> Sentence:
+    """`drawn` is how the map looks on screen."""
+    if solution.unmapped.all():
+        return Sentence(f"No mass moves at all.{_to_firm_up(method, frame)}", "warning")
+    shrunk, spread = shrinkage(solution), solution.spread
+    if fault := misplacement(method, solution, frame):
+        is_cheaper = solution.transport_cost < exact.transport_cost
+        return Sentence(
+            f"Cheaper than EMD only because {fault}" if is_cheaper else fault, "warning"
+        )
+    if method is EMD:
+        partners = "one partner" if spread < 1.05 else "few partners"
+        return Sentence(
+            f"Cheapest for these very points. Each gets {partners}, so chance bends the {drawn}."
+        )
+    if shrunk >= _NOTABLY_SHRUNK and spread >= _HARDLY_SPREAD:
+        fault = f"Averages over {spread:.0f} targets, which shrinks the cloud by {shrunk:.0%}."
+        advice = _to_smooth(method, frame, "Lower")
+        return Sentence(fault + advice, "warning" if advice else "plain")
+    if spread < max(_HARDLY_SPREAD, 1.1 * exact.spread):
+        # The simplified form stays sparse at any width.
+        is_sparse = solution.parameters.get("form") == "simplified"
+        advice = "" if is_sparse else _to_smooth(method, frame, "Raise")
+        return Sentence(f"Hardly smooths, so chance bends its {drawn} as it does EMD's.{advice}")
+    if _is_worse(solution, exact, frame):
+        fault = f"Averaging over {spread:.0f} targets does more harm than good here."
+        return Sentence(fault + _to_smooth(method, frame, "Lower"))
+    price = f" The cloud shrinks by {shrunk:.0%}." if shrunk >= 0.01 else ""
+    return Sentence(f"Averages over about {spread:.0f} targets, which evens out chance.{price}")
+
+
+def score(
+    method: Method, solution: Solution, exact: Solution, frame: CloudFrame, *, finished: bool
+) -> Score:
+    """The error where the true map is known, and otherwise the cost, which has no good or bad."""
+    truth, said = frame.clouds.truth, verdict(method, solution, exact, frame)
+    dropped = int(solution.dropped.sum())
+    if truth is None or solution.unmapped.all():
+        number, reference = solution.transport_cost, exact.transport_cost
+        figure, bar = f"Cost {short(number)}", None
+        comparison = "with all the mass moved" if method is EMD else f"EMD's is {short(reference)}"
+        if number < reference * (1 - 1e-3):
+            comparison = f"but {100 * misplaced(solution):.2g}% is misplaced"
+        tone: Tone = "plain"
+    else:
+        number, reference = (map_error(each.transported, truth) for each in (solution, exact))
+        figure = f"Error {number:.2g}"
+        comparison, tone = against_emd(number, reference)
+        if method is EMD:
+            comparison = "the one to beat"
+        elif dropped:
+            comparison, tone = f"leaving out {dropped} of {len(truth)} points", "warning"
+        bar = toned_bar(number, tone, reference)
+    if not finished:
+        comparison, tone = "refining…", "busy"
+    elif not solution.converged:
+        said = Sentence(
+            "It did not converge: the solver stopped early. Try milder settings.", "warning"
+        )
+    return Score(figure, comparison, tone, bar, said)
+
+
+def leaders(numbers: Mapping[str, float]) -> list[str]:
+    """The titles that have the least number, or nearly."""
+    least = min(numbers.values())
+    return [title for title, number in numbers.items() if number <= (1 + TIE) * least + 1e-12]
+
+
+def announce(best: list[str], out_of: int) -> str:
+    if len(best) == out_of > 1:
+        return "No method is clearly better here."
+    return f"{listed(best)} {'does' if len(best) == 1 else 'do'} best here."
+
+
+def finding(
+    solutions: Mapping[str, Solution], frame: CloudFrame, *, is_final: bool, can_compare: bool
+) -> Sentence:
+    """`solutions` are by the name of their method. One that drops points cannot win."""
+    truth = frame.clouds.truth
+    if truth is None:
+        advice = " “Compare on my data” has other tests." if can_compare else ""
+        return Sentence(
+            "The right answer for these points is not known, so no error can be measured. The "
+            f"cost adds up how far all the mass travels.{advice}",
+            lead="No winner can be named here.",
+        )
+    errors = {
+        METHODS[name].title: map_error(solution.transported, truth)
+        for name, solution in solutions.items()
+        if not solution.dropped.any()
+    }
+    story = frame.data_set.true_map if frame.data_set else ""
+    lead = announce(leaders(errors), len(solutions)) if errors else "All methods drop points."
+    return Sentence(
+        "A lower error means that the arrows end nearer the right answer. That answer, the true "
+        f"map, {story}.",
+        lead=lead if is_final else REFINING,
+    )

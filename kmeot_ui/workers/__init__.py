@@ -1,0 +1,1 @@
+"""The worker processes that run slow work beside the server."""
