@@ -2,7 +2,7 @@
 
 `choose` tries rules for the defaults on one set of cases. `report` scores the defaults on another,
 with other seeds, and fails if they miss their targets. A case's figure is its mean map error over
-three draws, as a share of EMD's.
+three draws, as a share of EMD's. `widths` scores KME's σ for each cloud against one σ for both.
 """
 
 import sys
@@ -25,7 +25,7 @@ PAIRS = {
     "ring": datasets.gaussian_to_ring,
     "modes": datasets.gaussian_to_modes,
 }
-DRAWS = 3
+DRAWS, NEW_POINTS = 3, 200
 FEWEST_WINS, WORST_SHARE, WORST_MARGINAL_ERROR = 0.85, 1.3, 0.15
 
 
@@ -123,8 +123,38 @@ def compare(cases, methods, list_losses):
     return all_met
 
 
+def errors_by_rule(case, ratio):
+    """With one σ and then with one for each cloud: the error on new points, and on the source."""
+    errors = np.zeros((2, 2))
+    for seed in range(case.seed, case.seed + DRAWS):
+        sample = PAIRS[case.pair](case.size + NEW_POINTS, case.dimension, seed=seed)
+        truth, target = sample.true_map(sample.source), sample.target[: case.size]
+        # Scaling the source changes the optimal map only by undoing that scale first.
+        scale = ratio * np.sqrt(target.var(axis=0).sum() / sample.source.var(axis=0).sum())
+        source, new = np.split(scale * sample.source, [case.size])
+        own = [kernel_width([cloud], 1.5) for cloud in (source, target)]
+        for rule, sigma in enumerate([kernel_width((source, target), 1.5), (own[0], min(own))]):
+            solution = solve_kme(Problem(source, target), sigma, form="separable")
+            errors[rule, 0] += map_error(solution.transform(new), truth[case.size :])
+            errors[rule, 1] += map_error(solution.transported, truth[: case.size])
+    return errors[1] / errors[0]
+
+
+def compare_widths(cases):
+    for ratio in (0.2, 1, 3, 10):
+        shares = np.array(Parallel(-1)(delayed(errors_by_rule)(case, ratio) for case in cases))
+        for name, column in zip(("new points", "the source"), shares.T, strict=True):
+            print(
+                f"Source {ratio} times as wide, on {name}: better in {(column < 1).sum()} of "
+                f"{len(cases)}; typically {np.exp(np.log(column).mean()):.2f} of the error, at "
+                f"worst {column.max():.2f}"
+            )
+
+
 def main():
-    parts = sys.argv[1:] or ["choose", "report"]
+    parts = sys.argv[1:] or ["choose", "widths", "report"]
+    if "widths" in parts:
+        compare_widths(REPORTED_ON)
     if "choose" in parts:
         compare(CHOSEN_ON, RULES, list_losses=False)
     if "report" in parts and not compare(REPORTED_ON, DEFAULTS, list_losses=True):

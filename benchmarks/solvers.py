@@ -1,17 +1,14 @@
 """The solvers beside cvxpy and POT: python -m benchmarks.solvers [PART ...]
 
-The parts are targets, released, corners, growth and drafts.
+The parts are targets, corners, growth and drafts.
 
 Each figure is the median, over fresh draws, of a ratio between two runs on the same clouds. Our
 times include the cost and Gram matrices; POT's include the cost matrix.
 """
 
-import subprocess
 import sys
-import tempfile
 import tracemalloc
 from functools import partial
-from importlib import import_module
 from itertools import count, product
 from time import perf_counter
 
@@ -23,14 +20,13 @@ from kmeot_core import Problem, Solution, datasets, hot_da, solve_emd, solve_kme
 from kmeot_core.baselines.sinkhorn import default_epsilon
 from kmeot_core.hierarchical.pipeline import Options, Pipeline
 from kmeot_core.kme.forms import FORMS, default_penalty, default_sigma, kme_steps
-from kmeot_core.kme.sparse_forms import HeadStart
+from kmeot_core.kme.sparse_forms import WarmStart
 from kmeot_core.steps import finish
 from kmeot_ui.catalog.kme import LAM, SIGMA
 from tests.support.oracles import kme_optimum
 
 SPARSE_FORMS = ("simplified", "separable")
 STEP = 10**0.02  # One step of a slider.
-FIRST_RELEASE = "5c1a715"
 _seeds = count()
 
 
@@ -52,7 +48,7 @@ def moons(size):
 def at_defaults(data, size, wider=1.0, stiffer=1.0):
     clouds = draw(data, size)
     problem = Problem(*clouds)
-    return clouds, (wider * default_sigma(problem), *[stiffer * default_penalty(problem)] * 2)
+    return clouds, (wider * default_sigma(problem)[0], *[stiffer * default_penalty(problem)] * 2)
 
 
 def cold(form, clouds, settings):
@@ -81,11 +77,11 @@ def against_emd(form, case):
 
 def warm_against_emd(form, moved, case):
     clouds, settings = case()
-    problem, head_start = Problem(*clouds), HeadStart()
-    finish(kme_steps(problem, *settings, form, head_start=head_start))
+    problem, warm_start = Problem(*clouds), WarmStart()
+    finish(kme_steps(problem, *settings, form, warm_start=warm_start))
     settings = [value * STEP ** (index == moved) for index, value in enumerate(settings)]
     seconds, warm = timed(
-        lambda: finish(kme_steps(problem, *settings, form, head_start=head_start))
+        lambda: finish(kme_steps(problem, *settings, form, warm_start=warm_start))
     )
     assert np.isclose(warm.objective, solve_kme(problem, *settings, form).objective, rtol=1e-7)
     return seconds, emd_seconds(clouds)
@@ -103,16 +99,6 @@ def hot_step_against_cold(inner_moves, size, epsilon):
         lambda: hot_da(Problem(sample.source, sample.target), labels, outer, inner)
     )
     assert np.allclose(warm.transported, fresh.transported, atol=1e-6)
-    return ours, theirs
-
-
-def against_release(core, case):
-    """Both prove the same gap, so their objectives may differ by no more than that."""
-    clouds, settings = case()
-    theirs, before = timed(lambda: core.solve_kme(core.Problem(*clouds), *settings, "full"))
-    ours, solution = cold("full", clouds, settings)
-    assert solution.gap <= 5e-3 * solution.objective
-    assert abs(solution.objective - before.objective) <= 5e-3 * before.objective
     return ours, theirs
 
 
@@ -140,20 +126,6 @@ def targets():
     for (size, epsilon), inner in product([(300, 0.1), (100, None)], (False, True)):
         title = f"HOT-DA, m = {size}, a step of {'ε′' if inner else 'ε'}, against a cold run"
         report(title, 31, partial(hot_step_against_cold, inner, size, epsilon))
-
-
-def released():
-    """`full` at today's defaults, against the first release's. It needs the git history."""
-    with tempfile.TemporaryDirectory() as folder:
-        command = ["git", "archive", "--prefix=released_core/", f"{FIRST_RELEASE}:kmeot_core"]
-        archive = subprocess.run(command, check=True, capture_output=True).stdout
-        subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
-        sys.path.append(folder)
-        core = import_module("released_core")
-        against_release(core, partial(moons, 10))
-        for data, size in product(("gaussians", "moons"), (100, 300)):
-            race = partial(against_release, core, partial(at_defaults, data, size))
-            report(f"{data}, full, m = {size}, against {FIRST_RELEASE}", 5, race)
 
 
 def corners():
@@ -217,10 +189,10 @@ def drafts():
         samples, np.logspace(slider.low, slider.high, 9), (0.1, 1, 300)
     ):
         problem = Problem(sample.source, sample.target)
-        settings = wider * default_sigma(problem), *[stiffer * default_penalty(problem)] * 2
+        settings = wider * default_sigma(problem)[0], *[stiffer * default_penalty(problem)] * 2
         final, steps = (
             solve_kme(problem, *settings),
-            kme_steps(problem, *settings, head_start=HeadStart()),
+            kme_steps(problem, *settings, warm_start=WarmStart()),
         )
         draft = next((news for news in steps if isinstance(news, Solution)), final)
         apart = np.linalg.norm(draft.transported - final.transported, axis=1)
@@ -238,7 +210,7 @@ def main():
     for form in FORMS:
         against_cvxpy(form, 1e-2, partial(moons, 10))
     hot_step_against_cold(True, 20, None)
-    parts = {part.__name__: part for part in (targets, released, corners, growth, drafts)}
+    parts = {part.__name__: part for part in (targets, corners, growth, drafts)}
     for name in sys.argv[1:] or parts:
         parts[name]()
 

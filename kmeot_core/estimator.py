@@ -4,7 +4,7 @@ The package does not import this module, since scikit-learn takes a second to lo
 """
 
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any, Self
 
 import numpy as np
@@ -13,46 +13,28 @@ from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin, clone
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted, has_fit_parameter
 
-from .baselines.emd import solve_emd
-from .baselines.quadratic import solve_quadratic
-from .baselines.regularized import solve_group_lasso, solve_partial, solve_truncated
-from .baselines.sinkhorn import solve_sinkhorn
-from .baselines.unbalanced import solve_unbalanced
+import kmeot_core
+
 from .basics.checks import InputError, as_choice, as_points, in_row_order
 from .basics.weights import as_counts
-from .fitted_maps.mapping import solve_otker, solve_otlin
-from .hierarchical.pipeline import hot_da
-from .kme.constrained import solve_kme_constrained
-from .kme.forms import solve_kme
+from .out_of_sample import NoMap
 from .problem import Problem
 from .sklearn_misuse import refuse_misuse
 from .solution import Solution
 
 __all__ = ["AdaptedClassifier", "TransportMap"]
 
-SOLVERS: dict[str, Callable[..., Solution]] = {
-    "kme": solve_kme,
-    "sinkhorn": solve_sinkhorn,
-    "unbalanced": solve_unbalanced,
-    "otlin": solve_otlin,
-    "otker": solve_otker,
-    "truncated": solve_truncated,
-    "kme-constrained": solve_kme_constrained,
-}
-# A classifier needs only the source itself moved, so a method without a map serves too.
-ADAPTERS: dict[str, Callable[..., Any]] = SOLVERS | {
-    "emd": solve_emd,
-    "quadratic": solve_quadratic,
-    "partial": solve_partial,
-    "group-lasso": solve_group_lasso,
-    "hot-da": hot_da,
+# Each public solver is a method, so solve_group_lasso is "group-lasso".
+SOLVERS: dict[str, Callable[..., Any]] = {
+    name.removeprefix("solve_").replace("_", "-"): getattr(kmeot_core, name)
+    for name in kmeot_core.__all__
+    if name.startswith("solve_") or name == "hot_da"
 }
 _COMMON_SETTINGS = ("sigma", "lam", "nu", "form", "epsilon")
 
 
 def _solve_for(
     estimator: Any,
-    solvers: Mapping[str, Callable[..., Any]],
     source: ArrayLike,
     labels: object,
     target: ArrayLike | None,
@@ -62,8 +44,8 @@ def _solve_for(
     """Solve with the estimator's settings, and give it the attributes of a fitted one."""
     if target is None:
         raise InputError("There is no target to move onto. Call fit(..., target=points).")
-    method = as_choice(str(estimator.method).replace("_", "-"), "method", solvers)
-    keywords = inspect.signature(solvers[method]).parameters
+    method = as_choice(str(estimator.method).replace("_", "-"), "method", SOLVERS)
+    keywords = inspect.signature(SOLVERS[method]).parameters
     given = {name: getattr(estimator, name) for name in _COMMON_SETTINGS}
     given |= estimator.options or {}
     settings = {name: value for name, value in given.items() if value is not None}
@@ -71,8 +53,16 @@ def _solve_for(
         raise InputError(f"{name} does not apply to {method}. Leave it out.")
     problem = Problem(source, target, source_weights, target_weights, estimator.cost)
     refuse_misuse(estimator, problem)
-    arguments = (problem, labels) if "labels" in keywords else (problem,)
-    estimator.solution_ = solvers[method](*arguments, **settings)
+    if "labels" in keywords:
+        settings["labels"] = labels
+    needs_a_map = isinstance(estimator, TransformerMixin)
+    refusal = f"{method} has no map for new points. Use AdaptedClassifier, or kme or sinkhorn."
+    if needs_a_map and "labels" in keywords:
+        raise InputError(refusal)
+    solution = SOLVERS[method](problem, **settings)
+    if needs_a_map and isinstance(solution.out_of_sample, NoMap):
+        raise InputError(refusal)
+    estimator.solution_ = solution
     estimator.n_features_in_ = problem.source.shape[1]
     if problem.columns is not None:
         estimator.feature_names_in_ = np.array(problem.columns, dtype=object)
@@ -116,7 +106,7 @@ class TransportMap(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         target_weights: ArrayLike | None = None,
     ) -> Self:
         """`y` is there for pipelines, and is not used."""
-        _solve_for(self, SOLVERS, X, None, target, source_weights, target_weights)
+        _solve_for(self, X, None, target, source_weights, target_weights)
         return self
 
     def transform(self, X: ArrayLike) -> Any:
@@ -176,7 +166,7 @@ class AdaptedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         target_weights: ArrayLike | None = None,
     ) -> Self:
         """Points that send no mass are left out. A classifier that takes weights gets them."""
-        problem = _solve_for(self, ADAPTERS, X, y, target, source_weights, target_weights)
+        problem = _solve_for(self, X, y, target, source_weights, target_weights)
         problem.classes(y)  # It names a bad label by its row.
         labels = np.ravel(in_row_order(y, problem.indexes[0], "y"))
         if not (is_moved := ~np.isnan(self.solution_.transported[:, 0])).any():

@@ -115,8 +115,10 @@ def trial(
         )
 
     wider, stiffer = _SIGMAS_AND_PENALTIES[tries["kme"]]
-    sigma, penalty = wider * default_sigma(problem), stiffer * default_penalty(problem)
-    condition = float(np.linalg.cond(gram(source, "gaussian", sigma / wider)))
+    source_sigma, target_sigma = default_sigma(problem)
+    sigma = wider * source_sigma, wider * target_sigma
+    penalty = stiffer * default_penalty(problem)
+    condition = float(np.linalg.cond(gram(source, "gaussian", source_sigma)))
     epsilon = _EPSILONS[tries["sinkhorn"]] * default_epsilon(problem)
     ridge = _RIDGES[tries["gaussian"]] * dimension / size
     return {

@@ -45,10 +45,10 @@ def solve_quadratic(problem: Problem, gamma: float | None = None) -> Solution:
     return _solution(problem, part, gamma, plan, converged=converged)
 
 
-def quadratic_draft(problem: Problem, prices: Array, gamma: float) -> Solution:
+def quadratic_draft(problem: Problem, potential: Array, gamma: float) -> Solution:
     """A few steps from EMD's potential on the target, which is near this method's."""
     part = weighted_part(problem)
-    cost = Reduced.of(part.cost_matrix - prices).cost / gamma
+    cost = Reduced.of(part.cost_matrix - potential).cost / gamma
     plan = _plan(part.source_weights, part.target_weights, cost, _DRAFT_TOLERANCE, _DRAFT_STEPS)
     return _solution(problem, part, gamma, plan, converged=False)
 

@@ -49,7 +49,7 @@ def solve_sinkhorn(problem: Problem, epsilon: float | None = None) -> Solution:
 def sinkhorn_steps(
     problem: Problem, epsilon: float | None = None, before: Solution | None = None
 ) -> Steps[Solution]:
-    """The same problem's solution from `before`, at a nearby epsilon, gives a head start."""
+    """The same problem's solution from `before`, at a nearby epsilon, gives a warm start."""
     part = weighted_part(problem)
     epsilon = as_epsilon(epsilon, part)
     a, b, cost = part.source_weights, part.target_weights, part.cost_matrix
@@ -58,12 +58,12 @@ def sinkhorn_steps(
     return _solution(problem, part, epsilon, plan, (f, g), converged=converged)
 
 
-def sinkhorn_draft(problem: Problem, prices: Array, epsilon: float) -> Solution:
+def sinkhorn_draft(problem: Problem, potential: Array, epsilon: float) -> Solution:
     """A few scalings from EMD's potential on the target, which is near Sinkhorn's."""
     part = weighted_part(problem)
     a, b, cost = part.source_weights, part.target_weights, part.cost_matrix
-    _, rows = soft_minima(cost - prices, b, epsilon)
-    g = prices + epsilon * _scale_columns(a, b, rows, _STAGE_TOLERANCE)
+    _, rows = soft_minima(cost - potential, b, epsilon)
+    g = potential + epsilon * _scale_columns(a, b, rows, _STAGE_TOLERANCE)
     f, rows = soft_minima(cost - g, b, epsilon)
     draft = _solution(problem, part, epsilon, a[:, None] * rows, (f, g), converged=False)
     return replace(draft, gap=None)

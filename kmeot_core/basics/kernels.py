@@ -1,6 +1,6 @@
 """Gram matrices, and the kernel width that suits a pair of clouds."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import numpy as np
@@ -63,7 +63,7 @@ def as_gram(matrix: ArrayLike, count: int) -> Array:
 
 
 def kernel_width(
-    clouds: tuple[Array, Array], neighbours: float, weights: tuple[Array, Array] | None = None
+    clouds: Sequence[Array], neighbours: float, weights: Sequence[Array] | None = None
 ) -> float:
     """The sigma at which a Gram row sums to 1 + `neighbours` on average, or in a small cloud to
     1 + a quarter of the other distinct points. Each point counts by its weight.

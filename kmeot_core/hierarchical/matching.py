@@ -23,7 +23,7 @@ def inner_steps(
     epsilon: float,
     before: InnerTransport | None = None,
 ) -> Steps[InnerTransport]:
-    """The same problem's result from `before` gives a head start, if the clusters are the same."""
+    """The same problem's result from `before` gives a warm start, if the clusters are the same."""
     if before and not np.array_equal(before.clusters, clusters):
         before = None
     count, (a, b) = len(classes.names), kept_weights(problem, classes)

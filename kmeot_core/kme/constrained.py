@@ -9,7 +9,8 @@ from ..basics.factors import square_root
 from ..basics.process_settings import quietly
 from ..problem import Problem, weighted_part
 from ..solution import Solution
-from .forms import Kernels, PerSide, both_sides, kernel_sides, kme_solution
+from .forms import Kernels, PerSide, both_sides, kernel_sides, kme_solution, or_defaults
+from .side import Side
 
 MAX_CONSTRAINED_POINTS = 40
 # Clarabel loses the usual costs beside larger ones. A plan that avoids those is still optimal.
@@ -19,16 +20,21 @@ _TOO_SMALL_TO_TELL = 1e-2
 _TRACE = 1e-7  # An interior point leaves up to this much mass on every pair.
 
 
-def _usual_radius(gram: Array, weights: Array) -> float:
-    return float(weights @ gram @ weights) ** 0.5 / 10
+def default_radii(source: Side, target: Side) -> dict[str, tuple[float, float]]:
+    """Return the authors' delta and zeta, whose squares are mean(G) / 100 and mean(G*G) / 100."""
+
+    def radius(side: Side, power: int) -> float:
+        return float(side.weights @ side.gram**power @ side.weights) ** 0.5 / 10
+
+    return {
+        "delta": (radius(target, 1), radius(source, 1)),
+        "zeta": (radius(source, 2), radius(target, 2)),
+    }
 
 
 def _radii(given: PerSide, name: str, defaults: tuple[float, float]) -> list[float]:
-    pairs = zip(both_sides(given, name), defaults, strict=True)
-    return [
-        as_positive(default if value is None else value, name, or_zero=True)
-        for value, default in pairs
-    ]
+    radii = or_defaults(both_sides(given, name), defaults)
+    return [as_positive(radius, name, or_zero=True) for radius in radii]
 
 
 def _minimise(cost: Array, plan: Any, constraints: list[Any]) -> bool:
@@ -82,8 +88,9 @@ def solve_kme_constrained(
 
     source, target = kernel_sides(problem, sigma, 0, 0, kernel)
     a, b, g1, g2 = source.weights, target.weights, source.gram, target.gram
-    deltas = _radii(delta, "delta", (_usual_radius(g2, b), _usual_radius(g1, a)))
-    zetas = _radii(zeta, "zeta", (_usual_radius(g1**2, a), _usual_radius(g2**2, b)))
+    defaults = default_radii(source, target)
+    deltas = _radii(delta, "delta", defaults["delta"])
+    zetas = _radii(zeta, "zeta", defaults["zeta"])
     thetas = _radii(theta, "theta", (0, 0))
     variables: list[Any] = [cp.Variable((len(a), len(b)), nonneg=True) for _ in range(3)]
     plan, beta, gamma = variables

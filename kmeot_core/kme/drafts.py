@@ -1,4 +1,4 @@
-"""Plans near the optimum, for when that cannot be found within a frame of a drag."""
+"""Quick plans near the optimum, for a caller who cannot wait for it."""
 
 from typing import cast
 
@@ -13,7 +13,7 @@ from .cone_solver import Cone, ConeSolver, Floats
 from .penalty import Penalty
 from .side import Side
 from .simplex_solver import Support
-from .sparse_forms import HeadStart, SparseForm
+from .sparse_forms import SparseForm, WarmStart
 
 _ROUNDS = 2
 _FITTING_STEPS = 30
@@ -24,30 +24,38 @@ _MOST_GROUPS = 64
 
 
 def quick_draft(
-    part: Problem, source: Side, target: Side, head_start: HeadStart, *, is_stiff: bool
+    part: Problem,
+    source: Side,
+    target: Side,
+    warm_start: WarmStart,
+    potential: Array | None,
+    *,
+    is_stiff: bool,
 ) -> tuple[Array, Array] | None:
     """A plan near `separable`'s and its coefficients, or None where only that is close enough."""
-    if head_start.has_kernels(part, source, target):
+    if warm_start.has_kernels(part, source, target):
         # Only the penalty has changed, so the last plan's pairs are nearly right.
-        sparse = SparseForm(part, source, target, True, head_start)
+        sparse = SparseForm(part, source, target, True, warm_start)
         rounds = sparse.solve(ignore)
         for _ in range(_ROUNDS):
             next(rounds, None)
-        return sparse.plan_and_coefficients(cast(Support, head_start.support))
-    return _at_infinite_penalty(part, source, target, head_start.prices) if is_stiff else None
+        return sparse.plan_and_coefficients(cast(Support, warm_start.support))
+    return _at_infinite_penalty(part, source, target, potential) if is_stiff else None
 
 
 def _at_infinite_penalty(
-    part: Problem, source: Side, target: Side, prices: Array | None
+    part: Problem, source: Side, target: Side, potential: Array | None
 ) -> tuple[Array, Array]:
     """Exact transport between the inner marginals whose smoothing best fits the weights.
 
-    Taking EMD's `prices` off the cost changes no plan, and the network simplex takes half as long.
+    Taking EMD's `potential` off the cost changes no plan, and halves the network simplex's time.
     """
     rows, columns = _landmarks(source), _landmarks(target)
     left, right = source.smoother.take(rows, axis=1), target.smoother.take(columns, axis=1)
     rough_left, rough_right = _in_single_precision(left), _in_single_precision(right)
-    cost = (part.cost_matrix if prices is None else part.cost_matrix - prices) / part.yardstick.unit
+    cost = (
+        part.cost_matrix if potential is None else part.cost_matrix - potential
+    ) / part.yardstick.unit
     cost = rough_left.T @ _in_single_precision(Reduced.of(cost).cost) @ rough_right
     sent, received = _fitted(rough_left, source.weights), _fitted(rough_right, target.weights)
     mixed = Support.of(plan_in_one_run(sent, received, cost)).times(right.T)

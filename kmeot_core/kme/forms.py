@@ -1,5 +1,6 @@
 """Kernel mean embedding OT: Nath and Jawanpuria's problems (8) and (9), and a form between them."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -9,7 +10,7 @@ from scipy.spatial.distance import cdist
 
 from ..basics.checks import Array, InputError, as_choice, as_positive, check_own_pairs, frozen
 from ..basics.kernels import KERNELS, as_gram, decay_from_least, gram, kernel_width, log_kernel
-from ..basics.weights import is_substantial
+from ..basics.weights import is_substantial, variances
 from ..out_of_sample import BarycentricMap
 from ..problem import PRECOMPUTED, Problem, weighted_part, whole_plan
 from ..solution import Solution
@@ -18,16 +19,20 @@ from .cone_solver import LAST_RESORT_GAP, Cone, ConeSolver, Present
 from .drafts import quick_draft, wide_draft
 from .penalty import Penalty
 from .side import Side
-from .sparse_forms import HeadStart, SparseForm
+from .sparse_forms import SparseForm, WarmStart
 
 FORMS = ("full", "separable", "simplified")
 MAX_FULL_POINTS = 600
+# At the default σ, a point's kernel reaches this many others.
+_NEIGHBOURS = 1.5
+# A source of over this many times the target's radius gets a σ of its own.
+_MUCH_WIDER = 3
 # `separable` is a closer draft than ADMM's early iterates while a kernel reaches under this share
 # of its cloud.
 _DRAFT_REACH = 0.15
 # From this share of the default penalty on, a draft may take the penalty for infinite.
 _STIFF_SHARE = 0.25
-# Up to this many points a side, a head start brings `separable`'s optimum within a frame.
+# Up to this many points a side, a warm start finds `separable`'s optimum as soon as a draft.
 FEW_POINTS = 130
 # In units of a usual cost: the range that is never cut, and the penalty past which ADMM overflows.
 _USUAL_RANGE = 50
@@ -38,15 +43,29 @@ PerSide = float | tuple[float | None, float | None] | None
 Kernels = str | tuple[str | ArrayLike, str | ArrayLike]
 
 
-def default_sigma(problem: Problem) -> float:
+def default_sigma(problem: Problem) -> tuple[float, float]:
+    """Return the source's and the target's kernel width.
+
+    They share one, unless the source is so much wider that this would reach none of its points.
+    """
     part = weighted_part(problem)
-    weights = part.source_weights, part.target_weights
-    return kernel_width((part.source, part.target), neighbours=1.5, weights=weights)
+    clouds, weights = (part.source, part.target), (part.source_weights, part.target_weights)
+    wide, narrow = (
+        variances(cloud, mass * ~is_stray).sum()
+        for cloud, mass, is_stray in zip(clouds, weights, part.strays, strict=True)
+    )
+    if not wide > _MUCH_WIDER**2 * narrow > 0:
+        shared = kernel_width(clouds, _NEIGHBOURS, weights)
+        return shared, shared
+    source, target = (kernel_width([clouds[i]], _NEIGHBOURS, [weights[i]]) for i in (0, 1))
+    return source, min(source, target)
 
 
 def default_penalty(problem: Problem) -> float:
-    """Of both lam and nu. A point's mass is off by about its potential over the penalty, so this
-    grows with the potentials' range and with the number of points.
+    """Return the default of lam.
+
+    A point's mass is off by about its potential over the penalty, so this grows with the
+    potentials' range and with the number of points.
     """
     sizes = (int(is_substantial(w).sum()) for w in (problem.source_weights, problem.target_weights))
     return 15 * max(*sizes, 40) * (problem.scales.contrast + problem.scales.tilt)
@@ -81,6 +100,11 @@ def both_sides(value: object, name: str) -> tuple[Any, Any]:
     return value[0], value[1]
 
 
+def or_defaults(pair: Sequence[Any], defaults: Sequence[Any]) -> tuple[Any, Any]:
+    first, second = (defaults[i] if pair[i] is None else pair[i] for i in (0, 1))
+    return first, second
+
+
 def kme_steps(
     problem: Problem,
     sigma: PerSide = None,
@@ -90,9 +114,16 @@ def kme_steps(
     kernel: Kernels = "gaussian",
     *,
     watch: Watch = ignore,
-    head_start: HeadStart | None = None,
+    warm_start: WarmStart | None = None,
+    potential: Array | None = None,
+    keep_warm: bool = False,
 ) -> Steps[Solution]:
-    """A `head_start` brings a draft or the result sooner, and leads to the same optimum."""
+    """Solve as `solve_kme` does, in steps. No keyword changes the optimum.
+
+    With a `warm_start` a draft comes first, and EMD's `potential` on the target makes that quicker.
+    `keep_warm` says that solves at nearby settings will follow. The draft is then `separable`'s
+    optimum, which takes longer once and gives each of them a good start.
+    """
     part = weighted_part(problem)
     largest = max(len(part.source), len(part.target))
     if as_choice(form, "form", FORMS) == "full" and largest > MAX_FULL_POINTS:
@@ -102,50 +133,59 @@ def kme_steps(
         )
     source, target = kernel_sides(problem, sigma, lam, nu, kernel)
     present = partial(kme_solution, problem=problem, form=form, sides=(source, target))
+    is_large = largest > FEW_POINTS
+
+    def quickly() -> Solution | None:
+        if warm_start is None:
+            return None
+        penalty = min((side.lam + side.nu) / 2 for side in (source, target))
+        is_stiff = penalty >= _STIFF_SHARE * default_penalty(part)
+        draft = quick_draft(part, source, target, warm_start, potential, is_stiff=is_stiff)
+        return present(*draft, None, False) if draft else None
+
     # With a delta kernel on either side, `full` and `separable` allow the same plans.
     if form != "full" or source.acts_as_delta or target.acts_as_delta:
         is_smooth = form != "simplified"
-        is_slow = is_smooth and largest > FEW_POINTS
-        if head_start and is_slow and (draft := _quick_draft(part, source, target, head_start)):
-            yield present(*draft, None, False)
-        sparse = SparseForm(part, source, target, is_smooth, head_start or HeadStart())
+        if is_smooth and is_large and (draft := quickly()):
+            yield draft
+        sparse = SparseForm(part, source, target, is_smooth, warm_start or WarmStart())
         found = yield from sparse.solve(watch)
         if sparse.was_warm and found.is_tied:  # Where it started would decide between the optima.
             yield present(*sparse.plan_and_coefficients(found.support), None, False)
             found = yield from sparse.solve(watch, afresh=True)
         return present(*sparse.plan_and_coefficients(found.support), found.lower, None)
-    return (yield from _full_steps(part, source, target, present, watch, head_start))
+    unit = part.yardstick.unit
+    if max(side.quadratic.max() for side in (source, target)) / unit > _STIFFEST:
+        return (yield from _separable_draft(part, source, target, present, WarmStart()))
+    if warm_start and _is_narrow(source, target):
+        draft = quickly() if is_large or not keep_warm else None
+        yield draft or (yield from _separable_draft(part, source, target, present, warm_start))
+    elif warm_start:
+        cost = _cut_cost(part, source, target)
+        yield present(*(yield from wide_draft(cost, unit, source, target)), None, False)
+    return (yield from _full_steps(part, source, target, present, watch))
+
+
+def _is_narrow(source: Side, target: Side) -> bool:
+    return bool(max(source.gram.mean(), target.gram.mean()) < _DRAFT_REACH)
 
 
 def _full_steps(
-    part: Problem,
-    source: Side,
-    target: Side,
-    present: Present,
-    watch: Watch,
-    head_start: HeadStart | None,
+    part: Problem, source: Side, target: Side, present: Present, watch: Watch
 ) -> Steps[Solution]:
-    """`full` allows every plan of `separable`, whose optimum is close while kernels are narrow."""
-    is_narrow = max(source.gram.mean(), target.gram.mean()) < _DRAFT_REACH
-    unit = part.yardstick.unit
-    if max(side.quadratic.max() for side in (source, target)) / unit > _STIFFEST:
-        return (yield from _separable_draft(part, source, target, present, HeadStart()))
-    if head_start and is_narrow:
-        yield (yield from _narrow_draft(part, source, target, present, head_start))
-    cost = _cut_cost(part, source, target)
-    if head_start and not is_narrow:
-        yield present(*(yield from wide_draft(cost, unit, source, target)), None, False)
+    """Solve `full` by ADMM, from the optimum of `separable`, whose every plan it allows."""
+    cost, unit = _cut_cost(part, source, target), part.yardstick.unit
     forms = source.quadratic / unit, target.quadratic / unit
     penalty = Penalty.of(*forms, source.weights, target.weights)
     solver = ConeSolver(cost, penalty, *(Cone.of(s.gram, s.weights) for s in (source, target)))
-    # Solved afresh: ADMM would magnify a head start's rounding.
-    separable = SparseForm(part, source, target, True, HeadStart())
+    # Solved afresh: ADMM would magnify a warm start's rounding.
+    separable = SparseForm(part, source, target, True, WarmStart())
     inner = (yield from separable.solve(ignore)).support
 
     def start() -> Solution:
         return present(*separable.plan_and_coefficients(inner), None, False)
 
-    if is_narrow:
+    if _is_narrow(source, target):
         yield start()
     solution = yield from solver.solve(solver.state_from(inner.dense()), present, watch)
     if solution.converged:
@@ -154,28 +194,10 @@ def _full_steps(
     return min(solution, start(), key=lambda each: each.objective)
 
 
-def _narrow_draft(
-    part: Problem, source: Side, target: Side, present: Present, head_start: HeadStart
-) -> Steps[Solution]:
-    head_start.note_a_move(part, source, target)
-    is_slow = not head_start.is_in_a_drag or max(part.cost_matrix.shape) > FEW_POINTS
-    if is_slow and (draft := _quick_draft(part, source, target, head_start)):
-        return present(*draft, None, False)
-    return (yield from _separable_draft(part, source, target, present, head_start))
-
-
-def _quick_draft(
-    part: Problem, source: Side, target: Side, head_start: HeadStart
-) -> tuple[Array, Array] | None:
-    penalty = min((side.lam + side.nu) / 2 for side in (source, target))
-    is_stiff = penalty >= _STIFF_SHARE * default_penalty(part)
-    return quick_draft(part, source, target, head_start, is_stiff=is_stiff)
-
-
 def _separable_draft(
-    part: Problem, source: Side, target: Side, present: Present, head_start: HeadStart
+    part: Problem, source: Side, target: Side, present: Present, warm_start: WarmStart
 ) -> Steps[Solution]:
-    separable = SparseForm(part, source, target, True, head_start)
+    separable = SparseForm(part, source, target, True, warm_start)
     found = yield from separable.solve(ignore)
     return present(*separable.plan_and_coefficients(found.support), None, False)
 
@@ -203,15 +225,18 @@ def kernel_sides(
         )
     sigmas, kernels = both_sides(sigma, "sigma"), both_sides(kernel, "kernel")
     lams, nus = both_sides(lam, "lam"), both_sides(nu, "nu")
-    width = default_sigma(part) if any(value is None for value in sigmas) else None
-    weight = default_penalty(part) if any(value is None for value in (*lams, *nus)) else None
     sides = []
+    if any(value is None for value in sigmas):
+        sigmas = or_defaults(sigmas, default_sigma(part))
+    if any(value is None for value in lams):
+        lams = or_defaults(lams, [default_penalty(part)] * 2)
+    nus = or_defaults(nus, lams)
     clouds = (part.source, part.source_weights), (part.target, part.target_weights)
     for i, (points, weights) in enumerate(clouds):
         numbers = (
-            as_positive(width if sigmas[i] is None else sigmas[i], "sigma"),
-            as_positive(weight if lams[i] is None else lams[i], "lam", or_zero=True),
-            as_positive(weight if nus[i] is None else nus[i], "nu", or_zero=True),
+            as_positive(sigmas[i], "sigma"),
+            as_positive(lams[i], "lam", or_zero=True),
+            as_positive(nus[i], "nu", or_zero=True),
         )
         if isinstance(kernels[i], str):
             name = as_choice(kernels[i], "kernel", KERNELS)

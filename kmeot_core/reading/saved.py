@@ -15,7 +15,7 @@ from .scaling import SCALINGS, Scaling
 from .table import Table
 
 # Links have the same version. Versions 1 and 2 differ only in their settings.
-FORMAT, VERSION = "kmeot-experiment", 2
+FORMAT, VERSION = "kmeot-experiment", 3
 _SIDES = ("source", "target")
 _SCALING = ("unscaled", "factor", "offset")
 _BYTES_PER_NUMBER = 26

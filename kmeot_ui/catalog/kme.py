@@ -13,7 +13,7 @@ SIGMA = Scaled(
     "σ",
     "kernel width",
     "Points closer than σ count as alike, and share their destinations.",
-    from_data=lambda clouds: default_sigma(clouds.problem),
+    from_data=lambda clouds: default_sigma(clouds.problem)[1],
     low=-0.9,
     high=1.5,
     poles=("sharp", "smooth"),
@@ -77,7 +77,7 @@ KME = Method(
     settings=(SIGMA, LAM, NU, FORM, KERNEL),
     smoother=SIGMA,
     firmer=LAM,
-    takes_head_start=True,
+    takes_warm_start=True,
     is_slow=lambda values: (
         values["form"] == "full" and values.get("kernel", "gaussian") == "gaussian"
     ),

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from kmeot_core import Problem, Solution
-from kmeot_core.kme.sparse_forms import HeadStart
+from kmeot_core.kme.sparse_forms import WarmStart
 from kmeot_core.steps import Steps, in_one_step
 
 from ..engine.settings import MAX_POINTS, Choice, Scaled, Slider, Values
@@ -39,7 +39,7 @@ class Method:
     smoother: Scaled | None = None
     firmer: Slider | None = None
     fixed: Values = field(default_factory=dict)
-    takes_head_start: bool = False
+    takes_warm_start: bool = False
     needs_labels: bool = False
     maps_new_points: bool = True
     # If so a worker finds the result. With `steps`, the server works out the first draft meanwhile.
@@ -76,11 +76,11 @@ class Method:
         return given | dict(self.fixed)
 
     def start(
-        self, clouds: Clouds, values: Values, head_start: HeadStart | None = None
+        self, clouds: Clouds, values: Values, warm_start: WarmStart | None = None
     ) -> Steps[Solution]:
         inputs = self.inputs(clouds.problem, clouds.source_labels)
         if self.steps:
-            warmth = {"head_start": head_start} if self.takes_head_start else {}
+            warmth = {"warm_start": warm_start} if self.takes_warm_start else {}
             return self.steps(*inputs, **self.arguments(values), **warmth)
         return in_one_step(partial(self.solve, *inputs, **self.arguments(values)))
 

@@ -71,8 +71,6 @@ def add_solve_flags(solve: argparse.ArgumentParser) -> None:
     )
     for name, declaration in _READING.items():
         reading.add_argument(_flag(name), **declaration)
-    # The short form of --labels, which --labels-file would make ambiguous.
-    reading.add_argument("--label", dest="labels", help=argparse.SUPPRESS)
 
 
 def reading_options(given: argparse.Namespace) -> dict[str, Any]:

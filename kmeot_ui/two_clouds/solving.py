@@ -7,7 +7,7 @@ from typing import Any
 
 from kmeot_core import InputError, Solution
 from kmeot_core.kme.forms import FEW_POINTS
-from kmeot_core.kme.sparse_forms import HeadStart
+from kmeot_core.kme.sparse_forms import WarmStart
 from kmeot_core.steps import Steps
 
 from ..catalog.clouds import Clouds
@@ -27,11 +27,11 @@ def solve(
 ) -> Work[Solution]:
     clouds, values = frame.clouds, frame.values
     key = clouds, method.arguments(values)
-    head_start = bench.remember(f"{method.name} head start", None, HeadStart)
+    warm_start = bench.remember(f"{method.name} warm start", None, WarmStart)
     exact = frame.solutions.get(EMD.name)
     prices = exact.out_of_sample.target_potential if exact else None
-    has_new_points, head_start.prices = prices is not head_start.prices, prices
-    start = partial(method.start, clouds, values, head_start)
+    has_new_points = True
+    start = partial(method.start, clouds, values, warm_start)
     # On new points every method starts again, and on many a frame has time only for drafts.
     if method.draft and prices is not None and has_new_points and clouds.size > FEW_POINTS:
         draft_of = partial(method.draft, clouds.problem, prices, **method.arguments(values))

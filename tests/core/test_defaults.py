@@ -1,11 +1,14 @@
 """Untuned, every method gives a sensible answer, wherever the target and its strays lie."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from scipy.spatial.distance import cdist
 
 import kmeot_core as core
-from kmeot_core import Problem, datasets
+from kmeot_core import Problem, datasets, solve_kme, solve_kme_frank_wolfe
 from kmeot_core.basics.strays import strays
 from kmeot_core.solution import map_error
 from kmeot_ui.catalog.methods import METHODS
@@ -135,3 +138,30 @@ def test_a_stray_does_not_throw_the_classifiers_width():
     points[17] = 999
     predict = core.fit_classifier(points, MOONS.target_labels)
     assert (predict(MOONS.fresh[0]) == MOONS.fresh[1]).mean() >= 0.99
+
+
+@pytest.mark.parametrize("solve", [solve_kme, partial(solve_kme_frank_wolfe, iterations=5)])
+@pytest.mark.parametrize(
+    ("lam", "nu", "used"), [(10, None, 10), ((1, 2), None, (1, 2)), (10, (None, 3), (10, 3))]
+)
+def test_nu_follows_lambda_unless_it_is_given(random_problem, solve, lam, nu, used):
+    assert solve(random_problem(0), lam=lam, nu=nu).parameters["nu"] == used
+
+
+def test_a_small_lambda_alone_lets_mass_go():
+    sample = datasets.gaussians(30)
+    problem = Problem(sample.source, sample.target)
+    assert solve_kme(problem).marginal_error < 0.15 < 1 < solve_kme(problem, lam=1).marginal_error
+
+
+def test_a_much_wider_source_gets_a_sigma_of_its_own_unless_one_is_given():
+    source, target = np.random.default_rng(0).normal(size=(2, 40, 3))
+    problem = Problem(5 * source, target)
+    widths = solve_kme(problem, form="separable").parameters["sigma"]
+    for cloud, sigma in zip((problem.source, problem.target), widths, strict=True):
+        gram = np.exp(-cdist(cloud, cloud, "sqeuclidean") / (2 * sigma**2))
+        assert gram.sum(axis=1).mean() == pytest.approx(2.5)
+    assert solve_kme(problem, 0.7, form="separable").parameters["sigma"] == 0.7
+    with_a_stray = np.vstack([source, [1e3, 0, 0]])
+    for clouds in ((2 * source, target), (source, 5 * target), (with_a_stray, target)):
+        assert np.ndim(solve_kme(Problem(*clouds), form="separable").parameters["sigma"]) == 0

@@ -198,7 +198,7 @@ def test_mnist_and_usps():
 
 @pytest.mark.parametrize("factor", [1.05, 0.7, 1e-3, 300])
 @pytest.mark.parametrize("imbalance", [1, 3])
-def test_a_head_start_changes_no_inner_plan(factor, imbalance):
+def test_a_warm_start_changes_no_inner_plan(factor, imbalance):
     sample = datasets.moons(60, imbalance=imbalance)
     problem = Problem(sample.source, sample.target)
     pipeline = Pipeline(problem, problem.classes(sample.source_labels))

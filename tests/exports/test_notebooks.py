@@ -13,7 +13,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from kmeot_core import InputError, Problem, datasets, solve_emd, solve_sinkhorn
-from kmeot_core.estimator import ADAPTERS, SOLVERS, AdaptedClassifier, TransportMap
+from kmeot_core.estimator import SOLVERS, AdaptedClassifier, TransportMap
 from kmeot_ui.catalog.methods import METHODS
 from kmeot_ui.notebook import plot
 
@@ -24,12 +24,23 @@ SOURCE, TARGET = (
 NEW = pd.DataFrame([[0.1, 0.2], [0.5, -0.3]], ["p", "q"], ["<b>u", "v"])
 
 
-def test_it_has_every_method_that_maps_new_points():
-    mapping = {method.solve for method in METHODS.values() if method.maps_new_points}
-    assert set(SOLVERS.values()) == mapping
+MAPPING = [name for name in SOLVERS if name in METHODS and METHODS[name].maps_new_points]
 
 
-@pytest.mark.parametrize("method", SOLVERS)
+def test_it_has_every_method_of_the_app():
+    assert {method.solve for method in METHODS.values()} <= set(SOLVERS.values())
+
+
+@pytest.mark.parametrize("method", ["emd", "quadratic", "partial", "group-lasso", "hot-da"])
+def test_a_method_without_a_map_leaves_it_unfitted(method):
+    model = TransportMap(method)
+    with pytest.raises(InputError, match="AdaptedClassifier"):
+        model.fit(MOONS.source, MOONS.source_labels, target=MOONS.target)
+    with pytest.raises(NotFittedError):
+        model.transform(NEW)
+
+
+@pytest.mark.parametrize("method", MAPPING)
 def test_it_clones_pickles_and_gives_the_solvers_map(method):
     fitted = clone(TransportMap(method)).fit(MOONS.source, target=MOONS.target)
     expected = SOLVERS[method](Problem(MOONS.source, MOONS.target)).transform(NEW.values)
@@ -60,7 +71,7 @@ SHIFTED = BLOBS[::-1] + 3
 
 
 # Those that are left out let mass stay where the two clouds overlap.
-@pytest.mark.parametrize("method", sorted(ADAPTERS.keys() - {"truncated", "partial", "unbalanced"}))
+@pytest.mark.parametrize("method", sorted(SOLVERS.keys() - {"truncated", "partial", "unbalanced"}))
 def test_an_adapted_classifier_predicts_for_the_target_where_it_lies(method):
     assert KNeighborsClassifier(1).fit(BLOBS, CLASSES).score(SHIFTED, CLASSES[::-1]) == 0.5
     adapted = clone(AdaptedClassifier(KNeighborsClassifier(1), method))

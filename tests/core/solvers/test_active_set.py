@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose
 from kmeot_core import Problem, datasets
 from kmeot_core.baselines.emd import cheapest_plan
 from kmeot_core.kme.forms import kernel_sides
-from kmeot_core.kme.sparse_forms import HeadStart, SparseForm
+from kmeot_core.kme.sparse_forms import SparseForm, WarmStart
 from kmeot_core.kme.tableau import walk
 from kmeot_core.steps import finish, ignore
 
@@ -57,7 +57,7 @@ def test_under_a_stiff_penalty_the_start_is_far_closer_than_emds_plan(seed):
     sample = datasets.gaussians(100, seed=seed)
     problem = Problem(sample.source, sample.target)
     source, target = kernel_sides(problem, None, None, None, "gaussian")
-    form = SparseForm(problem, source, target, True, HeadStart())
+    form = SparseForm(problem, source, target, True, WarmStart())
     solver, weights = form.solver, (source.weights, target.weights)
 
     def objective(plan):

@@ -95,7 +95,7 @@ def test_where_rounding_swallows_the_other_costs_emd_is_right_or_says_not(enormo
     assert np.vdot(cost[3:], solution.plan[3:]) == pytest.approx(best) or not solution.converged
 
 
-def test_a_head_start_is_right_beside_a_code():
+def test_a_warm_start_is_right_beside_a_code():
     problem = with_codes(CODE)
     warm = finish(sinkhorn_steps(problem, 0.11, core.solve_sinkhorn(problem, 0.1)))
     assert_allclose(warm.plan, core.solve_sinkhorn(with_codes(30), 0.11).plan, atol=1e-8)

@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 
 from kmeot_core import Problem, Solution, datasets, solve_emd, solve_kme
 from kmeot_core.kme.forms import FORMS, default_penalty, default_sigma, kme_steps
-from kmeot_core.kme.sparse_forms import HeadStart
+from kmeot_core.kme.sparse_forms import WarmStart
 from kmeot_core.solution import map_error
 from kmeot_core.steps import finish
 
@@ -87,7 +87,8 @@ def test_a_low_penalty_drops_outliers_and_a_high_one_keeps_them():
 def test_default_sigma_makes_gram_rows_sum_to_two_and_a_half(random_problem):
     problem = random_problem(0, 60, 60)
     grams = [
-        gram_matrix(x, "gaussian", default_sigma(problem)) for x in (problem.source, problem.target)
+        gram_matrix(x, "gaussian", default_sigma(problem)[0])
+        for x in (problem.source, problem.target)
     ]
     assert np.sum(grams, axis=2).mean() == pytest.approx(2.5, rel=1e-4)
 
@@ -113,38 +114,36 @@ def test_the_draft_shown_during_a_drag_is_close(generate, wider, stiffer):
     sample = generate()
     problem = Problem(sample.source, sample.target)
     penalty = stiffer * default_penalty(problem)
-    arguments = problem, wider * default_sigma(problem), penalty, penalty
-    final, head_start = solve_kme(*arguments), HeadStart()
-    for _ in ("a leap", "the first step of a drag", "its second"):
-        steps = kme_steps(*arguments, head_start=head_start)
+    arguments = problem, wider * default_sigma(problem)[0], penalty, penalty
+    final, warm_start = solve_kme(*arguments), WarmStart()
+    for keep_warm in (False, True, False):
+        steps = kme_steps(*arguments, warm_start=warm_start, keep_warm=keep_warm)
         draft = next(news for news in steps if isinstance(news, Solution))
         apart = np.linalg.norm(draft.transported - final.transported, axis=1)
         assert not draft.converged
         assert np.nanmedian(apart) < 0.05 * np.sqrt(sample.target.var(axis=0).sum())
 
 
-def test_only_a_drag_pays_for_a_whole_solve_of_its_draft():
-    sample, head_start = datasets.moons(60), HeadStart()
-    problem, are_whole = Problem(sample.source, sample.target), []
-    for wider in (1, 1.05, 1.1, 1.15, 0.5):
-        sigma = wider * default_sigma(problem)
-        steps = kme_steps(problem, sigma, head_start=head_start)
-        draft = next(news for news in steps if isinstance(news, Solution))
-        whole = solve_kme(problem, sigma, form="separable")
-        are_whole.append(np.allclose(draft.plan, whole.plan, atol=1e-7))
-    assert are_whole == [False, False, True, True, False]
+@pytest.mark.parametrize("keep_warm", [False, True])
+def test_the_draft_is_a_whole_solve_only_where_more_solves_will_follow(keep_warm):
+    sample = datasets.moons(60)
+    problem = Problem(sample.source, sample.target)
+    steps = kme_steps(problem, warm_start=WarmStart(), keep_warm=keep_warm)
+    draft = next(news for news in steps if isinstance(news, Solution))
+    whole = solve_kme(problem, form="separable")
+    assert np.allclose(draft.plan, whole.plan, atol=1e-7) == keep_warm
 
 
 @pytest.mark.parametrize("generate", [datasets.gaussians, datasets.moons])
 def test_large_clouds_have_a_close_draft_at_every_step_of_a_drag(generate):
-    sample, head_start = generate(160), HeadStart()
+    sample, warm_start = generate(160), WarmStart()
     problem = Problem(sample.source, sample.target)
-    sigma, penalty = default_sigma(problem), default_penalty(problem)
+    sigma, penalty = default_sigma(problem)[0], default_penalty(problem)
     narrowing = [(wider * sigma, penalty) for wider in (4, 2, 1)]
     softening = [(sigma, penalty * 0.7**step) for step in range(1, 9)]
     for step, (width, weight) in enumerate(narrowing + softening):
         arguments = problem, width, weight, weight, "separable"
-        steps, final = kme_steps(*arguments, head_start=head_start), solve_kme(*arguments)
+        steps, final = kme_steps(*arguments, warm_start=warm_start), solve_kme(*arguments)
         draft = next(steps)
         assert not draft.converged
         assert draft.plan.sum() == pytest.approx(1)
@@ -162,19 +161,19 @@ def test_a_quick_draft_is_close_in_any_unit_and_beside_a_stray(unit, stray):
     source = sample.source.copy()
     source[0] *= stray
     problem = Problem(unit * source, unit * sample.target)
-    prices = solve_emd(problem).out_of_sample.target_potential
-    steps = kme_steps(problem, form="separable", head_start=HeadStart(prices=prices))
+    potential = solve_emd(problem).out_of_sample.target_potential
+    steps = kme_steps(problem, form="separable", warm_start=WarmStart(), potential=potential)
     draft = next(steps)
     apart = np.linalg.norm(draft.transported - finish(steps).transported, axis=1)
     assert np.nanmedian(apart) < 0.05 * unit * np.sqrt(sample.target.var(axis=0).sum())
 
 
-def test_emds_prices_change_no_draft():
+def test_emds_potential_change_no_draft():
     sample = datasets.gaussians(140)
     problem = Problem(sample.source, sample.target)
     helped, alone = (
-        next(kme_steps(problem, head_start=HeadStart(prices=prices)))
-        for prices in (solve_emd(problem).out_of_sample.target_potential, None)
+        next(kme_steps(problem, warm_start=WarmStart(), potential=potential))
+        for potential in (solve_emd(problem).out_of_sample.target_potential, None)
     )
     assert np.abs(helped.plan - alone.plan).sum() < 1e-4
 
@@ -186,8 +185,12 @@ def test_emds_prices_change_no_draft():
 def test_a_wide_kernel_has_a_close_draft(size, dimension, wider, stiffer):
     sample = datasets.gaussians(size, dimension=dimension, seed=1)
     problem = Problem(sample.source, sample.target)
-    arguments = problem, wider * default_sigma(problem), *[stiffer * default_penalty(problem)] * 2
-    steps = kme_steps(*arguments, head_start=HeadStart())
+    arguments = (
+        problem,
+        wider * default_sigma(problem)[0],
+        *[stiffer * default_penalty(problem)] * 2,
+    )
+    steps = kme_steps(*arguments, warm_start=WarmStart())
     draft = next(news for news in steps if isinstance(news, Solution))
     assert_allclose(draft.transform(sample.source), draft.transported, atol=1e-6)
     apart = np.linalg.norm(draft.transported - finish(steps).transported, axis=1)
@@ -198,7 +201,7 @@ def test_full_converges_where_the_penalty_dwarfs_the_cost():
     sample = datasets.gaussians(dimension=10, seed=1)
     problem = Problem(sample.source, sample.target)
     penalty = 300 * default_penalty(problem)
-    solution = solve_kme(problem, 2 * default_sigma(problem), penalty, penalty)
+    solution = solve_kme(problem, 2 * default_sigma(problem)[0], penalty, penalty)
     assert solution.converged
     assert solution.gap <= 0.01 * solution.objective
 
@@ -229,16 +232,16 @@ def test_a_support_large_enough_to_be_rerouted_matches_cvxpy(random_problem, for
 
 
 @given(st.integers(0, 10**6), st.sampled_from(FORMS), st.sampled_from(["plain", "grid", "line"]))
-def test_a_head_start_changes_no_result(seed, form, kind):
+def test_a_warm_start_changes_no_result(seed, form, kind):
     random = np.random.default_rng(seed)
     clouds = random.normal([[[0]], [[1]]], size=(2, 15, 1 if kind == "line" else 2))
     if kind == "grid":  # Like cityblock on a line, this ties many plans.
         clouds = np.round(2 * clouds) / 2
     problem = Problem(*clouds, cost="cityblock" if kind == "line" else "sqeuclidean")
-    head_start, settings = HeadStart(), np.array([0.2, 50, 50])
+    warm_start, settings = WarmStart(), np.array([0.2, 50, 50])
     for _ in range(3):
         settings *= 10 ** random.normal(scale=0.2, size=3)
-        warm = finish(kme_steps(problem, *settings, form, head_start=head_start))
+        warm = finish(kme_steps(problem, *settings, form, warm_start=warm_start))
     assert_allclose(warm.plan, solve_kme(problem, *settings, form).plan, atol=1e-7)
 
 
