@@ -2,7 +2,6 @@
 
 import tempfile
 import time
-from contextlib import closing
 from pathlib import Path
 
 from kmeot_ui.recording.document import Surroundings, page_document
@@ -10,6 +9,7 @@ from kmeot_ui.recording.estimate import estimate
 from kmeot_ui.recording.grid import grid_of
 from kmeot_ui.recording.recorder import Recorder
 from kmeot_ui.views.pages import LAYOUTS
+from kmeot_ui.workers.pool import POOL
 from tests.support.harness import chromium, new_page, panel
 
 # The page, the controls to keep, the slider to move and the picture that follows it.
@@ -41,8 +41,7 @@ def made(name, kept, folder):
     layout.page.frame({"size": 8}, with_sweeps=False)  # A server has done its imports.
     grid = grid_of(layout, {}, dict.fromkeys(kept, ()))
     expected, start = estimate(grid), time.perf_counter()
-    with closing(Recorder()) as recorder:
-        document = page_document(recorder.start(grid).result(), Surroundings())
+    document = page_document(Recorder(grid, POOL).result(), Surroundings())
     size = (path := folder / f"{name}.html").write_bytes(document.encode())
     print(
         f"{name} with {', '.join(kept)}: {size / 1e6:.1f} MB in {time.perf_counter() - start:.0f} s"

@@ -59,6 +59,7 @@ export interface Scaled {
   or_zero: boolean;
   whole: boolean;
   follows: string | null;
+  needs: string[];
 }
 export interface Switch {
   kind: "Switch";

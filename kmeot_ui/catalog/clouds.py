@@ -16,6 +16,8 @@ from kmeot_core.reading.concerns import blank_labels
 
 from .own_files import Reading
 
+# Up to the first of these sizes a drag solves as it goes.
+LIVE_POINTS, MAX_POINTS = 300, 1000
 MAX_CLASSES = 20
 FINGERPRINT_DIGITS = 12
 

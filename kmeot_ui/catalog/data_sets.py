@@ -6,17 +6,8 @@ from dataclasses import KW_ONLY, dataclass, replace
 from kmeot_core import Problem, datasets
 from kmeot_core.reading.cells.sheet import MAX_COLUMNS
 
-from ..engine.settings import (
-    LIVE_POINTS,
-    MAX_POINTS,
-    OWN,
-    Choice,
-    DataChoice,
-    Number,
-    Values,
-    by_name,
-)
-from .clouds import Clouds
+from ..engine.settings import OWN, Choice, DataChoice, Number, Values, by_name
+from .clouds import LIVE_POINTS, MAX_POINTS, Clouds
 
 
 @dataclass(frozen=True)

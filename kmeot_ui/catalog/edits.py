@@ -12,8 +12,7 @@ import numpy as np
 from kmeot_core import InputError, Problem
 from kmeot_core.basics.checks import Array
 
-from ..engine.settings import LIVE_POINTS
-from .clouds import Clouds, EditedCloud
+from .clouds import LIVE_POINTS, Clouds, EditedCloud
 
 _NUMBER = r"_-?\d{1,20}(\.\d{1,20})?(e[+-]?[0-5]?\d)?"
 MOVE_STEP = rf"m[st]_\d{{1,4}}({_NUMBER}){{2}}"

@@ -1,19 +1,27 @@
 """KME's settings, and its forms as methods."""
 
 from dataclasses import replace
+from functools import partial
+from typing import Any
 
 from kmeot_core import solve_kme, solve_kme_constrained
+from kmeot_core.kme import forms
+from kmeot_core.kme.constrained import default_radii
 from kmeot_core.kme.forms import FORMS, MAX_FULL_POINTS, default_penalty, default_sigma, kme_steps
 
-from ..engine.settings import MAX_POINTS, Choice, Number, Scaled, Values
+from ..engine.resolving import argument
+from ..engine.settings import Choice, Number, Pair, Scaled, Values
+from .clouds import MAX_POINTS, Clouds
 from .method import Method, written
+
+_MOST_FOR_PROBLEM_6 = 25
 
 SIGMA = Scaled(
     "sigma",
     "σ",
     "kernel width",
     "Points closer than σ count as alike, and share their destinations.",
-    from_data=lambda clouds: default_sigma(clouds.problem)[1],
+    from_data=lambda clouds: default_sigma(clouds.problem),
     low=-0.9,
     high=1.5,
     poles=("sharp", "smooth"),
@@ -54,6 +62,49 @@ KERNEL = Choice(
 )
 
 
+def _kernels(choice: Any) -> Any:
+    return ("gaussian", "delta") if choice == "semi-discrete" else choice
+
+
+class _KernelMethod(Method):
+    def active_names(self, values: Values) -> list[str]:
+        has_width = values.get(KERNEL.name) != "delta"
+        return [name for name in self.setting_names if has_width or name != SIGMA.name]
+
+    def notes(self, values: Values) -> list[str]:
+        widths = argument(values, SIGMA.name)
+        if not isinstance(widths, tuple) or SIGMA.name not in self.active_names(values):
+            return []
+        return [
+            f"The source is much wider than the target, so KME gives it a σ of its own, "
+            f"{widths[0]:g}. A σ that you set serves both."
+        ]
+
+    def arguments(self, values: Values) -> dict[str, object]:
+        return {name: _kernels(value) for name, value in super().arguments(values).items()}
+
+
+def _default_radii(name: str, clouds: Clouds, sigma: float | Pair, kernel: str) -> Pair:
+    if clouds.size > _MOST_FOR_PROBLEM_6:  # The method refuses these, so no drag need pay for it.
+        return 0.05, 0.05
+    return default_radii(*forms.kernel_sides(clouds.problem, sigma, 0, 0, _kernels(kernel)))[name]
+
+
+def _radius(name: str, symbol: str, about: str) -> Scaled:
+    return Scaled(
+        name,
+        symbol,
+        "radius",
+        about,
+        from_data=partial(_default_radii, name),
+        needs=(SIGMA.name, KERNEL.name),
+        low=-1,
+        high=1.3,
+        poles=("strict", "loose"),
+        or_zero=True,
+    )
+
+
 def _formula(values: Values) -> tuple[str, ...]:
     allowed = {
         "full": "P = K₁B = ΓK₂ with B, Γ ≥ 0",
@@ -66,7 +117,7 @@ def _formula(values: Values) -> tuple[str, ...]:
     return written(first, f"over {allowed}; λ = [lam], ν = [nu], {gram}")(values)
 
 
-KME = Method(
+KME = _KernelMethod(
     "kme",
     "KME",
     summary="kernel mean embedding",
@@ -112,7 +163,7 @@ KME_VARIANTS = (
         "a sparse form",
         "Stays sparse, and drops points that a neighbour can stand for.",
     ),
-    Method(
+    _KernelMethod(
         "kme-constrained",
         "KME problem (6)",
         summary="bounded errors",
@@ -122,26 +173,8 @@ KME_VARIANTS = (
             "min ⟨C, P⟩", "errors within Δ = [delta], ζ = [zeta], ϑ = [theta]; B, Γ ≥ 0"
         ),
         settings=(
-            Number(
-                "delta",
-                "Radius Δ",
-                "How far the conditional maps' marginals may stray.",
-                default=0.05,
-                low=0,
-                high=0.5,
-                poles=("strict", "loose"),
-                step=0.005,
-            ),
-            Number(
-                "zeta",
-                "Radius ζ",
-                "How far the plan's marginals may stray.",
-                default=0.05,
-                low=0,
-                high=0.5,
-                poles=("strict", "loose"),
-                step=0.005,
-            ),
+            _radius("delta", "Δ", "How far the conditional maps' marginals may stray."),
+            _radius("zeta", "ζ", "How far the plan's marginals may stray."),
             Number(
                 "theta",
                 "Radius ϑ",
@@ -157,6 +190,6 @@ KME_VARIANTS = (
         ),
         smoother=SIGMA,
         is_slow=lambda values: True,
-        largest=lambda values: 25,
+        largest=lambda values: _MOST_FOR_PROBLEM_6,
     ),
 )

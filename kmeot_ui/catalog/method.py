@@ -1,17 +1,17 @@
 """What the pages, the exports and the command line know of a transport method."""
 
 import re
-from collections.abc import Callable
-from dataclasses import KW_ONLY, dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import partial
-from typing import Any
+from typing import Any, Self
 
-from kmeot_core import Problem, Solution
-from kmeot_core.kme.sparse_forms import WarmStart
+from kmeot_core import Solution
 from kmeot_core.steps import Steps, in_one_step
 
-from ..engine.settings import MAX_POINTS, Choice, Scaled, Slider, Values
-from .clouds import Clouds
+from ..engine.resolving import argument
+from ..engine.settings import Choice, Scaled, Slider, Values
+from .clouds import MAX_POINTS, Clouds
 
 # Lines of text in which _{...} is a subscript and *{...} a current value.
 FormulaOf = Callable[[Values], tuple[str, ...]]
@@ -19,9 +19,10 @@ FormulaOf = Callable[[Values], tuple[str, ...]]
 
 @dataclass(frozen=True)
 class Method:
-    """`solve` is the public function, which takes a Problem and the `settings` by name.
+    """A transport method, whose public function `solve` takes a Problem and the `settings`.
 
-    `steps` takes the same, where the solve can be paused. A sweep varies the first setting.
+    A setting's name is its keyword, with the method's name in front where another method has that
+    keyword too. Methods that list the very same setting share a slider. A sweep varies the first.
     """
 
     name: str
@@ -32,8 +33,9 @@ class Method:
     solve: Callable[..., Solution]
     formula: FormulaOf
     settings: tuple[Slider | Choice, ...] = ()
+    # The same as `solve`, where that can be paused.
     steps: Callable[..., Steps[Solution]] | None = None
-    # A quick plan near the result. It takes a Problem, EMD's prices and the `settings` by name.
+    # A quick plan near the result. It takes a Problem, EMD's potential and the `settings`.
     draft: Callable[..., Solution] | None = None
     # Raising these spreads each point over more targets, and restores the marginals.
     smoother: Scaled | None = None
@@ -51,46 +53,74 @@ class Method:
         return [setting.name for setting in self.settings]
 
     @property
+    def _prefix(self) -> str:
+        return f"{self.name.replace('-', '_')}_"
+
+    @property
+    def by_keyword(self) -> dict[str, Slider | Choice]:
+        return {each.name.removeprefix(self._prefix): each for each in self.settings}
+
+    @property
     def subtitle(self) -> str:
-        """It names the sliders that are this method's."""
-        symbols = [each.symbol for each in self.settings if isinstance(each, Scaled)]
+        """Its summary, with the symbols of its sliders."""
+        symbols = [s.symbol for s in self.settings if isinstance(s, Scaled) and s.symbol]
         return f"{self.summary} ({', '.join(symbols)})" if symbols else self.summary
 
     def active_names(self, values: Values) -> list[str]:
-        """Of the settings that bear on its result. A discrete kernel has no width."""
-        has_no_width = "kernel" in self.setting_names and values.get("kernel") == "delta"
-        return [name for name in self.setting_names if not (name == "sigma" and has_no_width)]
+        """Return the names of the settings that bear on its result."""
+        return self.setting_names
 
     def active_smoother(self, values: Values) -> Scaled | None:
         applies = self.smoother and self.smoother.name in self.active_names(values)
         return self.smoother if applies else None
 
-    def inputs(self, problem: Problem, labels: object) -> tuple[Any, ...]:
-        """The positional arguments of `solve`."""
-        return (problem, labels) if self.needs_labels else (problem,)
+    def notes(self, values: Values) -> list[str]:
+        """Return what a visitor should know that its sliders do not show."""
+        return []
 
     def arguments(self, values: Values) -> dict[str, object]:
-        given = {name: values[name] for name in self.setting_names if values.get(name) is not None}
-        if given.get("kernel") == "semi-discrete":
-            given["kernel"] = "gaussian", "delta"
-        return given | dict(self.fixed)
+        given = {keyword: argument(values, each.name) for keyword, each in self.by_keyword.items()}
+        return {name: value for name, value in given.items() if value is not None} | {**self.fixed}
 
-    def start(
-        self, clouds: Clouds, values: Values, warm_start: WarmStart | None = None
-    ) -> Steps[Solution]:
-        inputs = self.inputs(clouds.problem, clouds.source_labels)
+    def start(self, clouds: Clouds, values: Values, **hints: object) -> Steps[Solution]:
+        """Begin a solve. The `hints` are for a method that `takes_warm_start`."""
+        inputs = (clouds.problem, clouds.source_labels) if self.needs_labels else (clouds.problem,)
         if self.steps:
-            warmth = {"warm_start": warm_start} if self.takes_warm_start else {}
-            return self.steps(*inputs, **self.arguments(values), **warmth)
+            return self.steps(*inputs, **self.arguments(values), **hints)
         return in_one_step(partial(self.solve, *inputs, **self.arguments(values)))
+
+    def apart_from(self, taken: Mapping[str, Slider | Choice]) -> Self:
+        """Return it with its name in front of each setting whose own name another one has."""
+        clashing = (each.name for each in self.settings if taken.get(each.name, each) != each)
+        if not (names := {name: self._prefix + name for name in clashing}):
+            return self
+
+        def renamed(setting: Any) -> Any:
+            if isinstance(setting, Scaled) and setting.name in names and setting.follows in names:
+                setting = replace(setting, follows=names[setting.follows])
+            return setting and replace(setting, name=names.get(setting.name, setting.name))
+
+        def own(values: Values) -> Values:
+            return {**values, **{old: values.get(new) for old, new in names.items()}}
+
+        return replace(
+            self,
+            settings=tuple(map(renamed, self.settings)),
+            smoother=renamed(self.smoother),
+            firmer=renamed(self.firmer),
+            formula=lambda values: self.formula(own(values)),
+            is_slow=lambda values: self.is_slow(own(values)),
+            largest=lambda values: self.largest(own(values)),
+        )
 
 
 def written(*lines: str) -> FormulaOf:
-    """A formula with each [name] replaced by that setting's value."""
+    """Return a formula in which each [name] is replaced by that setting's value."""
 
     def filled(values: Values) -> tuple[str, ...]:
         def value(found: re.Match[str]) -> str:
-            return f"*{{{values[found[1]]:g}}}"
+            number = argument(values, found[1])
+            return f"*{{{number}}}" if isinstance(number, tuple) else f"*{{{number:g}}}"
 
         return tuple(re.sub(r"\[([a-z_]+)\]", value, line) for line in lines)
 

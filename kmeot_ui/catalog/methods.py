@@ -7,9 +7,10 @@ from kmeot_core.baselines.quadratic import default_gamma, quadratic_draft
 from kmeot_core.baselines.regularized import default_eta
 from kmeot_core.baselines.sinkhorn import default_epsilon, sinkhorn_draft, sinkhorn_steps
 from kmeot_core.baselines.unbalanced import default_tau, unbalanced_steps
-from kmeot_core.fitted_maps.mapping import default_map_width
+from kmeot_core.fitted_maps.mapping import default_linear_ridge, default_map_width
 
-from ..engine.settings import LIVE_POINTS, Choice, Number, Scaled, Slider, by_name
+from ..engine.settings import Choice, Number, Scaled, Slider, by_name
+from .clouds import LIVE_POINTS
 from .kme import KME, KME_VARIANTS
 from .method import Method, written
 
@@ -73,10 +74,20 @@ _MU = Number(
     high=10,
     poles=("fit the map", "move cheaply"),
 )
-_RIDGE = Number(
+_LINEAR_RIDGE = Scaled(
+    "otlin_ridge",
+    "",
+    "Ridge (OTLin)",
+    "How near to a plain shift OTLin's map must be.",
+    from_data=lambda clouds: default_linear_ridge(clouds.problem),
+    low=-1,
+    high=3,
+    poles=("flexible", "simple"),
+)
+_KERNEL_RIDGE = Number(
     "ridge",
-    "Ridge",
-    "How simple the fitted map must be.",
+    "Ridge (OTKer)",
+    "How simple OTKer's map must be.",
     default=0.01,
     low=0.001,
     high=10,
@@ -185,8 +196,8 @@ _DECLARED = (
         summary="linear map",
         effect="Bends the plan towards one that a linear map can follow.",
         solve=core.solve_otlin,
-        formula=written(_JOINT, "+ [ridge] ‖L − I‖², T affine with matrix L; μ = [mu]"),
-        settings=(_MU, _RIDGE),
+        formula=written(_JOINT, "+ [otlin_ridge] ‖L − I‖², T affine with matrix L; μ = [mu]"),
+        settings=(_MU, _LINEAR_RIDGE),
         is_slow=lambda values: True,
         largest=lambda values: LIVE_POINTS,
     ),
@@ -199,7 +210,7 @@ _DECLARED = (
         formula=written(_JOINT, "+ [ridge] ‖T‖², T of kernel width [width]; μ = [mu]"),
         settings=(
             _MU,
-            _RIDGE,
+            _KERNEL_RIDGE,
             Scaled(
                 "width",
                 "w",
@@ -226,12 +237,30 @@ _DECLARED = (
         firmer=_STEPS,
     ),
 )
-METHODS = {method.name: method for method in _DECLARED}
+METHODS: dict[str, Method] = {}
+
+
+def add_method(method: Method) -> None:
+    """Offer a method on every page that is built from now on, and on the command line."""
+    METHODS[method.name] = method.apart_from(by_name(*(each.settings for each in METHODS.values())))
+
+
+for declared in _DECLARED:
+    add_method(declared)
 
 
 def controls_of(methods: Iterable[Method]) -> list[Slider | Choice]:
-    """Each of their settings once: the numbers with units, the other numbers, then the choices."""
+    """Return each of their settings once: numbers with units, other numbers, then choices."""
     settings = by_name(*(method.settings for method in methods)).values()
     return [
         each for kind in (Scaled, Number, Choice) for each in settings if isinstance(each, kind)
     ]
+
+
+def by_keyword(methods: Iterable[Method]) -> dict[str, Slider | Choice]:
+    """Return the first setting of each keyword, in the order of `controls_of`."""
+    methods, found = list(methods), dict[str, Slider | Choice]()
+    keywords = {each.name: key for method in methods for key, each in method.by_keyword.items()}
+    for setting in controls_of(methods):
+        found.setdefault(keywords[setting.name], setting)
+    return found

@@ -10,10 +10,11 @@ from kmeot_core.basics.advice import Options
 from kmeot_core.reading.scaling import SCALINGS
 
 from ..catalog.data_sets import COST
-from ..catalog.methods import METHODS, controls_of
+from ..catalog.methods import METHODS, by_keyword
 from ..engine.settings import Choice
 
-METHOD_SETTINGS = controls_of(METHODS.values())
+# Methods whose settings have the same keyword share a flag, which the first of them describes.
+METHOD_FLAGS = by_keyword(METHODS.values())
 _SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " "}
 _SEPARATOR_NAMES = {separator: name for name, separator in _SEPARATORS.items()}
 _READING: dict[str, dict[str, Any]] = {
@@ -59,13 +60,11 @@ def add_solve_flags(solve: argparse.ArgumentParser) -> None:
         "--assess", action="store_true", help="add held-out fit, instability and accuracy"
     )
     settings = solve.add_argument_group("the methods' settings")
-    for setting in METHOD_SETTINGS:
-        flag = _flag(setting.name)
+    for keyword, setting in METHOD_FLAGS.items():
+        about = setting.help
         if isinstance(setting, Choice):
-            about = f"{setting.help} Default: {setting.default}."
-            settings.add_argument(flag, choices=setting.options, help=about)
-        else:
-            settings.add_argument(flag, type=int if setting.whole else float, help=setting.help)
+            about += f" One of {', '.join(setting.options)}. Default: {setting.default}."
+        settings.add_argument(_flag(keyword), dest=f"method.{keyword}", metavar="X", help=about)
     reading = solve.add_argument_group(
         "reading the files", "A COLUMN is a name, or a position counted from 1."
     )

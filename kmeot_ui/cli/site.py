@@ -3,7 +3,6 @@
 import sys
 import time
 from collections.abc import Iterable
-from contextlib import closing
 from hashlib import sha256
 from pathlib import Path
 
@@ -13,6 +12,7 @@ from ..exports.folder import replacing
 from ..recording.document import app_address
 from ..recording.recorder import Recorder
 from ..recording.site import INDEX, index_document, site_pages
+from ..workers.pool import POOL
 from .progress import Progress
 
 _SEAL = b"\n<!-- kmeot site wrote this file, and may replace it while it is unchanged: "
@@ -70,15 +70,13 @@ def _write_site(folder: Path, live: str, quick: bool) -> str:
     _check_room(paths)
     (folder / "lessons").mkdir(parents=True, exist_ok=True)
     size = 0
-    with closing(Recorder()) as recorder:
-        jobs = [recorder.start(page.grid) for page in pages]
-        for number, (page, path) in enumerate(zip(pages, paths, strict=True), 1):
-            job, doing = jobs.pop(0), f"[{number}/{len(pages)}] {page.title}"
-            with Progress() as progress:
-                while (share := job.progress(_POLL_SECONDS)) < 1:
-                    progress.doing = f"{doing}: {share:.0%}"
-            size += (written := _write(path, page.document(job.result())))
-            _say(f"{doing}: {written / 1e6:.1f} MB")
+    for number, (page, path) in enumerate(zip(pages, paths, strict=True), 1):
+        recorder, doing = Recorder(page.grid, POOL), f"[{number}/{len(pages)}] {page.title}"
+        with Progress() as progress:
+            while (share := recorder.progress(_POLL_SECONDS)) < 1:
+                progress.doing = f"{doing}: {share:.0%}"
+        size += (written := _write(path, page.document(recorder.result())))
+        _say(f"{doing}: {written / 1e6:.1f} MB")
     size += _write(index, index_document(live))
     for path in (folder / "lessons").glob("*.html"):
         if _is_ours(path) and not any(map(path.samefile, paths)):  # Its lesson is gone.

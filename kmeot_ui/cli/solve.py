@@ -10,7 +10,7 @@ import numpy as np
 
 from kmeot_core import InputError, Solution, Table, assess, read_pair
 from kmeot_core.basics.advice import Mendable, Remedy
-from kmeot_core.basics.checks import MAX_PAIRS, as_count
+from kmeot_core.basics.checks import MAX_PAIRS, as_choice, as_count
 from kmeot_core.kme.constrained import MAX_CONSTRAINED_POINTS
 from kmeot_core.kme.forms import MAX_FULL_POINTS
 from kmeot_core.reading.cells.sheet import MAX_ROWS
@@ -18,16 +18,16 @@ from kmeot_core.reading.concerns import blank_labels
 from kmeot_core.reading.pair import notes_of
 from kmeot_core.steps import finish
 
-from ..catalog.clouds import Clouds, OwnData, own_clouds
+from ..catalog.clouds import LIVE_POINTS, Clouds, OwnData, own_clouds
 from ..catalog.method import Method
 from ..catalog.methods import METHODS
 from ..catalog.records import SOURCE, TARGET, stray_notes
-from ..engine.settings import LIVE_POINTS, Values
+from ..engine.settings import Choice, Slider, Values
 from ..exports.csv_text import write_csv
 from ..exports.folder import check_room, write_results
 from ..two_clouds.exports.point_tables import plan_rows, solution_rows
 from ..two_clouds.measures import SPLITS
-from .flags import METHOD_SETTINGS, as_flags, reading_options
+from .flags import METHOD_FLAGS, as_flags, reading_options
 from .progress import Progress
 
 _FILES = ("moved.csv", "plan.csv")
@@ -59,13 +59,27 @@ def solve(given: argparse.Namespace) -> dict[str, object]:
 
 
 def _settings(method: Method, given: argparse.Namespace) -> Values:
-    values = {setting.name: getattr(given, setting.name) for setting in METHOD_SETTINGS}
-    for name, value in values.items():
-        if value is not None and name not in method.setting_names:
+    values: dict[str, object] = dict.fromkeys(method.setting_names)
+    for keyword in METHOD_FLAGS:
+        if (text := getattr(given, f"method.{keyword}")) is None:
+            continue
+        if (setting := method.by_keyword.get(keyword)) is None:
             raise InputError(
-                f"--{name} does not apply to {method.name}. Drop it, or change --method."
+                f"--{keyword} does not apply to {method.name}. Drop it, or change --method."
             )
+        values[setting.name] = _value_of(setting, keyword, text)
     return values
+
+
+def _value_of(setting: Slider | Choice, keyword: str, text: str) -> object:
+    """Read a flag. Only the solver limits a number, since the app's ranges are for its sliders."""
+    if isinstance(setting, Choice):
+        return as_choice(text, f"--{keyword}", setting.options)
+    try:
+        return int(text) if setting.whole else float(text)
+    except ValueError:
+        wanted = "a whole number" if setting.whole else "a number"
+        raise InputError(f"--{keyword} is {text!r}. Give {wanted}.") from None
 
 
 def _check(method: Method, settings: Values, clouds: Clouds, source: Table) -> None:
@@ -118,7 +132,7 @@ def _report(method: Method, solution: Solution, clouds: Clouds, own: OwnData) ->
 
 def _assessment(method: Method, settings: Values, solution: Solution, clouds: Clouds) -> Values:
     """Each measure on every split, for the method as it was solved and for not moving."""
-    used = {name: solution.parameters.get(name) for name in method.setting_names}
+    used = {each.name: solution.parameters.get(key) for key, each in method.by_keyword.items()}
     used |= {name: value for name, value in settings.items() if value is not None}
     labels = clouds.source_labels, clouds.target_labels
 

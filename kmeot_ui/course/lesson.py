@@ -14,7 +14,7 @@ from ..engine.layout import has_control, has_panel
 from ..engine.page import AnyPage
 from ..engine.panels import Picture, Plot
 from ..engine.settings import Choice
-from ..stored.version_one import FORMER_DEFAULTS, with_former_classifier
+from ..stored.migration import from_a_lesson
 from ..views.pages import PAGES
 from .questions import Question, read_question
 from .spelling import nearest, unknown
@@ -81,20 +81,20 @@ def read_lesson(path: Path) -> Lesson:
     try:
         head, body = _head_and_body(path)
         page = _page(head)
-        values = with_former_classifier(_values(head, page), page.name)
-        controls = _controls(head, page)
+        values, controls = _values(head, page), _controls(head, page)
         faults = list(_stray_keys(head, page))
         columns = [_panels(column, page, faults) for column in _columns(head, faults)]
     except InputError as error:
         raise InputError(f"{path.name}: {error}") from None
     above, below = (_panels(head.get(key, []), page, faults) for key in ("above", "below"))
     recorded, questions = _recorded(head, page, controls, faults), _questions(head, faults)
+    values, controls, recorded = from_a_lesson(values, controls, recorded, page)
     claim, _, text = body.strip().partition("\n")
     return Lesson(
         claim=claim.lstrip("# ").strip(),
         text=text.strip(),
         page=page,
-        values=page.defaults | FORMER_DEFAULTS.get(page.name, {}) | values,
+        values=values,
         controls=controls,
         columns=columns,
         above=above,

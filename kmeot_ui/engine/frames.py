@@ -5,7 +5,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
 from ..drawing.items import Item
-from .settings import Values
+from .settings import Pair, Values
 
 
 @dataclass(frozen=True)
@@ -18,13 +18,15 @@ class Proposal:
 
 @dataclass(eq=False)
 class Frame:
-    """A page with results of its own adds them in a subclass.
+    """One answer to a page's settings. A page with results of its own adds them in a subclass.
 
     An item that is None is not ready: the one on screen stays, marked as stale.
     """
 
     values: dict[str, Any]
     _: KW_ONLY
+    # What the settings' defaults are worked out from. They are redone for another object.
+    data: Any = None
     # An export waits for no sweep.
     with_sweeps: bool = True
     # The settings that bear on this frame, of those whose controls come and go.
@@ -37,6 +39,10 @@ class Frame:
     proposal: Proposal | None = None
     # The defaults that came from the data.
     automatic: dict[str, float] = field(default_factory=dict)
+    # The settings that have such a default, and that the visitor has not set.
+    following: list[str] = field(default_factory=list)
+    # The ends of each setting that a sweep varies.
+    axes: dict[str, Pair] = field(default_factory=dict)
     # The settings whose given values could not be used. A notice says why.
     rejected: list[str] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
@@ -53,6 +59,11 @@ class Frame:
     def is_editable(self) -> bool:
         """Whether the points of a touchable picture can be dragged."""
         return True
+
+    @property
+    def values_for_other_data(self) -> dict[str, Any]:
+        """The values, with None for each setting that would take the other data's default."""
+        return self.values | dict.fromkeys(self.following)
 
     def offer(self, name: str, options: Sequence[str]) -> None:
         """Narrow a choice. If its value is not among these options, the first stands in."""

@@ -10,11 +10,13 @@ from kmeot_core.basics.checks import Indices
 
 from .frames import Frame
 from .panels import ItemKinds, Panel, check_items, item_kinds
-from .settings import OWN, DataChoice, Scaled, Setting, Slider, Values
+from .pins import AXES, FOLLOW, LIMITS, SIDES
+from .resolving import fix_axes, resolve
+from .settings import OWN, DataChoice, Scaled, Setting, Slider, Values, by_name
 from .workbench import Workbench
 
 F = TypeVar("F", bound=Frame)
-# By name. Each is worked out only when it is asked for.
+# Exported files by name. Each is worked out only when it is asked for.
 Files = dict[str, Callable[[], bytes]]
 
 
@@ -44,12 +46,18 @@ class Page(Generic[F]):
     # Makes an empty frame, which `draw` fills.
     start: Callable[[dict[str, Any], Workbench], F]
     draw: Callable[[F, Workbench], None]
-    # Of a finished frame.
+    # It is called only on a finished frame.
     exports: Callable[[F], Exports]
     # The settings that its sweeps vary. Links pin their axes.
     swept: Callable[[Values], Iterable[Slider]] | None = None
-    # Of a page that is played by hand: at most so many positions that these settings lead to.
+    # For a page that is played by hand, it lists at most so many positions of these settings.
     moves: Callable[[Values, int], Moves] | None = None
+
+    def __post_init__(self) -> None:
+        """Add the pins that its links need."""
+        pins = [FOLLOW, SIDES, LIMITS] if self.scaled else []
+        settings = by_name(self.settings.values(), pins, [AXES] if self.swept else [])
+        object.__setattr__(self, "settings", settings)
 
     @cached_property
     def defaults(self) -> dict[str, Any]:
@@ -73,22 +81,19 @@ class Page(Generic[F]):
     def frame(
         self, given: Values, bench: Workbench | None = None, *, with_sweeps: bool = True
     ) -> F:
-        """`given` has been through `parse_values`. Without a bench, the frame is complete."""
+        """Draw a frame for values that `parse_values` gave. Without a bench, it is complete."""
         bench = bench or Workbench()
         return bench.draw(partial(self._drawn, given, bench, with_sweeps))
 
     def prepare(self, given: Values, bench: Workbench) -> F:
-        """A frame whose settings all have their numbers, and in which nothing is solved yet."""
+        """Return a frame whose settings all have their numbers, with nothing solved yet."""
         frame = self.start(self.defaults | dict(given), bench)
-        from ..two_clouds.frame import CloudFrame
-
-        if isinstance(frame, CloudFrame):
-            try:
-                frame.resolve(self.scaled, bench)
-            except InputError as error:
-                frame.refusal = str(error)
-            if self.swept and not frame.refusal:
-                frame.fix_axes(self.swept(frame.values))
+        try:
+            resolve(frame, self.scaled, bench)
+            if self.swept:
+                fix_axes(frame, self.swept(frame.values))
+        except InputError as error:
+            frame.refusal = str(error)
         return frame
 
     def _drawn(self, given: Values, bench: Workbench, with_sweeps: bool) -> F:

@@ -8,17 +8,13 @@ from typing import Any, Protocol, TypeVar
 from kmeot_core import InputError
 from kmeot_core.reading.cells.numerals import decimal_marks, to_number
 
-from ..catalog.clouds import Clouds
-from ..stored.version_one import former_limits
-
 Values = Mapping[str, Any]
-Ends = tuple[float, float]
+Pair = tuple[float, float]
 
-LIVE_POINTS = 300
-MAX_POINTS = 1000
 OWN = "own"
 # A number box reaches this many times past either end of a slider whose range follows the data.
 _REACH = 100
+_LARGEST_COUNT = 1000
 
 
 class Setting(Protocol):
@@ -29,7 +25,7 @@ class Setting(Protocol):
     def default(self) -> object: ...
 
     def parse(self, given: object) -> object:
-        """Raises an InputError that says what is wanted."""
+        """Return the value, or raise an InputError that says what is wanted."""
 
 
 AnySetting = TypeVar("AnySetting", bound=Setting)
@@ -55,7 +51,7 @@ class Choice:
 
 @dataclass(frozen=True, kw_only=True)
 class DataChoice(Choice):
-    """Says what the data is. An option OWN stands for the visitor's `upload`."""
+    """The choice of a page's data. An option OWN stands for the visitor's `upload`."""
 
     upload: str = ""
     # The option that is shown while the upload is missing.
@@ -66,7 +62,7 @@ class DataChoice(Choice):
 
 @dataclass(frozen=True)
 class Number:
-    """Without a `step`, the slider is logarithmic."""
+    """A number with a fixed range. Without a `step`, its slider is logarithmic."""
 
     name: str
     label: str
@@ -95,9 +91,11 @@ class Number:
             raise InputError(f"{kind} from {self.low:g} to {self.high:g}")
         return int(number) if whole else number
 
-    def ends(self, automatic: Mapping[str, float]) -> Ends:
-        """Of a sweep."""
+    def ends(self, automatic: Mapping[str, float]) -> Pair:
+        """Return the lowest and highest value that a sweep of this slider tries."""
         return self.low, self.live_up_to or self.high
+
+    limits = ends
 
 
 @dataclass(frozen=True)
@@ -113,7 +111,8 @@ class Scaled:
     label: str
     help: str
     _: KW_ONLY
-    from_data: Callable[[Clouds], float]
+    # It takes the frame's `data` and then each setting in `needs`. It may give one for each side.
+    from_data: Callable[..., float | Pair]
     low: float
     high: float
     # The names of the slider's two ends.
@@ -121,6 +120,7 @@ class Scaled:
     or_zero: bool = False
     whole: bool = False
     follows: str | None = None
+    needs: tuple[str, ...] = ()
     default = None
 
     def parse(self, given: object) -> float | None:
@@ -128,39 +128,28 @@ class Scaled:
             return None
         number = _number(given)
         if self.whole:
-            if not 1 <= number <= MAX_POINTS or number % 1:
-                raise InputError(f"a whole number from 1 to {MAX_POINTS}")
+            if not 1 <= number <= _LARGEST_COUNT or number % 1:
+                raise InputError(f"a whole number from 1 to {_LARGEST_COUNT}")
             return int(number)
         if not (0 < number < math.inf or (self.or_zero and number == 0)):
             raise InputError("0 or a positive number" if self.or_zero else "a positive number")
         return number
 
-    def automatic(self, clouds: Clouds) -> float:
-        """Rounded, so that the number on screen is the number used."""
-        value = self.from_data(clouds)
-        return value if self.whole else float(f"{value:.3g}")
+    def automatic(self, data: object, *needed: object) -> Pair:
+        """Return each side's default, rounded so that the number on screen is the number used."""
+        found = self.from_data(data, *needed)
+        first, second = found if isinstance(found, tuple) else (found, found)
+        return (first, second) if self.whole else (float(f"{first:.3g}"), float(f"{second:.3g}"))
 
-    def ends(self, automatic: Mapping[str, float]) -> Ends:
-        """Of the slider, and so of a sweep. Rounded, so that a link can hold them exactly."""
+    def ends(self, automatic: Mapping[str, float]) -> Pair:
+        """Return the ends of its slider and its sweeps, rounded so that a link can hold them."""
         low, high = (automatic[self.name] * 10**power for power in (self.low, self.high))
         return float(f"{low:g}"), float(f"{high:g}")
 
-    def limits(self, automatic: float, clouds: Clouds) -> Ends:
-        """Of the number box, which also takes all that a link of version 1 could hold."""
-        low, high = self._reach(automatic)
-        former_low, former_high = former_limits(self.name, clouds.problem) or (low, high)
-        return min(low, former_low), max(high, former_high)
-
-    def _reach(self, automatic: float) -> Ends:
-        return automatic * 10**self.low / _REACH, automatic * 10**self.high * _REACH
-
-    def check(self, value: float, automatic: float, clouds: Clouds) -> None:
-        low, high = self._reach(automatic)
-        if value == 0 or low <= value <= high:  # This spares a drag the work of `limits`.
-            return
-        low, high = self.limits(automatic, clouds)
-        if not low <= value <= high:
-            raise InputError(f"a number from {low:.2g} to {high:.2g} for these points")
+    def limits(self, automatic: Mapping[str, float]) -> Pair:
+        """Return the lowest and highest value that its number box takes, 0 aside."""
+        default = automatic[self.name]
+        return default * 10**self.low / _REACH, default * 10**self.high * _REACH
 
 
 @dataclass(frozen=True)
@@ -181,26 +170,17 @@ Slider = Number | Scaled
 
 
 def symbol_of(setting: Slider) -> str:
-    return setting.symbol if isinstance(setting, Scaled) else setting.label.lower()
+    words = setting.label.partition(" (")[0].lower()
+    return setting.symbol or words if isinstance(setting, Scaled) else words
 
 
 def by_name(*groups: Iterable[AnySetting]) -> dict[str, AnySetting]:
-    """Each setting once, in the order in which they first appear."""
+    """Return each setting once, in the order in which they first appear."""
     found: dict[str, AnySetting] = {}
     for group in groups:
         for setting in group:
             if found.setdefault(setting.name, setting) != setting:
                 raise ValueError(f"Two different settings are named {setting.name}.")
-    return found
-
-
-def resolved(values: Values, settings: Iterable[Setting], clouds: Clouds) -> dict[str, Any]:
-    """The values, with these clouds' default for each of the settings that is None."""
-    found = dict(values)
-    for setting in settings:
-        if isinstance(setting, Scaled) and found[setting.name] is None:
-            leader = setting.follows
-            found[setting.name] = found[leader] if leader else setting.automatic(clouds)
     return found
 
 
@@ -218,7 +198,7 @@ def complaint(setting: Setting, given: object, wanted: InputError) -> str:
 def parse_values(
     given: Values, settings: Mapping[str, Setting]
 ) -> tuple[dict[str, Any], list[str]]:
-    """The usable values among those given, and a notice for each of the others."""
+    """Return the usable values among those given, and a notice for each of the others."""
     values, notices = {}, []
     for name, setting in settings.items():
         if name in given:

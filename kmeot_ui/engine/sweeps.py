@@ -1,4 +1,4 @@
-"""Results that a visitor's frames want from the worker processes.
+"""The results that a visitor's frames want from the runner.
 
 A frame asks for each result that it wants, and draws those that are there. What the next frame
 no longer asks for is dropped.
@@ -9,44 +9,40 @@ from typing import Any, TypeVar, overload
 
 from kmeot_core.steps import Steps
 
-from ..workers.pool import POOL, Job, Order, Weight
-from ..workers.worker import Task
-from .shared_results import SHARED
-from .work import Work
+from .runner import Job, Order, Runner, Weight
+from .work import Task, Work
 
 T = TypeVar("T")
 
 
 class Sweep:
-    """A key must say all that its result depends on, since visitors share results."""
+    """Collects one order. Visitors share results, so a key must say all that its result needs."""
 
-    def __init__(self, weight: Weight = Weight.SWEEP) -> None:
-        self.order = Order(weight)
-        self.found: dict[Hashable, Work[Any]] = {}
+    def __init__(self, runner: Runner, weight: Weight) -> None:
+        self.runner, self.order = runner, Order(weight)
+        self.found: dict[Hashable, Job] = {}
         self.missing: dict[Hashable, Job] = {}
-        self._before: dict[Hashable, Work[Any] | Job] = {}
+        self._before: dict[Hashable, Job] = {}
 
     def start_frame(self) -> None:
-        self._before, self.found, self.missing = {**self.found, **self.missing}, {}, {}
+        self._before, self.found, self.missing = self.found | self.missing, {}, {}
 
     @overload
     def want(self, key: Hashable, function: Callable[..., Steps[T]], *given: Any) -> T | None: ...
     @overload
     def want(self, key: Hashable, function: Callable[..., T], *given: Any) -> T | None: ...
     def want(self, key: Hashable, function: Callable[..., Any], *given: Any) -> Any:
+        """Return `function(*given)`, or None while that is still to be worked out."""
         return self.work(key, Task(function, given)).result
 
     def work(self, key: Hashable, task: Task) -> Work[Any]:
-        known = self._before.get(key) or SHARED.get(key) or POOL.job_for(key, task)
-        work = known.work if isinstance(known, Job) else known
-        if isinstance(known, Job) and not work.is_over:
-            self.missing[key] = known
-        else:
-            self.found[key] = work
+        job = self._before.get(key) or self.runner.job_for(key, task)
+        work = job.work
+        (self.found if work.is_over else self.missing)[key] = job
         work.raise_any_error()
         return work
 
     def hand_out(self, seconds: float) -> None:
-        """The workers take up what is missing for so long, unless it is handed out again."""
+        """Have the runner work on what is missing, for at most so long."""
         if self.missing or self.order.jobs:
-            POOL.place(self.order, list(self.missing.values()), seconds)
+            self.runner.place(self.order, list(self.missing.values()), seconds)

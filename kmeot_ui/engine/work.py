@@ -1,14 +1,28 @@
 """A computation that goes on in steps, and how far it has come."""
 
 import traceback
+from collections.abc import Callable, Generator
 from dataclasses import dataclass
 from time import perf_counter
-from typing import Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from kmeot_core import InputError, Solution
 from kmeot_core.steps import Steps
 
 T = TypeVar("T")
+# A runner works on one job for this long before it looks up.
+TURN_SECONDS = 0.05
+
+
+class Task(NamedTuple):
+    """A call to make later. If its function returns `Steps`, it can be paused between them."""
+
+    function: Callable[..., Any]
+    arguments: tuple[Any, ...]
+
+    def steps(self) -> Steps[Any]:
+        result = self.function(*self.arguments)
+        return (yield from result) if isinstance(result, Generator) else result
 
 
 @dataclass(eq=False)
@@ -38,6 +52,10 @@ class Work(Generic[T]):
                 error.add_note(traceback.format_exc())
             self.error = error.with_traceback(None)
         self.seconds += perf_counter() - before
+
+    def advance(self, steps: Steps[T], deadline: float) -> None:
+        while not self.is_over and perf_counter() < deadline:
+            self.step(steps)
 
     def raise_any_error(self) -> None:
         if self.error:

@@ -1,36 +1,38 @@
 """What one visitor's frames remember, so that each recomputes only what its settings affect."""
 
 import math
+from collections import defaultdict, deque
 from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass
 from time import perf_counter
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from kmeot_core.steps import Steps, in_one_step
 
-from ..catalog.clouds import OwnData
-from ..catalog.photos import PhotoPair
-from ..workers.pool import POOL, Weight
+from .runner import Inline, Runner, Weight
 from .sweeps import Sweep
 from .work import Work
 
 T = TypeVar("T")
-Upload = OwnData | PhotoPair
-U = TypeVar("U", OwnData, PhotoPair)
 
 # A frame works this long at rest, where it may hold up a drag, and this long for a first picture.
 _SLICE_SECONDS = 0.04
 _PATIENCE_SECONDS = 0.4
-# While the workers are busy with its order, a page is redrawn now and then. The more orders there
-# are, the more rarely, so that redrawing takes a fixed share of the server.
-_LEAST_PAUSE_SECONDS, _PAUSE_FOR_EACH_ORDER = 0.15, 0.06
-# An order lapses this long after the next frame was due.
-_GRACE_SECONDS = 2
+
+
+class Upload(Protocol):
+    """Data that a visitor brought, which a link knows by its fingerprint."""
+
+    @property
+    def fingerprint(self) -> str: ...
+
+    @property
+    def bytes_held(self) -> int: ...
 
 
 class MissingUpload(Exception):
-    """The settings ask for a visitor's files or photographs, and the server lacks them."""
+    """The settings ask for a visitor's upload, and the server lacks it."""
 
 
 @dataclass(frozen=True)
@@ -44,46 +46,49 @@ class Pointer:
 
 
 class Workbench:
-    """Holds one result for each slot, so its memory is bounded.
+    """Holds the last `depth` results of each slot, and hands slow work to its runner.
 
     Work advances, and is handed out, only by a frame, so it stops when nobody asks. Until
-    `start_frame` is called there is no deadline, and a frame is a pure function of its settings.
+    `start_frame` or `allow` sets a deadline, a frame is a pure function of its settings.
     """
 
-    # A recording's frames must not depend on the order or the machine in which they were drawn.
-    is_recording = False
-
-    def __init__(self, upload: Upload | None = None) -> None:
-        self.upload = upload
-        self.solves, self.sweep, self.extras = Sweep(Weight.SOLVE), Sweep(), Sweep(Weight.EXTRA)
-        self.pause_seconds = _LEAST_PAUSE_SECONDS
+    def __init__(
+        self, upload: Upload | None = None, runner: Runner | None = None, *, depth: int = 1
+    ) -> None:
+        self.upload, self.runner = upload, runner or Inline()
+        self._sweeps = [Sweep(self.runner, weight) for weight in Weight]
+        self.solves, self.sweep, self.extras = self._sweeps
         self.pointer = Pointer()
         # The panels that a browser has on screen, if one asks for the frame.
         self.on_screen: frozenset[str] | None = None
-        self._slots: dict[str, tuple[object, Any]] = {}
-        self._at_rest, self._deadline = True, math.inf
+        # A recording's frames must not depend on the order or the machine in which they were drawn.
+        self.is_recording = False
+        self._slots = defaultdict[str, deque[tuple[object, Any]]](lambda: deque(maxlen=depth))
+        self._is_live, self._at_rest = False, True
         self._visited: list[Work[Any]] = []
         self._handed_out: list[Sweep] = []
+        self.allow(math.inf)
 
-    def uploaded(self, kind: type[U]) -> U:
+    def uploaded(self, kind: type[T]) -> T:
         if not isinstance(self.upload, kind):
             raise MissingUpload
         return self.upload
 
     def shows(self, *panels: str) -> bool:
-        """A page may leave out a costly panel that nobody sees."""
+        """Say whether any of these is on screen. A page may leave out costly ones that are not."""
         return self.on_screen is None or not self.on_screen.isdisjoint(panels)
 
     def seconds_of(self, work: Work[Any]) -> float | None:
         return None if self.is_recording else work.seconds
 
-    def start_frame(self, at_rest: bool) -> None:
-        self._at_rest, self._visited = at_rest, []
-        self._deadline = perf_counter() + (_SLICE_SECONDS if at_rest else _PATIENCE_SECONDS)
+    def allow(self, seconds: float) -> None:
+        """Set the deadline. With 0, a frame says which settings apply, and solves nothing."""
+        self._may_work, self._deadline = seconds > 0, perf_counter() + seconds
 
-    @property
-    def is_live(self) -> bool:
-        return not self.is_recording and self._deadline < math.inf
+    def start_frame(self, at_rest: bool) -> None:
+        """Make the next frame a live one, which shows what there is after a moment's work."""
+        self._is_live, self._at_rest = True, at_rest
+        self.allow(_SLICE_SECONDS if at_rest else _PATIENCE_SECONDS)
 
     @property
     def _unfinished_here(self) -> list[Work[Any]]:
@@ -91,65 +96,73 @@ class Workbench:
 
     @property
     def progress(self) -> float | None:
-        """That of this frame's first unfinished work, or None if there is none."""
+        """The progress of this frame's first unfinished work, or None if there is none."""
         for work in (*self._unfinished_here, *(job.work for job in self.solves.missing.values())):
             return work.progress
         found, missing = len(self.sweep.found), len(self.sweep.missing)
         return round(found / (found + missing), 2) if missing else None
 
     @property
+    def is_finished(self) -> bool:
+        return self.progress is None and not self.extras.missing
+
+    @property
     def awaited(self) -> list[Future[None]]:
-        """The workers' orders, if nothing else is left to do. Once one is done, or after
-        `pause_seconds`, it is time for another frame.
-        """
+        """The orders to wait for before the next frame, if nothing else is left to do."""
         return [] if self._unfinished_here else [sweep.order.done for sweep in self._handed_out]
 
     def wait(self) -> None:
         if awaited := self.awaited:
-            wait(awaited, self.pause_seconds, FIRST_COMPLETED)
+            wait(awaited, self.runner.pause_seconds, FIRST_COMPLETED)
 
     def draw(self, draw: Callable[[], T]) -> T:
-        """Draw a frame, and hand out the solves that it lacked. With no deadline, wait for them."""
+        """Draw a frame, and hand out what it lacked. Unless it is live, go on until it is whole."""
         while True:
-            for sweep in (self.solves, self.sweep, self.extras):
+            self._visited = []
+            for sweep in self._sweeps:
                 sweep.start_frame()
             frame = draw()
             self._hand_out()
-            if self.is_live or not self._handed_out:
+            if self._is_live or not self._handed_out or perf_counter() > self._deadline:
                 return frame
-            for sweep in self._handed_out:
-                sweep.hand_out(math.inf)
-                sweep.order.done.result()
+            self.wait()
 
     def _hand_out(self) -> None:
-        """Nothing during a drag, and extras only when all else is done."""
-        sweeps = self.solves, self.sweep, self.extras
-        due = sweeps[:2] if self.progress is not None else sweeps[2:]
-        self._handed_out = [sweep for sweep in due if sweep.missing and self._at_rest]
-        if self._handed_out:
-            pause = _PAUSE_FOR_EACH_ORDER * POOL.open_orders
-            self.pause_seconds = max(pause, _LEAST_PAUSE_SECONDS)
-        for sweep in sweeps:
-            sweep.hand_out(self.pause_seconds + _GRACE_SECONDS if sweep in self._handed_out else 0)
+        """Place the orders: none during a drag, and the extras only when all else is done."""
+        due = [self.extras] if self.progress is None else [self.solves, self.sweep]
+        self._handed_out = [each for each in due if each.missing and self._at_rest]
+        for sweep in self._sweeps:
+            if sweep in self._handed_out and self._may_work:
+                sweep.hand_out(max(self._deadline - perf_counter(), self.runner.lease_seconds))
+            else:
+                sweep.hand_out(0)
 
     def stop(self) -> None:
-        """The visitor has left."""
-        for sweep in (self.solves, self.sweep, self.extras):
+        """Withdraw every order, since the visitor has left."""
+        for sweep in self._sweeps:
             sweep.hand_out(0)
 
     def remember(self, slot: str, key: object, compute: Callable[[], T]) -> T:
-        if slot not in self._slots or self._slots[slot][0] != key:
-            self._slots[slot] = key, compute()
-        return self._slots[slot][1]
+        """Return what the slot holds for this key, and compute it only if there is nothing."""
+        entries = self._slots[slot]
+        # A recording asks for its results in rounds, so it mostly wants the newest or the oldest.
+        if not (entries and entries[-1][0] == key):
+            place = next((i for i, entry in enumerate(entries) if entry[0] == key), None)
+            entry = (key, compute()) if place is None else entries[place]
+            if place is not None:
+                del entries[place]
+            entries.append(entry)
+        return entries[-1][1]
 
     def run(
         self, slot: str, key: object, start: Callable[[], Steps[T]], *, live: bool = True
     ) -> Work[T]:
-        """Advance some work as far as this frame allows. During a drag, that is to its first draft,
-        or not at all unless it is `live`.
+        """Advance some work as far as this frame allows.
+
+        During a drag that is to its first draft, or not at all unless the work is `live`.
         """
         work, steps = self.remember(slot, key, lambda: (Work[T](), start()))
-        is_next = not self._unfinished_here  # It gets a step however late the frame is.
+        is_next = self._may_work and not self._unfinished_here  # It gets a step however late.
         while not work.is_over and (is_next or perf_counter() < self._deadline):
             if not self._at_rest and (work.draft is not None or not live):
                 break
@@ -160,4 +173,5 @@ class Workbench:
         return work
 
     def at_rest(self, slot: str, key: object, compute: Callable[[], T]) -> T | None:
+        """Return a result that is too slow for a drag, or None until there is time for it."""
         return self.run(slot, key, lambda: in_one_step(compute), live=False).result

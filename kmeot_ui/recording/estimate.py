@@ -14,8 +14,7 @@ import numpy as np
 from kmeot_core.basics.checks import Array
 
 from ..engine.settings import Values
-from ..workers.pool import WORKERS
-from .benches import OutOfTime
+from ..workers.pool import POOL
 from .document import bytes_around_the_frames
 from .grid import Axis, Grid, size_of
 from .pieces import Numbers, is_chart, shortened
@@ -58,12 +57,8 @@ class _Sampler:
         self._text, self._arrays = zlib.compressobj(), zlib.compressobj()
 
     def _cost_in_one_view(self, changes: Values) -> Array:
-        self.studio.bench.allow(_SECONDS_A_SAMPLE)
         start = thread_time()  # Not the clock, since the server has other work too.
-        try:
-            self.studio.take(changes)
-        except OutOfTime:
-            self.was_cut_short = True
+        self.was_cut_short |= self.studio.take(changes, _SECONDS_A_SAMPLE) is None
         seconds, size = thread_time() - start, 0
         for piece in self.studio.cutter.hand_over().values():
             if isinstance(piece, Numbers):
@@ -91,8 +86,8 @@ class _Sampler:
         """What a combination of settings takes whose results are all there."""
         if self.was_cut_short:
             return 0.0
-        self.studio.bench.allow(_SECONDS_A_SAMPLE)
-        return min(timeit.repeat(partial(self.studio.take, {}), timer=thread_time, number=1))
+        again = partial(self.studio.take, {}, _SECONDS_A_SAMPLE)
+        return min(timeit.repeat(again, timer=thread_time, number=1))
 
     def mean_cost(self, samples: Iterable[Values]) -> Array:
         costs: list[Array] = []
@@ -138,6 +133,6 @@ def estimate(grid: Grid) -> Estimate:
         ],
         axis=0,
     )
-    seconds = _START_SECONDS + _SLOWDOWN * (seconds + grid.frames * drawing_again) / WORKERS
+    seconds = _START_SECONDS + _SLOWDOWN * (seconds + grid.frames * drawing_again) / POOL.width
     size = _BASE64 * size + bytes_around_the_frames(with_charts=sampler.has_charts)
     return Estimate(float(seconds), float(size), sampler.was_cut_short)

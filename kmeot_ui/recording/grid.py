@@ -16,10 +16,10 @@ from kmeot_core import InputError
 from ..engine.frames import Frame
 from ..engine.layout import Layout
 from ..engine.page import AnyPage, Moves
-from ..engine.pins import AXES, FOLLOW, entries
+from ..engine.pins import AXES, FOLLOW
+from ..engine.resolving import unpinned
 from ..engine.settings import OWN, Choice, Number, Scaled, Slider, Switch, Values
-from ..engine.workbench import Upload
-from .benches import IdleBench
+from ..engine.workbench import Upload, Workbench
 from .stops import stop_count, stops_of
 
 MOST_SOLVES, MOST_FRAMES, MOST_POSITIONS = 2_000, 200_000, 30_000
@@ -121,7 +121,9 @@ def grid_of(
     page, data = layout.page, layout.page.data_choice
     if MOVES in kept and len(kept) > 1:
         raise InputError("The moves by hand can be kept only alone, for one puzzle and one task.")
-    start = _unpinned(page, page.defaults | dict(values), upload)
+    start = page.defaults | dict(values)
+    if start.get(FOLLOW.name):  # In a recording the defaults follow the data, as they would live.
+        start = unpinned(start, page.scaled, _idle_frame(page, start, upload).automatic)
     options = {
         name: _options(setting, start[name], kept[name])[: 2 if quick else None]
         for name, setting in page.settings.items()
@@ -152,24 +154,12 @@ def _options(choice: Choice, current: str, only: Sequence[str]) -> list[str]:
 
 
 def _idle_frame(page: AnyPage, values: Values, upload: Upload | None) -> Frame:
-    frame = page.frame(values, IdleBench(upload), with_sweeps=False)
+    bench = Workbench(upload)
+    bench.allow(0)
+    frame = page.frame(values, bench, with_sweeps=False)
     if frame.refusal:
         raise InputError(frame.refusal)
     return frame
-
-
-def _unpinned(page: AnyPage, values: dict[str, Any], upload: Upload | None) -> dict[str, Any]:
-    """A link spells out its defaults. In a recording they follow the data, as they would live."""
-    if not values.get(FOLLOW.name):
-        return values
-    automatic, pinned = _idle_frame(page, values, upload).automatic, entries(values[FOLLOW.name])
-    following = [
-        setting.name
-        for setting in page.scaled
-        if setting.name in pinned
-        and (setting.follows or values[setting.name] == automatic[setting.name])
-    ]
-    return values | dict.fromkeys(following) | {FOLLOW.name: ""}
 
 
 def _on_other_data(page: AnyPage, start: Values, choice: Values) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """Draws a chapter's frames, and cuts them into pieces."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,35 +10,41 @@ from ..engine.board_data import about_the_frame
 from ..engine.frames import Frame
 from ..engine.layout import Controls, Part, Place, Tools, parts_in_view
 from ..engine.panels import Guide
+from ..engine.runner import Inline
 from ..engine.settings import Number, Values
-from ..engine.workbench import Pointer, Upload
+from ..engine.workbench import Pointer, Upload, Workbench
 from ..views.pages import LAYOUTS
-from .benches import RecordingBench
 from .grid import MOVES, Chapter
 from .pieces import Cutter
 
 # Beside the panels' names, this stands for all that a frame says apart from its items.
 ABOUT = ""
+_SWEEP_BYTES = 128 * 2**20
 
 
 class Studio:
-    """`parts` are those of the pruned layout."""
+    """Draws one chapter's frames for `parts`, which are those of the pruned layout."""
 
     def __init__(
         self, page: str, parts: Sequence[Part], chapter: Chapter, upload: Upload | None
     ) -> None:
         self.whole_page, self.parts, self.chapter = LAYOUTS[page], parts, chapter
         self.page = self.whole_page.page
-        self.bench, self.cutter = RecordingBench(upload, chapter.results_in_use), Cutter()
+        # With many results in each slot, methods that share no slider are solved apart.
+        self.bench = Workbench(upload, Inline(_SWEEP_BYTES), depth=chapter.results_in_use)
+        self.bench.is_recording, self.cutter = True, Cutter()
         self.with_guides = True
         self._views: dict[tuple[Any, ...], tuple[frozenset[str], Pointer]] = {}
 
-    def take(self, changes: Values) -> dict[str, int]:
-        """The names of the pieces of one frame."""
+    def take(self, changes: Values, seconds: float = math.inf) -> dict[str, int] | None:
+        """Return the names of a frame's pieces, or None if it needs another call to finish."""
         values = self._values(changes)
+        self.bench.allow(seconds)
         try:
             self.bench.on_screen, self.bench.pointer = self._view(values)
             frame = self.page.frame(values, self.bench)
+            if not self.bench.is_finished:
+                return None
         except InputError as error:
             frame = Frame(values, refusal=str(error))
         shown: dict[str, object] = {
@@ -49,7 +56,7 @@ class Studio:
         return {name: self.cutter.name_of(each) for name, each in shown.items()}
 
     def _values(self, changes: Values) -> dict[str, Any]:
-        """Edits hold only for the points that they were made on."""
+        """Return a frame's settings. Edits hold only for the points that they were made on."""
         values = {**self.chapter.start, **changes}
         for name, value in changes.items():
             setting = self.page.settings[name]
@@ -59,7 +66,7 @@ class Studio:
         return values
 
     def _view(self, values: Values) -> tuple[frozenset[str], Pointer]:
-        """The panels that these choices show, and whether Play is beside them."""
+        """Return the panels that these choices show, and whether Play is beside them."""
         key = tuple(values[axis.name] for axis in self.chapter.choices)
         if key not in self._views:
             parts = list(parts_in_view(self.parts, self.page.prepare(values, self.bench).values))

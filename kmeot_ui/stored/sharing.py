@@ -10,13 +10,13 @@ from kmeot_core.reading.saved import VERSION, SavedExperiment
 from ..catalog.clouds import FINGERPRINT_DIGITS, OwnData
 from ..engine.frames import Frame
 from ..engine.page import AnyPage
-from ..engine.pins import FOLLOW, entries
+from ..engine.pins import FOLLOW
+from ..engine.resolving import still_following
 from ..engine.settings import Values, parse_values
 from ..engine.workbench import Upload
 from ..two_clouds.frame import CloudFrame
 from ..views.pages import PAGES
-from .migration import from_version_1
-from .version_one import with_former_classifier
+from .migration import from_any_address, from_version_1, from_version_2
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Opened:
 
 
 def _stored_values(page: AnyPage, frame: Frame, upload: Upload | None) -> dict[str, Any]:
-    """Every setting is spelled out, so that a later default cannot change the picture."""
+    """Spell out every setting, so that a later default cannot change the picture."""
     if upload and page.shows_upload(frame.values):
         return frame.values | {"upload": upload.fingerprint}
     return frame.values
@@ -48,31 +48,20 @@ def link_query(page: AnyPage, frame: Frame, upload: Upload | None) -> dict[str, 
 
 
 def read_link(query: Values, page: AnyPage, upload: Upload | None = None) -> Opened:
-    """A link that was typed without a version is taken for one of this release."""
+    """Read a link's settings. One that was typed without a version is taken for today's."""
     version = str(query.get("v", VERSION))
     values, notices = parse_values(query, page.settings)
+    controls = str(query.get("controls", "")).lower().replace(" ", "").split(",")
+    values = from_any_address(values, controls, page)
     if version == "1":
         values = from_version_1(values, page, upload)
+    if version in ("1", "2"):
+        values = from_version_2(values, page, upload)
     elif version != str(VERSION):
         notices.append("This link is from another release of kmeot, so its picture may differ.")
-    named = {*values, *str(query.get("controls", "")).lower().replace(" ", "").split(",")}
-    if "shift" in page.settings and named & {"shift", "stretch", "angle"}:
-        # The opening data has none of these, so an address that names one means the Gaussians.
-        values.setdefault("data", "gaussians")
     if FOLLOW.name in values:
-        values = with_former_classifier(values, page.name)
-        values[FOLLOW.name] = ",".join(_following(values, page))
+        values[FOLLOW.name] = still_following(values, page.scaled)
     return Opened(values, notices, str(query.get("upload", ""))[:FINGERPRINT_DIGITS].lower())
-
-
-def _following(values: Values, page: AnyPage) -> list[str]:
-    """In a link that was edited by hand, a number that differs from its leader's counts as set."""
-    parted = [
-        setting.name
-        for setting in page.scaled
-        if setting.follows and values.get(setting.name) not in (None, values.get(setting.follows))
-    ]
-    return [name for name in entries(values[FOLLOW.name]) if name not in parted]
 
 
 def experiment_of(page: AnyPage, frame: Frame, upload: Upload | None) -> SavedExperiment:

@@ -18,7 +18,8 @@ from ..catalog.data_sets import generated_clouds, shaping_names
 from ..catalog.learners import CLASSIFIER
 from ..catalog.method import Method
 from ..catalog.methods import METHODS
-from ..engine.settings import Ends, Number, Scaled, Slider, Values, resolved, symbol_of
+from ..engine.resolving import varied, with_defaults
+from ..engine.settings import Number, Pair, Slider, Values, symbol_of
 from ..engine.sweeps import Sweep
 from .frame import CloudFrame
 from .measures import MEASURES
@@ -66,7 +67,7 @@ def solve_cell(name: str, values: Values, clouds: Clouds | None) -> Cell:
     method = METHODS[name]
     try:
         clouds = clouds or generated_clouds(values)
-        values = resolved(values, method.settings, clouds)
+        values = with_defaults(values, method.settings, clouds)
         solution = finish(method.start(clouds, values))
     except InputError:
         blank = dict.fromkeys(("map_error", *_OF_A_SOLUTION, "unmapped"), np.nan)
@@ -85,7 +86,7 @@ def held_out_cell(name: str, values: Values, clouds: Clouds | None) -> Cell:
     try:
         clouds = clouds or generated_clouds(values)
         if name != NOT_MOVING:
-            values = resolved(values, METHODS[name].settings, clouds)
+            values = with_defaults(values, METHODS[name].settings, clouds)
             solve, arguments = METHODS[name].solve, METHODS[name].arguments(values)
         labels = clouds.source_labels, clouds.target_labels
         arguments |= {"seed": seed, "classifier": values[CLASSIFIER.name]}
@@ -122,9 +123,9 @@ class SweepAxis:
     values: tuple[float, ...]
 
     @classmethod
-    def of(cls, setting: Slider, ends: Ends, count: int) -> "SweepAxis":
+    def of(cls, setting: Slider, ends: Pair, count: int) -> "SweepAxis":
         """Spaced as evenly as on the setting's slider."""
-        is_linear = isinstance(setting, Number) and setting.step is not None
+        is_linear = ends[0] == 0 or (isinstance(setting, Number) and setting.step is not None)
         return cls(setting.name, symbol_of(setting), _stops(*ends, count, is_linear, setting.whole))
 
     def label(self, value: float) -> str:
@@ -144,37 +145,18 @@ class Cells:
 
     def want(self, method: Method, changes: Values) -> Cell | None:
         if any(name in self.data_settings for name in changes):
-            given = self.frame.values_for_other_clouds
+            given = {**self.frame.values_for_other_data, **changes}
             names = [*method.setting_names, "data", "cost", *self.data_settings]
-            clouds, digest = None, None
-        else:
-            given = self.frame.values | dict.fromkeys(self._followers(method))
-            names = method.setting_names
-            clouds, digest = self.clouds, self.frame.clouds.digest
-        values = {name: changes.get(name, given[name]) for name in names}
-        return self._want(method.name, values, clouds, digest)
+            return self._want(method.name, {name: given[name] for name in names}, None)
+        return self._want(method.name, varied(self.frame, method.settings, changes), self.clouds)
 
     def want_on_split(self, method: Method | None, changes: Values, split: int) -> Cell | None:
-        """None stands for not moving."""
-        names = method.setting_names if method else []
-        values = {name: changes.get(name, self.frame.values[name]) for name in names}
-        name = method.name if method else NOT_MOVING
-        return self._want(name, values | {"split": split}, self.clouds, self.frame.clouds.digest)
+        """Ask for a method's cell on one split into halves, or with None for not moving."""
+        values = varied(self.frame, method.settings if method else (), changes) | {"split": split}
+        return self._want(method.name if method else NOT_MOVING, values, self.clouds)
 
-    def _want(
-        self, name: str, values: Values, clouds: Clouds | None, digest: str | None
-    ) -> Cell | None:
+    def _want(self, name: str, values: Values, clouds: Clouds | None) -> Cell | None:
         if self.solve is not solve_cell:
             values = {**values, CLASSIFIER.name: self.frame.values[CLASSIFIER.name]}
-        key = self.solve.__name__, name, digest, *values.items()
+        key = self.solve.__name__, name, clouds and clouds.digest, *values.items()
         return self.sweep.want(key, self.solve, name, values, clouds)
-
-    def _followers(self, method: Method) -> list[str]:
-        """The settings that go along with another one as it is varied."""
-        return [
-            setting.name
-            for setting in method.settings
-            if isinstance(setting, Scaled)
-            and setting.follows
-            and setting.name in self.frame.following
-        ]

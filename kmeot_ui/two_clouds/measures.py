@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from kmeot_core.assessment import FEWEST_POINTS
 from kmeot_core.classes import label_texts
 
-from ..catalog.clouds import Clouds
+from ..catalog.clouds import LIVE_POINTS, Clouds
 from ..catalog.learners import classifier_name
-from ..engine.settings import LIVE_POINTS, Values
+from ..engine.settings import Values
 
 # The seeds of the random splits into halves.
 SPLITS = range(5)

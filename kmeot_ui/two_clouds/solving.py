@@ -1,11 +1,12 @@
-"""Running one method for a frame: here, in a worker, or not at all."""
+"""Running one method for a frame: here, by the runner, or not at all."""
 
-from collections.abc import Callable
-from dataclasses import replace
-from functools import partial
+from dataclasses import dataclass, field, replace
 from typing import Any
 
+import numpy as np
+
 from kmeot_core import InputError, Solution
+from kmeot_core.basics.checks import Array
 from kmeot_core.kme.forms import FEW_POINTS
 from kmeot_core.kme.sparse_forms import WarmStart
 from kmeot_core.steps import Steps
@@ -14,35 +15,63 @@ from ..catalog.clouds import Clouds
 from ..catalog.method import Method
 from ..catalog.methods import EMD, METHODS
 from ..drawing.items import Refusal
+from ..engine.resolving import varied
 from ..engine.settings import Values
-from ..engine.work import Work
+from ..engine.work import Task, Work
 from ..engine.workbench import Workbench
-from ..workers.pool import POOL
-from ..workers.worker import Task
 from .frame import CloudFrame
+
+# No drag changes a setting by this factor from one frame to the next.
+_LEAP = 1.5
+
+
+@dataclass
+class _History:
+    """What one method's last solves tell about its next."""
+
+    warm_start: WarmStart = field(default_factory=WarmStart)
+    # EMD's potential on the target, which is the same object until the points change.
+    potential: Array | None = None
+    last_solve: tuple[Clouds, Array] | None = None
+    small_moves: int = 0
+
+    def is_in_a_drag(self, clouds: Clouds, arguments: Values) -> bool:
+        """Note a new solve, and say whether it is at least the second small move in a row."""
+        now = np.array([each for each in arguments.values() if isinstance(each, int | float)])
+        last_clouds, before = self.last_solve or (None, now)
+        is_alike = last_clouds is clouds and len(now) == len(before)
+        is_small = is_alike and (np.maximum(now, before) <= _LEAP * np.minimum(now, before)).all()
+        self.last_solve, self.small_moves = (clouds, now), self.small_moves + 1 if is_small else 0
+        return self.small_moves >= 2
 
 
 def solve(
     method: Method, frame: CloudFrame, bench: Workbench, *, live: bool = True
 ) -> Work[Solution]:
     clouds, values = frame.clouds, frame.values
-    key = clouds, method.arguments(values)
-    warm_start = bench.remember(f"{method.name} warm start", None, WarmStart)
+    frame.notes += [note for note in method.notes(values) if note not in frame.notes]
+    arguments = method.arguments(values)
+    key = clouds, arguments
+    history = bench.remember(f"{method.name} history", None, _History)
     exact = frame.solutions.get(EMD.name)
-    prices = exact.out_of_sample.target_potential if exact else None
-    has_new_points = True
-    start = partial(method.start, clouds, values, warm_start)
-    # On new points every method starts again, and on many a frame has time only for drafts.
-    if method.draft and prices is not None and has_new_points and clouds.size > FEW_POINTS:
-        draft_of = partial(method.draft, clouds.problem, prices, **method.arguments(values))
-        start = partial(_after_a_draft, draft_of, start)
+    potential = exact.out_of_sample.target_potential if exact else None
+    has_new_points, history.potential = potential is not history.potential, potential
+
+    def start() -> Steps[Solution]:
+        # On new points every method starts again, and on many a frame has time only for drafts.
+        if method.draft and potential is not None and has_new_points and clouds.size > FEW_POINTS:
+            yield method.draft(clouds.problem, potential, **arguments)
+        hints: dict[str, object] = {}
+        if method.takes_warm_start:
+            hints |= {"warm_start": history.warm_start, "potential": potential}
+            hints["keep_warm"] = history.is_in_a_drag(clouds, arguments)
+        return (yield from method.start(clouds, values, **hints))
+
     is_slow = method.is_slow(values)
     if is_slow and method.steps is None:
-        work = _in_worker(method, frame, bench)
-    elif is_slow and bench.remember(
-        f"{method.name} goes to a worker", key, lambda: bench.is_live and POOL.is_ready
-    ):
-        work = _in_worker(method, frame, bench)
+        work = _by_the_runner(method, frame, bench)
+    elif is_slow and bench.remember(f"{method.name} place", key, lambda: bench.runner.is_ready):
+        work = _by_the_runner(method, frame, bench)
         if live and work.result is None and work.draft is None:
             draft = bench.run(f"{method.name} draft", key, lambda: _up_to_a_draft(start())).result
             work = replace(work, draft=draft)
@@ -51,13 +80,6 @@ def solve(
     if work.result is not None:
         frame.solutions[method.name] = work.result
     return work
-
-
-def _after_a_draft(
-    draft: Callable[[], Solution], start: Callable[[], Steps[Solution]]
-) -> Steps[Solution]:
-    yield draft()
-    return (yield from start())
 
 
 def _up_to_a_draft(steps: Steps[Solution]) -> Steps[Solution]:
@@ -75,7 +97,7 @@ def _up_to_a_draft(steps: Steps[Solution]) -> Steps[Solution]:
 def solve_or_refuse(
     method: Method, frame: CloudFrame, bench: Workbench, *, live: bool = True
 ) -> Work[Solution] | Refusal:
-    """For a method that may fail without taking the page with it."""
+    """Solve a method that may fail without taking the page with it."""
     try:
         return refusal_of(method, frame.clouds, frame.values) or solve(
             method, frame, bench, live=live
@@ -88,8 +110,8 @@ def _solving(name: str, clouds: Clouds, values: Values) -> Steps[Solution]:
     return METHODS[name].start(clouds, values)
 
 
-def _in_worker(method: Method, frame: CloudFrame, bench: Workbench) -> Work[Solution]:
-    clouds, values = frame.clouds, {name: frame.values[name] for name in method.setting_names}
+def _by_the_runner(method: Method, frame: CloudFrame, bench: Workbench) -> Work[Solution]:
+    clouds, values = frame.clouds, varied(frame, method.settings, {})
     key = "whole", method.name, clouds.digest, *values.items()
     return bench.solves.work(key, Task(_solving, (method.name, clouds.points_alone, values)))
 

@@ -92,7 +92,7 @@ async def _wait_for_workers(bench: Workbench) -> None:
     """The browser asks again at once, and its request is held until there is more to draw."""
     if awaited := [asyncio.wrap_future(each) for each in bench.awaited]:
         await asyncio.wait(
-            awaited, timeout=bench.pause_seconds, return_when=asyncio.FIRST_COMPLETED
+            awaited, timeout=bench.runner.pause_seconds, return_when=asyncio.FIRST_COMPLETED
         )
 
 

@@ -14,8 +14,9 @@ from ..recording.document import Surroundings, app_address, lesson_document, pag
 from ..recording.estimate import Estimate, estimate
 from ..recording.grid import MOVES, Grid, Kept, grid_of
 from ..recording.lessons import lesson_grid
-from ..recording.recorder import Job, Recorder
+from ..recording.recorder import Recorder
 from ..views.pages import LAYOUTS
+from ..workers.pool import POOL
 from .visitors import Answer, Request
 
 MOST_MEGABYTES, MOST_MINUTES = 50, 30
@@ -71,16 +72,15 @@ def _estimated(grid: Grid) -> Estimate:
 
 
 class PageOrder:
-    """The server records one page at a time, since each takes all its cores."""
+    """The server records one page at a time, since each holds much memory."""
 
-    _last_started: ClassVar[Job | None] = None
+    _last_started: ClassVar[Recorder | None] = None
 
     def __init__(self) -> None:
         self._lock = RLock()
         # Within the limits, and waiting for its turn or being recorded.
         self._grid: Grid | None = None
         self._recorder: Recorder | None = None
-        self._job: Job | None = None
 
     def estimate(self, wish: Wish) -> Answer:
         grid = wish.grid()
@@ -98,32 +98,31 @@ class PageOrder:
         """The browser asks again until it gets the file. Progress is None while it must wait."""
         around = Surroundings(app_address(wish.live))
         with self._lock:
-            if (job := self._job or self._start(wish)) is None:
+            if (recorder := self._recorder or self._start(wish)) is None:
                 return {"progress": None}
-            if (progress := job.progress()) < 1:
+            if (progress := recorder.progress()) < 1:
                 return {"progress": progress}
             try:
-                recording = job.result()
+                recording = recorder.result()
             finally:
                 self.cancel()
         if wish.lesson:
             return {"page": lesson_document(recording, wish.lesson, wish.read_lesson(), around)}
         return {"page": page_document(recording, around)}
 
-    def _start(self, wish: Wish) -> Job | None:
+    def _start(self, wish: Wish) -> Recorder | None:
         if self._grid is None:
             _estimated(grid := wish.grid())
             self._grid = grid
         if PageOrder._last_started is None or PageOrder._last_started.progress() == 1:
-            self._recorder = Recorder(self._grid.upload)
-            self._job = PageOrder._last_started = self._recorder.start(self._grid)
-        return self._job
+            self._recorder = PageOrder._last_started = Recorder(self._grid, POOL)
+        return self._recorder
 
     def cancel(self) -> Answer:
         with self._lock:
             if self._recorder:
-                self._recorder.close()
-            if PageOrder._last_started is self._job:
+                self._recorder.cancel()
+            if PageOrder._last_started is self._recorder:
                 PageOrder._last_started = None
-            self._grid = self._recorder = self._job = None
+            self._grid = self._recorder = None
         return {}

@@ -16,6 +16,8 @@ from weakref import WeakValueDictionary
 from kmeot_core.basics.checks import as_points
 from kmeot_core.reading.pair import notes_of
 
+from ..catalog.clouds import LIVE_POINTS, OwnData
+from ..catalog.photos import PhotoPair
 from ..drawing.figures import figure
 from ..drawing.items import Chart, Item, Legend
 from ..drawing.overlay import Overlay
@@ -24,11 +26,12 @@ from ..drawing.wire import encode
 from ..engine.board_data import about_the_frame
 from ..engine.frames import Frame
 from ..engine.page import AnyPage
-from ..engine.settings import LIVE_POINTS, Values, parse_values
+from ..engine.settings import Values, parse_values
 from ..engine.workbench import Pointer, Upload, Workbench
 from ..stored.sharing import link_query
 from ..two_clouds.frame import CloudFrame
 from ..views.pages import LAYOUTS, PAGES
+from ..workers.pool import POOL
 from .uploads import UPLOADS
 
 Answer = dict[str, Any]
@@ -85,7 +88,7 @@ class Request:
         """
         choice = self.page.data_choice
         found = UPLOADS.get(self.tickets.get(choice.upload, "")) if choice else None
-        return found if isinstance(found, Upload) else None
+        return found if isinstance(found, OwnData | PhotoPair) else None
 
 
 class _Shown(NamedTuple):
@@ -97,7 +100,7 @@ class Visitor:
     def __init__(self) -> None:
         self.token = secrets.token_urlsafe(24)
         self.lock = RLock()
-        self.bench = Workbench()
+        self.bench = Workbench(runner=POOL)
         self.tickets: list[str] = []
         self.newest_request: Request | None = None
         self.shown: dict[str, _Shown] = {}
@@ -150,7 +153,7 @@ class Visitor:
             self.bench.upload, self.bench.on_screen = request.upload, request.on_screen
             self.bench.start_frame(at_rest=True)
             frame = request.page.frame(values, self.bench)
-            return frame, self.bench.progress is None and not self.bench.extras.missing
+            return frame, self.bench.is_finished
 
     def file(self, request: Request, name: str) -> Answer:
         """One of the exported files. The browser asks again while the solves are unfinished."""

@@ -3,9 +3,9 @@
 import os
 import pickle
 import signal
-from collections.abc import Callable, Generator
 from contextlib import suppress
 from importlib import import_module
+from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection, Pipe
 from time import perf_counter
 from typing import Any, NamedTuple
@@ -15,27 +15,15 @@ from joblib.externals.loky.backend.reduction import dumps
 
 from kmeot_core.steps import Steps
 
-from ..engine.work import Work
+from ..engine.work import TURN_SECONDS, Task, Work
 
-TURN_SECONDS = 0.05
 _ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
 # Drags, which the server's own process answers, come first.
 _NICENESS = 5
 
 
-class Task(NamedTuple):
-    """A function that returns `Steps` can be paused. Any other runs to its end in one turn."""
-
-    function: Callable[..., Any]
-    arguments: tuple[Any, ...]
-
-    def steps(self) -> Steps[Any]:
-        result = self.function(*self.arguments)
-        return (yield from result) if isinstance(result, Generator) else result
-
-
 class Turn(NamedTuple):
-    """A task comes only with its first turn. Paused tasks that are not `kept` are dropped."""
+    """A worker's next job, with its task if it is new. Paused ones not in `kept` are dropped."""
 
     kept: frozenset[int]
     number: int | None = None
@@ -45,13 +33,18 @@ class Turn(NamedTuple):
 class Worker:
     def __init__(self) -> None:
         self._pipe, far_end = Pipe()
+        if os.name == "posix":
+            # The process inherits this, so Ctrl-C cannot hit it while it starts. The tracker comes
+            # first, because starting that would undo the block.
+            resource_tracker.ensure_running()
+            signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
         # Unlike multiprocessing's own, this process does not import the main script again.
         self._process = LokyProcess(target=_serve, args=(far_end,), daemon=True, env=_ONE_THREAD)
         self._process.start()
         far_end.close()
 
     def take(self, turn: Turn) -> tuple[Work[Any], int]:
-        """The work after that turn, and its size in bytes. Its draft is None unless it is new."""
+        """Return the work after that turn, with its draft only if that is new, and its bytes."""
         self._pipe.send_bytes(dumps(turn))
         answer = self._pipe.recv_bytes()
         return pickle.loads(answer), len(answer)
@@ -62,7 +55,7 @@ class Worker:
 
 
 def _serve(pipe: Connection) -> None:
-    """Until the pipe closes, which it also does if the server dies."""
+    """Take turns until the pipe closes, which it also does if the server dies."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # Or the first task would be charged for it. At a low priority it can take a quarter minute.
     import_module("ot")
@@ -77,14 +70,8 @@ def _serve(pipe: Connection) -> None:
                 pipe.send(Work())
                 continue
             work, steps = (Work(), task.steps()) if task else paused.pop(number)
-            _advance(work, steps)
+            work.advance(steps, perf_counter() + TURN_SECONDS)
             pipe.send_bytes(dumps(work))
             if not work.is_over:
                 work.draft = None
                 paused[number] = work, steps
-
-
-def _advance(work: Work[Any], steps: Steps[Any]) -> None:
-    deadline = perf_counter() + TURN_SECONDS
-    while not work.is_over and perf_counter() < deadline:
-        work.step(steps)

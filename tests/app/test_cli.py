@@ -175,7 +175,7 @@ def test_a_closed_pipe_ends_it_quietly(files):
 
 def test_an_installed_wheel_serves_the_app(tmp_path, visit, monkeypatch):
     unwanted = shutil.ignore_patterns(
-        ".venv", ".git", "node_modules", "build", "*.egg-info", "*cache*"
+        ".venv", ".git", "node_modules", "build", "*.egg-info", ".*_cache", "__pycache__"
     )
     source, site = (
         shutil.copytree(harness.ROOT, tmp_path / "source", ignore=unwanted),

@@ -133,7 +133,7 @@ def test_a_lessons_former_address_opens_the_same_figure():
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"version": 1', '"version": 3', "Upgrade"),
+        ('"version": 1', '"version": 99', "Upgrade"),
         ('"adaptation"', '"elsewhere"', "Upgrade"),
         ('"kmeot-experiment"', '"other"', "not a whole experiment"),
         ('"target"', '"tar', "not a whole experiment"),

@@ -37,15 +37,21 @@ SMALL = {
 }
 # It runs in a process of its own, since the pages are built when they are first imported.
 WITH_A_NEW_METHOD_AND_DATA_SET = """
+import sys
 from dataclasses import replace
 from kmeot_core import datasets, solve_partial
 from kmeot_ui.catalog import data_sets, methods
 from kmeot_ui.engine.settings import Number
 
 share = Number("share", "Share", "", default=0.5, low=0.1, high=1)
-methods.METHODS["new"] = replace(
+methods.add_method(replace(
     methods.EMD, name="new", settings=(share,), solve=lambda p, share: solve_partial(p, share)
-)
+))
+gamma = replace(share, name="gamma")
+methods.add_method(replace(
+    methods.EMD, name="other", settings=(gamma,), solve=lambda p, gamma: solve_partial(p, gamma),
+    formula=methods.written("[gamma]"),
+))
 count = Number("count", "Count", "", default=14, low=5, high=50, whole=True)
 added = data_sets.DataSet(
     "new", "New", lambda size, count: datasets.moons(count),
@@ -54,14 +60,22 @@ added = data_sets.DataSet(
 data_sets.DATA_SETS["new"] = added
 data_sets.WITH_CLASSES.append(added)
 
-from kmeot_ui.cli.commands import _parser
+from kmeot_ui.cli.commands import parse, solve
+from kmeot_ui.engine.workbench import Workbench
 from kmeot_ui.views.pages import PAGES
 
 page = PAGES["regularizers"]
 frame = page.frame({"data": "new", "second": "new", "share": 0.25, "view": "none"})
 print(round(frame.solutions["new"].plan.sum(), 6), {"share", "count"} <= set(frame.active))
 print("share" in page.settings["across"].options)
-print(_parser().parse_args(["solve", "a.csv", "--method", "new", "--share", "0.3"]).share)
+frame = page.frame({"size": 8, "second": "other", "other_gamma": 0.75, "gamma": 9})
+print(round(frame.solutions["other"].plan.sum(), 6), *frame.items["second-formula"].lines)
+print(frame.solutions["quadratic"].parameters["gamma"])
+frame = page.prepare({"second": "other", "view": "strip", "along": "gamma"}, Workbench())
+print(*sorted(frame.axes))
+for name, flag in (("new", "--share"), ("other", "--gamma")):
+    given = parse(["solve", sys.argv[1], "--method", name, flag, "0.3"])
+    print(solve(given)["parameters"]["mass"])
 print(len(PAGES["adaptation"].frame({"data": "new", "count": 30}).hot.transported))
 """
 
@@ -115,6 +129,16 @@ def test_every_declared_panel_is_drawn_and_described(name):
     assert all(len(drawing.description) > 10 for drawing in drawings)
 
 
-def test_one_declaration_adds_a_method_or_a_data_set_everywhere():
-    printed = subprocess.check_output([sys.executable, "-c", WITH_A_NEW_METHOD_AND_DATA_SET])
-    assert printed.decode().split() == ["0.25", "True", "True", "0.3", "30"]
+def test_one_declaration_adds_a_method_or_a_data_set_everywhere(tmp_path):
+    (path := tmp_path / "moons.csv").write_text(example_file())
+    printed = subprocess.check_output([sys.executable, "-c", WITH_A_NEW_METHOD_AND_DATA_SET, path])
+    assert printed.decode().splitlines() == [
+        "0.25 True",
+        "True",
+        "0.75 *{0.75}",
+        "9.0",
+        "gamma other_gamma",
+        "0.3",
+        "0.3",
+        "30",
+    ]

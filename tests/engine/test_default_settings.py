@@ -9,6 +9,7 @@ from kmeot_ui.catalog.clouds import OwnData
 from kmeot_ui.catalog.data_sets import DATA_SETS
 from kmeot_ui.catalog.kme import LAM
 from kmeot_ui.engine.workbench import Workbench
+from kmeot_ui.stored.sharing import link_query, read_link
 from kmeot_ui.views.adaptation.page import ADAPTATION
 from kmeot_ui.views.regularizers.page import REGULARIZERS
 from kmeot_ui.views.transport.page import TRANSPORT
@@ -64,28 +65,38 @@ def box_ends_of_version_1(problem):
     return ends | {"width": radius * np.array([1e-3, 1e3])}
 
 
+def opened(page, version, values, upload=None):
+    return read_link({"v": version, **values}, page, upload).values
+
+
+@pytest.mark.parametrize("version", [1, 2])
 @pytest.mark.parametrize("end", [0, 1])
-@pytest.mark.parametrize("data", ["moons", "own"])
+@pytest.mark.parametrize("data", ["moons", "own", "own, loaded after the link"])
 @pytest.mark.parametrize("page", [REGULARIZERS, ADAPTATION], ids=lambda page: page.name)
-def test_every_value_that_version_1_could_hold_is_taken(page, data, end):
-    bench, values = bench_with_a_stray(12), {"data": data, "size": 12}
+def test_every_value_that_version_1_could_hold_is_taken(page, data, end, version):
+    bench, values = bench_with_a_stray(12), {"data": data.partition(",")[0], "size": 12}
     ends = box_ends_of_version_1(page.prepare(values, bench).clouds.problem)
     stored = {name: float(pair[end]) for name, pair in ends.items() if name in page.settings}
-    frame = page.frame(values | stored, bench, with_sweeps=False)
-    assert (frame.notices, frame.refusal) == ([], None)
-    assert {name: frame.values[name] for name in stored} == stored
+    upload = bench.upload if data == "own" else None
+    frame = page.prepare(opened(page, version, values | stored, upload), bench)
+    shared_again = page.prepare(read_link(link_query(page, frame, None), page).values, bench)
+    for each in (frame, shared_again):
+        assert (each.notices, each.refusal) == ([], None)
+        assert {name: each.values[name] for name in stored} == stored
 
 
 @pytest.mark.parametrize("sigma", [0.647 * 10**-3.3, 0.647 * 10**3.3])
 def test_every_sigma_that_version_1_could_hold_is_taken(sigma):
     """0.647 was its default for these points, as tests/stored/links-v1.json shows."""
     values = {"data": "gaussians", "size": 20, "seed": 2, "form": "separable"}
-    frame = TRANSPORT.frame(values | {"sigma": sigma})
+    frame = TRANSPORT.frame(opened(TRANSPORT, 1, values | {"sigma": sigma}))
     assert (frame.notices, frame.values["sigma"]) == ([], sigma)
 
 
-def test_a_value_far_outside_every_range_is_still_refused():
-    assert "back at its default" in TRANSPORT.frame(QUICK | {"epsilon": 1e12}).notices[0]
+@pytest.mark.parametrize("version", [1, 2, 3])
+def test_a_value_far_outside_every_range_is_still_refused(version):
+    frame = TRANSPORT.frame(opened(TRANSPORT, version, QUICK | {"epsilon": 1e12}))
+    assert (frame.rejected, frame.values["epsilon"]) == (["epsilon"], frame.automatic["epsilon"])
 
 
 def test_a_page_names_a_stray_by_its_row_in_the_file():

@@ -3,13 +3,19 @@
 import math
 import os
 import re
+import subprocess
+import sys
 import time
 
 import pytest
 
 from kmeot_core import InputError
-from kmeot_ui.workers.pool import Order, Pool, Weight
-from kmeot_ui.workers.worker import Task
+from kmeot_ui.engine.runner import Inline, Order, Weight
+from kmeot_ui.engine.work import Task
+from kmeot_ui.recording.grid import grid_of
+from kmeot_ui.recording.recorder import Recorder
+from kmeot_ui.views.pages import LAYOUTS
+from kmeot_ui.workers.pool import Pool
 
 
 @pytest.fixture(scope="module")
@@ -153,3 +159,28 @@ def test_errors_come_back_and_a_dead_workers_job_starts_again(pool, tmp_path):
     with pytest.raises(ZeroDivisionError, match="Traceback"):
         jobs[1].work.raise_any_error()
     assert jobs[2].work.result == "again"
+
+
+def test_a_recording_takes_turns_with_a_visitors_sweep_and_is_the_same_inline(pool, hold, tmp_path):
+    grid = grid_of(LAYOUTS["distances"], {}, {"gap": (), "sigma": ()})
+    recorder = Recorder(grid, pool)
+    hold()
+    wait_until(lambda: recorder.progress() > 0)
+    order_of(pool, [noting(tmp_path / "log", "a")] * 2)[0].done.result(60)
+    assert recorder.progress() < 1
+    assert recorder.result().pieces == Recorder(grid, Inline()).result().pieces
+
+
+@pytest.mark.skipif(os.name != "posix", reason="It signals a process group.")
+def test_ctrl_c_does_not_reach_a_worker_that_is_still_starting():
+    script = """
+import os, signal
+from kmeot_ui.workers.worker import Turn, Worker
+signal.signal(signal.SIGINT, lambda *_: None)
+worker = Worker()
+os.killpg(0, signal.SIGINT)
+worker.take(Turn(frozenset()))
+"""
+    command = [sys.executable, "-c", script]
+    ended = subprocess.run(command, start_new_session=True, capture_output=True, text=True)
+    assert ended.returncode == 0, ended.stderr

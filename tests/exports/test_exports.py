@@ -124,7 +124,7 @@ def test_a_link_spells_out_every_setting(page):
     query = link_query(PAGES[page], frame, None)
     assert query.keys() == {"v", *PAGES[page].settings}
     assert read_link(query, PAGES[page]) == Opened(frame.values, [])
-    assert "another release" in read_link(query | {"v": "3"}, PAGES[page]).notices[0]
+    assert "another release" in read_link(query | {"v": "99"}, PAGES[page]).notices[0]
 
 
 def test_every_number_in_an_edited_link_is_the_number_used():

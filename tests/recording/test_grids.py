@@ -72,9 +72,9 @@ def test_each_method_is_solved_once_for_each_of_its_own_stops(monkeypatch):
         Method.start,
     )
 
-    def counting(method, *arguments):
+    def counting(method, *arguments, **hints):
         started.append(method.name)
-        return start(method, *arguments)
+        return start(method, *arguments, **hints)
 
     monkeypatch.setattr(Method, "start", counting)
     studio = studio_of(made)

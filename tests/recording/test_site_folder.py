@@ -4,6 +4,7 @@ import pytest
 
 from kmeot_ui.cli import main, site
 from kmeot_ui.course import shelf
+from kmeot_ui.engine.runner import Inline
 
 LESSON = '+++\npage = "by-hand"\ncontrols = ["task"]\ncolumns = [["points"]]\n+++\n# A claim'
 ON_TRANSPORT = (
@@ -14,25 +15,11 @@ ON_TRANSPORT = (
 @pytest.fixture
 def course(tmp_path, monkeypatch):
     """Two small lessons, recorded without workers."""
-
-    class AtOnce:
-        def start(self, grid):
-            return self
-
-        def progress(self, seconds):
-            return 1
-
-        def result(self):
-            return None
-
-        def close(self):
-            pass
-
     (folder := tmp_path / "course").mkdir()
     for name in ("1-One", "2-Two"):
         (folder / f"{name}.md").write_text(LESSON)
     monkeypatch.setattr(shelf, "COURSE", folder)
-    monkeypatch.setattr(site, "Recorder", AtOnce)
+    monkeypatch.setattr(site, "POOL", Inline())
     monkeypatch.setattr("kmeot_ui.recording.site._TO_EXPLORE", {})
     monkeypatch.setattr("kmeot_ui.recording.site.lesson_document", lambda _, name, **rest: name)
     return folder

@@ -100,9 +100,9 @@ def test_jdot_and_madaot_are_off_until_asked_for_and_madaot_says_that_it_is_bina
     both = small | {"jdot": True, "madaot": True}
     frame = ADAPTATION.frame(both)
     assert [row[0] for row in frame.items["scores"].rows][-3:] == ["JDOT", "MADAOT", "HOT-DA"]
-    given = frame.values_for_other_clouds
+    given = frame.values_for_other_data
     assert _accuracies(given) == [scored.accuracy for scored in frame.scores.values()]
     three = ADAPTATION.frame(both | {"data": "blobs"})
     assert "MADAOT takes only two classes" in three.items["madaot-regions"].message
     assert three.scores.keys() == frame.scores.keys() - {"madaot"}
-    assert np.isnan(_accuracies(three.values_for_other_clouds)).tolist() == [0, 0, 0, 0, 0, 1, 0]
+    assert np.isnan(_accuracies(three.values_for_other_data)).tolist() == [0, 0, 0, 0, 0, 1, 0]

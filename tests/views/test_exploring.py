@@ -21,6 +21,7 @@ from kmeot_ui.views.colour.page import COLOUR
 from kmeot_ui.views.dimension.page import DIMENSION
 from kmeot_ui.views.regularizers.page import REGULARIZERS
 from kmeot_ui.views.transport.page import TRANSPORT
+from kmeot_ui.workers.pool import POOL
 
 
 def layers(scene, kind):
@@ -102,7 +103,7 @@ def test_every_sweep_gives_a_picture_or_says_why_not(data, view):
 
 
 def test_a_sweep_is_handed_out_only_at_rest():
-    bench, values = Workbench(), {"size": 9, "seed": 77, "view": "map"}
+    bench, values = Workbench(runner=POOL), {"size": 9, "seed": 77, "view": "map"}
     for at_rest in (False, True, False):
         bench.start_frame(at_rest)
         REGULARIZERS.frame(values, bench)

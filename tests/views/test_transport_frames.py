@@ -1,5 +1,5 @@
 import itertools
-from types import SimpleNamespace
+import math
 
 import numpy as np
 import pytest
@@ -7,12 +7,14 @@ import pytest
 from kmeot_core import Problem, solve_emd
 from kmeot_ui.catalog.clouds import Clouds
 from kmeot_ui.catalog.methods import METHODS
+from kmeot_ui.engine.runner import Job, Order, Weight
+from kmeot_ui.engine.work import Task
 from kmeot_ui.engine.workbench import Workbench
-from kmeot_ui.two_clouds import solving
 from kmeot_ui.two_clouds.scenes.plan_scenes import plan_order
 from kmeot_ui.two_clouds.scenes.plane import Plane
 from kmeot_ui.views.regularizers.page import REGULARIZERS
 from kmeot_ui.views.transport.page import TRANSPORT
+from kmeot_ui.workers.pool import POOL
 
 
 def layer(frame, item, name):
@@ -31,10 +33,18 @@ def test_only_what_a_setting_affects_is_recomputed(change, redrawn):
     assert {name for name in before if before[name] is not after[name]} == redrawn
 
 
+@pytest.fixture
+def ready_pool():
+    order = Order(Weight.SOLVE)
+    POOL.place(order, [Job(None, Task(abs, (1,)))], math.inf)
+    order.done.result(120)
+    return POOL
+
+
 @pytest.mark.parametrize("in_worker", [False, True])
-def test_sliced_work_ends_where_a_fresh_visit_does(in_worker, monkeypatch):
-    monkeypatch.setattr(solving, "POOL", SimpleNamespace(is_ready=in_worker))
-    bench, data = Workbench(), {"size": 30, "seed": 81}
+def test_sliced_work_ends_where_a_fresh_visit_does(in_worker, request):
+    runner = request.getfixturevalue("ready_pool") if in_worker else None
+    bench, data = Workbench(runner=runner), {"size": 30, "seed": 81}
     for sigma in (0.2, 0.3, 0.4):
         bench.start_frame(at_rest=False)
         frame = TRANSPORT.frame(data | {"sigma": sigma}, bench)
@@ -48,9 +58,8 @@ def test_sliced_work_ends_where_a_fresh_visit_does(in_worker, monkeypatch):
     np.testing.assert_array_equal(frame.solutions["kme"].plan, fresh.solutions["kme"].plan)
 
 
-def test_a_visitor_gets_at_once_what_a_worker_solved_for_another(monkeypatch):
-    monkeypatch.setattr(solving, "POOL", SimpleNamespace(is_ready=True))
-    first, values = Workbench(), {"size": 20, "seed": 82}
+def test_a_visitor_gets_at_once_what_a_worker_solved_for_another(ready_pool):
+    first, values = Workbench(runner=ready_pool), {"size": 20, "seed": 82}
     for at_rest in itertools.chain([False], itertools.repeat(True)):
         first.start_frame(at_rest)
         solved = TRANSPORT.frame(values, first)
@@ -58,7 +67,7 @@ def test_a_visitor_gets_at_once_what_a_worker_solved_for_another(monkeypatch):
             break
         first.wait()
     for change, is_shared in (({}, True), ({"seed": 83}, False), ({"nu": 3.0}, False)):
-        second = Workbench()
+        second = Workbench(runner=ready_pool)
         second.start_frame(at_rest=False)
         frame = TRANSPORT.frame(values | change, second)
         assert (frame.solutions.get("kme") is solved.solutions["kme"]) == is_shared

@@ -15,6 +15,7 @@ from kmeot_ui.two_clouds.cells import held_out_cell
 from kmeot_ui.two_clouds.scenes.embedding import contour, smoothed
 from kmeot_ui.views.transport.page import TRANSPORT
 from kmeot_ui.views.transport.resample import Scatter, draws_like
+from kmeot_ui.workers.pool import POOL
 
 QUICK = {"size": 20, "form": "separable"}
 
@@ -25,8 +26,8 @@ def layer(frame, item, name):
     )
 
 
-def showing(*panels):
-    bench = Workbench()
+def showing(*panels, runner=None):
+    bench = Workbench(runner=runner)
     bench.on_screen = frozenset(panels)
     return bench
 
@@ -55,7 +56,7 @@ def test_a_sliders_curve_is_the_error_that_the_slider_gives(name, method):
 
 
 def test_curves_wait_for_rest_and_for_the_pictures_and_are_shared():
-    bench, values = showing("sigma-guide"), {"size": 21, "seed": 321}
+    bench, values = showing("sigma-guide", runner=POOL), {"size": 21, "seed": 321}
     bench.start_frame(at_rest=False)
     frame = TRANSPORT.frame(values, bench)
     assert frame.items["sigma-guide"] is None
@@ -66,8 +67,8 @@ def test_curves_wait_for_rest_and_for_the_pictures_and_are_shared():
         bench.start_frame(at_rest=True)
         TRANSPORT.frame(values, bench)
     assert bench.extras.order.is_open
-    curve = TRANSPORT.frame(values, showing("sigma-guide")).items["sigma-guide"]
-    other = showing("sigma-guide")
+    curve = TRANSPORT.frame(values, showing("sigma-guide", runner=POOL)).items["sigma-guide"]
+    other = showing("sigma-guide", runner=POOL)
     other.start_frame(at_rest=False)
     assert TRANSPORT.frame(values | {"sigma": 0.7}, other).items["sigma-guide"] == curve
 

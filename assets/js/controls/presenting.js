@@ -78,7 +78,8 @@ export class Presenter {
 
   /** Whether a control is to be shown. @param {string} name */
   allows(name) {
-    if (this.kept) return this.kept.includes(name);
+    // A keyword such as ridge also names a method's own setting, otlin_ridge.
+    if (this.kept) return this.kept.some((each) => `_${name}`.endsWith(`_${each}`));
     const byColumn = this.board.frame?.settingsOf ?? {};
     const column = this.#focused?.closest("[data-column]")?.getAttribute("data-column");
     if (!column || !(column in byColumn)) return true;

@@ -15,6 +15,8 @@
  * @property {string} basis
  * @property {Values} defaults The numbers of the settings that followed the data.
  * @property {string} axes
+ * @property {string} [sides]
+ * @property {string} [limits]
  */
 
 /**

@@ -73,8 +73,7 @@ export class PageState {
    */
   pinAxes(axes) {
     const record = this.#record;
-    const defaults = record.pins?.defaults ?? {};
-    record.pins = { basis: this.#basis(this.values, record), defaults, axes };
+    record.pins = { defaults: {}, ...record.pins, basis: this.#basis(this.values, record), axes };
     this.#update();
   }
 
@@ -254,7 +253,10 @@ export class PageState {
     const home = staysWithData(setting) ? this.#record.values : this.contents.shared;
     if (value === null) delete home[name];
     else home[name] = value;
-    if (setting.kind === "Scaled") delete this.#record.pins?.defaults[name];
+    for (const other of this.settings.values()) {
+      if (other.kind === "Scaled" && [other.name, ...other.needs].includes(name))
+        delete this.#record.pins?.defaults[other.name];
+    }
   }
 
   /**
@@ -290,7 +292,10 @@ export class PageState {
     }
     const steps = history.stepsOf(String(values.edits ?? ""));
     if (steps.length) this.#editOn(record, steps, values, null);
-    record.pins = { basis: this.#basis(values, record), defaults, axes: String(values.axes ?? "") };
+    const [axes, sides, limits] = ["axes", "sides", "limits"].map((pin) =>
+      String(values[pin] ?? ""),
+    );
+    record.pins = { basis: this.#basis(values, record), defaults, axes, sides, limits };
   }
 
   /** The chosen data, or this page's default if it does not offer that. */
@@ -348,6 +353,8 @@ export class PageState {
       ...Object.fromEntries(pinned),
       follow: pinned.map(([name]) => name).join(),
       axes: record.pins?.axes ?? "",
+      sides: record.pins?.sides ?? "",
+      limits: record.pins?.limits ?? "",
       edits: this.toSend(this.steps).join("*"),
     };
     for (const [name, value] of Object.entries(derived)) if (name in values) values[name] = value;

@@ -9,6 +9,7 @@ import numpy as np
 
 from kmeot_core.basics.checks import Array
 
+from ...catalog.clouds import LIVE_POINTS
 from ...catalog.learners import CLASSIFIER
 from ...catalog.method import Method
 from ...drawing.items import (
@@ -24,7 +25,8 @@ from ...drawing.items import (
 )
 from ...engine.layout import Drawer, Part, Place, Prose
 from ...engine.panels import Panel, Words
-from ...engine.settings import LIVE_POINTS, Values
+from ...engine.resolving import varied, with_defaults
+from ...engine.settings import Values
 from ...engine.workbench import Workbench
 from ..cells import Cell, Cells, cell_records, held_out_cell
 from ..exports.python_script import labels_of
@@ -210,8 +212,11 @@ def _script(trials: list[Trial], frame: CloudFrame) -> list[str]:
     lines = ["", "trials = {"]
     for trial in trials:
         method = trial.method
-        arguments = method.arguments({**frame.values, **trial.changes}) if method else {}
-        solver = method.solve.__name__ if method else None
+        solver, arguments = None, {}
+        if method:
+            values = varied(frame, method.settings, trial.changes)
+            arguments = method.arguments(with_defaults(values, method.settings, frame.clouds))
+            solver = method.solve.__name__
         lines.append(
             f"    {f'{trial.title} {trial.setting}'.strip()!r}: ({solver}, {arguments!r}),"
         )

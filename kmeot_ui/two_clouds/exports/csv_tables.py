@@ -9,6 +9,7 @@ from ...catalog.data_sets import shaping_names
 from ...catalog.methods import METHODS
 from ...engine.frames import Frame
 from ...engine.page import Files
+from ...engine.resolving import argument
 from ...engine.settings import Values
 from ...exports.csv_text import Rows, as_file
 from ..frame import CloudFrame
@@ -63,7 +64,7 @@ def with_settings(records: Iterable[Values], frame: Frame) -> Rows:
 def method_settings(name: str, frame: Frame) -> dict[str, object]:
     """Of those that the page has."""
     names = METHODS[name].active_names(frame.values)
-    return {each: frame.values[each] for each in names if each in frame.values}
+    return {each: argument(frame.values, each) for each in names if each in frame.values}
 
 
 def measures_of(name: str, frame: CloudFrame) -> dict[str, object]:

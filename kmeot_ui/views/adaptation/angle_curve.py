@@ -10,11 +10,12 @@ from kmeot_core.basics.checks import Array
 from kmeot_core.hierarchical.pipeline import Pipeline
 from kmeot_core.steps import finish
 
-from ...catalog.clouds import Clouds
+from ...catalog.clouds import LIVE_POINTS, Clouds
 from ...catalog.data_sets import generated_clouds, shaping_names
 from ...catalog.hot_da import hot_options
 from ...catalog.learners import LEARNERS, Learner, learners_of
-from ...engine.settings import LIVE_POINTS, Setting, Values, resolved
+from ...engine.resolving import with_defaults
+from ...engine.settings import Setting, Values
 from ...engine.sweeps import Sweep
 from ...two_clouds.solving import refusal_of
 from .frame import EXTRA, HOT_CONTROLS, RIVAL_CONTROLS, AdaptationFrame, adapters_of, rivals_of
@@ -44,7 +45,7 @@ def _controls(values: Values) -> dict[str, Setting]:
 
 def finished_seeds(frame: AdaptationFrame, sweep: Sweep) -> list[Array]:
     """A setting that the visitor has not set takes each draw's own default."""
-    given = frame.values_for_other_clouds
+    given = frame.values_for_other_data
     names = "data", "cost", EXTRA.name, *shaping_names(given["data"]), *_controls(given)
     values = {name: given[name] for name in (*names, *(learner.name for learner in LEARNERS))}
     finished = []
@@ -58,7 +59,7 @@ def finished_seeds(frame: AdaptationFrame, sweep: Sweep) -> list[Array]:
 
 def curve_records(frame: AdaptationFrame) -> Iterator[Values]:
     """Of a finished curve. "auto" stands for each draw's own default."""
-    given = frame.values_for_other_clouds
+    given = frame.values_for_other_data
     settings = {name: "auto" if given[name] is None else given[name] for name in _controls(given)}
     names = [given[name] if name == EXTRA.name else name for name in adapters_of(given)]
     for seed, by_angle in enumerate(frame.curve):
@@ -85,7 +86,7 @@ def _accuracies(given: Values) -> list[float]:
     """In the order of `adapters_of`. A draw that cannot be solved leaves a gap in the curves."""
     try:
         clouds = generated_clouds(given)
-        values = resolved(given, _controls(given).values(), clouds)
+        values = with_defaults(given, _controls(given).values(), clouds)
         results = [finish(method.start(clouds, values)) for method in rivals_of(given).values()]
         hot = finish(Pipeline(clouds.problem, clouds.classes).steps(hot_options(values)))
 

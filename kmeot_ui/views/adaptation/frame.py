@@ -11,7 +11,6 @@ from ...catalog.kme import KME, QUICK_FORM
 from ...catalog.learners import CLASSIFIER, LEARNERS, learners_of
 from ...catalog.method import Method
 from ...catalog.methods import EMD, METHODS, SINKHORN, controls_of
-from ...engine.pins import FOLLOW
 from ...engine.settings import Choice, Switch, Values, by_name
 from ...two_clouds.frame import CloudFrame
 from ...two_clouds.touch import TOUCH_SETTINGS
@@ -70,7 +69,6 @@ SETTINGS = by_name(
     DRAWN_COLUMNS,
     _SWITCHES,
     TOUCH_SETTINGS,
-    [FOLLOW],
 )
 
 

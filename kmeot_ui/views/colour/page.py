@@ -10,7 +10,7 @@ import numpy as np
 from kmeot_core import Problem
 from kmeot_core.assessment import move_anyhow
 
-from ...catalog.clouds import Clouds
+from ...catalog.clouds import LIVE_POINTS, Clouds
 from ...catalog.data_sets import SEED
 from ...catalog.kme import KME, LAM, NU, QUICK_FORM, SIGMA
 from ...catalog.method import Method
@@ -20,8 +20,7 @@ from ...drawing.items import Item, Sentence
 from ...drawing.scene import Scene
 from ...engine.page import Exports, Page
 from ...engine.panels import Panel, Picture, Words
-from ...engine.pins import FOLLOW
-from ...engine.settings import LIVE_POINTS, OWN, DataChoice, Number, Setting, Values, by_name
+from ...engine.settings import OWN, DataChoice, Number, Setting, Values, by_name
 from ...engine.workbench import Upload, Workbench
 from ...two_clouds.exports.csv_tables import method_settings, solution_files
 from ...two_clouds.exports.python_script import transport_script
@@ -189,7 +188,7 @@ def _panels_of(column: str) -> list[Panel]:
 
 COLOUR = Page(
     "colour",
-    settings=by_name(METHOD_CONTROLS.values(), DATA_CONTROLS.values(), [FOLLOW]),
+    settings=by_name(METHOD_CONTROLS.values(), DATA_CONTROLS.values()),
     panels=[
         Picture("source", "The photograph to recolour."),
         Picture("target", "The photograph whose colours it takes."),

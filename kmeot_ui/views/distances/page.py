@@ -8,7 +8,6 @@ from ...catalog.kme import SIGMA
 from ...catalog.methods import EPSILON
 from ...engine.page import Exports, Page
 from ...engine.panels import Panel, Picture, Words
-from ...engine.pins import FOLLOW
 from ...engine.settings import Choice, DataChoice, Number, Scaled, by_name
 from ...engine.workbench import Workbench
 from ...exports.csv_text import as_file
@@ -143,7 +142,7 @@ def _exports(frame: DistanceFrame) -> Exports:
 
 DISTANCES = Page(
     "distances",
-    settings=by_name(_SETTINGS, [FOLLOW]),
+    settings=by_name(_SETTINGS),
     panels=[
         *_APART,
         *_SAMPLES,

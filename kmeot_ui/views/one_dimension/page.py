@@ -15,7 +15,6 @@ from ...catalog.methods import EMD, METHODS, controls_of
 from ...drawing.items import Absent, Item, Refusal, Sentence
 from ...engine.page import Exports, Page
 from ...engine.panels import Panel, Picture, Words
-from ...engine.pins import FOLLOW
 from ...engine.settings import Choice, DataChoice, Number, Values, by_name
 from ...engine.workbench import Workbench
 from ...two_clouds.exports.csv_tables import solution_files
@@ -227,7 +226,7 @@ def _exports(frame: LineFrame) -> Exports:
 
 ONE_DIMENSION = Page(
     "one-dimension",
-    settings=by_name(_SETTINGS, METHOD_CONTROLS.values(), [densities.EDITS, FOLLOW]),
+    settings=by_name(_SETTINGS, METHOD_CONTROLS.values(), [densities.EDITS]),
     panels=[
         Picture("densities", "Both densities, with a handle on each bump.", touchable=True),
         *(panel for column in COLUMNS for panel in _panels_of(column)),

@@ -9,7 +9,8 @@ from ...catalog.clouds import Clouds
 from ...catalog.method import Method
 from ...catalog.methods import METHODS
 from ...engine.frames import Proposal
-from ...engine.settings import Ends, Values
+from ...engine.resolving import varied, with_defaults
+from ...engine.settings import Pair, Values
 from ...engine.sweeps import Sweep
 from ...two_clouds.frame import CloudFrame
 from ...two_clouds.verdicts import listed
@@ -20,7 +21,7 @@ _PAST_THE_END = 10
 
 
 def setting_for_spread(
-    name: str, values: Values, clouds: Clouds, ends: Ends, spread: float
+    name: str, values: Values, clouds: Clouds, ends: Pair, spread: float
 ) -> tuple[float, float]:
     """Bisects the method's smoothing slider. Returns the best value, and the spread that it has."""
     method, (low, high) = METHODS[name], ends
@@ -29,9 +30,8 @@ def setting_for_spread(
     for _ in range(_MOST_SOLVES):
         value = float(f"{math.sqrt(low * high):.3g}")
         try:
-            tried[value] = finish(
-                method.start(clouds, {**values, method.smoother.name: value})
-            ).spread
+            given = with_defaults({**values, method.smoother.name: value}, method.settings, clouds)
+            tried[value] = finish(method.start(clouds, given)).spread
         except InputError:
             tried[value] = math.inf
         if abs(tried[value] - spread) <= _CLOSE_ENOUGH * spread:
@@ -64,9 +64,7 @@ def matched_smoothing(methods: list[Method], frame: CloudFrame, sweep: Sweep) ->
             )
             continue
         taken.add(slider)
-        values = {
-            each: frame.values[each] for each in METHODS[name].setting_names if each != slider.name
-        }
+        values = varied(frame, METHODS[name].settings, {slider.name: None})
         low, high = slider.ends(frame.automatic)
         ends = low, _PAST_THE_END * high
         key = "matched", name, clouds.digest, ends, spread, *values.items()

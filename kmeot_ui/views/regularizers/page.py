@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from ...catalog.clouds import LIVE_POINTS
 from ...catalog.learners import CLASSIFIER
 from ...catalog.method import Method
 from ...catalog.methods import EMD, METHODS
@@ -13,7 +14,7 @@ from ...drawing.charts import Series, line_chart
 from ...drawing.items import Absent, Chart, Refusal, Sentence
 from ...engine.page import Page
 from ...engine.panels import Panel, Picture, Plot, Words
-from ...engine.settings import LIVE_POINTS, Slider, symbol_of
+from ...engine.settings import Slider, symbol_of
 from ...engine.workbench import Workbench
 from ...two_clouds.cells import MERITS, METRICS, Cell, Cells, SweepAxis, cell_records, solver_for
 from ...two_clouds.columns import column_panels, draw_columns, panels_of, solution_exports
@@ -28,13 +29,13 @@ from .matching import matched_smoothing
 from .settings import (
     COLUMNS,
     SETTINGS,
-    SWEEPABLE,
     VIEW_CONTROLS,
     columns_of,
     first_slider,
     mapped_method,
     methods_on_screen,
     offer_sweeps,
+    slider_named,
     strip_slider,
     swept_sliders,
 )
@@ -191,7 +192,7 @@ def _map(frame: CloudFrame, bench: Workbench) -> Sentence:
         return Sentence(refusal.message)
     if not frame.offered["up"]:
         return Sentence(f"{method.title} has fewer than two settings here. Map another method.")
-    across, up = (_axis(SWEEPABLE[values[name]], frame, 9) for name in ("across", "up"))
+    across, up = (_axis(slider_named(values[name], method), frame, 9) for name in ("across", "up"))
     now = values[across.name], values[up.name]
     grid, exact = _map_cells(method, across, up, cells)
     drawn = method.title, (across, up), metric, grid, exact, now

@@ -6,8 +6,7 @@ from ...catalog.data_sets import COST, DATA_SETS, DRAWN_COLUMNS, OPENING_SIZE, d
 from ...catalog.kme import FORM, KME
 from ...catalog.learners import CLASSIFIER
 from ...catalog.method import Method
-from ...catalog.methods import METHODS, controls_of
-from ...engine.pins import AXES, FOLLOW
+from ...catalog.methods import METHODS, by_keyword, controls_of
 from ...engine.settings import Choice, Slider, Values, by_name, symbol_of
 from ...two_clouds.cells import METRICS
 from ...two_clouds.columns import TRUTH
@@ -25,11 +24,12 @@ METHOD_CONTROLS = by_name(controls_of(METHODS.values()))
 del METHOD_CONTROLS[FORM.name]
 DATA_CONTROLS = data_settings(DATA_SETS.values(), OPENING_SIZE)
 _SWEPT_DATA = ("size", "dimension", "shift", "stretch", "angle", "noise")
-SWEEPABLE = by_name(
-    setting
-    for setting in (*METHOD_CONTROLS.values(), *(DATA_CONTROLS[name] for name in _SWEPT_DATA))
-    if isinstance(setting, Slider)
-)
+# A sweep names a setting by its keyword, so that each method can vary its own of that name.
+SWEEPABLE = {
+    name: setting
+    for name, setting in (by_keyword(METHODS.values()) | DATA_CONTROLS).items()
+    if isinstance(setting, Slider) and (name in _SWEPT_DATA or name not in DATA_CONTROLS)
+}
 _SYMBOLS = {name: symbol_of(setting) for name, setting in SWEEPABLE.items()}
 
 _SCORE = Choice(
@@ -86,7 +86,6 @@ SETTINGS = by_name(
     DRAWN_COLUMNS,
     SWEEP_CONTROLS.values(),
     TOUCH_SETTINGS,
-    [FOLLOW, AXES],
 )
 
 
@@ -111,7 +110,13 @@ def first_slider(method: Method) -> Slider | None:
 
 
 def strip_slider(method: Method, values: Values) -> Slider | None:
-    return first_slider(method) if values["along"] == "own" else SWEEPABLE[values["along"]]
+    along = values["along"]
+    return first_slider(method) if along == "own" else slider_named(along, method)
+
+
+def slider_named(keyword: str, method: Method) -> Slider:
+    own = method.by_keyword.get(keyword)
+    return own if isinstance(own, Slider) else SWEEPABLE[keyword]
 
 
 def offer_sweeps(frame: CloudFrame) -> None:
@@ -120,8 +125,13 @@ def offer_sweeps(frame: CloudFrame) -> None:
     of_data = [name for name in frame.active if frame.can_be_redrawn]
 
     def sweepable(*methods: Method) -> list[str]:
-        names = [name for method in methods for name in method.active_names(values)] + of_data
-        return [name for name in dict.fromkeys(names) if name in SWEEPABLE]
+        names = [
+            keyword
+            for method in methods
+            for keyword, setting in method.by_keyword.items()
+            if setting.name in method.active_names(values)
+        ]
+        return [name for name in dict.fromkeys(names + of_data) if name in SWEEPABLE]
 
     def measurable(names: Iterable[str]) -> list[str]:
         held_out = [] if why_not_measured(frame.clouds) else measures_for(frame.clouds)
@@ -145,7 +155,7 @@ def swept_sliders(values: Values) -> list[Slider]:
     methods = columns_of(values).values()
     by_view: dict[str, list[Slider | None]] = {
         "strip": [strip_slider(method, values) for method in methods],
-        "map": [SWEEPABLE[values["across"]], SWEEPABLE[values["up"]]],
+        "map": [slider_named(values[side], mapped_method(values)) for side in ("across", "up")],
         "curves": [first_slider(method) for method in methods],
     }
     return list(filter(None, by_view.get(values["view"], [])))

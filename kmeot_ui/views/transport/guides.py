@@ -8,13 +8,13 @@ import numpy as np
 
 from kmeot_core.assessment import FEWEST_POINTS
 
-from ...catalog.clouds import Clouds
+from ...catalog.clouds import LIVE_POINTS, Clouds
 from ...catalog.kme import KME, LAM, NU, SIGMA
 from ...catalog.method import Method
 from ...catalog.methods import EMD, EPSILON, SINKHORN
 from ...drawing.items import Absent, Curve, Sentence
 from ...engine.panels import Guide, Panel, Words
-from ...engine.settings import LIVE_POINTS, Scaled
+from ...engine.settings import Scaled
 from ...engine.workbench import Workbench
 from ...two_clouds.cells import Cell, Cells, SweepAxis, cell_records, held_out_cell, solve_cell
 from ...two_clouds.frame import CloudFrame

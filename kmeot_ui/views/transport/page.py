@@ -11,7 +11,6 @@ from ...catalog.learners import CLASSIFIER
 from ...catalog.methods import EMD, METHODS, SINKHORN, controls_of
 from ...drawing.items import Sentence
 from ...engine.page import Page
-from ...engine.pins import FOLLOW
 from ...engine.settings import Choice, by_name
 from ...engine.workbench import Workbench
 from ...two_clouds.columns import TRUTH, column_panels, draw_columns, solution_exports
@@ -69,7 +68,8 @@ def _trials(frame: CloudFrame) -> Iterator[Trial]:
         tried = {float(f"{default * factor:.3g}") for factor in _COMPARED_FACTORS}
         for value in sorted(tried | {now}):
             setting = f"{slider.symbol} = {value:g}" + (" (default)" if value == default else "")
-            changes = {slider.name: value}
+            # None stands for the default, which can differ between the two clouds.
+            changes = {slider.name: None if value == default else value}
             is_current = value == now and fixed.items() <= values.items()
             yield Trial(method, changes, setting, changes | fixed | on_loading, is_current)
 
@@ -115,7 +115,6 @@ TRANSPORT = Page(
         [COST, CLASSIFIER, PICTURE, TRUTH],
         DRAWN_COLUMNS,
         TOUCH_SETTINGS,
-        [FOLLOW],
     ),
     panels=[
         *column_panels(method.name for method in COLUMNS),

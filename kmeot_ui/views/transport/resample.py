@@ -9,13 +9,13 @@ import numpy as np
 from kmeot_core import InputError, Problem
 from kmeot_core.basics.checks import Array, Indices
 
-from ...catalog.clouds import Clouds, digest_of
+from ...catalog.clouds import LIVE_POINTS, Clouds, digest_of
 from ...catalog.data_sets import generator_arguments
 from ...catalog.method import Method
 from ...catalog.methods import EMD, METHODS
 from ...drawing.items import Key, Legend, Refusal, Score, Sentence
 from ...drawing.scene import Layer, Lines, Points, Scene
-from ...engine.settings import LIVE_POINTS, Values
+from ...engine.settings import Values
 from ...engine.workbench import Workbench
 from ...two_clouds.exports.csv_tables import method_settings
 from ...two_clouds.exports.python_script import call

@@ -26,6 +26,3 @@ class BoundedCache:
             self._entries[key] = result, size
             while self._room < 0 and len(self._entries) > 1:
                 self._room += self._entries.pop(next(iter(self._entries)))[1]
-
-
-SHARED = BoundedCache(64 * 2**20)

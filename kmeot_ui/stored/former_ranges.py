@@ -1,7 +1,6 @@
-"""The defaults and ranges of earlier releases, which links, experiments and lessons rely on."""
+"""The defaults and ranges that the sliders had in version 1, which what it stored relies on."""
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
@@ -9,18 +8,8 @@ from kmeot_core import Problem
 from kmeot_core.basics.kernels import kernel_width
 from kmeot_core.problem import weighted_part
 
-# A lesson, or a link that was shortened, leaves out the settings that had these values.
-FORMER_DEFAULTS: dict[str, dict[str, object]] = {
-    "transport": {"data": "gaussians", "size": 100},
-    "regularizers": {"data": "gaussians", "size": 100, "view": "strip", "mapped": "kme-full"},
-}
-
-
-def with_former_classifier(values: dict[str, Any], page: str) -> dict[str, Any]:
-    """These pages once had no choice of classifier, and measured accuracy with 1-NN."""
-    choices = {values.get(name) for name in ("picture", "view", "score", "metric")}
-    shows_accuracy = page in FORMER_DEFAULTS and choices & {"compare", "accuracy"}
-    return {"classifier": "1nn"} | values if shows_accuracy else values
+# These had fixed ranges up to version 2, and now follow the data.
+FIXED_SLIDERS = {"otlin_ridge": (0.001, 10.0), "delta": (0.0, 0.5), "zeta": (0.0, 0.5)}
 
 
 def _sigma(problem: Problem) -> float:
@@ -62,14 +51,14 @@ def former_default(name: str, problem: Problem) -> float | None:
 
 
 def former_slider(name: str, problem: Problem) -> tuple[float, float] | None:
-    """Its two ends, which were also those of a sweep."""
+    """Return a slider's two ends, which were also those of a sweep."""
     if (default := former_default(name, problem)) is None:
-        return None
+        return FIXED_SLIDERS.get(name)
     _, below, above = _SLIDERS[name]
     return default * 10**below, default * 10**above
 
 
 def former_limits(name: str, problem: Problem) -> tuple[float, float] | None:
-    """Of its number box."""
+    """Return the lowest and highest value that a setting's number box took."""
     ends = former_slider(name, problem)
     return ends and (ends[0] / _BOX_REACH, ends[1] * _BOX_REACH)
