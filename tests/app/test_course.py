@@ -1,33 +1,87 @@
 """Every number, every Try and every answer in the course, on that lesson's own figure."""
 
 import re
+from itertools import permutations, product
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from scipy.integrate import cumulative_trapezoid, trapezoid
+from scipy.optimize import linprog
+from scipy.signal import find_peaks
 
-from kmeot_core import Problem, mmd, solve_emd
-from kmeot_core.solution import map_error
+from kmeot_core import InputError, Problem, solve_emd
 from kmeot_ui.course import lesson_files, read_lesson
 from kmeot_ui.course.glossary import glossary
-from kmeot_ui.two_clouds.verdicts import misplaced, shrinkage
-from kmeot_ui.views.distances.apart import towards_the_target
-from kmeot_ui.views.distances.samples import DIMENSIONS, SIZES, gain
-from kmeot_ui.views.one_dimension.densities import densities_of, slid
 
 from course import Marking
+from oracles import gram_matrix
 
 
 @pytest.fixture
 def lesson(request):
     """The one whose number is in the test's name. The test must leave nothing of it unchecked."""
-    marking = Marking(int(request.node.name.split("_")[1]))
+    marking = Marking.of_number(int(request.node.name.split("_")[1]))
     yield marking
     assert marking.what_is_left() == []
 
 
-def yes_or_no(is_true):
-    return "Yes" if is_true else "No"
+def layer(frame, panel, name):
+    return next(each for each in frame.items[panel].layers if getattr(each, "name", "") == name)
+
+
+def numbers_in(text):
+    return [float(each) for each in re.findall(r"\d+(?:\.\d+)?", text)]
+
+
+def table(frame, panel):
+    """The numbers in a table's cells, without its headings and margins."""
+    rows = (row[1:] for row in frame.items[panel].rows[1:])
+    cells = ([each.text.replace("−", "-") for each in row if each.look != "margin"] for row in rows)
+    return np.array([row for row in cells if row], int)
+
+
+def steppers(frame, panel):
+    return [[int(each.value) for each in group] for group in frame.items[panel].groups]
+
+
+def totals(frame):
+    return [int(number) for _, _, number in frame.items["totals"].rows]
+
+
+def cheapest_plan(costs, has, wants):
+    """Tries every plan in whole units, of which just one must be the cheapest."""
+    units = np.repeat(range(len(has)), has)
+    plans = []
+    for targets in set(permutations(np.repeat(range(len(wants)), wants))):
+        plans.append(np.zeros_like(costs))
+        np.add.at(plans[-1], (units, targets), 1)
+    best, second, *_ = sorted(np.unique(plans, axis=0), key=lambda plan: np.vdot(plan, costs))
+    assert np.vdot(best, costs) < np.vdot(second, costs)
+    return best
+
+
+def trip_costs(frame):
+    source, target = (layer(frame, "points", side).xy for side in ("source", "target"))
+    return ((source[:, None] - target) ** 2).sum(axis=2).astype(int)
+
+
+def error(moved, truth):
+    return ((moved - truth) ** 2).sum(axis=1).mean()
+
+
+def misplaced(solution):
+    """The share of the mass that fails to leave, or to arrive, if that is more."""
+    plan, problem = solution.plan, solution.problem
+    short = problem.source_weights - plan.sum(axis=1), problem.target_weights - plan.sum(axis=0)
+    return max(each.clip(0).sum() for each in short)
+
+
+def off_centre(solution):
+    """How far the arrows end from the targets' mean, as a share of how far the targets lie."""
+    target = solution.problem.target
+    middle = target.mean(axis=0)
+    return np.sqrt(error(solution.transported, middle) / error(target, middle))
 
 
 def test_the_course_is_whole_and_in_order():
@@ -45,217 +99,279 @@ def test_the_course_is_whole_and_in_order():
 
 
 def test_1_pairing(lesson):
-    puzzle = lesson.frame().sheet.puzzle
-    costs, plan = puzzle.costs, puzzle.cheapest
-    x, y = np.subtract(puzzle.places[1][0], puzzle.places[0][0])
-    lesson.says(f"From 1 to A is {x} squares across and {y} up")
-    lesson.says(f"{x}² + {y}² = {costs[0, 0]}")
-    greedy = lesson.frame("ks_1*kt_0*ks_2*kt_2*ks_0*kt_1")
-    lesson.says("be greedy", costs[2, 2] == costs[np.ix_([0, 2], [1, 2])].min())
-    lesson.says("Click 2 and then A, the cheapest trip of all", costs.argmin() == 3)
-    lesson.says("pair 3 with C, and 1 with B", not greedy.sheet.left(0).any())
-    lesson.says(f"That plan costs {puzzle.cost_of(greedy.sheet.plan)}")
-    lesson.says("find a cheaper one", "more than the cheapest" in greedy.items["finding"].lead)
-    lesson.answer(puzzle.cost_of(plan))
-    lesson.says("1→A, 2→B and 3→C, for {} + {} + {}".format(*costs.diagonal()), plan.trace() == 3)
-    lesson.answer(yes_or_no(plan[1, 0]))
-    lesson.says("The cheapest trip is 2→A", costs.argmin() == 3)
-    lesson.says("source 1 or 3 must make a long trip to B", costs[[0, 2], 1].min() >= 20)
+    def trip(row, column):
+        return f"{row + 1}→{'ABC'[column]}"
+
+    frame = lesson.frame()
+    costs = table(frame, "costs")
+    assert_allclose(costs, trip_costs(frame))
+    x, y = layer(frame, "points", "target").xy[0] - layer(frame, "points", "source").xy[0]
+    lesson.gives("1 … A … {:g} … across … {:g} up", x, y)
+    lesson.gives("{:g}² + {:g}² = {}", x, y, costs[0, 0])
+    free, picks = costs.astype(float), []
+    for _ in costs:
+        row, column = np.unravel_index(free.argmin(), free.shape)
+        free[row] = free[:, column] = np.inf
+        picks.append((row, column))
+    names = [name for row, column in picks for name in (row + 1, "ABC"[column])]
+    lesson.gives("greedy … {} … {} … {} … {} … {} … {}", *names)
+    paid, least = totals(lesson.frame(*(f"ks_{row}*kt_{column}" for row, column in picks)))
+    lesson.gives("costs {}", paid)
+    plan = cheapest_plan(costs, [1] * 3, [1] * 3)
+    lesson.says("cheaper", least == np.vdot(plan, costs) < paid)
+    lesson.answer(least)
+    trips = [trip(*each) for each in np.argwhere(plan)]
+    lesson.gives("{} … {} … {} … {} + {} + {}", *trips, *costs[plan > 0])
+    lesson.yes_or_no(plan[picks[0]] > 0)
+    lesson.gives("cheapest … {}", trip(*picks[0]))
+    lesson.says("1 or 3 … long … B", costs[[0, 2], 1].min() >= 2 * costs[plan > 0].max())
 
 
 def test_2_splitting(lesson):
-    puzzle = lesson.frame().sheet.puzzle
-    plan, costs = puzzle.cheapest, puzzle.costs
-    lesson.says(
-        "has 3 units of mass, and each target wants 2", puzzle.masses == ((3, 3), (2, 2, 2))
-    )
-    partly = lesson.frame("p_0_0*p_0_0").items["plan"].rows[1][-1].text
-    lesson.says(f'"{partly}" would mean 2 sent out of 3')
+    frame = lesson.frame()
+    costs, (has, wants) = table(frame, "costs"), steppers(frame, "masses")
+    lesson.gives("source … {} … target … {}", *set(has), *set(wants))
+    partly = lesson.frame("p_0_0*p_0_0")
+    margin, sent = partly.items["plan"].rows[1][-1].text, table(partly, "plan")[0].sum()
+    lesson.gives("{} … {} … {}", margin, sent, has[0])
+    plan = cheapest_plan(costs, has, wants)
     clicked = lesson.frame(*(f"p_{i}_{j}" for i, j in np.argwhere(plan) for _ in range(plan[i, j])))
-    lesson.says("until all the mass is moved", clicked.items["finding"].tone == "good")
-    lesson.says(f"down to {puzzle.cost_of(clicked.sheet.plan)}")
-    masses = lesson.frame("us_0").sheet.puzzle.masses
-    lesson.says("press + beside source 1", masses[0] == (4, 3))
-    lesson.says("Target A then wants a unit more", masses[1] == (3, 2, 2))
-    lesson.answer("ABC"[plan.min(axis=0).argmax()])
+    lesson.says("click … moved", clicked.items["finding"].tone == "good")
+    lesson.gives("cost … {}", totals(clicked)[0])
+    has_now, wants_now = steppers(lesson.frame("us_0"), "masses")
+    lesson.says("+ … source 1", np.subtract(has_now, has).tolist() == [1, 0])
+    lesson.says("Target A … more", np.subtract(wants_now, wants).tolist() == [1, 0, 0])
+    lesson.choose(dict(zip("ABC", (plan > 0).all(axis=0), strict=True)))
     is_so = costs[1, 0] >= 2 * costs[0, 0] and costs[0, 2] >= 2 * costs[1, 2]
-    lesson.says("A is much nearer to source 1, and C to source 2", is_so)
-    lesson.says("has 1 unit left for B", (plan[:, 1] == 1).all())
-    assert plan.sum(axis=0).tolist() == list(puzzle.masses[1])
-    lesson.answer("What that target wants")
+    lesson.says("A … nearer … 1 … C … 2", is_so)
+    lesson.gives("{} … left … B", *set(plan[:, 1]))
+    columns = table(clicked, "plan").sum(axis=0)
+    lesson.choose(
+        {
+            "target": columns.tolist() == wants,
+            "source": np.isin(columns, has).all(),
+            "cost": np.isin(columns, [totals(clicked)[0], *(plan * costs).sum(axis=0)]).all(),
+        }
+    )
 
 
 def test_3_quantiles(lesson):
     def dots(**changes):
-        layers = lesson.frame(**changes).items["quantiles"].layers
-        named = {getattr(layer, "name", ""): layer for layer in layers}
-        return [named[name].xy[0, 0] for name in ("start", "end")]
+        frame = lesson.frame(**changes)
+        return [layer(frame, "quantiles", name).xy[0, 0] for name in ("start", "end")]
 
-    sheet = lesson.frame().sheet
-    (x, y), source, target = np.array(dots())[:, None], sheet.source, sheet.target
-    lesson.says(f"holds {source.shares.sum():.0%} of the mass")
-    lesson.says(f"with {source.share_below(x)[0]:.0%} of the source")
-    lesson.says(f"with {target.share_below(y)[0]:.0%} of the target")
+    def share_left_of(place, heap):
+        return np.interp(place, heap[1:, 0], cumulative_trapezoid(heap[:, 1], heap[:, 0]))
+
+    source, target = (layer(lesson.frame(), "densities", side).xy for side in ("source", "target"))
+    lesson.gives("whole … {:.0%}", share_left_of(np.inf, source))
+    x, y = dots()
+    shares = share_left_of(x, source), share_left_of(y, target)
+    lesson.gives("{:.0%} … source … {:.0%} … target", *shares)
     played = np.array([dots(level=level) for level in range(10, 91, 2)])
     steps = np.diff(played, axis=0)
-    lesson.says("press Play", lesson.lesson.page.settings["level"].plays)
-    lesson.says("solid dots only ever move to the right", (steps > 0).all())
+    lesson.says("Play", lesson.lesson.page.settings["level"].plays)
+    lesson.says("dots … right", (steps > 0).all())
     start = steps[:, 1].argmax()
-    quickest = played[start : start + 2, 1].mean(keepdims=True)
-    is_low = target.height_at(quickest) < 0.3 * target.tops[:, 1].min()
-    lesson.says(
-        "hurries through the valley", is_low and np.searchsorted(target.middles, quickest) == 1
-    )
-    middle = dots(level=50)[1]
-    lesson.answer(round(middle, 1))
-    for words in ("the source's 50% quantile", "Set the share to 50", "the target's 50% quantile"):
-        lesson.says(words, np.isclose(target.share_below(np.array([middle])), 0.5))
-    (to_2, to_3), (from_1_to_2, from_1_to_3) = Problem([0, 1], [2, 3]).cost_matrix.astype(int)
-    lesson.says("from 0 to 3 and from 1 to 2")
-    lesson.says(f"{to_3} + {from_1_to_2} before, and {to_2} + {from_1_to_3} after")
-    lesson.answer(to_3 + from_1_to_2 - to_2 - from_1_to_3)
+    quickest = played[start : start + 2, 1].mean()
+    left, right = layer(lesson.frame(), "densities", "target's handles").xy
+    is_low = np.interp(quickest, *target.T) < 0.3 * min(left[1], right[1])
+    lesson.says("blue … valley", is_low and left[0] < quickest < right[0])
+    x, y = dots(level=50)
+    lesson.answer(y)
+    shares = share_left_of(x, source), share_left_of(y, target)
+    lesson.gives("source's {:.0%} … 50 … target's {:.0%}", *shares)
+    problem = Problem([0, 1], [2, 3])
+    after = solve_emd(problem).plan > 0
+    crossed, in_order = problem.cost_matrix[~after], problem.cost_matrix[after]
+    lesson.gives("0 to 3 … 1 to 2 … {:g} + {:g} … {:g} + {:g}", *crossed, *in_order)
+    lesson.answer(crossed.sum() - in_order.sum())
 
 
 def test_4_moving_and_mixing(lesson):
     def now(panel, *steps, **changes):
-        layers = lesson.frame(*steps, **changes).items[panel].layers
-        return next(layer.xy for layer in layers if getattr(layer, "name", "") == "now")[1:-1]
+        return layer(lesson.frame(*steps, **changes), panel, "now").xy[1:-1]
 
-    def top(curve):
-        return curve[curve[:, 1].argmax()]
+    def heap(side, *steps):
+        return layer(lesson.frame(*steps), "mixing", side).xy
 
-    sheet, mixed = lesson.frame().sheet, now("mixing")
-    halves = (sheet.source.height_at(mixed[:, 0]) + sheet.target.height_at(mixed[:, 0])) / 2
-    lesson.says("half of each density", np.allclose(mixed[:, 1], halves))
-    lesson.says(
-        "next to nothing between them", mixed[np.abs(mixed[:, 0] - 0.5) < 0.2, 1].max() < 0.02
-    )
-    width = (sheet.source.widths[0] + sheet.target.widths[0]) / 2
-    expected = [0, 1 / (width * np.sqrt(2 * np.pi))]
-    lesson.says(
-        "halfway in place and halfway in width",
-        np.allclose(top(now("moving")), expected, atol=0.02),
-    )
-    lesson.says("press Play", lesson.lesson.page.settings["time"].plays)
-    slides, fades = ([top(now(p, time=t))[0] for t in (0, 0.1, 0.2)] for p in ("moving", "mixing"))
-    lesson.says("the bump slides", min(np.diff(slides)) > 0.4 and np.ptp(fades) < 0.05)
-    raised = "mt_0_2.5_0.9"
-    lesson.says(
-        "drag the blue ring up", lesson.frame(raised).sheet.target.widths < sheet.target.widths
-    )
-    lesson.says("and so does the moving bump", top(now("moving", raised))[1] > expected[1])
-    place = top(slid(*densities_of("one-one", "ms_0_-4_1*mt_0_4_1", (0.5, 0.5)), 0.75))[0]
-    lesson.says("at −4 and a target bump at 4")
-    lesson.says("at time 0.75")
+    def place_and_width(curve):
+        xs, heights = curve.T
+        place = trapezoid(xs * heights, xs)
+        return np.array([place, np.sqrt(trapezoid((xs - place) ** 2 * heights, xs))])
+
+    def tops(curve):
+        return curve[find_peaks(curve[:, 1], prominence=0.01)[0], 0]
+
+    source, target, mixed = heap("source"), heap("target"), now("mixing")
+    lesson.says("half … density", np.allclose(mixed, (source + target) / 2))
+    left, right = tops(mixed)
+    between = mixed[(left < mixed[:, 0]) & (mixed[:, 0] < right), 1]
+    lesson.says("two … bumps … between", between.min() < 0.05 * between.max())
+    moving, halfway = now("moving"), (place_and_width(source) + place_and_width(target)) / 2
+    is_halfway = np.allclose(place_and_width(moving), halfway, atol=0.02)
+    lesson.says("halfway … place … width", is_halfway and len(tops(moving)) == 1)
+    lesson.says("Play", lesson.lesson.page.settings["time"].plays)
+    slides, fades = ([tops(now(p, time=t))[0] for t in (0, 0.1, 0.2)] for p in ("moving", "mixing"))
+    lesson.says("slides … fades", min(np.diff(slides)) > 0.4 and np.ptp(fades) < 0.05)
+    x, y = layer(lesson.frame(), "densities", "target's handles").xy[0]
+    raised = f"mt_0_{x:g}_{y + 0.3:g}"
+    for words, before, after in (
+        ("ring up … narrower", target, heap("target", raised)),
+        ("moving bump", moving, now("moving", raised)),
+    ):
+        lesson.says(words, place_and_width(after)[1] < 0.9 * place_and_width(before)[1])
+    apart = "ms_0_-4_1*mt_0_4_1"
+    (start,), (end,) = tops(heap("source", apart)), tops(heap("target", apart))
+    place = place_and_width(now("moving", apart, time=0.75))[0]
+    lesson.gives("source … {:.0f} … target … {:.0f} … time=0.75", start, end)
     lesson.answer(round(place, 1))
-    lesson.says(f"is 8 long, so it has come {place + 4:.0f} from −4")
-    lesson.says("its bumps at −4 and 4")
+    lesson.gives("{:.0f} … {:.0f} … {:.0f}", end - start, place - start, start)
+    lesson.gives("mixture … {:.0f} … {:.0f}", *tops(now("mixing", apart, time=0.75)))
 
 
 def test_5_prices(lesson):
     def look(*steps):
         return lesson.frame(*steps).items["charges"].rows[2][1].look
 
-    twice = ["ht_0"] * 2
-    lesson.says("raise A's price to 2", lesson.frame(*twice).sheet.prices[1][0] == 2)
-    lesson.says("The trip 2→A turns green", look(*twice) == "level" != look("ht_0"))
-    lesson.says("At 3 it turns red", look(*twice, "ht_0") == "over")
+    def price(*steps):
+        return steppers(lesson.frame(*steps), "prices")[1][0]
+
+    costs, twice, thrice = trip_costs(lesson.frame()), ["ht_0"] * 2, ["ht_0"] * 3
+    lesson.gives("A … price … {}", price(*twice))
+    lesson.says("2→A … green", look(*twice) == "level" != look("ht_0"))
+    lesson.says(f"{price(*thrice)} … red", look(*thrice) == "over")
     raised = lesson.frame(*twice, *["hs_0"] * 8, *["ht_1"] * 10, *["ht_2"] * 5)
-    lesson.says("Go back to 2, and raise other prices", raised.items["finding"].tone == "good")
-    best = lesson.frame("b").sheet
-    lesson.answer(best.puzzle.income_at(best.prices))
-    used = best.puzzle.cheapest > 0
-    assert_allclose(np.add.outer(*best.prices)[used], best.puzzle.costs[used])
-    lesson.answer("Exactly its cost")
+    earned, least = totals(raised)
+    is_allowed = (table(raised, "charges") <= costs).all()
+    lesson.says(f"{price(*twice)} … meet", is_allowed and earned == least)
+    best, charged = lesson.frame("b"), [np.r_[f, g] for f, g in product(np.eye(3), repeat=2)]
+    most = -linprog(-np.ones(6), charged, costs.ravel(), bounds=(None, None)).fun
+    assert totals(best)[0] == pytest.approx(most)
+    lesson.answer(most)
+    excess = (table(best, "charges") - costs)[cheapest_plan(costs, [1] * 3, [1] * 3) > 0]
+    lesson.choose({"Less": any(excess < 0), "Exactly": all(excess == 0), "More": any(excess > 0)})
 
 
 def test_6_distances(lesson):
-    near, far = (lesson.frame(gap=gap).readings for gap in (3, 6))
-    lesson.says(
-        "drag the orange cloud away", lesson.frame().items["clouds"].layers[-1].setting == "gap"
-    )
-    lesson.says(f"At a gap of 3, MMD is {near['mmd'][0]:.2f}")
-    lesson.says(f"At 6 it is still {far['mmd'][0]:.2f}")
-    wide = lesson.frame(gap=6, sigma=3).readings
-    lesson.says("widen σ to 3", towards_the_target(wide["mmd"][1]) > 0.05)
-    lesson.says("on top of W₂", np.isclose(far["sinkhorn"][0], far["wasserstein"][0]))
-    lesson.says("lie 5 apart")
-    lesson.answer(round(lesson.frame(gap=5).readings["wasserstein"][0], 9))
-    assert_allclose(far["wasserstein"][1], near["wasserstein"][1], atol=1e-9)
-    lesson.says("Set the gap to 6", abs(towards_the_target(far["mmd"][1])) < 1e-6)
-    lesson.answer("W₂'s")
+    def distance(name, **changes):
+        layers = lesson.frame(**changes).items["curves"].layers
+        dots = (each for each in layers if hasattr(each, "marker") and each.name == name)
+        return next(dots).xy[0, 1]
+
+    def pull(name, **changes):
+        """The mean of the arrows, along the way to the target."""
+        frame = lesson.frame(**changes)
+        arrows = layer(frame, f"{name}-pull", "pull")
+        return (arrows.end - arrows.start)[:, 0].sum() / len(frame.clouds.problem.source)
+
+    grip = lesson.frame().items["clouds"].layers[-1]
+    lesson.says("drag … orange", grip.setting == "gap")
+    lesson.gives("gap=3 … MMD … {:.2f}", distance("MMD", gap=3))
+    lesson.gives("6 … {:.2f}", distance("MMD", gap=6))
+    lesson.says("σ=3 … towards blue", pull("mmd", gap=6, sigma=3) > 0.05)
+    lesson.says("on top of W₂", np.isclose(distance("Sinkhorn", gap=6), distance("W₂", gap=6)))
+    problem = lesson.frame(gap=5).clouds.problem
+    (gap,) = set(np.linalg.norm(problem.target - problem.source, axis=1).round(9))
+    lesson.gives("{:g} apart", gap)
+    lesson.answer(distance("W₂", gap=5))
+    near, far = pull("wasserstein", gap=3), pull("wasserstein", gap=6)
+    lesson.says("gap=6 … equally", np.isclose(near, far))
+    lesson.choose({"MMD": pull("mmd", gap=6) > 0.01, "W₂": far > 0.01})
 
 
 def test_7_reading_a_plan(lesson):
     frame = lesson.frame()
-    shares = frame.solutions["sinkhorn"].plan / frame.clouds.problem.source_weights[:, None]
-    lesson.says("each row adds up to 100%", np.allclose(shares.sum(axis=1), 1))
+    sinkhorn = frame.solutions["sinkhorn"]
+    shares = sinkhorn.plan / frame.clouds.problem.source_weights[:, None]
+    lesson.gives("row … {:.0%}", *set(shares.sum(axis=1).round(3)))
     for seed in range(4):
-        raster = lesson.frame(seed=seed).items["first-plan"].layers[2]
-        assert_allclose(raster.levels, 255 * np.eye(5))
-    lesson.says("point at a row", raster.rows is not None)
+        assert_allclose(
+            layer(lesson.frame(seed=seed), "first-plan", "plan").levels, 255 * np.eye(5)
+        )
+    # A row lights the right trips only if it names the source whose shares it shows.
+    raster = layer(frame, "second-plan", "plan")
+    named = shares[np.ix_(raster.rows, raster.columns)]
+    levels = raster.levels.ravel()[named.ravel().argsort()].tolist()
+    lesson.says("point … row", levels == sorted(levels) and len(set(levels)) > 5)
     blurred = lesson.frame(epsilon=50).solutions["sinkhorn"]
-    lesson.says("type 50 for ε", shrinkage(blurred) > 0.95)
-    lesson.says("about 20% to each of the 5 targets", np.allclose(5 * blurred.plan, 0.2, atol=0.02))
-    lesson.says("half of its mass to a target at 2 on a line, and half to one at 6")
-    lesson.answer(solve_emd(Problem([0], [2, 6])).transported.item())
+    shares = blurred.plan / blurred.plan.sum(axis=1, keepdims=True)
+    lesson.says(f"ε=50 … 20% … {shares.shape[1]} targets", np.allclose(shares, 0.2, atol=0.02))
+    lesson.says("arrows … middle", off_centre(blurred) < 0.05)
+    split = solve_emd(Problem([0], [2, 6]))
+    lesson.says("half … 2 … half … 6", np.allclose(split.plan, 0.5))
+    lesson.answer(split.transported.item())
+    arrows = layer(frame, "second-arrows", "barycentric map")
+    assert_allclose(arrows.end, 5 * sinkhorn.plan @ sinkhorn.problem.target, atol=1e-4)
 
 
 def test_8_overfitting(lesson):
     def errors(**changes):
         frame = lesson.frame(**changes)
         assert_allclose(frame.clouds.truth, frame.clouds.problem.source, atol=1e-12)
-        return [
-            map_error(frame.solutions[n].transported, frame.clouds.truth)
-            for n in ("emd", "sinkhorn")
-        ]
+        solutions = frame.solutions["emd"], frame.solutions["sinkhorn"]
+        return [error(each.transported, frame.clouds.truth) for each in solutions]
 
-    for error in errors():
-        lesson.says(f"its error is {error:.2g}")
+    lesson.gives("EMD … error … {:.2g}", errors()[0])
+    lesson.gives("Sinkhorn … error … {:.2g}", errors()[1])
     others = np.array([errors(seed=seed) for seed in range(1, 6)])
-    lesson.says("change the seed", len(set(others[:, 0])) == 5)
-    lesson.says("each of the seeds 1 to 5", (others[:, 1] < others[:, 0]).all())
-    lesson.says("go back to seed 0 and take 300 points", lesson.lesson.values["seed"] == 0)
-    lesson.says(f"falls to {errors(size=300)[0]:.2g}")
+    lesson.says("seed … samples", len(set(others[:, 0])) == 5)
+    lesson.says("Sinkhorn … 1 to 5", (others[:, 1] < others[:, 0]).all())
+    lesson.gives("seed=0 … 300 points … EMD … {:.2g}", errors(seed=0, size=300)[0])
     solutions = lesson.frame().solutions
-    lesson.answer(yes_or_no(solutions["sinkhorn"].transport_cost < solutions["emd"].transport_cost))
+    lesson.yes_or_no(solutions["sinkhorn"].transport_cost < solutions["emd"].transport_cost)
 
 
 def test_9_entropy(lesson):
     def stopped(**changes):
         return lesson.frame(**changes).solutions["truncated"]
 
-    whole = lesson.frame().solutions["sinkhorn"]
-    lesson.says(f"among {whole.spread:.0f} targets", shrinkage(whole) > 0.1)
-    lesson.says(f"the whole mass is {whole.plan.sum():.0f}")
+    def converged(**changes):
+        return lesson.frame(**changes).solutions["sinkhorn"]
+
+    whole = converged()
+    lesson.gives("{:.0f} targets", whole.spread)
+    lesson.says("cloud … small", off_centre(whole) < 0.9)
+    lesson.gives("mass … {:g}", whole.plan.sum().round(6))
     are_level = [
         [np.ptp(stopped(steps=k).plan.sum(axis)) < 1e-9 for axis in (1, 0)] for k in (1, 2, 3)
     ]
-    lesson.says(
-        "take turns to be level", are_level == [[True, False], [False, True], [True, False]]
-    )
-    lesson.says("By step 20", np.abs(stopped(steps=20).plan - whole.plan).sum() < 0.03)
-    lesson.says("type 10 for ε", shrinkage(lesson.frame(epsilon=10).solutions["sinkhorn"]) > 0.9)
-    blurred = lesson.frame(epsilon=1e3).solutions["sinkhorn"]
-    assert np.abs(blurred.transported - blurred.problem.target.mean(axis=0)).max() < 0.01
-    lesson.answer("At the targets' mean")
+    lesson.says("turns … level", are_level == [[True, False], [False, True], [True, False]])
+    lesson.says("step=20 … alike", np.abs(stopped(steps=20).plan - whole.plan).sum() < 0.03)
+    lesson.says("ε=10 … meet", off_centre(converged(epsilon=10)) < 0.1)
+    ends = converged(epsilon=1e3).transported
+    source, target = whole.problem.source, whole.problem.target
+    places = {
+        "nearest": target[whole.problem.cost_matrix.argmin(axis=1)],
+        "mean": target.mean(axis=0),
+        "start": source,
+    }
+    lesson.choose({word: np.allclose(ends, place, atol=0.01) for word, place in places.items()})
     sharp, usual = stopped(steps=20, epsilon=0.03), stopped(steps=20)
-    lesson.says("steps at 20, lower ε to 0.03", sharp.marginal_error > 10 * usual.marginal_error)
-    lesson.answer("More steps")
+    lesson.says("steps=20 … ε=0.03", sharp.marginal_error > 10 * usual.marginal_error)
+    lesson.choose(
+        {
+            "steps": stopped(steps=40, epsilon=0.03).marginal_error > usual.marginal_error,
+            "blurred": converged(epsilon=0.03).spread > whole.spread,
+        }
+    )
 
 
 def test_10_sigma(lesson):
     def at(sigma):
         return lesson.frame(sigma=sigma).solutions["kme-full"]
 
-    lesson.says(f"among {at(None).spread:.1f} targets")
-    lesson.says("type 0.3 for σ")
-    lesson.says(f"about {at(0.3).spread:.0f} targets")
-    lesson.says("At 2 the moons blur", shrinkage(at(2)) > 0.8)
-    exact, sharp = lesson.frame().solutions["emd"], at(0.01)
-    assert sharp.spread < 1.5
-    assert map_error(sharp.transported, exact.transported) < 0.01
-    lesson.answer("EMD's")
+    def roughness(sigma):
+        shading = layer(lesson.frame(sigma=sigma), "embedding", "wanted source").levels
+        return np.abs(np.diff(shading.astype(int))).sum() / shading.sum()
+
+    lesson.gives("{:.1f} targets", at(None).spread)
+    lesson.says("σ=0.3 … smoother", roughness(0.3) < roughness(None) / 2)
+    lesson.gives("{:.0f} targets", at(0.3).spread)
+    lesson.says("2 … middle", off_centre(at(2)) < 0.2)
+    sharp, exact = at(0.01).plan, lesson.frame().solutions["emd"].plan
+    plans = {"EMD": exact, "evenly": np.full(exact.shape, 1 / exact.size)}
+    lesson.choose({word: np.abs(sharp - plan).sum() / 2 < 0.25 for word, plan in plans.items()})
 
 
 def test_11_lambda_against_nu(lesson):
@@ -263,44 +379,44 @@ def test_11_lambda_against_nu(lesson):
         return lesson.frame(**changes).solutions["kme"]
 
     low = at(lam=0, nu=60)
-    source, sigma = low.problem.source, lesson.lesson.values["sigma"]
+    problem, plan = low.problem, low.plan
+    unsent = problem.source_weights - plan.sum(axis=1)
+    sides = (problem.source, unsent), (problem.target, problem.target_weights - plan.sum(axis=0))
 
-    def fine(width):
-        problem, plan = low.problem, low.plan
-        sides = (
-            (source, plan.sum(1), problem.source_weights),
-            (problem.target, plan.sum(0), problem.target_weights),
-        )
-        return sum(mmd(Problem(x, x, got, wanted), width) ** 2 for x, got, wanted in sides)
+    def fine(factor):
+        width = factor * lesson.frame().values["sigma"]
+        return sum(short @ gram_matrix(x, "gaussian", width) @ short for x, short in sides)
 
-    is_so = np.isclose(low.objective, low.transport_cost + 60 * fine(sigma / np.sqrt(2)))
-    lesson.says(f"about {1 / np.sqrt(2):.1f} times as wide", is_so)
-    holds = misplaced(at(lam=0)) < 0.01
-    for words in ("type 0 for λ", "Little changes", "lower λ to 0", "type 0 for λ"):
-        lesson.says(words, holds)
-    lesson.says(f"type 60 for ν, and {misplaced(low):.0%} of the mass")
-    swapped = at(lam=60, nu=0)
-    lesson.says(f"λ at 60 and ν at 0 instead, the share is {misplaced(swapped):.0%}")
-    lesson.answer(yes_or_no(not holds))
-    is_left = source[low.unmapped].mean() < source.mean()
-    lesson.answer(f"The source's {'left' if is_left else 'right'} part")
+    is_so = np.isclose(low.objective, low.transport_cost + 60 * fine(1 / np.sqrt(2)))
+    lesson.says(f"{1 / np.sqrt(2):.1f} … wide", is_so)
+    by_nu, by_lam = misplaced(at(lam=0)), misplaced(at(nu=0))
+    lesson.says("λ=0 … Little", abs(by_nu - misplaced(at())) < 0.01)
+    lesson.gives("ν=60 … {:.0%}", misplaced(low))
+    lesson.gives("λ=60 … ν=0 … {:.0%}", misplaced(at(lam=60, nu=0)))
+    lesson.says("λ=0 … λ=0 … either", max(by_nu, by_lam) < 0.01)
+    lesson.yes_or_no(by_nu > 0.05)
+    is_left = problem.source[:, 0] < problem.source_weights @ problem.source
+    parts = {"left": is_left, "right": ~is_left}
+    lesson.choose({word: unsent[part].sum() > 0.1 for word, part in parts.items()})
 
 
 def test_12_letting_go(lesson):
     def crosses(**changes):
-        return lesson.frame(**changes).solutions["kme-separable"].unmapped
+        return layer(lesson.frame(**changes), "second-arrows", "sends no mass").xy
+
+    def outliers(points):
+        return (points < -1.5).all(axis=1).sum()
 
     frame = lesson.frame()
-    source, kme = frame.clouds.problem.source, frame.solutions["kme-separable"]
-    outliers = (source < -1.5).all(axis=1)
-    lesson.says(f"has {outliers.sum()} of them", crosses()[outliers].all())
-    lesson.says(f"At λ = {frame.values['lam']:g} it drops {crosses().sum()} points")
-    lesson.says(f"so {crosses()[~outliers].sum()} of them are honest")
-    lesson.says(f"type 100 for λ, and {crosses(lam=100).sum()} crosses")
-    lesson.says(f"At 160 there are still {crosses(lam=160).sum()}")
-    lesson.says("At 200 every point moves", not any(crosses(lam=k).any() for k in (200, 500, 1e4)))
-    assert kme.transport_cost < frame.solutions["emd"].transport_cost
-    lesson.answer(yes_or_no(misplaced(kme) < 0.01))
+    kme, emd = frame.solutions["kme-separable"], frame.solutions["emd"]
+    lesson.gives("{} … lower left", outliers(frame.clouds.problem.source))
+    assert outliers(crosses()) == outliers(frame.clouds.problem.source)
+    dropped, honest = len(crosses()), len(crosses()) - outliers(crosses())
+    lesson.gives("λ={:g} … {} … {} … honest", frame.values["lam"], dropped, honest)
+    lesson.gives("λ=100 … {} … 160 … {}", len(crosses(lam=100)), len(crosses(lam=160)))
+    lesson.says("200 … every", not any(len(crosses(lam=k)) for k in (200, 500, 1e4)))
+    lesson.says("less than EMD", kme.transport_cost < emd.transport_cost)
+    lesson.yes_or_no(misplaced(kme) < 0.01)
 
 
 def test_13_the_bells(lesson):
@@ -309,71 +425,109 @@ def test_13_the_bells(lesson):
         return solutions["kme-simplified"], solutions["kme-full"]
 
     (sparse, full), (still_sparse, blurred) = forms(), forms(sigma=0.3)
-    lesson.says(f"among {full.spread:.1f} targets")
-    lesson.says(f"only {sparse.spread:.1f} targets")
-    lesson.says("bars are so ragged", sparse.plan.sum(axis=1).std() > full.plan.sum(axis=1).std())
-    lesson.says("type 0.3 for σ")
-    lesson.says("The full plan blurs", blurred.spread > 3 * full.spread)
-    lesson.says(f"drops {still_sparse.unmapped.sum()} points", still_sparse.spread < 2)
-    layers = lesson.frame(sigma=0.3).items["first-arrows"].layers
-    marked = next(each for each in layers if getattr(each, "marker", "") == "cross")
-    lesson.says("Those are the crosses", len(marked.xy) == still_sparse.unmapped.sum())
-    lesson.answer("Building it from bells")
+    lesson.gives("full … {:.1f} targets", full.spread)
+    lesson.gives("simplified … {:.1f} targets", sparse.spread)
+    lesson.says("ragged", sparse.plan.sum(axis=1).std() > full.plan.sum(axis=1).std())
+    lesson.says("σ=0.3 … blurs", blurred.spread > 3 * full.spread)
+    lesson.says(f"sharp … {still_sparse.unmapped.sum()} points", still_sparse.spread < 2)
+    marked = layer(lesson.frame(sigma=0.3), "first-arrows", "sends no mass")
+    is_same = np.array_equal(marked.xy, sparse.problem.source[still_sparse.unmapped])
+    lesson.says("crosses", is_same and marked.marker == "cross")
+    # The bells are all that the two forms differ in.
+    assert {**sparse.parameters, "form": "full"} == full.parameters
+    fined_only = [sparse, forms(lam=2000)[0]]
+    lesson.choose(
+        {
+            "fines": any(each.spread > 3 for each in fined_only),
+            "bells": full.spread > 3 * sparse.spread,
+        }
+    )
 
 
 def test_14_rates(lesson):
-    def gains(name, **changes):
-        return [gain(means) for means in lesson.frame(**changes).estimates[name].values()]
+    def gains(name, frame):
+        """By dimension, as the table has them."""
+        grid = frame.items["gains"]
+        row = next(row for row in grid.rows if row[0] == name)
+        cells = zip(grid.header[1:], row[1:], strict=True)
+        return {numbers_in(heading)[0]: float(cell) for heading, cell in cells}
 
-    by_transport, by_kernel = gains("wasserstein"), gains("mmd")
-    assert (min(DIMENSIONS), max(DIMENSIONS)) == (1, 50)
-    lesson.says("The right distance is 0")
-    lesson.says(f"from {SIZES[0]} to {SIZES[-1]} points")
-    lesson.says(f"W₂ gets {by_transport[0]:.1f} times smaller")
-    lesson.says(f"In 50 dimensions it gets only {by_transport[-1]:.1f} times smaller")
-    lesson.says("about 4 times smaller in every dimension", np.allclose(by_kernel, 4, rtol=0.1))
-    lesson.says("type 2 for σ")
-    lesson.says("stay about as steep", np.allclose(gains("mmd", sigma=2), 4, rtol=0.25))
-    lesson.says("like a distance squared", np.isclose(gains("kl")[0], by_kernel[0] ** 2, rtol=0.25))
-    lesson.says("to halve MMD's estimate")
-    lesson.answer(2 ** (np.log(16) / np.log(np.mean(by_kernel))))
-    lesson.says("The square root of 4 is 2")
+    def line(name, dimension):
+        """The sizes and the estimates, from their logarithms in the graph."""
+        return 10 ** layer(frame, f"{name}-rate", f"d = {dimension:g}").xy.T
+
+    frame = lesson.frame()
+    by_transport, by_kernel, by_kl = (gains(name, frame) for name in ("W₂", "MMD", "KL"))
+    sizes, _ = line("wasserstein", 1)
+    lesson.gives("samples … {:.0f} … {:.0f}", sizes[0], sizes[-1])
+    # The mean of MMD² is the true one plus a multiple of 1 / size.
+    fits = [np.polyfit(1 / sizes, line("mmd", d)[1] ** 2, 1) for d in by_kernel]
+    lesson.says("distance … 0", all(abs(limit) < 0.02 * luck for luck, limit in fits))
+    lesson.gives("line … W₂ … {:.1f}", by_transport[1])
+    lesson.gives("dimensions={:g} … {:.1f}", *max(by_transport.items()))
+    lesson.says("MMD … 4 … every dimension", np.allclose(list(by_kernel.values()), 4, rtol=0.1))
+    wider = gains("MMD", lesson.frame(sigma=2))
+    lesson.says("σ=2 … steep", all(abs(wider[d] / by_kernel[d] - 1) < 0.25 for d in wider))
+    lesson.says("KL … squared", np.isclose(by_kl[1], by_kernel[1] ** 2, rtol=0.25))
+    powers = np.log(list(by_kernel.values())) / np.log(sizes[-1] / sizes[0])
+    lesson.says("halve … square root", np.allclose(powers, 0.5, atol=0.05))
+    lesson.answer(2 ** (1 / powers.mean()))
+    lesson.gives("root … 4 … {:.0f}", (4**powers).mean())
 
 
 def test_15_maps_in_high_dimension(lesson):
-    def mean(name, dimension=100, of="in_sample"):
-        trials = lesson.frame(at_dimension=str(dimension)).trials[100, dimension]
-        return np.mean([getattr(trial[name], of) for trial in trials])
+    def errors(dimension=100, of="in_sample"):
+        traces = lesson.frame().items[f"dimension-{of}-chart"].figure["data"]
+        lines = (each for each in traces if "lines" in each["mode"])
+        return {each["name"]: each["y"][each["x"].index(dimension)] for each in lines}
 
-    lesson.says(f"In 100 dimensions its error is {mean('emd'):.2f}")
-    lesson.says(f"many targets, and gets {mean('kme'):.2f}", mean("kme", of="variance") < 0.8)
-    lesson.says(f"averages too, and gets {mean('sinkhorn'):.2f}")
-    lesson.says("which EMD cannot", np.isnan(mean("emd", of="out_of_sample")))
-    lesson.says(f'"not moving" gets {mean("still"):.2f}')
+    high, low, new = errors(), errors(2), errors(of="out_of_sample")
+    lesson.gives("EMD … dimensions=100 … {:.2f}", high["EMD"])
+    lesson.gives("KME … {:.2f}", high["KME"])
+    kept = re.search(r"(\d+)%\D*variance", lesson.frame().items["findings"].text)[1]
+    lesson.says("shrinks", int(kept) < 80)
+    lesson.gives("Sinkhorn … {:.2f}", high["Sinkhorn"])
+    lesson.says("EMD cannot", new.keys() & {"EMD", "KME", "Sinkhorn"} == {"KME", "Sinkhorn"})
+    with pytest.raises(InputError):
+        solve_emd(Problem([0, 1], [2, 3])).transform([0.5])
+    lesson.gives("not moving … {:.2f}", high["not moving"])
     finding = lesson.frame(at_dimension="2").items["findings"]
-    lesson.says("set the dimension to 2", "in 2 dimensions" in finding.lead)
-    lesson.says("KME beats not moving there", mean("kme", 2) < mean("still", 2))
-    assert mean("still") < mean("emd")
-    lesson.answer("Simple rules, such as not moving")
+    lesson.says("dimension=2", float(f"{low['KME']:.2g}") in numbers_in(finding.text))
+    lesson.says("beats … not moving", low["KME"] < low["not moving"])
+    lesson.choose(
+        {"Nothing": high["EMD"] == min(high.values()), "Simple": high["not moving"] < high["EMD"]}
+    )
 
 
 def test_16_adaptation(lesson):
     def accuracy(name, **changes):
-        return lesson.frame(**changes).scores[name].accuracy
+        (percent,) = numbers_in(lesson.frame(**changes).items[f"{name}-regions"].remark)
+        return percent / 100
 
-    lesson.says(f"Its accuracy is {accuracy('emd'):.0%}")
+    def moons(points, labels):
+        return [points[labels == label] for label in (0, 1)]
+
+    def cost(sources, targets):
+        return sum(
+            solve_emd(Problem(*two)).transport_cost for two in zip(sources, targets, strict=True)
+        )
+
+    def wrong_over_right(angle):
+        """The ratio of the two matchings' costs."""
+        clouds = lesson.frame(angle=angle).clouds
+        sources = moons(clouds.problem.source, clouds.source_labels)
+        targets = moons(clouds.problem.target, clouds.target_labels)
+        return cost(sources, targets[::-1]) / cost(sources, targets)
+
+    lesson.gives("EMD … {:.0%}", accuracy("emd"))
     lesson.says("over 99%", accuracy("hot") > 0.99)
-    lesson.says("until 90°", accuracy("hot", angle=80) > 0.95)
+    lesson.says("until 90°", accuracy("hot", angle=80) > 0.95 > 0.05 > accuracy("hot", angle=100))
     clouds = lesson.frame().clouds
-    upper, lower = (clouds.problem.source[clouds.source_labels == label] for label in (0, 1))
-    turned = Problem(-(upper - upper.mean(axis=0)), lower - lower.mean(axis=0))
-    lesson.says("the other one turned by 180°", solve_emd(turned).transport_cost < 0.03)
-    lesson.says(
-        "at 90° both matchings cost the same", abs(lesson.frame(angle=90).hot.margin) < 0.05
-    )
-    lesson.says("set the angle to 90")
-    lesson.says("nearly all wrong with seed 0", accuracy("hot", angle=90, seed=0) < 0.02)
-    lesson.says("nearly all right with seed 1", accuracy("hot", angle=90, seed=1) > 0.98)
-    for words in ("At 110°", "Set the angle to 110"):
-        lesson.says(words, accuracy("hot", angle=110) < 0.02)
-    lesson.answer("Nearly none")
+    upper, lower = (x - x.mean(axis=0) for x in moons(clouds.problem.source, clouds.source_labels))
+    lesson.says("turned … 180°", cost([-upper], [lower]) < cost([upper], [lower]) / 5)
+    lesson.says("90° … same", abs(wrong_over_right(90) - 1) < 0.05)
+    lesson.says("angle=90 … wrong … seed=0", accuracy("hot", angle=90, seed=0) < 0.02)
+    lesson.says("right … seed=1", accuracy("hot", angle=90, seed=1) > 0.98)
+    lesson.says("110° … angle=110 … cheaper", wrong_over_right(110) < 0.9)
+    right = accuracy("hot", angle=110)
+    lesson.choose({"all": right > 0.95, "half": abs(right - 0.5) < 0.2, "none": right < 0.05})

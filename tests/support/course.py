@@ -1,23 +1,71 @@
-"""Goes through a lesson's text, and ticks off each statement that its figure bears out."""
+"""Goes through a lesson's text, and ticks off each statement that its figure bears out.
+
+A statement is named by its numbers and a key word or two, so that it can be reworded. Between
+them, " … " stands for any words of one paragraph that hold no unchecked digit. "σ=2" stands for
+the name and the value in either order, as in "type 2 for σ" or "widen σ to 2".
+"""
 
 import re
 
+import numpy as np
+
 from kmeot_ui.course import lesson_files, read_lesson
+from kmeot_ui.drawing.items import Absent, Refusal
 from kmeot_ui.engine.workbench import Workbench
 
 _NUMBER = r"\d|\b(three|four|five|six|seven|eight|nine|ten|twice|half|halve|fifth)\b"
+_TICK = "✓"
+
+
+def _whole(words):
+    """A group that matches no part of a longer word or number. A lone letter keeps its case."""
+    pattern = re.sub(r"[A-Za-z]{2,}", r"(?i:\g<0>)", re.escape(words))
+    return rf"(?<![\w.−])({pattern})(?!\w|\.\d)"
+
+
+def _pattern(words):
+    def piece(text):
+        if setting := re.fullmatch(r"(\w+)=(\S+)", text):
+            name, value = map(_whole, setting.groups())
+            return rf"(?:{name}\D{{1,12}}?{value}|{value}\D{{1,12}}?{name})"
+        return _whole(text)
+
+    # Inside a lookahead, matches may overlap.
+    return "(?=" + r"\D*?".join(map(piece, words.split(" … "))) + ")"
+
+
+def _pieces(match):
+    return [span for span in match.regs[1:] if span[0] >= 0]
+
+
+def _truth(given):
+    """A list, a generator or a number would be true whatever the figure showed."""
+    if not isinstance(given, bool | np.bool_):
+        raise TypeError(f"A check must be True or False, and not {given!r}.")
+    return bool(given)
+
+
+def _sentences(paragraphs):
+    return [each for text in paragraphs for each in re.split(r"(?<=[.?!]) ", text)]
 
 
 class Marking:
-    def __init__(self, number):
-        self.lesson = lesson = read_lesson(list(lesson_files().values())[number - 1])
-        asked = (f"{each.ask} {each.hint} {each.why}" for each in lesson.questions)
-        plain = re.sub(r"\[(.*?)\]\(#.*?\)", r"\1", f"{lesson.claim}. {lesson.text}")
-        self.to_try = " ".join(plain.partition("**Try:**")[2].split())
-        self.text = " ".join(" ".join([plain, *asked]).split())
+    def __init__(self, lesson):
+        self.lesson = lesson
+        plain = re.sub(r"\[(.*?)\]\(#.*?\)", r"\1", lesson.text)
+        told, _, to_try = (re.split(r"\n\s*\n", each) for each in plain.partition("**Try:**"))
+        asked = [f"{each.ask} {each.hint} {each.why}" for each in lesson.questions]
+        self.paragraphs = [
+            " ".join(each.split()) for each in [lesson.claim, *told, *to_try, *asked]
+        ]
+        self.to_try = slice(1 + len(told), 1 + len(told) + len(to_try))
         self.unanswered = list(lesson.questions)
         self.bench = Workbench()
         self.bench.on_screen = frozenset([*lesson.panels, *lesson.keys])
+
+    @classmethod
+    def of_number(cls, number):
+        return cls(read_lesson(list(lesson_files().values())[number - 1]))
 
     def frame(self, *steps, **changes):
         """After steps and changes that the lesson's own figure allows."""
@@ -28,27 +76,62 @@ class Marking:
             values["edits"] = "*".join(filter(None, [values["edits"], *steps]))
         frame = lesson.page.frame(values, self.bench)
         assert (frame.refusal, frame.notices) == (None, [])
-        assert all(frame.items[name] is not None for name in self.bench.on_screen)
+        for name in self.bench.on_screen:
+            assert not isinstance(frame.items[name], Absent | Refusal | None), name
         return frame
 
-    def says(self, words, is_true=True):
-        """Numbers that come from a result are written into `words`."""
-        assert words in self.text
-        assert is_true, words
-        self.text, self.to_try = (each.replace(words, "✓", 1) for each in (self.text, self.to_try))
+    def says(self, words, is_true):
+        """Ticks off a statement, which `is_true` must bear out."""
+        assert _truth(is_true), f"The figure does not bear out “{words}”."
+        self._tick(words)
 
-    def answer(self, answer):
-        """To the next question."""
+    def gives(self, words, *results):
+        """Ticks off a statement of results, each of which is written into one {} of `words`."""
+        if not 0 < len(results) == words.count("{"):
+            raise TypeError(f"“{words}” needs at least one result, and a {{}} for each.")
+        self._tick(re.sub(r"-(?=\d)", "−", words.format(*results)))
+
+    def _tick(self, words):
+        """Where the words fit in several places, it takes the one where they stand closest."""
+        found = [
+            (row, _pieces(match))
+            for row, text in enumerate(self.paragraphs)
+            for match in re.finditer(_pattern(words), text)
+        ]
+        assert found, f"The lesson does not say “{words}”."
+        row, pieces = min(found, key=lambda each: each[1][-1][1] - each[1][0][0])
+        for start, end in pieces:
+            text = self.paragraphs[row]
+            self.paragraphs[row] = text[:start] + _TICK * (end - start) + text[end:]
+
+    def answer(self, result):
+        """Answers the next question with a number, which must round to the key."""
+        question = self._next_question()
+        assert not question.choices
+        decimals = len(f"{question.answer:g}".partition(".")[2])
+        assert round(result, decimals) == question.answer
+        assert abs(result - question.answer) <= question.within + 1e-9
+
+    def choose(self, verdicts):
+        """Answers the next question with whether each choice, named by a key word, is true."""
+        question, truths = self._next_question(), {}
+        for word, is_true in verdicts.items():
+            named = [each for each in question.choices if re.search(_whole(word), each)]
+            assert len(named) == 1, f"“{word}” must name one of {question.choices}."
+            truths[named[0]] = _truth(is_true)
+        assert len(truths) == len(verdicts)
+        assert truths == {each: each == question.answer for each in question.choices}
+
+    def yes_or_no(self, is_yes):
+        self.choose({"Yes": is_yes, "No": not is_yes})
+
+    def _next_question(self):
         question = self.unanswered.pop(0)
         assert question.hint and question.why
-        if question.choices:
-            assert answer == question.answer
-        else:
-            assert abs(answer - question.answer) <= question.within
+        return question
 
     def what_is_left(self):
         """Numbers, sentences under Try, and questions that nothing has checked."""
-        sentences = re.split(r"(?<=[.?]) ", self.text)
-        numbers = [each for each in sentences if re.search(_NUMBER, each)]
-        untried = [each for each in re.split(r"(?<=[.?]) ", self.to_try) if "✓" not in each]
+        numbers = [each for each in _sentences(self.paragraphs) if re.search(_NUMBER, each, re.I)]
+        untried = [each for each in _sentences(self.paragraphs[self.to_try]) if _TICK not in each]
         return [*numbers, *untried, *self.unanswered]
