@@ -116,7 +116,7 @@ def test_1_pairing(lesson):
     names = [name for row, column in picks for name in (row + 1, "ABC"[column])]
     lesson.gives("greedy … {} … {} … {} … {} … {} … {}", *names)
     paid, least = totals(lesson.frame(*(f"ks_{row}*kt_{column}" for row, column in picks)))
-    lesson.gives("costs {}", paid)
+    lesson.gives("costs … {}", paid)
     plan = cheapest_plan(costs, [1] * 3, [1] * 3)
     lesson.says("cheaper", least == np.vdot(plan, costs) < paid)
     lesson.answer(least)
