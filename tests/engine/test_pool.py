@@ -161,12 +161,12 @@ def test_errors_come_back_and_a_dead_workers_job_starts_again(pool, tmp_path):
     assert jobs[2].work.result == "again"
 
 
-def test_a_recording_takes_turns_with_a_visitors_sweep_and_is_the_same_inline(pool, hold, tmp_path):
-    grid = grid_of(LAYOUTS["distances"], {}, {"gap": (), "sigma": ()})
+def test_a_recording_takes_turns_with_a_visitors_sweep_and_is_the_same_inline():
+    pool, grid = Pool(1), grid_of(LAYOUTS["distances"], {}, {"gap": (), "sigma": ()})
     recorder = Recorder(grid, pool)
-    hold()
     wait_until(lambda: recorder.progress() > 0)
-    order_of(pool, [noting(tmp_path / "log", "a")] * 2)[0].done.result(60)
+    sweep, _ = order_of(pool, [Task(abs, (-1,))], Weight.SWEEP)
+    sweep.done.result(60)
     assert recorder.progress() < 1
     assert recorder.result().pieces == Recorder(grid, Inline()).result().pieces
 
