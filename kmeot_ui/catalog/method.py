@@ -33,9 +33,9 @@ class Method:
     solve: Callable[..., Solution]
     formula: FormulaOf
     settings: tuple[Slider | Choice, ...] = ()
-    # The same as `solve`, where that can be paused.
+    # It solves as `solve` does, in steps that can be paused.
     steps: Callable[..., Steps[Solution]] | None = None
-    # A quick plan near the result. It takes a Problem, EMD's potential and the `settings`.
+    # It gives a quick plan near the result, from a Problem, EMD's potential and the `settings`.
     draft: Callable[..., Solution] | None = None
     # Raising these spreads each point over more targets, and restores the marginals.
     smoother: Scaled | None = None
@@ -44,7 +44,7 @@ class Method:
     takes_warm_start: bool = False
     needs_labels: bool = False
     maps_new_points: bool = True
-    # If so a worker finds the result. With `steps`, the server works out the first draft meanwhile.
+    # The runner finds a slow result. With `steps`, the frame works out the first draft meanwhile.
     is_slow: Callable[[Values], bool] = lambda values: False
     largest: Callable[[Values], int] = lambda values: MAX_POINTS
 
@@ -62,7 +62,7 @@ class Method:
 
     @property
     def subtitle(self) -> str:
-        """Its summary, with the symbols of its sliders."""
+        """The method's summary, with the symbols of its sliders."""
         symbols = [s.symbol for s in self.settings if isinstance(s, Scaled) and s.symbol]
         return f"{self.summary} ({', '.join(symbols)})" if symbols else self.summary
 
@@ -90,7 +90,7 @@ class Method:
         return in_one_step(partial(self.solve, *inputs, **self.arguments(values)))
 
     def apart_from(self, taken: Mapping[str, Slider | Choice]) -> Self:
-        """Return it with its name in front of each setting whose own name another one has."""
+        """Return the method with its name in front of each setting whose name is taken."""
         clashing = (each.name for each in self.settings if taken.get(each.name, each) != each)
         if not (names := {name: self._prefix + name for name in clashing}):
             return self

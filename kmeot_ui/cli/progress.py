@@ -13,7 +13,7 @@ _TICK_SECONDS = 0.2
 
 
 class Progress:
-    """A thread keeps it ticking while a solver is in C code and reports nothing."""
+    """A line of progress, which a thread keeps ticking while a solver's C code reports nothing."""
 
     def __init__(self) -> None:
         self.doing = ""

@@ -41,7 +41,7 @@ def _check_room(paths: Iterable[Path]) -> None:
 
 
 def _write(path: Path, document: str) -> int:
-    """Whole or not at all, since half a file would no longer count as ours."""
+    """Write a page whole or not at all, since half a file would no longer count as ours."""
     _check_room([path])
     with replacing(path.parent) as draft_of:
         return draft_of(path.name).write_bytes(_sealed(document.encode()))

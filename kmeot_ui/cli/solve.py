@@ -83,7 +83,7 @@ def _value_of(setting: Slider | Choice, keyword: str, text: str) -> object:
 
 
 def _check(method: Method, settings: Values, clouds: Clouds, source: Table) -> None:
-    """The solvers refuse the same, but name Python's remedies."""
+    """Refuse what the solver would, but with flags for remedies in place of keywords."""
     if method.needs_labels and clouds.source_labels is None:
         raise InputError(f"{method.name} needs labels. Give --labels or --labels-file.")
     if method.needs_labels and (blanks := blank_labels(source)):
@@ -131,7 +131,7 @@ def _report(method: Method, solution: Solution, clouds: Clouds, own: OwnData) ->
 
 
 def _assessment(method: Method, settings: Values, solution: Solution, clouds: Clouds) -> Values:
-    """Each measure on every split, for the method as it was solved and for not moving."""
+    """Return each measure on every split, for the method as it was solved and for not moving."""
     used = {each.name: solution.parameters.get(key) for key, each in method.by_keyword.items()}
     used |= {name: value for name, value in settings.items() if value is not None}
     labels = clouds.source_labels, clouds.target_labels
@@ -158,7 +158,7 @@ def _write(out: Path, solution: Solution, clouds: Clouds) -> list[str]:
 
 
 def _valid_in_json(value: Any) -> Any:
-    """JSON has no NaN or infinity, so such a number becomes null."""
+    """Put None for each NaN or infinity, which JSON lacks."""
     if isinstance(value, dict):
         return {name: _valid_in_json(each) for name, each in value.items()}
     if isinstance(value, list | tuple):

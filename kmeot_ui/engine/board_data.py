@@ -26,7 +26,11 @@ def about_the_page(layout: Layout) -> dict[str, Any]:
 
 
 def about_the_frame(frame: Frame, whole_page: Layout) -> dict[str, Any]:
-    """All but its items. A lesson's caption also gives the settings that the lesson fixes."""
+    """Return all that the browser needs of a frame, apart from its items.
+
+    It takes the whole page's layout, since a lesson's caption also gives the settings that the
+    lesson fixes.
+    """
     return {
         "automatic": frame.automatic,
         "rejected": frame.rejected,

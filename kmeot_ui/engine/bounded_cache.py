@@ -9,7 +9,7 @@ _ENTRY_BYTES = 2000
 
 
 class BoundedCache:
-    """Drops its oldest entries past a total size. A key must say all that its result depends on."""
+    """A cache that drops its oldest entries past a total size."""
 
     def __init__(self, most_bytes: int) -> None:
         self._room = most_bytes

@@ -12,7 +12,7 @@ from .settings import Choice, Slider, Switch, Values
 
 @dataclass(frozen=True)
 class Place:
-    """Where one of the page's panels stands. `titled` is for a picture: a chart always is."""
+    """The place of one of the page's panels. A picture can be `titled`, and a chart always is."""
 
     name: str
     _: KW_ONLY
@@ -21,7 +21,7 @@ class Place:
 
 @dataclass(frozen=True)
 class Controls:
-    """With `when_active`, a control shows only while its setting bears on the picture."""
+    """Some settings' controls. With `when_active`, each shows only while it has an effect."""
 
     names: Sequence[str]
     _: KW_ONLY
@@ -51,14 +51,14 @@ class Prose:
 
 @dataclass(frozen=True)
 class Tools:
-    """For the touchable pictures: Play and Undo, Undo alone, or the pointer's tool and Pin."""
+    """A group of tools for touchable pictures: Play and Undo, Undo, or the pointer and Pin."""
 
     group: Literal["play", "undo", "pointer"]
 
 
 @dataclass(frozen=True)
 class Link:
-    """To another `page`, or else to the whole of this one with the current settings."""
+    """A link to another `page`, or else to the whole of this one with the current settings."""
 
     label: str
     page: str = ""
@@ -66,7 +66,7 @@ class Link:
 
 @dataclass(frozen=True)
 class Button:
-    """The actions "files", "photos" and "export" open the dialog of that name."""
+    """A button. The actions "files", "photos" and "export" open the dialog of that name."""
 
     label: str
     action: Literal["files", "photos", "export", "reset", "present", "match"]
@@ -88,7 +88,7 @@ class Drawer:
 
 @dataclass(frozen=True)
 class Box:
-    """`style` is a class of the style sheets in assets/css."""
+    """A group of parts, whose `style` is a class of the style sheets in assets/css."""
 
     style: str
     children: Sequence["Part"]
@@ -96,7 +96,7 @@ class Box:
 
 @dataclass(frozen=True)
 class Column:
-    """All about one method. It can fill the screen."""
+    """The parts about one method, which can fill the screen."""
 
     name: str
     children: Sequence["Part"]
@@ -104,7 +104,7 @@ class Column:
 
 @dataclass(frozen=True)
 class When:
-    """Shown only while a choice has one of these options."""
+    """Parts that show only while a choice has one of these options."""
 
     name: str
     options: Sequence[str]
@@ -127,7 +127,10 @@ TOUCH_TOOLS: list[Part] = [
 
 @dataclass(frozen=True)
 class Layout:
-    """The `rail` has the controls. While work takes long, its progress takes the `foot`'s place."""
+    """The arrangement of a page, with its controls in the `rail` and its pictures on the `stage`.
+
+    While work takes long, its progress takes the place of the `foot`.
+    """
 
     page: AnyPage
     _: KW_ONLY
@@ -144,7 +147,7 @@ class Layout:
         return [*self.head, *self.rail, *self.stage, *self.foot]
 
     def controls_in_use(self, frame: Frame) -> list[str]:
-        """The settings whose controls show beside this frame, if need be in a drawer."""
+        """Return the settings whose controls show beside this frame, if need be in a drawer."""
         names = []
         for part in parts_in_view(self.parts, frame.values):
             if isinstance(part, Tabs):
@@ -155,7 +158,7 @@ class Layout:
 
 
 def parts_in_view(parts: Iterable[Part], values: Values) -> Iterator[Part]:
-    """With those inside the groups."""
+    """Yield the parts that these choices show, and those inside their groups."""
     for part in parts:
         if isinstance(part, When) and values[part.name] not in part.options:
             continue
@@ -173,7 +176,7 @@ def has_control(page: AnyPage, name: str) -> bool:
 
 
 def has_panel(page: AnyPage, name: str) -> bool:
-    """Whether there is one that a layout can place. A guide goes with its slider."""
+    """Say whether a layout can place this panel. It cannot place a guide, which has its slider."""
     return any(panel.name == name and not isinstance(panel, Guide) for panel in page.panels)
 
 

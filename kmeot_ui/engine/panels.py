@@ -62,12 +62,12 @@ _SHOWS: dict[type[Panel], ItemKinds] = {
 
 
 def probe_of(name: str) -> str:
-    """The name of the item that lies over a touchable picture."""
+    """Return the name of the item that lies over a touchable picture."""
     return f"{name}-probe"
 
 
 def item_kinds(panels: Iterable[Panel]) -> dict[str, ItemKinds]:
-    """By name, what a frame for these panels may hold."""
+    """Return the kinds of item that a frame may hold for each of these panels."""
     kinds = {}
     for panel in panels:
         if panel.name in kinds:

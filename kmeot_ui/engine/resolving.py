@@ -15,7 +15,7 @@ from .workbench import Workbench
 
 @dataclass(frozen=True, eq=False)
 class _Same:
-    """Compares by identity, since data may be arrays, which `==` cannot tell apart."""
+    """A key that compares data by identity, since `==` cannot tell arrays apart."""
 
     data: object
 

@@ -66,7 +66,7 @@ class Order:
 
 
 class Runner(ABC):
-    """Works on orders, and keeps the newest results for whoever asks next."""
+    """A worker for orders, which keeps its newest results for whoever asks next."""
 
     # How many jobs it works on at once.
     width = 1
@@ -104,7 +104,7 @@ class Runner(ABC):
 
 
 class Inline(Runner):
-    """Does the work before `place` returns, with no thread and no process."""
+    """A runner that works before `place` returns, with no thread and no process."""
 
     def place(self, order: Order, jobs: list[Job], seconds: float) -> None:
         order.jobs, order.lapses = jobs, perf_counter() + seconds

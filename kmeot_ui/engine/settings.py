@@ -100,10 +100,10 @@ class Number:
 
 @dataclass(frozen=True)
 class Scaled:
-    """A number in the papers' units whose default comes from the data (None until it is set).
+    """A number in the data's units, which takes its default from them while it is None.
 
-    The slider runs from 10**low to 10**high times that default. One that `follows` another
-    setting takes that one's value until it is set itself.
+    The slider runs from 10**low to 10**high times the default that comes `from_data`. A setting
+    that `follows` another takes that one's value instead.
     """
 
     name: str

@@ -16,7 +16,10 @@ T = TypeVar("T")
 
 
 class Sweep:
-    """Collects one order. Visitors share results, so a key must say all that its result needs."""
+    """The results that a visitor's frames want, and the order for those that are missing.
+
+    Visitors share results, so a key must say all that its result depends on.
+    """
 
     def __init__(self, runner: Runner, weight: Weight) -> None:
         self.runner, self.order = runner, Order(weight)

@@ -46,7 +46,7 @@ class Pointer:
 
 
 class Workbench:
-    """Holds the last `depth` results of each slot, and hands slow work to its runner.
+    """A memory of each slot's last `depth` results, with a runner for the slow work.
 
     Work advances, and is handed out, only by a frame, so it stops when nobody asks. Until
     `start_frame` or `allow` sets a deadline, a frame is a pure function of its settings.

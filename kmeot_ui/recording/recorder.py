@@ -66,7 +66,7 @@ class Recording:
 
 
 class Recorder:
-    """Starts at once. Each chapter is shared out into as many jobs as the runner takes on."""
+    """A recording under way, with each chapter in as many jobs as the runner takes on at once."""
 
     def __init__(self, grid: Grid, runner: Runner) -> None:
         self._grid, self._runner, self._order = grid, runner, Order(Weight.SWEEP)

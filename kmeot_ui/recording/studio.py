@@ -23,7 +23,7 @@ _SWEEP_BYTES = 128 * 2**20
 
 
 class Studio:
-    """Draws one chapter's frames for `parts`, which are those of the pruned layout."""
+    """The workbench and the cutter for one chapter, whose layout is pruned to `parts`."""
 
     def __init__(
         self, page: str, parts: Sequence[Part], chapter: Chapter, upload: Upload | None

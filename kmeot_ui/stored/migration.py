@@ -72,7 +72,7 @@ def from_any_address(given: Values, controls: Iterable[str], page: AnyPage) -> d
 def from_a_lesson(
     given: Values, controls: tuple[str, ...], recorded: Values, page: AnyPage
 ) -> tuple[dict[str, Any], tuple[str, ...], dict[str, Any]]:
-    """Return the same three parts of a lesson, with the defaults that it was written on."""
+    """Return a lesson's settings, controls and recorded values, as they were meant when written."""
     values = _with_both_ridges(_with_former_classifier(given, page))
     values = page.defaults | _FIRST_DEFAULTS.get(page.name, {}) | values
     choices = (page.settings[name] for name in controls)

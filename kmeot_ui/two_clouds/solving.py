@@ -1,4 +1,4 @@
-"""Running one method for a frame: here, by the runner, or not at all."""
+"""Runs one method for a frame: here, by the runner, or not at all."""
 
 from dataclasses import dataclass, field, replace
 from typing import Any

@@ -30,6 +30,6 @@ export default function (component) {
 
 
 def mount(module: str, key: str, data: dict[str, Any], **state: Any) -> Any:
-    """The module exports `mount`, which gets the `data`."""
+    """Show a module of assets/js, whose exported `mount` gets the `data`."""
     component = st.components.v2.component("kmeot", js=_LOADER, isolate_styles=False)
     return component(key=key, data={"module": f"{scripts_path()}/{module}", **data}, **state)

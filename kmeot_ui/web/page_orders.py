@@ -72,7 +72,7 @@ def _estimated(grid: Grid) -> Estimate:
 
 
 class PageOrder:
-    """The server records one page at a time, since each holds much memory."""
+    """A tab's order for a page. The server records one at a time, since each takes much memory."""
 
     _last_started: ClassVar[Recorder | None] = None
 
@@ -95,7 +95,7 @@ class PageOrder:
         }
 
     def record(self, wish: Wish) -> Answer:
-        """The browser asks again until it gets the file. Progress is None while it must wait."""
+        """Return the file, or else its progress, which is None while it waits for its turn."""
         around = Surroundings(app_address(wish.live))
         with self._lock:
             if (recorder := self._recorder or self._start(wish)) is None:

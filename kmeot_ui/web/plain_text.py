@@ -7,7 +7,7 @@ import streamlit as st
 
 
 def as_label(text: str) -> str:
-    """For a button, whose label is Markdown. Nothing is markup inside a span of code."""
+    """Return text as a button's Markdown label, in a span of code, where nothing is markup."""
     if all(letter.isalnum() or letter in " ," for letter in text):
         return text
     return f"`{' '.join(text.replace('`', ' ').split())}`"

@@ -45,7 +45,7 @@ class _Entry:
 
 
 class UploadStore:
-    """Only the unguessable ticket that `put` gives out reaches an upload."""
+    """A store in which only the unguessable ticket that `put` gives out reaches an upload."""
 
     def __init__(self, most_bytes: int, clock: Callable[[], float] = time.monotonic) -> None:
         self._most_bytes, self._clock = most_bytes, clock
@@ -58,7 +58,7 @@ class UploadStore:
     def put(
         self, upload: object, size: int, replacing: Iterable[str] = (), *, superseding: str = ""
     ) -> str:
-        """A full store refuses, so that no visitor's upload pushes out another's.
+        """Store an upload and return its ticket, or refuse rather than push out another visitor's.
 
         What it is `replacing` goes at once. The tab's upload that it is `superseding` goes only
         when its room is needed and no other tab holds it.
@@ -86,7 +86,7 @@ class UploadStore:
         self._entries = entries
 
     def take_bytes_freed(self) -> int:
-        """Since the last call."""
+        """Return the bytes that were freed since the last call."""
         with self._lock:
             freed, self._bytes_freed = self._bytes_freed, 0
         return freed
@@ -96,7 +96,7 @@ class UploadStore:
 
     @contextmanager
     def reserving(self, size: int) -> Iterator[None]:
-        """Room for work that needs it only for a while."""
+        """Hold room for work that needs it only for a while."""
         ticket = self.put(None, size)
         try:
             yield
@@ -104,7 +104,7 @@ class UploadStore:
             self.release(ticket)
 
     def get(self, ticket: str) -> object:
-        """None once it is gone."""
+        """Return an upload and renew its time, or None once it is gone."""
         entry = self._entries.get(ticket)
         if entry is None:
             return None
@@ -132,6 +132,6 @@ UPLOADS = UploadStore(int(os.environ.get("KMEOT_UPLOAD_MB", "1024")) * 2**20)
 def keep(
     kind: str, upload: Upload, tickets: Mapping[str, str], drafts: Iterable[str] = ()
 ) -> Receipt:
-    """It supersedes the upload of its kind among the tab's `tickets`."""
+    """Store an upload, which supersedes the one of its kind among the tab's `tickets`."""
     ticket = UPLOADS.put(upload, upload.bytes_held, drafts, superseding=tickets.get(kind, ""))
     return Receipt(kind, ticket, upload.fingerprint)

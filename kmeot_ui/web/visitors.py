@@ -107,7 +107,7 @@ class Visitor:
         VISITORS[self.token] = self
 
     def answer(self, request: Request) -> Answer:
-        """A frame for the browser, without the items that it holds already."""
+        """Return a frame for the browser, without the items that it holds already."""
         page = request.page
         values, notices = parse_values(request.values, page.settings)
         unusable = [name for name in page.settings if name in request.values and name not in values]
@@ -139,7 +139,7 @@ class Visitor:
             }
 
     def advance(self, request: Request) -> tuple[Frame, float | None]:
-        """One more slice of work for an export, and its progress (None when it is finished)."""
+        """Do a slice of work for an export. Return the frame and its progress, None at the end."""
         values, _ = parse_values(request.values, request.page.settings)
         with self.lock:
             self.bench.upload, self.bench.on_screen = request.upload, None
@@ -147,7 +147,7 @@ class Visitor:
             return request.page.frame(values, self.bench, with_sweeps=False), self.bench.progress
 
     def advance_sweeps(self, request: Request) -> tuple[Frame, bool]:
-        """The same for all that the tab has on screen, and whether that is finished."""
+        """Do a slice of work on all that is on screen. Return the frame and whether it is whole."""
         values, _ = parse_values(request.values, request.page.settings)
         with self.lock:
             self.bench.upload, self.bench.on_screen = request.upload, request.on_screen
@@ -156,7 +156,7 @@ class Visitor:
             return frame, self.bench.is_finished
 
     def file(self, request: Request, name: str) -> Answer:
-        """One of the exported files. The browser asks again while the solves are unfinished."""
+        """Return an exported file. The browser asks again while the solves are unfinished."""
         frame, progress = self.advance(request)
         if progress is not None:
             return {"unfinished": True}
@@ -174,7 +174,7 @@ class Visitor:
         return {"figure": figure(item, legend if isinstance(legend, Legend) else None)}
 
     def _news(self, name: str, item: Item, held: object) -> dict[str, Any] | None:
-        """What a browser that holds this version lacks. A layer that it has is sent as None."""
+        """Return what a browser that holds this version lacks, with None for layers it has."""
         before = self.shown.get(name)
         if before is None or before.item != item:
             self.shown[name] = _Shown(item, encode(item) | {"version": next(_versions)})
@@ -189,7 +189,7 @@ class Visitor:
 
 
 def _new_pattern(frame: Frame, held: object) -> Answer | None:
-    """The pixels' numbers for the frame's recolourings, unless the browser has them."""
+    """Return the pixels' numbers for the frame's recolourings, unless the browser has them."""
     scenes = (item for item in frame.items.values() if isinstance(item, Scene))
     for layer in (layer for scene in scenes for layer in scene.layers):
         if isinstance(layer, Recolouring) and layer.pattern != held:

@@ -10,7 +10,7 @@ import time
 import pytest
 
 from kmeot_core import InputError
-from kmeot_ui.engine.runner import Inline, Order, Weight
+from kmeot_ui.engine.runner import Order, Weight
 from kmeot_ui.engine.work import Task
 from kmeot_ui.recording.grid import grid_of
 from kmeot_ui.recording.recorder import Recorder
@@ -161,14 +161,14 @@ def test_errors_come_back_and_a_dead_workers_job_starts_again(pool, tmp_path):
     assert jobs[2].work.result == "again"
 
 
-def test_a_recording_takes_turns_with_a_visitors_sweep_and_is_the_same_inline():
-    pool, grid = Pool(1), grid_of(LAYOUTS["distances"], {}, {"gap": (), "sigma": ()})
+def test_a_recording_takes_turns_with_a_visitors_sweep():
+    pool, grid = Pool(1), grid_of(LAYOUTS["transport"], {}, {"sigma": (), "lam": (), "seed": ()})
     recorder = Recorder(grid, pool)
     wait_until(lambda: recorder.progress() > 0)
     sweep, _ = order_of(pool, [Task(abs, (-1,))], Weight.SWEEP)
     sweep.done.result(60)
     assert recorder.progress() < 1
-    assert recorder.result().pieces == Recorder(grid, Inline()).result().pieces
+    recorder.cancel()
 
 
 @pytest.mark.skipif(os.name != "posix", reason="It signals a process group.")

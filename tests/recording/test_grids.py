@@ -9,14 +9,17 @@ from kmeot_core import InputError
 from kmeot_ui.catalog.method import Method
 from kmeot_ui.course import lesson_files, read_lesson
 from kmeot_ui.engine.layout import Button, Controls, Place, parts_in_view
+from kmeot_ui.engine.runner import Inline
 from kmeot_ui.engine.settings import Number, Slider
 from kmeot_ui.engine.workbench import Workbench
+from kmeot_ui.recording import recorder
 from kmeot_ui.recording.document import bytes_around_the_frames
 from kmeot_ui.recording.estimate import estimate
 from kmeot_ui.recording.grid import MOVES, grid_of
 from kmeot_ui.recording.lessons import all_controls, lesson_grid
 from kmeot_ui.recording.pieces import Cutter
 from kmeot_ui.recording.pruning import pruned
+from kmeot_ui.recording.recorder import Recorder
 from kmeot_ui.recording.stops import stop_count, stops_of
 from kmeot_ui.recording.studio import ABOUT, Studio
 from kmeot_ui.views.by_hand.moves import moves_from
@@ -191,3 +194,19 @@ def test_the_estimate_sees_when_one_picture_shows_two_methods_sliders(picture):
     made = grid("transport", "sigma epsilon", size=6, form="separable", picture=picture)
     frames = estimate(made).size - bytes_around_the_frames(with_charts=False)
     assert (frames > 1e6) is (picture == "embedding")
+
+
+def test_a_recording_is_the_same_in_any_number_of_jobs_and_with_its_frames_paused(monkeypatch):
+    kept = {"sigma": (), "epsilon": ()}
+    made = grid_of(LAYOUTS["transport"], {"size": 5}, kept, quick=True)
+
+    def pieces_of_each_frame(width):
+        monkeypatch.setattr(Inline, "width", width)
+        recording = Recorder(made, Inline()).result()
+        names = np.array([0, *recording.pieces], np.uint64)
+        return {panel: names[table].tolist() for panel, table in recording.tables[0].items()}
+
+    whole = pieces_of_each_frame(1)
+    monkeypatch.setattr(recorder, "_UNBROKEN_SECONDS", 1e-3)
+    assert pieces_of_each_frame(3) == whole
+    assert len(set(np.ravel(whole["kme-plan"]))) > 1
