@@ -1,4 +1,4 @@
-"""Users' files: bytes -> Sheet (cells) -> Table (points, labels, weights) -> a matched pair."""
+"""Users' files: bytes -> RawCells (cells) -> Table (points, labels, weights) -> a matched pair."""
 
 from .pair import read_pair
 from .points import read_points

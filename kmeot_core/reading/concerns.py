@@ -9,7 +9,7 @@ from ..basics.advice import Advice, Remedy, some_of
 from ..basics.checks import Array, Mask
 from ..basics.strays import strays
 from .cells.columns import plain_name
-from .cells.sheet import name_rows
+from .cells.raw import name_rows
 from .table import Table
 
 _FEWEST_ROWS, _MOST_COLUMNS, _MOST_ROWS_LISTED, _MOST_CLASSES = 3, 3, 100, 50

@@ -1,4 +1,4 @@
-"""From a path or an open file to a Sheet, whatever the format."""
+"""From a path or an open file to a RawCells, whatever the format."""
 
 import gzip
 import io
@@ -14,11 +14,11 @@ from typing import IO
 
 from ..basics.advice import Mendable, Remedy, some_of
 from ..basics.checks import InputError
-from .cells.layout import sheet_from_rows
-from .cells.sheet import MAX_BYTES, MAX_UNPACKED_BYTES, Layout, Sheet, check_unpacked
+from .cells.layout import cells_from_rows
+from .cells.raw import MAX_BYTES, MAX_UNPACKED_BYTES, Layout, RawCells, check_unpacked
 from .formats import arrays
 from .formats.other_formats import refuse_other_formats
-from .formats.parquet import parquet_sheet
+from .formats.parquet import parquet_cells
 from .formats.text import decoded, text_rows
 from .formats.workbook import Workbook
 
@@ -110,7 +110,7 @@ class File:
         named = [part for part in self.parts if ROLES[role].search(part.lower())]
         return named[0] if len(named) == 1 else None
 
-    def sheet(self, layout: Layout) -> Sheet:
+    def sheet(self, layout: Layout) -> RawCells:
         parts, part = self.parts, layout.part
         with naming(self.name):
             contents = self.contents()
@@ -122,17 +122,17 @@ class File:
                     *(Remedy(f"read {name}", {"part": name}) for name in parts[:2]),
                 )
             if isinstance(contents, dict):
-                return arrays.sheet_from_variables(contents, part or parts[0], layout.transpose)
+                return arrays.cells_from_variables(contents, part or parts[0], layout.transpose)
             if isinstance(contents, Workbook):
-                return _sheet_of(contents, part or parts[0], layout)
+                return _workbook_cells(contents, part or parts[0], layout)
             if contents.startswith(b"PAR1"):
-                return parquet_sheet(contents, layout.decimal)
+                return parquet_cells(contents, layout.decimal)
             text, notes = decoded(contents, layout.encoding)
-            return sheet_from_rows(*text_rows(text, layout.separator), layout).with_notes(*notes)
+            return cells_from_rows(*text_rows(text, layout.separator), layout).with_notes(*notes)
 
 
-def _sheet_of(book: Workbook, name: str, layout: Layout) -> Sheet:
-    sheet = sheet_from_rows(book.rows(name), "\t", layout)
+def _workbook_cells(book: Workbook, name: str, layout: Layout) -> RawCells:
+    raw = cells_from_rows(book.rows(name), "\t", layout)
     if others := [other for other in book.names if other != name]:
-        return sheet.with_notes(f"Read from the sheet {name}. The file also has {some_of(others)}.")
-    return sheet
+        return raw.with_notes(f"Read from the sheet {name}. The file also has {some_of(others)}.")
+    return raw

@@ -3,9 +3,9 @@
 from ..basics.checks import InputError
 from .cells.columns import names_labels
 from .cells.numerals import is_number
-from .cells.sheet import check_shape
+from .cells.raw import check_shape
 from .files import File, naming
-from .formats.parquet import parquet_sheet
+from .formats.parquet import parquet_cells
 from .formats.text import decoded, text_rows
 from .formats.workbook import Workbook
 
@@ -40,10 +40,10 @@ def _rows(file: File, encoding: str | None) -> tuple[list[list[str]], list[str]]
     if isinstance(contents, Workbook):
         rows = contents.rows(contents.names[0])
     elif contents.startswith(b"PAR1"):
-        sheet = parquet_sheet(contents, None)
-        count, width = sheet.numbers.shape
-        cells = [[sheet.cell(row, column) for column in range(width)] for row in range(count)]
-        return [sheet.header or [], *cells], notes
+        raw = parquet_cells(contents, None)
+        count, width = raw.numbers.shape
+        cells = [[raw.cell(row, column) for column in range(width)] for row in range(count)]
+        return [raw.header or [], *cells], notes
     else:
         text, notes = decoded(contents, encoding)
         last = text.rstrip().rpartition("\n")[2]

@@ -10,7 +10,7 @@ from ..basics.advice import some_of
 from ..basics.checks import Indices, InputError, as_choice
 from .cells.columns import Column, Columns
 from .cells.gaps import complete_rows, refuse_cell
-from .cells.sheet import UNREADABLE, Layout, as_texts
+from .cells.raw import UNREADABLE, Layout, as_texts
 from .files import File, Source, naming
 from .formats.separators import SEPARATORS
 from .label_file import labels_from
@@ -60,10 +60,10 @@ def read_points(
         as_choice(decimal, "decimal", (".", ","))
     if separator is not None and separator not in SEPARATORS:
         raise InputError(f"separator is {separator!r}. Choose one of {list(SEPARATORS)}.")
-    sheet = file.sheet(Layout(part, header, decimal, separator, encoding, transpose))
+    raw = file.sheet(Layout(part, header, decimal, separator, encoding, transpose))
     labelled_by = None if labels_file is None else File.open(labels_file)
     chosen = coordinates, skip_columns, labels, labelled_by, ids, weights, split, skip_missing
-    return table_of(Columns(sheet), Choices(*chosen), file.name, encoding)
+    return table_of(Columns(raw), Choices(*chosen), file.name, encoding)
 
 
 @dataclass(frozen=True)
@@ -130,7 +130,7 @@ def table_of(columns: Columns, choices: Choices, name: str, encoding: str | None
         rows, notes = _usable_rows(columns, roles, sides, choices.skip_missing)
         ids = None if roles.id is None else _texts(columns, roles.id)
         labels = None if roles.label is None else _texts(columns, roles.label)
-    sheet, names = columns.sheet, columns.names
+    raw, names = columns.sheet, columns.names
     label_column = None if roles.label is None else names[roles.label]
     if choices.labels_file:
         labels, label_column, said = labels_from(choices.labels_file, columns.rows, ids, encoding)
@@ -140,18 +140,18 @@ def table_of(columns: Columns, choices: Choices, name: str, encoding: str | None
         notes.append("Some labels differ only in letter case. They count as different.")
     notes += _about_the_roles(columns, roles)
     return Table(
-        sheet.numbers[rows[:, None], roles.coordinates],
+        raw.numbers[rows[:, None], roles.coordinates],
         typed_labels(labels),
         [names[column] for column in roles.coordinates],
-        [*sheet.notes, *notes],
-        None if roles.weight is None else sheet.numbers[rows, roles.weight],
+        [*raw.notes, *notes],
+        None if roles.weight is None else raw.numbers[rows, roles.weight],
         name,
         label_column,
         sides.is_source[rows] if sides else None,
         ids=None if ids is None else as_texts(ids[row] for row in rows),
         id_column=None if roles.id is None else names[roles.id],
-        row_numbers=rows + 1 if sheet.row_numbers is None else sheet.row_numbers[rows],
-        lines=None if sheet.lines is None else sheet.lines[rows],
+        row_numbers=rows + 1 if raw.row_numbers is None else raw.row_numbers[rows],
+        lines=None if raw.lines is None else raw.lines[rows],
     )
 
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..basics.checks import InputError, as_choice, as_points, as_weights
-from .cells.sheet import MAX_BYTES, as_texts, check_shape
+from .cells.raw import MAX_BYTES, as_texts, check_shape
 from .files import File, naming
 from .scaling import SCALINGS, Scaling
 from .table import Table

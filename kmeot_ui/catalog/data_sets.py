@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import KW_ONLY, dataclass, replace
 
 from kmeot_core import Problem, datasets
-from kmeot_core.reading.cells.sheet import MAX_COLUMNS
+from kmeot_core.reading.cells.raw import MAX_COLUMNS
 
 from ..engine.settings import OWN, Choice, DataChoice, Number, Values, by_name
 from .clouds import LIVE_POINTS, MAX_POINTS, Clouds

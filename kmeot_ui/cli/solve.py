@@ -13,7 +13,7 @@ from kmeot_core.basics.advice import Mendable, Remedy
 from kmeot_core.basics.checks import MAX_PAIRS, as_choice, as_count
 from kmeot_core.kme.constrained import MAX_CONSTRAINED_POINTS
 from kmeot_core.kme.forms import MAX_FULL_POINTS
-from kmeot_core.reading.cells.sheet import MAX_ROWS
+from kmeot_core.reading.cells.raw import MAX_ROWS
 from kmeot_core.reading.concerns import blank_labels
 from kmeot_core.reading.pair import notes_of
 from kmeot_core.steps import finish

@@ -10,7 +10,7 @@ import numpy as np
 from ...basics.advice import some_of
 from ...basics.checks import InputError
 from .numerals import is_gap, stands_for_number
-from .sheet import Sheet
+from .raw import RawCells
 
 # A name in any letter case, or a position counted from 0. The text "2" also means "column 2".
 Column = str | int
@@ -34,19 +34,19 @@ def names_labels(name: str) -> bool:
 
 
 class Columns:
-    def __init__(self, sheet: Sheet) -> None:
-        self.sheet = sheet
-        self.rows, count = sheet.numbers.shape
+    def __init__(self, raw: RawCells) -> None:
+        self.sheet = raw
+        self.rows, count = raw.numbers.shape
         self.names: list[str] = []
         taken: set[str] = set()
-        for index, given in enumerate(sheet.header or [""] * count):
+        for index, given in enumerate(raw.header or [""] * count):
             name = given or f"column {index + 1}"
             self.names.append(f"{name} ({index + 1})" if name in taken else name)
             taken.add(name)
-        unnamed = sheet.header.count("") if sheet.header else count
-        self._is_mostly_named = sheet.row_numbers is not None and unnamed <= count / 2
+        unnamed = raw.header.count("") if raw.header else count
+        self._is_mostly_named = raw.row_numbers is not None and unnamed <= count / 2
         self.numeric, self.wordy = set[int](), set[int]()
-        for index, gaps in enumerate(np.isnan(sheet.numbers).mean(axis=0)):
+        for index, gaps in enumerate(np.isnan(raw.numbers).mean(axis=0)):
             filled = list(filter(None, self._sample(index))) if gaps > 0.5 else ["0"]
             # "NA" may be a missing number or North America, so it has no vote.
             votes = [stands_for_number(cell) for cell in filled if not is_gap(cell)]

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...basics.advice import Mendable, Remedy
 from .numerals import is_number, stands_for_number, to_number
-from .sheet import Row
+from .raw import Row
 
 AS_NAMES = Remedy("read the first line as names", {"header": True})
 _AS_A_POINT = Remedy("read it as a point", {"header": False})

@@ -13,7 +13,7 @@ from ...basics.advice import Mendable, Remedy, counted, some_of
 from ...basics.checks import Array, InputError
 from .header import find_header, tidy_names
 from .numerals import decimal_marks, is_number, to_numbers
-from .sheet import MAX_COLUMNS, MAX_ROWS, Layout, PackedRows, Row, Sheet, check_shape
+from .raw import MAX_COLUMNS, MAX_ROWS, Layout, PackedRows, RawCells, Row, check_shape
 
 _SAMPLE_ROWS, _SAMPLE_CELLS = 500, 20_000
 _TOTAL = re.compile(r"(grand |sub)?totals?:?|sum", re.IGNORECASE)
@@ -26,7 +26,7 @@ _DECIMAL_MARKS = (
 )
 
 
-def sheet_from_rows(rows: Iterator[Row], separator: str, layout: Layout) -> Sheet:
+def cells_from_rows(rows: Iterator[Row], separator: str, layout: Layout) -> RawCells:
     if layout.transpose:
         return _transposed(rows, separator, layout)
     if not (sample := _first(rows)):
@@ -38,7 +38,7 @@ def sheet_from_rows(rows: Iterator[Row], separator: str, layout: Layout) -> Shee
     names = header and tidy_names(header, width, sample[start:])
     if separator == "," and _may_be_one_column(sample, start, names, layout.decimal):
         joined = ((line, [",".join(cells)], 1) for line, cells, _ in chain(sample, rows))
-        return sheet_from_rows(joined, ";", layout)
+        return cells_from_rows(joined, ";", layout)
     # Rows are packed first and converted after, so that an oversized file is refused at once.
     body = _Body(names, len(names) if names else width)
     for line, _, _ in sample[:start]:
@@ -46,12 +46,12 @@ def sheet_from_rows(rows: Iterator[Row], separator: str, layout: Layout) -> Shee
             body.skip(line, is_counted=header is not None and line > header[0])
     for row in chain(sample[start:], rows):
         body.add(*row)
-    sheet = body.sheet(separator, layout.decimal)
+    raw = body.cells(separator, layout.decimal)
     if header and not layout.header and any(map(is_number, header[1])):
-        return sheet.with_notes(f"Line {header[0]} was read as the columns' names.")
+        return raw.with_notes(f"Line {header[0]} was read as the columns' names.")
     if not header and layout.header is None and sample[start][1] == ["0"]:
-        return sheet.with_notes("The first 0 was read as a point, and not as a column's name.")
-    return sheet
+        return raw.with_notes("The first 0 was read as a point, and not as a column's name.")
+    return raw
 
 
 class _Body:
@@ -82,7 +82,7 @@ class _Body:
         self.row_numbers.append(self.rows_seen)
         check_shape(len(self.lines), self.width)
 
-    def sheet(self, separator: str, decimal: str | None) -> Sheet:
+    def cells(self, separator: str, decimal: str | None) -> RawCells:
         if not self.lines:
             raise InputError("it has no rows of numbers. Give one point a row.")
         notes: list[str] = []
@@ -107,7 +107,7 @@ class _Body:
         if self.skipped:
             notes.append(f"Lines skipped as titles, comments or totals: {some_of(self.skipped)}.")
         places = np.array(self.lines), np.array(self.row_numbers)
-        return Sheet(
+        return RawCells(
             numbers, self.names, self.typed.cell, tuple(notes), len(self.typed.text), *places
         )
 
@@ -187,7 +187,7 @@ def _ends_in_a_summary(typed: PackedRows, numbers: Array) -> bool:
     return bool((np.abs(known.mean(axis=0).filled(0) - numbers[-1, columns]) <= rounding).all())
 
 
-def _transposed(rows: Iterator[Row], separator: str, layout: Layout) -> Sheet:
+def _transposed(rows: Iterator[Row], separator: str, layout: Layout) -> RawCells:
     kept, titles, size = [], [], 0
     for line, cells, _ in islice(rows, MAX_COLUMNS + 1):
         size += len(cells)
@@ -200,7 +200,7 @@ def _transposed(rows: Iterator[Row], separator: str, layout: Layout) -> Sheet:
     check_shape(max((len(cells) for _, cells in kept), default=0) - 1, len(kept))
     turned = enumerate(zip_longest(*(cells for _, cells in kept), fillvalue=""), 1)
     points = ((number, list(cells), len(cells)) for number, cells in turned)
-    sheet = sheet_from_rows(points, separator, replace(layout, transpose=False))
+    raw = cells_from_rows(points, separator, replace(layout, transpose=False))
     if titles:
-        sheet = sheet.with_notes(f"Lines skipped as titles: {some_of(titles)}.")
-    return replace(sheet, lines=None, column_lines=[line for line, _ in kept])
+        raw = raw.with_notes(f"Lines skipped as titles: {some_of(titles)}.")
+    return replace(raw, lines=None, column_lines=[line for line, _ in kept])

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterable
 
-from .sheet import UNREADABLE
+from .raw import UNREADABLE
 
 _TIDY = str.maketrans({"\u2212": "-", "\u2013": "-", "\u00a0": " ", "\u202f": " ", "\u2019": "'"})
 _TIDY |= {wide: chr(wide - 0xFEE0) for wide in range(0xFF0B, 0xFF1A)}  # Full-width digits.

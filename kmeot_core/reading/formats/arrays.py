@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from ...basics.advice import some_of
 from ...basics.checks import InputError
-from ..cells.sheet import Sheet, as_texts, check_archive, check_shape, check_unpacked
+from ..cells.raw import RawCells, as_texts, check_archive, check_shape, check_unpacked
 
 Variables = dict[str, NDArray[Any]]
 
@@ -111,7 +111,7 @@ def point_variables(variables: Variables) -> list[str]:
     return matrices or unlabelled or list(numeric)
 
 
-def sheet_from_variables(variables: Variables, name: str, transpose: bool) -> Sheet:
+def cells_from_variables(variables: Variables, name: str, transpose: bool) -> RawCells:
     values, header, notes = variables[name], None, []
     if values.dtype.names:
         raise InputError("it holds a record array. Save a plain numeric array, or a CSV file.")
@@ -144,7 +144,7 @@ def sheet_from_variables(variables: Variables, name: str, transpose: bool) -> Sh
         return str(values[row, column].item()).removesuffix(".0")
 
     text_size = 0 if labels is None else sum(len(str(label)) for label in labels.tolist())
-    return Sheet(numbers, header, cell, tuple(notes), text_size)
+    return RawCells(numbers, header, cell, tuple(notes), text_size)
 
 
 def _labels_for(variables: Variables, name: str, shape: tuple[int, ...]) -> str | None:

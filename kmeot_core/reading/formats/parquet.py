@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..cells.numerals import to_numbers
-from ..cells.sheet import LIST, MAX_BYTES, Sheet, check_shape, check_unpacked
+from ..cells.raw import LIST, MAX_BYTES, RawCells, check_shape, check_unpacked
 
 
 def _frame(data: bytes) -> Any:
@@ -31,7 +31,7 @@ def _frame(data: bytes) -> Any:
     return file.read(flat).to_pandas().assign(**lists)
 
 
-def parquet_sheet(data: bytes, decimal: str | None) -> Sheet:
+def parquet_cells(data: bytes, decimal: str | None) -> RawCells:
     import pandas as pd
 
     frame = _frame(data)
@@ -56,4 +56,4 @@ def parquet_sheet(data: bytes, decimal: str | None) -> Sheet:
         number = float(numbers[row, column])
         return "" if np.isnan(number) else repr(number).removesuffix(".0")
 
-    return Sheet(numbers, list(map(str, frame.columns)), cell, text_size=text_size)
+    return RawCells(numbers, list(map(str, frame.columns)), cell, text_size=text_size)

@@ -11,7 +11,7 @@ from charset_normalizer import from_bytes
 from ...basics.advice import Mendable, Remedy
 from ...basics.checks import InputError
 from ..cells.numerals import is_number
-from ..cells.sheet import MAX_COLUMNS, MAX_LINES, Row, check_shape, filled_rows
+from ..cells.raw import MAX_COLUMNS, MAX_LINES, Row, check_shape, filled_rows
 from .separators import cells_of, separator_of
 
 _SAMPLE_LINES, _SAMPLE_LETTERS = 60, 2_000_000

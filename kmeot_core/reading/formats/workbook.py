@@ -9,7 +9,7 @@ from itertools import islice, repeat
 from typing import Any
 
 from ..cells.numerals import is_number
-from ..cells.sheet import MAX_LINES, UNSAVED_FORMULA, Row, check_archive, check_shape, filled_rows
+from ..cells.raw import MAX_LINES, UNSAVED_FORMULA, Row, check_archive, check_shape, filled_rows
 
 _SAMPLE_ROWS = 60
 

@@ -13,7 +13,7 @@ import streamlit as st
 from kmeot_core import InputError, Table
 from kmeot_core.basics.advice import Advice, Options, Remedy, advice_of
 from kmeot_core.reading.cells.columns import Columns
-from kmeot_core.reading.cells.sheet import Layout
+from kmeot_core.reading.cells.raw import Layout
 from kmeot_core.reading.files import File
 from kmeot_core.reading.points import Choices, table_of
 

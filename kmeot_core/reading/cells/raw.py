@@ -44,7 +44,7 @@ class Layout:
 
 
 @dataclass(frozen=True, eq=False)
-class Sheet:
+class RawCells:
     """`numbers` has NaN wherever a cell is not a number. `header` is None if the file has none."""
 
     numbers: Array
@@ -60,7 +60,7 @@ class Sheet:
     # A transposed sheet has a line for each column instead.
     column_lines: list[int] | None = None
 
-    def with_notes(self, *notes: str) -> "Sheet":
+    def with_notes(self, *notes: str) -> "RawCells":
         return replace(self, notes=(*self.notes, *notes))
 
     def describe(self, row: int, column: int) -> str:
