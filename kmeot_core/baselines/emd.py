@@ -30,7 +30,7 @@ Potentials = tuple[Array, Array]
 
 
 @dataclass(frozen=True)
-class Reduced:
+class ReducedCost:
     """Some original cost, as cost_ij + f_i + g_j. Both have the same optimal plans."""
 
     cost: Array
@@ -38,7 +38,7 @@ class Reduced:
     g: Array
 
     @classmethod
-    def of(cls, cost: Array) -> "Reduced":
+    def of(cls, cost: Array) -> "ReducedCost":
         """With a least cost of 0 in every row and column."""
         f = cost.min(axis=1)
         if np.isinf(f).any():
@@ -50,14 +50,14 @@ class Reduced:
         rest -= g
         return cls(rest, f, g)
 
-    def less(self, g: Array) -> "Reduced":
+    def less(self, g: Array) -> "ReducedCost":
         """With that much more in the target's potential, and a least cost of 0 in every row."""
         f = (self.cost - g).min(axis=1)
         # Added first, two large potentials cancel and leave a small cost its digits.
         rest = self.cost - np.add.outer(f, g)
         least = rest.min(axis=1)
         rest -= least[:, None]
-        return Reduced(rest, self.f + f + least, self.g + g)
+        return ReducedCost(rest, self.f + f + least, self.g + g)
 
 
 @dataclass(frozen=True)
@@ -65,15 +65,15 @@ class Exact:
     """`gap` is proven by the potentials of `slack`, whose cost is 0 on an optimal plan."""
 
     plan: Array
-    slack: Reduced
+    reduced: ReducedCost
     gap: float
     converged: bool
 
 
-def exact_plan(a: Array, b: Array, cost: Array, guess: Potentials | None = None) -> Exact:
-    """Between positive weights. A good `guess` at both potentials saves most of the work."""
-    reduced = first = Reduced.of(cost)
-    start = guess and (guess[0] - first.f, guess[1] - first.g)
+def exact_plan(a: Array, b: Array, cost: Array, warm_start: Potentials | None = None) -> Exact:
+    """Between positive weights. A good `warm_start` at both potentials saves most of the work."""
+    reduced = first = ReducedCost.of(cost)
+    start = warm_start and (warm_start[0] - first.f, warm_start[1] - first.g)
     # Any other plan differs by cycles of at most this many pairs, so none gains by using one pair
     # that costs this many times the dearest in use.
     cycle = len(a) + len(b)
@@ -102,14 +102,14 @@ def exact_plan(a: Array, b: Array, cost: Array, guess: Potentials | None = None)
 
 
 def cheapest_plan(
-    a: Array, b: Array, cost: Array, guess: Potentials | None = None
+    a: Array, b: Array, cost: Array, warm_start: Potentials | None = None
 ) -> tuple[Array, Potentials]:
     """One run, with no proof, for a solver that only starts from it. Weights may be 0."""
     # On points that come in order along a curve, the network simplex takes ten times as long.
     shuffled = np.random.default_rng(0).permutation
     rows, columns = shuffled(np.flatnonzero(a)), shuffled(np.flatnonzero(b))
     to_receivers = cost[:, columns]
-    start = guess and (guess[0][rows], guess[1][columns])
+    start = warm_start and (warm_start[0][rows], warm_start[1][columns])
     plan = np.zeros(cost.shape)
     plan[np.ix_(rows, columns)], _, g = _network_simplex(
         a[rows], b[columns], to_receivers[rows], start
@@ -122,7 +122,7 @@ def plan_in_one_run(a: Array, b: Array, cost: Array) -> Array:
     """With no proof and no potentials, for a draft whose costs are about 1."""
     import ot
 
-    plan: Array = ot.emd(a, b, Reduced.of(cost).cost.astype(float), numItermax=2**40)
+    plan: Array = ot.emd(a, b, ReducedCost.of(cost).cost.astype(float), numItermax=2**40)
     return plan
 
 
@@ -164,5 +164,5 @@ def solve_emd(problem: Problem) -> Solution:
         converged=exact.converged,
         gap=exact.gap,
         parameters={},
-        out_of_sample=NoMap(_NO_MAP, target_potential=exact.slack.g),
+        out_of_sample=NoMap(_NO_MAP, target_potential=exact.reduced.g),
     )

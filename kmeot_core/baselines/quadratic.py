@@ -12,7 +12,7 @@ from ..basics.weights import effective_size
 from ..out_of_sample import NoMap
 from ..problem import Problem, marginal_error, paid, weighted_part, whole_plan
 from ..solution import Solution
-from .emd import Reduced, exact_plan
+from .emd import ReducedCost, exact_plan
 from .taming import Tamed
 
 _TOLERANCE = 1e-9  # On the marginals' L1 error.
@@ -48,7 +48,7 @@ def solve_quadratic(problem: Problem, gamma: float | None = None) -> Solution:
 def quadratic_draft(problem: Problem, potential: Array, gamma: float) -> Solution:
     """A few steps from EMD's potential on the target, which is near this method's."""
     part = weighted_part(problem)
-    cost = Reduced.of(part.cost_matrix - potential).cost / gamma
+    cost = ReducedCost.of(part.cost_matrix - potential).cost / gamma
     plan = _plan(part.source_weights, part.target_weights, cost, _DRAFT_TOLERANCE, _DRAFT_STEPS)
     return _solution(problem, part, gamma, plan, converged=False)
 

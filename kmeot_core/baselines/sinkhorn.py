@@ -25,7 +25,7 @@ from .taming import Tamed
 _TOLERANCE = 1e-9  # On the marginals' L1 error.
 _STAGE_TOLERANCE = 1e-3
 _STAGE_FACTOR = 4.0
-_WORST_GUESS = 0.5  # From a larger error, the stages are quicker.
+_WORST_START = 0.5  # From a larger error, the stages are quicker.
 # Costs of up to this many times epsilon leave the smaller ones enough digits.
 _WIDEST = 1e7
 _LIGHT = 0.1  # Of the largest weight.
@@ -47,14 +47,14 @@ def solve_sinkhorn(problem: Problem, epsilon: float | None = None) -> Solution:
 
 
 def sinkhorn_steps(
-    problem: Problem, epsilon: float | None = None, before: Solution | None = None
+    problem: Problem, epsilon: float | None = None, warm_start: Solution | None = None
 ) -> Steps[Solution]:
-    """The same problem's solution from `before`, at a nearby epsilon, gives a warm start."""
+    """The same problem's solution from `warm_start`, at a nearby epsilon, gives a warm start."""
     part = weighted_part(problem)
     epsilon = as_epsilon(epsilon, part)
     a, b, cost = part.source_weights, part.target_weights, part.cost_matrix
-    guess = before.out_of_sample.target_potential if before else None
-    plan, f, g, converged = yield from entropic_plan(a, b, cost, epsilon, guess)
+    potential = warm_start.out_of_sample.target_potential if warm_start else None
+    plan, f, g, converged = yield from entropic_plan(a, b, cost, epsilon, potential)
     return _solution(problem, part, epsilon, plan, (f, g), converged=converged)
 
 
@@ -102,25 +102,25 @@ def weigh_targets(part: Problem, potential: Array, epsilon: float, points: Array
 
 
 def entropic_plan(
-    a: Array, b: Array, cost: Array, epsilon: float, guess: Array | None = None
+    a: Array, b: Array, cost: Array, epsilon: float, warm_start: Array | None = None
 ) -> Steps[tuple[Array, Array, Array, bool]]:
     """The plan between positive weights, both potentials, and whether it converged.
 
-    A `guess` at the target's potential takes the place of the stages, if it is close.
+    A `warm_start` at the target's potential takes the place of the stages, if it is close.
     """
-    if guess is not None and cost.max() > _WIDEST * epsilon:
-        guess = None
+    if warm_start is not None and cost.max() > _WIDEST * epsilon:
+        warm_start = None
     if len(b) > len(a):  # Newton's system has one unknown a column.
-        guess = None if guess is None else soft_minima(cost - guess, b, epsilon)[0]
-        plan, g, f, converged = yield from entropic_plan(b, a, cost.T, epsilon, guess)
+        warm_start = None if warm_start is None else soft_minima(cost - warm_start, b, epsilon)[0]
+        plan, g, f, converged = yield from entropic_plan(b, a, cost.T, epsilon, warm_start)
         return plan.T, f, g, converged
-    if guess is None:
+    if warm_start is None:
         tamed = Tamed.of(a, b, cost, epsilon, _WIDEST)
         f, g, reduced = tamed.reduced.f, tamed.reduced.g, tamed.reduced.cost
         stages = int(np.log(max(reduced.max() / (30 * epsilon), 1)) / np.log(_STAGE_FACTOR))
         scalings, attempts = 1 + len(b) // 300, 100
     else:
-        f, g, reduced = np.zeros(len(a)), guess.copy(), cost - guess
+        f, g, reduced = np.zeros(len(a)), warm_start.copy(), cost - warm_start
         stages, scalings, attempts = 0, len(b) // 300, 12
     # A point that weighs less than the tolerance would fall further behind with every stage.
     stage_tolerance = float(np.clip(min(a.min(), b.min()), _TOLERANCE, _STAGE_TOLERANCE))
@@ -132,7 +132,7 @@ def entropic_plan(
             reduced -= minima[:, None]
             f += minima
             error = np.abs(a @ rows - b).sum()
-            is_astray = guess is not None and error > _WORST_GUESS
+            is_astray = warm_start is not None and error > _WORST_START
             if error <= tolerance or is_astray or attempt == attempts - 1:
                 break
             yield 1 - (stage + 1) / (stages + 1)
@@ -140,7 +140,7 @@ def entropic_plan(
             shift = level * improve(a, b, rows, tolerance)
             reduced -= shift
             g += shift
-    if guess is None:
+    if warm_start is None:
         return tamed.cleared(a[:, None] * rows), f, g, tamed.is_sound and bool(error <= _TOLERANCE)
     if error > _TOLERANCE:
         return (yield from entropic_plan(a, b, cost, epsilon))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..basics.checks import Array, Mask
-from .emd import Reduced, exact_plan
+from .emd import ReducedCost, exact_plan
 
 # A pair that costs this many times the softness, for each point of a cycle, gets no mass.
 _OUT_OF_REACH = 50
@@ -18,7 +18,7 @@ class Tamed:
     `is_sound` is false if rounding has swallowed costs that matter.
     """
 
-    reduced: Reduced
+    reduced: ReducedCost
     barred: Mask | None = None
     is_sound: bool = True
 
@@ -28,13 +28,13 @@ class Tamed:
 
         The solver copes with costs up to `widest` times that.
         """
-        reduced = Reduced.of(cost)
+        reduced = ReducedCost.of(cost)
         if reduced.cost.max() <= widest * softness:
             return cls(reduced)
         exact = exact_plan(a, b, cost)
-        slack, ceiling = exact.slack, _OUT_OF_REACH * softness * (len(a) + len(b))
-        cut = Reduced(np.minimum(slack.cost, ceiling), slack.f, slack.g)
-        return cls(cut, slack.cost > ceiling, exact.converged)
+        reduced, ceiling = exact.reduced, _OUT_OF_REACH * softness * (len(a) + len(b))
+        cut = ReducedCost(np.minimum(reduced.cost, ceiling), reduced.f, reduced.g)
+        return cls(cut, reduced.cost > ceiling, exact.converged)
 
     def cleared(self, plan: Array) -> Array:
         return plan if self.barred is None else np.where(self.barred, 0.0, plan)

@@ -27,7 +27,7 @@ _MOST_ROUNDS = 400
 _TOLERANCES = {0: 1e-7, 30: 1e-3, _MOST_ROUNDS: 1e-2}
 _TIE_BREAK = 1e-8
 _RIDGE = 0.01
-_PRICED_RADII = 3
+_ORIGIN_RADII = 3
 
 
 def default_map_width(problem: Problem) -> float:
@@ -126,7 +126,7 @@ def _kernel_origin(part: Problem) -> Array:
     a, b = part.source_weights * ~part.strays[0], part.target_weights * ~part.strays[1]
     centre = np.average(part.target, axis=0, weights=b)
     apart = np.average(part.source, axis=0, weights=a) - centre
-    reach = _PRICED_RADII * max(bulk_radius(part.source, a), bulk_radius(part.target, b))
+    reach = _ORIGIN_RADII * max(bulk_radius(part.source, a), bulk_radius(part.target, b))
     return centre + apart * reach / max(float(np.linalg.norm(apart)), reach)
 
 
@@ -151,42 +151,42 @@ def _joint_steps(
     # Both clouds are centred, which changes every plan's cost alike and keeps more digits.
     centre = np.median(part.target, axis=0)
     source, target = part.source - np.median(part.source, axis=0), part.target - centre
-    price, prior = parameters["mu"] * size, regression.prior - centre
-    cost = price * cdist(source, target, "sqeuclidean")
+    cost_weight, prior = parameters["mu"] * size, regression.prior - centre
+    cost = cost_weight * cdist(source, target, "sqeuclidean")
     flat_target, flat_prior = _in_their_span(target, prior)
     # A stray inflates the objective, so the gap must also be small beside the clouds' shapes.
-    usual = (size + price) * (bulk_radius(source, a) ** 2 + bulk_radius(target, b) ** 2)
+    usual = (size + cost_weight) * (bulk_radius(source, a) ** 2 + bulk_radius(target, b) ** 2)
 
     def errors_of(plan: Array) -> Array:
         return regression.misfit @ (to_shares * plan @ flat_target - flat_prior)
 
-    def pull(errors: Array) -> Array:
+    def gradient(errors: Array) -> Array:
         """The slope of |errors|^2 in the plan."""
         return (2 * to_shares * regression.misfit.T @ errors) @ flat_target.T
 
     def bend(change: Array) -> Array:
-        return pull(regression.misfit @ (to_shares * change @ flat_target))
+        return gradient(regression.misfit @ (to_shares * change @ flat_target))
 
-    corner = exact_plan(a, b, cost)
-    mixture = Mixture(corner.plan, cost + pull(errors_of(corner.plan)), bend)
+    vertex = exact_plan(a, b, cost)
+    mixture = Mixture(vertex.plan, cost + gradient(errors_of(vertex.plan)), bend)
     while True:
         plan, errors = mixture.plan, errors_of(mixture.plan)
-        slopes = cost + pull(errors)
+        slopes = cost + gradient(errors)
         # Many plans tie here. Left to rounding, the choice would change with the data's units.
-        corner = exact_plan(a, b, slopes + _TIE_BREAK * cost, (corner.slack.f, corner.slack.g))
-        descent = np.vdot(slopes, plan - corner.plan) + _TIE_BREAK * np.vdot(cost, plan)
-        gap = max(float(descent), 0.0) + corner.gap
+        vertex = exact_plan(a, b, slopes + _TIE_BREAK * cost, (vertex.reduced.f, vertex.reduced.g))
+        descent = np.vdot(slopes, plan - vertex.plan) + _TIE_BREAK * np.vdot(cost, plan)
+        gap = max(float(descent), 0.0) + vertex.gap
         scale = min(float(np.vdot(cost, plan) + np.vdot(errors, errors)), usual) + 1e-9 * usual
         tolerance = max(share for start, share in _TOLERANCES.items() if mixture.rounds >= start)
         if gap <= tolerance * scale or mixture.rounds == _MOST_ROUNDS:
             break
-        yield from mixture.take_in(corner.plan)
+        yield from mixture.take_in(vertex.plan)
     return Solution(
         problem,
         name,
         whole_plan(problem, plan),
-        objective=float(price * np.vdot(part.cost_matrix, plan) + np.vdot(errors, errors)),
-        converged=corner.converged and gap <= tolerance * scale,
+        objective=float(cost_weight * np.vdot(part.cost_matrix, plan) + np.vdot(errors, errors)),
+        converged=vertex.converged and gap <= tolerance * scale,
         gap=gap,
         parameters=parameters,
         out_of_sample=FittedMap(regression.fit(to_shares * plan @ target - prior)),

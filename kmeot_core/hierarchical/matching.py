@@ -21,15 +21,15 @@ def inner_steps(
     classes: Classes,
     clusters: Indices,
     epsilon: float,
-    before: InnerTransport | None = None,
+    warm_start: InnerTransport | None = None,
 ) -> Steps[InnerTransport]:
-    """The same problem's result from `before` gives a warm start, if the clusters are the same."""
-    if before and not np.array_equal(before.clusters, clusters):
-        before = None
+    """Solve from each class to each cluster, from a `warm_start` if it has the same clusters."""
+    if warm_start and not np.array_equal(warm_start.clusters, clusters):
+        warm_start = None
     count, (a, b) = len(classes.names), kept_weights(problem, classes)
     solutions: list[list[Solution]] = [[] for _ in range(count)]
     for code, cluster in np.ndindex(count, count):
-        last = before.solutions[code][cluster] if before else None
+        last = warm_start.solutions[code][cluster] if warm_start else None
         if last:
             pair = last.problem
         else:

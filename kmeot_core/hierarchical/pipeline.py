@@ -106,7 +106,7 @@ class Pipeline:
     def _inner_steps(self, clusters: Indices, epsilon: float) -> Steps[InnerTransport]:
         key = clusters.tobytes(), epsilon
         if self._inner is None or self._inner[0] != key:
-            before = self._inner[1] if self._inner else None
-            found = yield from inner_steps(self.problem, self.classes, clusters, epsilon, before)
+            last = self._inner[1] if self._inner else None
+            found = yield from inner_steps(self.problem, self.classes, clusters, epsilon, last)
             self._inner = key, found
         return self._inner[1]

@@ -5,7 +5,7 @@ from typing import cast
 import numpy as np
 from scipy.linalg import lapack
 
-from ..baselines.emd import Reduced, plan_in_one_run
+from ..baselines.emd import ReducedCost, plan_in_one_run
 from ..basics.checks import Array, Indices
 from ..problem import Problem
 from ..steps import Steps, ignore
@@ -56,7 +56,7 @@ def _at_infinite_penalty(
     cost = (
         part.cost_matrix if potential is None else part.cost_matrix - potential
     ) / part.yardstick.unit
-    cost = rough_left.T @ _in_single_precision(Reduced.of(cost).cost) @ rough_right
+    cost = rough_left.T @ _in_single_precision(ReducedCost.of(cost).cost) @ rough_right
     sent, received = _fitted(rough_left, source.weights), _fitted(rough_right, target.weights)
     mixed = Support.of(plan_in_one_run(sent, received, cost)).times(right.T)
     coefficients = np.zeros(part.cost_matrix.shape)

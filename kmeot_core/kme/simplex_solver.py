@@ -102,8 +102,8 @@ class SimplexSolver:
         marginals = [Support.of(weights[:, None]) for weights in (a, b)]
         for _ in range(_TURNS):
             for side, hessian in enumerate(self.hessians):
-                prices = potentials[side] - potentials[side].min()
-                one_side = SimplexSolver.over_shares(prices, hessian)
+                potential = potentials[side] - potentials[side].min()
+                one_side = SimplexSolver.over_shares(potential, hessian)
                 marginals[side] = (yield from one_side.solve(marginals[side], ignore)).support
             sent, received = (marginal.dense()[:, 0] for marginal in marginals)
             plan, potentials = cheapest_plan(sent, received, self.cost, potentials)

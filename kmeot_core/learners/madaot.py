@@ -127,17 +127,17 @@ class Objective:
         """Column generation: the best mixture of plans, each exact for the features then worst."""
         source, target = self._scored(w)
         plans, mismatches = [plan], [self.mismatches(w, plan)]
-        mixture, blame = _best_mixture(mismatches)
+        mixture, duals = _best_mixture(mismatches)
         for _ in range(_MOST_COLUMNS):
-            worst = blame > 0
-            cost = cdist(source[:, worst], target[:, worst], "cityblock", w=blame[worst])
+            worst = duals > 0
+            cost = cdist(source[:, worst], target[:, worst], "cityblock", w=duals[worst])
             column = plan_for(self.problem, cost)
             # No plan's largest mismatch is below this mean of its mismatches.
             if np.vdot(column, cost) >= (1 - _TOLERANCE) * (mixture @ mismatches).max():
                 break
             plans.append(column)
             mismatches.append(self.mismatches(w, column))
-            mixture, blame = _best_mixture(mismatches)
+            mixture, duals = _best_mixture(mismatches)
             yield progress
         return np.sum(
             [share * each for share, each in zip(mixture, plans, strict=True) if share], 0
