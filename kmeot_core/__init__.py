@@ -1,4 +1,20 @@
-"""Optimal transport and its regularizers: Problem -> solver -> Solution."""
+"""Optimal transport between weighted point clouds, and its regularizers.
+
+Describe the clouds as a `Problem`, pass that to a ``solve_*`` function, and read the `Solution`.
+Input that cannot be used raises `InputError`.
+
+All docstrings share one notation. The source X has m points with weights a, and the target Y has n
+points with weights b. C is the m x n cost matrix, P the plan, and <C, P> the sum of C_ij P_ij. P1
+and P'1 are the plan's marginals, which are its row sums and its column sums. A plan with P >= 0,
+P1 = a and P'1 = b is a coupling of a and b.
+
+Examples
+--------
+>>> from kmeot_core import Problem, solve_emd
+>>> solution = solve_emd(Problem(source=[0, 1], target=[3, 2]))
+>>> solution.transported.round(6).tolist()
+[[2.0], [3.0]]
+"""
 
 import logging
 

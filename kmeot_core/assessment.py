@@ -25,7 +25,30 @@ Result = Solution | Adaptation | Learned
 
 
 class Assessment(NamedTuple):
-    """Each number is the mean of two turns, in which the halves swap. Distances are costs."""
+    """The scores that `assess` gives a method on points that it did not see.
+
+    The halves of each cloud swap once, and the fit, the accuracy and the variance are means of the
+    two turns. The first three scores are in the cost's units, and all count points by weight.
+
+    Attributes
+    ----------
+    held_out_fit : float
+        The exact transport cost from the moved, unseen half of the source to the unseen half of the
+        target.
+    between_halves : float
+        The exact transport cost between the target's two halves, which sampling alone leaves.
+    instability : float
+        The mean cost between the two places to which the halves' maps send a source point.
+    accuracy : float
+        The share of the unseen target that a classifier gets right after it has learnt on the moved
+        source. It is NaN unless the clouds have labels in common.
+    unmapped : int
+        The number of source points that had weight and sent next to none, over both turns.
+    converged : bool
+        Whether both solves converged.
+    variance_kept : float
+        The variance of the moved, unseen half of the source, over the target's.
+    """
 
     # From the moved unseen half of the source to the unseen half of the target.
     held_out_fit: float
@@ -65,10 +88,52 @@ def assess(
     classifier: str = "1nn",
     **settings: Any,
 ) -> Assessment:
-    """Split both clouds in half at random, solve on each half, and test on the other.
+    """Score a method on held-out points, for data whose true map is unknown.
 
-    `solve` is a solver or `hot_da`, which gets the `settings`, or None for not moving at all.
-    `jdot` and `madaot` leave the points where they are, and are scored by their own classifier.
+    Each cloud is split in half at random. The method is solved on one half of each and tested on
+    the other, and then the halves swap. A method without a map moves a new point to where the
+    nearest mapped point goes.
+
+    Parameters
+    ----------
+    problem : Problem
+        The clouds, their weights and the cost. Each cloud needs coordinates, and at least 8 points
+        that have weight.
+    solve : callable or None
+        A ``solve_*`` function, `hot_da`, `jdot` or `madaot`. None scores not moving at all. `jdot`
+        and `madaot` leave the points where they are, and are scored by their own classifier.
+    labels : array_like of shape (m,), optional
+        The source's labels. The accuracy needs them, and so does a method that takes labels.
+    target_labels : array_like of shape (n,), optional
+        The target's labels, which only the accuracy uses. No method sees them.
+    seed : int, default 0
+        The seed of the split. Try several, since one split is noisy.
+    classifier : {"1nn", "svm"}, default "1nn"
+        The kind of `fit_classifier` behind the accuracy.
+    **settings
+        Keywords for `solve`, such as ``sigma=0.5``.
+
+    Returns
+    -------
+    Assessment
+        A named tuple of `held_out_fit`, `between_halves`, `instability`, `accuracy`, `unmapped`,
+        `converged` and `variance_kept`.
+
+    Raises
+    ------
+    InputError
+        If a cloud is too small or has no coordinates, or the method needs labels and has none.
+
+    Examples
+    --------
+    The target lies 10 away. Not moving leaves a cost of about 100, and EMD leaves next to none.
+
+    >>> import numpy as np
+    >>> from kmeot_core import Problem, assess, solve_emd
+    >>> source = np.linspace(0, 0.01, 20)
+    >>> problem = Problem(source, source + 10)
+    >>> [round(assess(problem, solve).held_out_fit) for solve in (None, solve_emd)]
+    [100, 0]
     """
     problem.need_coordinates("An assessment")
     as_choice(classifier, "classifier", CLASSIFIERS)

@@ -96,11 +96,47 @@ def fit_classifier(
     width: float | None = None,
     weights: ArrayLike | None = None,
 ) -> Callable[[ArrayLike], NDArray[Any]]:
-    """An RBF SVM or 1-NN as a function from points to labels. Unmapped (NaN) rows are left out.
+    """Fit a classifier on labelled points, such as a source that has been moved.
 
-    The SVM's gamma is 1 / width^2. By default that is 1 / total variance: in two dimensions, the
-    paper's 1 / (2 variance). To compare methods, give all one width. The SVM counts each point by
-    its weight, and 1-NN leaves out those that have none.
+    Parameters
+    ----------
+    points : array_like of shape (m, d)
+        The points to learn from, such as any method's `transported`. Rows with NaN, which mark
+        unmapped points, are left out.
+    labels : array_like of shape (m,)
+        The class of each point, as a number or a name.
+    kind : {"svm", "1nn"}, default "svm"
+        A support vector machine with the kernel exp(-|x - z|^2 / width^2), or the nearest
+        neighbour.
+    width : float, optional
+        The SVM's width, above 0 and in the data's units. None takes the points' radius, the root of
+        their total variance without stray rows. In two dimensions that gives the HOT-DA paper's
+        gamma of 1 / (2 variance). To compare methods, give them all one width.
+    weights : array_like of shape (m,), optional
+        How much each point counts, 0 or more. None means equal weights. The SVM counts each point
+        by its weight, and 1-NN only leaves out those that have none.
+
+    Returns
+    -------
+    callable
+        A function from points of shape (k, d) to an array of k labels. It can be pickled.
+
+    Raises
+    ------
+    InputError
+        If no point is left, a label is missing, or a setting is out of range.
+
+    Examples
+    --------
+    Once the source has been moved, its labels serve for the target.
+
+    >>> from kmeot_core import Problem, fit_classifier, solve_emd
+    >>> source, labels, target = [0, 1], ["low", "high"], [10, 11]
+    >>> fit_classifier(source, labels, "1nn")(target).tolist()
+    ['high', 'high']
+    >>> moved = solve_emd(Problem(source, target)).transported
+    >>> fit_classifier(moved, labels, "1nn")(target).tolist()
+    ['low', 'high']
     """
     from sklearn.neighbors import KNeighborsClassifier
     from sklearn.svm import SVC

@@ -15,7 +15,20 @@ FRESH_POINTS = 1000
 
 @dataclass(frozen=True, eq=False)
 class Sample:
-    """Two clouds. `true_map` is the optimal map under squared Euclidean cost, where it is known."""
+    """A generated source and target, with what is known about them.
+
+    Attributes
+    ----------
+    source, target : ndarray of shape (size, d)
+        The two clouds.
+    source_labels, target_labels : ndarray of int or None
+        The class of each point, counted from 0, in labelled data.
+    true_map : callable or None
+        The optimal map between the two distributions under the squared Euclidean cost, where it is
+        known. It takes and returns an array of shape (k, d).
+    fresh : tuple of two ndarrays, or None
+        In labelled data, test points like the target's that are not among them, and their labels.
+    """
 
     source: Array
     target: Array
@@ -62,9 +75,30 @@ def gaussians(
     angle: float = 40.0,
     seed: int = 0,
 ) -> Sample:
-    """A Gaussian of unit total variance, and one stretched along x, then turned, then shifted.
+    """Draw a Gaussian, and a copy of it that is stretched, turned and shifted.
 
-    The source's axes shrink as 1 / sqrt(k), so that it has a shape to turn in any dimension.
+    The source has a total variance of 1. Its k-th axis shrinks as 1 / sqrt(k), so that it has a
+    shape to turn in any dimension.
+
+    Parameters
+    ----------
+    size : int, default 100
+        The number of points in each cloud, from 1 to 200,000.
+    dimension : int, default 2
+        The number of coordinates, from 1 to 1,000.
+    shift : float, default 2.5
+        The target's shift along the first axis, which comes last.
+    stretch : float, default 2.0
+        The factor on the target's first axis, above 0, which comes first.
+    angle : float, default 40.0
+        The target's turn in the plane of the first two axes, anticlockwise and in degrees.
+    seed : int, default 0
+        The seed of the draw, 0 or more.
+
+    Returns
+    -------
+    Sample
+        Two clouds of shape (size, dimension), and their `true_map`, which is affine.
     """
     source_stream, target_stream = _streams(size, seed)
     axes = 1 / np.sqrt(np.arange(1, as_count(dimension, "dimension", 1, MAX_DIMENSION) + 1))
@@ -88,7 +122,25 @@ def _paper_pair(dimension: int, seed: int) -> tuple[Array, Array, Array]:
 
 
 def paper_gaussians(size: int = 100, dimension: int = 2, seed: int = 0) -> Sample:
-    """Section 5.1 of the KME paper: mean 0 and covariance V V' / |V|^2, V uniform on [0, 1]."""
+    """Draw the two Gaussians of section 5.1 in the KME paper.
+
+    Each has mean 0 and the covariance V V' / |V|^2, of trace 1, for its own square matrix V with
+    entries uniform on [0, 1].
+
+    Parameters
+    ----------
+    size : int, default 100
+        The number of points in each cloud, from 1 to 200,000.
+    dimension : int, default 2
+        The number of coordinates, from 1 to 1,000.
+    seed : int, default 0
+        The seed of the covariances and of the points, 0 or more.
+
+    Returns
+    -------
+    Sample
+        Two clouds of shape (size, dimension), and their `true_map`, which is linear.
+    """
     source_stream, target_stream = _streams(size, seed)
     source, target, matrix = _paper_pair(as_count(dimension, "dimension", 1, MAX_DIMENSION), seed)
     return Sample(
@@ -99,7 +151,24 @@ def paper_gaussians(size: int = 100, dimension: int = 2, seed: int = 0) -> Sampl
 
 
 def slide(size: int = 50, dimension: int = 2, seed: int = 0) -> Sample:
-    """A filled square, and other points from the same square slid by a quarter of its side."""
+    """Draw a filled square, and other points from it that are slid by a quarter of its side.
+
+    The source is uniform on [-1, 1] in every coordinate, and the slide is 0.5 along the first axis.
+
+    Parameters
+    ----------
+    size : int, default 50
+        The number of points in each cloud, from 1 to 200,000.
+    dimension : int, default 2
+        The number of coordinates, from 1 to 1,000.
+    seed : int, default 0
+        The seed of the draw, 0 or more.
+
+    Returns
+    -------
+    Sample
+        Two clouds of shape (size, dimension), and their `true_map`.
+    """
     shape = size, as_count(dimension, "dimension", 1, MAX_DIMENSION)
     source, others = (stream.uniform(-1, 1, shape) for stream in _streams(size, seed))
     step = 0.5 * np.eye(1, dimension)
@@ -138,17 +207,72 @@ def _modes_map(points: Array) -> Array:
 
 
 def gaussian_to_split(size: int = 100, dimension: int = 2, seed: int = 0) -> Sample:
-    """A Gaussian that is torn in two along its first axis."""
+    """Draw a Gaussian, and a target in which it is torn in two along the first axis.
+
+    The source is a standard Gaussian, and the target holds the images of other points from it under
+    T(x) = 0.6 x + 2 tanh(4 x_1) e_1.
+
+    Parameters
+    ----------
+    size : int, default 100
+        The number of points in each cloud, from 1 to 200,000.
+    dimension : int, default 2
+        The number of coordinates, from 1 to 1,000.
+    seed : int, default 0
+        The seed of the draw, 0 or more.
+
+    Returns
+    -------
+    Sample
+        Two clouds of shape (size, dimension), and their `true_map`.
+    """
     return _pushed_forward(_split_map, size, dimension, seed)
 
 
 def gaussian_to_ring(size: int = 100, dimension: int = 2, seed: int = 0) -> Sample:
-    """A Gaussian that is pushed out to a ring, or in more dimensions to a shell."""
+    """Draw a Gaussian, and a target in which it is pushed out to a ring or a shell.
+
+    The source is a standard Gaussian, and the target holds the images of other points from it under
+    the map that takes the radius r to 2.5 tanh(3 r) + r / 4.
+
+    Parameters
+    ----------
+    size : int, default 100
+        The number of points in each cloud, from 1 to 200,000.
+    dimension : int, default 2
+        The number of coordinates, from 1 to 1,000.
+    seed : int, default 0
+        The seed of the draw, 0 or more.
+
+    Returns
+    -------
+    Sample
+        Two clouds of shape (size, dimension), and their `true_map`.
+    """
     return _pushed_forward(_ring_map, size, dimension, seed)
 
 
 def gaussian_to_modes(size: int = 100, dimension: int = 2, seed: int = 0) -> Sample:
-    """A Gaussian that gathers in three modes. On a line, two of them coincide."""
+    """Draw a Gaussian, and a target in which it gathers in three modes.
+
+    The source is a standard Gaussian, and the target holds the images of other points from it under
+    T(x) = 0.4 x + A' softmax(2 A x). The rows of A are three points on a circle of radius 2.5. On a
+    line, two of them coincide.
+
+    Parameters
+    ----------
+    size : int, default 100
+        The number of points in each cloud, from 1 to 200,000.
+    dimension : int, default 2
+        The number of coordinates, from 1 to 1,000.
+    seed : int, default 0
+        The seed of the draw, 0 or more.
+
+    Returns
+    -------
+    Sample
+        Two clouds of shape (size, dimension), and their `true_map`.
+    """
     return _pushed_forward(_modes_map, size, dimension, seed)
 
 
@@ -187,7 +311,28 @@ def _turned_pair(
 def moons(
     size: int = 100, angle: float = 40.0, noise: float = 0.05, imbalance: float = 1.0, seed: int = 0
 ) -> Sample:
-    """Two interlocking half circles around the origin. The rotation is not the optimal map."""
+    """Draw two interlocking half circles around the origin, and turn them for the target.
+
+    Each half circle is a class. The turn is not the optimal map, so there is no `true_map`.
+
+    Parameters
+    ----------
+    size : int, default 100
+        The number of points in each cloud, from 1 to 200,000.
+    angle : float, default 40.0
+        The target's turn about the origin, anticlockwise and in degrees.
+    noise : float, default 0.05
+        The standard deviation of the Gaussian noise on each coordinate, 0 or more.
+    imbalance : float, default 1.0
+        The size of the first class over that of the last, above 0.
+    seed : int, default 0
+        The seed of the draw, 0 or more.
+
+    Returns
+    -------
+    Sample
+        Two clouds of shape (size, 2) with their labels, and 1,000 `fresh` points like the target's.
+    """
 
     def shape(labels: Indices, places: Array) -> Array:
         return (1 - 2 * labels)[:, None] * (_on_circle(np.pi * places) - [0.5, 0.25])
@@ -200,7 +345,28 @@ def moons(
 def circles(
     size: int = 100, angle: float = 40.0, noise: float = 0.05, imbalance: float = 1.0, seed: int = 0
 ) -> Sample:
-    """One ring inside another. They look the same from every angle."""
+    """Draw one ring inside another, and turn them for the target.
+
+    The rings are the classes 0 and 1, of radius 1.4 and 0.5. They look the same from every angle.
+
+    Parameters
+    ----------
+    size : int, default 100
+        The number of points in each cloud, from 1 to 200,000.
+    angle : float, default 40.0
+        The target's turn about the origin, anticlockwise and in degrees.
+    noise : float, default 0.05
+        The standard deviation of the Gaussian noise on each coordinate, 0 or more.
+    imbalance : float, default 1.0
+        The size of the first class over that of the last, above 0.
+    seed : int, default 0
+        The seed of the draw, 0 or more.
+
+    Returns
+    -------
+    Sample
+        Two clouds of shape (size, 2) with their labels, and 1,000 `fresh` points like the target's.
+    """
 
     def shape(labels: Indices, places: Array) -> Array:
         open_loop = 1 - 1 / np.bincount(labels)[labels]
@@ -219,7 +385,31 @@ def blobs(
     imbalance: float = 1.0,
     seed: int = 0,
 ) -> Sample:
-    """Blobs evenly round a circle: past 180 / classes degrees, each is nearer its neighbour."""
+    """Draw labelled blobs evenly round a circle, and turn them for the target.
+
+    Past a turn of 180 / classes degrees, each blob is nearer to its neighbour's place than to its
+    own.
+
+    Parameters
+    ----------
+    size : int, default 100
+        The number of points in each cloud, from 1 to 200,000.
+    classes : int, default 3
+        The number of blobs, from 1 to 100.
+    angle : float, default 40.0
+        The target's turn about the origin, anticlockwise and in degrees.
+    noise : float, default 0.05
+        What is added to each blob's standard deviation of 0.12.
+    imbalance : float, default 1.0
+        The size of the first class over that of the last, above 0.
+    seed : int, default 0
+        The seed of the draw, 0 or more.
+
+    Returns
+    -------
+    Sample
+        Two clouds of shape (size, 2) with their labels, and 1,000 `fresh` points like the target's.
+    """
     as_count(classes, "classes", 1, 100)
 
     def shape(labels: Indices, places: Array) -> Array:
@@ -237,7 +427,24 @@ def blobs(
 
 
 def unequal_modes(size: int = 100, noise: float = 0.05, seed: int = 0) -> Sample:
-    """Two modes a side, weighing 3:1 in the source and 1:3 in the target: mass has to cross."""
+    """Draw two modes a side, weighing 3:1 in the source and 1:3 in the target.
+
+    A coupling has to carry half of the mass across from one mode to the other.
+
+    Parameters
+    ----------
+    size : int, default 100
+        The number of points in each cloud, from 1 to 200,000.
+    noise : float, default 0.05
+        What is added to each mode's standard deviation of 0.2.
+    seed : int, default 0
+        The seed of the draw, 0 or more.
+
+    Returns
+    -------
+    Sample
+        Two clouds of shape (size, 2), without labels or a true map.
+    """
     source, target = (
         np.column_stack([np.full(size, x), 1.0 - 2 * _classes(size, 2, imbalance)])
         + (0.2 + noise) * stream.normal(size=(size, 2))
@@ -247,7 +454,24 @@ def unequal_modes(size: int = 100, noise: float = 0.05, seed: int = 0) -> Sample
 
 
 def outliers(size: int = 100, noise: float = 0.05, seed: int = 0) -> Sample:
-    """Two blobs, with a twentieth of each far away."""
+    """Draw two blobs, each with a twentieth of its points far away.
+
+    The outliers are the first rows of each cloud, and there is at least one.
+
+    Parameters
+    ----------
+    size : int, default 100
+        The number of points in each cloud, from 1 to 200,000.
+    noise : float, default 0.05
+        What is added to each blob's standard deviation of 0.3.
+    seed : int, default 0
+        The seed of the draw, 0 or more.
+
+    Returns
+    -------
+    Sample
+        Two clouds of shape (size, 2), without labels or a true map.
+    """
     source, target = ((0.3 + noise) * s.normal(size=(size, 2)) for s in _streams(size, seed))
     strays = max(1, size // 20)
     source[:strays] += [-1.5, -2.0]
@@ -256,7 +480,24 @@ def outliers(size: int = 100, noise: float = 0.05, seed: int = 0) -> Sample:
 
 
 def ring(size: int = 100, noise: float = 0.05, seed: int = 0) -> Sample:
-    """A blob inside a ring: averaging over a spread plan lands where no target is."""
+    """Draw a blob as the source, and a ring around it as the target.
+
+    The barycentres of a widely spread plan fall inside the ring, where no target is.
+
+    Parameters
+    ----------
+    size : int, default 100
+        The number of points in each cloud, from 1 to 200,000.
+    noise : float, default 0.05
+        The standard deviation of the Gaussian noise on the ring, whose radius is 1.6.
+    seed : int, default 0
+        The seed of the draw, 0 or more.
+
+    Returns
+    -------
+    Sample
+        Two clouds of shape (size, 2), without labels or a true map.
+    """
     source_stream, target_stream = _streams(size, seed)
     circle = 1.6 * _on_circle(target_stream.uniform(0, 2 * np.pi, size))
     return Sample(
@@ -281,9 +522,32 @@ def digits(
     noise: float = 0.05,
     seed: int = 0,
 ) -> Sample:
-    """Alpaydin and Kaynak's 8 x 8 digits below `digits`; the target's turned, blurred, noisy.
+    """Draw handwritten digits, and for the target others that are turned, blurred and noisy.
 
-    No image is used twice, so `size` is at most a third of those there are.
+    The images are Alpaydin and Kaynak's 8 x 8 digits, which come with scikit-learn. Their pixels
+    are scaled to run from 0 to 1.
+
+    Parameters
+    ----------
+    size : int, default 100
+        The number of images in each cloud. No image is used twice, so it is cut to a third of those
+        there are, which is about 60 for each digit.
+    digits : int, default 5
+        The number of classes, from 1 to 10. They are the digits below this one.
+    angle : float, default 40.0
+        The turn of each target image, in degrees.
+    blur : float, default 0.0
+        The standard deviation of the Gaussian blur on each target image, in pixels.
+    noise : float, default 0.05
+        The standard deviation of the Gaussian noise on each pixel of the target.
+    seed : int, default 0
+        The seed of the draw, 0 or more.
+
+    Returns
+    -------
+    Sample
+        Two clouds with 64 coordinates and their labels. The remaining images are `fresh`, and are
+        changed as the target's are.
     """
     from scipy.ndimage import gaussian_filter, rotate
 

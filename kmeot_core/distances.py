@@ -16,16 +16,80 @@ from .solution import Solution
 
 
 def wasserstein(problem: Problem) -> float:
-    """W2 under the squared Euclidean cost. Under any other it is the least cost itself, W1."""
+    """Return the Wasserstein distance between the two clouds.
+
+    It comes from the least cost <C, P> over the couplings P of the weights, which `solve_emd`
+    finds.
+
+    Parameters
+    ----------
+    problem : Problem
+        The clouds, their weights and the cost C.
+
+    Returns
+    -------
+    float
+        Under the squared Euclidean cost W2, the root of the least cost, in the data's units. Under
+        any other cost the least cost itself, which for a distance is W1.
+
+    Raises
+    ------
+    InputError
+        If every coupling needs a forbidden pair.
+
+    Examples
+    --------
+    A cloud that is shifted by (3, 4) lies 5 away, or 7 by city blocks.
+
+    >>> from kmeot_core import Problem, wasserstein
+    >>> source, target = [[0, 0], [1, 0]], [[3, 4], [4, 4]]
+    >>> round(wasserstein(Problem(source, target)), 6)
+    5.0
+    >>> round(wasserstein(Problem(source, target, cost="cityblock")), 6)
+    7.0
+    """
     cost = solve_emd(problem).transport_cost
     return math.sqrt(cost) if problem.cost == "sqeuclidean" else cost
 
 
 def mmd(problem: Problem, sigma: float | None = None) -> float:
-    """The distance between the clouds' mean embeddings, under exp(-|x - y|^2 / 2 sigma^2).
+    """Return the maximum mean discrepancy (MMD) between the two clouds.
 
-    By default sigma is the median distance between two different points of one cloud, drawn by
-    their weights.
+    It is the distance between their mean embeddings under the Gaussian kernel
+    k(x, y) = exp(-|x - y|^2 / (2 sigma^2)). With x and x' drawn from the source by weight, and y
+    and y' from the target::
+
+        MMD^2 = E k(x, x') + E k(y, y') - 2 E k(x, y)
+
+    A point's pair with itself counts. So this is exact for the clouds, and a biased estimate for
+    the distributions that they come from.
+
+    Parameters
+    ----------
+    problem : Problem
+        The clouds and their weights. Its cost plays no part.
+    sigma : float, optional
+        The kernel's width, above 0 and in the data's units. None takes the median distance between
+        two different points of one cloud, drawn by their weights.
+
+    Returns
+    -------
+    float
+        The MMD, not squared. It has no units, and lies between 0 and sqrt(2).
+
+    Raises
+    ------
+    InputError
+        If the problem has no coordinates, `sigma` is not positive, or a cloud has over 5,000
+        points.
+
+    Examples
+    --------
+    Unlike a Wasserstein distance, the MMD levels off once the clouds are a few widths apart.
+
+    >>> from kmeot_core import Problem, mmd
+    >>> [round(mmd(Problem([0], [shift]), sigma=1), 3) for shift in (0, 1, 10, 100)]
+    [0.0, 0.887, 1.414, 1.414]
     """
     part = _with_own_pairs(problem, "The MMD")
     width = _median_distance(part) if sigma is None else as_positive(sigma, "sigma")
@@ -44,9 +108,43 @@ def energy_distance(problem: Problem) -> float:
 
 
 def sinkhorn_divergence(problem: Problem, epsilon: float | None = None) -> float:
-    """Sinkhorn's objective between the clouds, less the mean of each cloud's with itself.
+    """Return the Sinkhorn divergence between the two clouds.
 
-    It has the cost's units, so under the squared Euclidean cost it tends to W2 squared.
+    OT(a, b) is the objective of `solve_sinkhorn` between the source a and the target b. It is not 0
+    between a cloud and itself, and the divergence removes that bias::
+
+        S = OT(a, b) - OT(a, a) / 2 - OT(b, b) / 2
+
+    Parameters
+    ----------
+    problem : Problem
+        The clouds, their weights and the cost.
+    epsilon : float, optional
+        The weight of the entropy in all three terms, above 0 and in the cost's units. None takes
+        the default of `solve_sinkhorn` between the source and the target.
+
+    Returns
+    -------
+    float
+        The divergence, 0 or more and in the cost's units. Under the squared Euclidean cost it tends
+        to W2 squared as `epsilon` falls.
+
+    Raises
+    ------
+    InputError
+        If the problem has no coordinates, `epsilon` is not positive, or a cloud has over 5,000
+        points.
+
+    Examples
+    --------
+    A shift by 3 gives 9 at any `epsilon`, while Sinkhorn's own objective is larger.
+
+    >>> from kmeot_core import Problem, sinkhorn_divergence, solve_sinkhorn
+    >>> problem = Problem([0, 1], [3, 4])
+    >>> round(sinkhorn_divergence(problem, epsilon=1), 3)
+    9.0
+    >>> round(solve_sinkhorn(problem, epsilon=1).objective, 3)
+    9.38
     """
     return divergence_of(sinkhorn_triple(problem, epsilon))
 

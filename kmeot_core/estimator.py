@@ -72,10 +72,48 @@ def _solve_for(
 
 
 class TransportMap(TransformerMixin, BaseEstimator):  # type: ignore[misc]
-    """Learns a map from `X` onto `target`, and moves any points like `X` by it.
+    """A scikit-learn transformer that learns a transport map from `X` onto a target.
 
-    A setting that is None takes the solver's default. `options` holds its other keywords.
-    After `fit`, `solution_` is the Solution. To classify the target, use AdaptedClassifier.
+    It solves the method's problem in `fit`, and then moves any points like the source's. To
+    classify the target, use `AdaptedClassifier`.
+
+    Parameters
+    ----------
+    method : str, default "kme"
+        A solver that maps new points, named without ``solve_``: "kme", "sinkhorn", "unbalanced",
+        "truncated", "otlin", "otker", "kme-constrained" or "kme-frank-wolfe". Its own docstring
+        gives the objective.
+    cost : {"sqeuclidean", "euclidean", "cityblock"}, default "sqeuclidean"
+        The cost of moving a unit of mass from one point to another.
+    sigma : float, optional
+        KME's kernel width, above 0 and in the data's units. None takes the solver's default.
+    lam : float, optional
+        The weight of KME's penalty, 0 or more and in the cost's units. None takes the solver's
+        default.
+    nu : float, optional
+        The weight of KME's penalty under the squared kernel. None follows `lam`.
+    form : {"full", "separable", "simplified"}, optional
+        The form of the method "kme". None takes "full".
+    epsilon : float, optional
+        The weight of the entropy, above 0 and in the cost's units. None takes the solver's default.
+    options : dict, optional
+        The solver's other keywords, such as ``{"tau": 2.0}``.
+
+    Attributes
+    ----------
+    solution_ : Solution
+        The solver's result.
+    n_features_in_ : int
+        The number of coordinates.
+    feature_names_in_ : ndarray
+        The source's column names, if it had any.
+
+    Examples
+    --------
+    >>> from kmeot_core.estimator import TransportMap
+    >>> model = TransportMap("otlin").fit([[0], [1], [2]], target=[[10], [11], [12]])
+    >>> model.transform([[0.5], [7]]).round(3).tolist()
+    [[10.5], [17.0]]
     """
 
     solution_: Solution
@@ -105,12 +143,50 @@ class TransportMap(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         source_weights: ArrayLike | None = None,
         target_weights: ArrayLike | None = None,
     ) -> Self:
-        """`y` is there for pipelines, and is not used."""
+        """Learn the map from the source `X` onto `target`.
+
+        Parameters
+        ----------
+        X : array_like of shape (m, d)
+            The source's points.
+        y : object, optional
+            Not used. It is there for pipelines.
+        target : array_like of shape (n, d)
+            The target's points, which must be given.
+        source_weights : array_like of shape (m,), optional
+            The mass of each source point. None means equal weights.
+        target_weights : array_like of shape (n,), optional
+            The mass of each target point. None means equal weights.
+
+        Returns
+        -------
+        TransportMap
+            The fitted estimator itself.
+
+        Raises
+        ------
+        InputError
+            If there is no target, the method has no map, or a setting does not apply to it. Also
+            where scikit-learn would spoil the target: in a pipeline that predicts, after a step
+            that changes only `X`, or in cross-validation with clouds of equal size.
+        """
         _solve_for(self, X, None, target, source_weights, target_weights)
         return self
 
     def transform(self, X: ArrayLike) -> Any:
-        """A pandas DataFrame comes back as one, with its index and the fitted columns."""
+        """Move points like the source's by the fitted map.
+
+        Parameters
+        ----------
+        X : array_like of shape (k, d)
+            Points with the source's columns, one a row.
+
+        Returns
+        -------
+        ndarray or DataFrame of shape (k, d)
+            The moved points. A pandas DataFrame comes back as one, with its index and the fitted
+            columns.
+        """
         import pandas as pd
 
         check_is_fitted(self)
@@ -120,6 +196,18 @@ class TransportMap(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         return pd.DataFrame(moved, X.index, getattr(self, "feature_names_in_", X.columns))
 
     def get_feature_names_out(self, input_features: ArrayLike | None = None) -> NDArray[Any]:
+        """Return the names of the output's columns, which are those of the input.
+
+        Parameters
+        ----------
+        input_features : array_like of str, optional
+            The input's names. None takes those seen in `fit`, or else x0, x1 and so on.
+
+        Returns
+        -------
+        ndarray of shape (d,)
+            The names.
+        """
         check_is_fitted(self)
         if input_features is None:
             numbered = [f"x{column}" for column in range(self.n_features_in_)]
@@ -132,10 +220,57 @@ def _classifier_has(method: str) -> Callable[["AdaptedClassifier"], bool]:
 
 
 class AdaptedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
-    """Moves the labelled source `X` onto `target`, and fits a copy of `classifier` on it there.
+    """A scikit-learn classifier for a target that has no labels of its own.
 
-    It then predicts for points like the target's, which it does not move. The settings are
-    TransportMap's. After `fit`, `solution_` is the method's result and `classifier_` the copy.
+    It moves the labelled source onto the target, and fits a copy of `classifier` on it there. It
+    then predicts for points like the target's, which it does not move.
+
+    Parameters
+    ----------
+    classifier : estimator
+        Any scikit-learn classifier. It is cloned, and stays unfitted itself.
+    method : str, default "kme"
+        A method of `TransportMap`, or "emd", "quadratic", "partial", "group-lasso" or "hot-da". The
+        solver's own docstring gives the objective.
+    cost : {"sqeuclidean", "euclidean", "cityblock"}, default "sqeuclidean"
+        The cost of moving a unit of mass from one point to another.
+    sigma : float, optional
+        KME's kernel width, above 0 and in the data's units. None takes the solver's default.
+    lam : float, optional
+        The weight of KME's penalty, 0 or more and in the cost's units. None takes the solver's
+        default.
+    nu : float, optional
+        The weight of KME's penalty under the squared kernel. None follows `lam`.
+    form : {"full", "separable", "simplified"}, optional
+        The form of the method "kme". None takes "full".
+    epsilon : float, optional
+        The weight of the entropy, above 0 and in the cost's units. None takes the solver's default.
+    options : dict, optional
+        The solver's other keywords, such as ``{"mass": 0.9}``.
+
+    Attributes
+    ----------
+    classifier_ : estimator
+        The fitted copy of `classifier`.
+    classes_ : ndarray
+        The labels that the copy has seen.
+    solution_ : Solution or Adaptation
+        The method's result.
+    n_features_in_ : int
+        The number of coordinates.
+    feature_names_in_ : ndarray
+        The source's column names, if it had any.
+
+    Examples
+    --------
+    The whole target lies beyond the source, and still gets both labels.
+
+    >>> from sklearn.neighbors import KNeighborsClassifier
+    >>> from kmeot_core.estimator import AdaptedClassifier
+    >>> model = AdaptedClassifier(KNeighborsClassifier(1), method="emd")
+    >>> model = model.fit([[0], [1]], ["low", "high"], target=[[10], [11]])
+    >>> model.predict([[9.8], [11.2]]).tolist()
+    ['low', 'high']
     """
 
     solution_: Any
@@ -165,7 +300,36 @@ class AdaptedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         source_weights: ArrayLike | None = None,
         target_weights: ArrayLike | None = None,
     ) -> Self:
-        """Points that send no mass are left out. A classifier that takes weights gets them."""
+        """Move the source `X` onto `target`, and fit a copy of the classifier on it there.
+
+        Source points that send next to no mass are left out.
+
+        Parameters
+        ----------
+        X : array_like of shape (m, d)
+            The source's points.
+        y : array_like of shape (m,)
+            The source's labels.
+        target : array_like of shape (n, d)
+            The target's points, which must be given.
+        source_weights : array_like of shape (m,), optional
+            The mass of each source point. None means equal weights. A classifier whose `fit` takes
+            `sample_weight` gets them too.
+        target_weights : array_like of shape (n,), optional
+            The mass of each target point. None means equal weights.
+
+        Returns
+        -------
+        AdaptedClassifier
+            The fitted estimator itself.
+
+        Raises
+        ------
+        InputError
+            If there is no target, a setting does not apply to the method, or no mass moves. Also
+            where scikit-learn would spoil the target: after a pipeline's step that changes only
+            `X`, or in cross-validation with clouds of equal size.
+        """
         problem = _solve_for(self, X, y, target, source_weights, target_weights)
         problem.classes(y)  # It names a bad label by its row.
         labels = np.ravel(in_row_order(y, problem.indexes[0], "y"))
@@ -190,15 +354,51 @@ class AdaptedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return pd.DataFrame(as_points(points, "X", columns), columns=columns, copy=True)
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
+        """Predict the labels of points like the target's.
+
+        Parameters
+        ----------
+        X : array_like of shape (k, d)
+            Points with the source's columns. They are not moved.
+
+        Returns
+        -------
+        ndarray of shape (k,)
+            The label of each point.
+        """
         points = self._named(X)
         return self.classifier_.predict(points)
 
     @available_if(_classifier_has("predict_proba"))  # type: ignore[untyped-decorator]
     def predict_proba(self, X: ArrayLike) -> NDArray[Any]:
+        """Predict each class's probability for points like the target's, if the classifier can.
+
+        Parameters
+        ----------
+        X : array_like of shape (k, d)
+            Points with the source's columns. They are not moved.
+
+        Returns
+        -------
+        ndarray of shape (k, number of classes)
+            The probabilities, in the order of `classes_`.
+        """
         points = self._named(X)
         return self.classifier_.predict_proba(points)
 
     @available_if(_classifier_has("decision_function"))  # type: ignore[untyped-decorator]
     def decision_function(self, X: ArrayLike) -> NDArray[Any]:
+        """Return the classifier's scores for points like the target's, if it has any.
+
+        Parameters
+        ----------
+        X : array_like of shape (k, d)
+            Points with the source's columns. They are not moved.
+
+        Returns
+        -------
+        ndarray
+            The scores, in the shape that the classifier gives them.
+        """
         points = self._named(X)
         return self.classifier_.decision_function(points)

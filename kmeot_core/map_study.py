@@ -44,7 +44,24 @@ TUNED = ("sinkhorn", "kme", "gaussian")
 
 @dataclass(frozen=True)
 class Outcome:
-    """Map errors, NaN where there is no map. `variance` is the moved cloud's over the target's."""
+    """The scores of one estimator on one draw.
+
+    Attributes
+    ----------
+    in_sample : float
+        The mean squared distance from the moved source points to their true images.
+    out_of_sample : float
+        The same error on new points, or NaN for an estimator without a map.
+    variance : float
+        The variance of the moved source, over the target's.
+    unmapped : int
+        The number of source points that send next to nothing. `in_sample` leaves them out.
+    converged : bool
+        Whether the solver converged.
+    condition : float
+        For KME, the condition number of the source's Gram matrix at the default width. Other
+        estimators have NaN.
+    """
 
     in_sample: float
     out_of_sample: float
@@ -143,7 +160,29 @@ def best_tries(tuning: list[Trial]) -> dict[str, int]:
 def study(
     pair: str, size: int, dimension: int, form: str = "full", tuned: bool = True
 ) -> list[Trial]:
-    """A trial for each of SEEDS."""
+    """Measure how well each estimator finds a known map, on five draws of one pair of clouds.
+
+    Parameters
+    ----------
+    pair : {"paper", "shifted", "to-split", "to-ring", "to-modes", "slide"}
+        The generator in `datasets`: `paper_gaussians`, `gaussians`, `gaussian_to_split`,
+        `gaussian_to_ring`, `gaussian_to_modes` or `slide`.
+    size : int
+        The number of points in each cloud. The maps are also tested on 200 new points.
+    dimension : int
+        The number of coordinates, from 1 to 1,000.
+    form : {"full", "separable", "simplified"}, default "full"
+        The form of KME.
+    tuned : bool, default True
+        Whether Sinkhorn, KME and the fitted Gaussians each take the best of six settings, chosen on
+        a draw that is not scored. Otherwise they take their defaults.
+
+    Returns
+    -------
+    list of dict
+        For each draw, the `Outcome` of "emd", "sinkhorn", "kme", "still" (not moving), "mean"
+        (sending all to the target's mean) and "gaussian" (the map between fitted Gaussians).
+    """
     point, tries = (pair, size, dimension, form), every_one(0)
     if tuned:
         tries = best_tries([trial(*point, TUNING_SEED, every_one(i)) for i in range(TRIES)])

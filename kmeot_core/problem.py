@@ -35,7 +35,57 @@ _ROUNDING = 1e-6
 
 @dataclass(frozen=True, eq=False, init=False, repr=False)
 class Problem:
-    """Move `source` (m x d) onto `target` (n x d). Weights are scaled to sum to 1."""
+    """Two weighted point clouds, and the cost of moving mass from one to the other.
+
+    Every solver takes a problem, and looks for a plan P that makes the transport cost <C, P> small.
+    A problem copies its input and cannot be changed. For items without coordinates, use
+    `Problem.from_cost`.
+
+    Parameters
+    ----------
+    source : array_like of shape (m, d)
+        The points that move, one a row. A flat list means d = 1. A sparse matrix is filled in, and
+        dates count in days.
+    target : array_like of shape (n, d)
+        The points that receive the mass. If both clouds are data frames or Arrow tables, the
+        columns are matched by name, or by position where no name says otherwise.
+    source_weights : array_like of shape (m,), optional
+        The mass a of each source point, 0 or more, in any unit. None means equal weights. A pandas
+        Series is matched to the index of its points.
+    target_weights : array_like of shape (n,), optional
+        The mass b of each target point, under the same rules.
+    cost : {"sqeuclidean", "euclidean", "cityblock"}, default "sqeuclidean"
+        The cost of moving a unit of mass from one point to another.
+
+    Attributes
+    ----------
+    source, target : ndarray of shape (m, d) and (n, d)
+        The points, as read-only float64 arrays.
+    source_weights, target_weights : ndarray of shape (m,) and (n,)
+        The weights, scaled to sum to 1. A share under 1e-16 becomes 0, and a point of no weight
+        changes no result.
+    cost : str
+        The name of the cost, or "precomputed" for a problem made from a cost matrix.
+    columns : tuple or None
+        The source's column names, if it had any.
+    indexes : tuple
+        The source's and the target's pandas index, each None if the cloud had none.
+
+    Raises
+    ------
+    InputError
+        If a cloud is empty, a coordinate is missing or over 1e60 in size, the clouds' columns
+        differ, or the weights are negative or all 0.
+
+    Examples
+    --------
+    >>> from kmeot_core import Problem
+    >>> problem = Problem([0, 1], [2, 4], source_weights=[3, 1])
+    >>> problem.source_weights.round(6).tolist()
+    [0.75, 0.25]
+    >>> problem.cost_matrix.tolist()
+    [[4.0, 16.0], [1.0, 9.0]]
+    """
 
     source: Array
     target: Array
@@ -82,9 +132,38 @@ class Problem:
         source_weights: ArrayLike | None = None,
         target_weights: ArrayLike | None = None,
     ) -> "Problem":
-        """For items without coordinates. Its solutions have plans, but no barycentres.
+        """Make a problem from a cost matrix, for items that have no coordinates.
 
-        A cost of infinity forbids that pair.
+        Its solutions have a plan, but neither `transported` nor `transform`.
+
+        Parameters
+        ----------
+        cost_matrix : array_like of shape (m, n)
+            The cost of moving a unit of mass from each source item to each target item, 0 or more.
+            Infinity forbids a pair. A cost that is below 0 only by rounding counts as 0.
+        source_weights : array_like of shape (m,), optional
+            The mass of each source item, in any unit. None means equal weights.
+        target_weights : array_like of shape (n,), optional
+            The mass of each target item, in any unit. None means equal weights.
+
+        Returns
+        -------
+        Problem
+            A problem whose `cost` is "precomputed", and whose points are only the items' numbers.
+
+        Raises
+        ------
+        InputError
+            If a cost is negative or NaN, all costs are infinite, or there are over 25 million.
+
+        Examples
+        --------
+        The cheapest pair is of no use here, since it would leave only the forbidden one.
+
+        >>> from math import inf
+        >>> from kmeot_core import Problem, solve_emd
+        >>> solve_emd(Problem.from_cost([[0, 5], [1, inf]])).plan.round(6).tolist()
+        [[0.0, 0.5], [0.5, 0.0]]
         """
         costs = as_points(cost_matrix, "cost_matrix", or_infinity=True)
         check_pairs(*costs.shape)
@@ -101,14 +180,34 @@ class Problem:
         return problem
 
     def classes(self, labels: ArrayLike | None) -> Classes:
-        """The source's classes, from a label for each of its points."""
+        """Group the source's points into classes by their labels.
+
+        Parameters
+        ----------
+        labels : array_like of shape (m,)
+            A number or a name for each source point. A point of no weight may have a gap. A pandas
+            Series is matched to the source's index.
+
+        Returns
+        -------
+        Classes
+            The distinct labels in sorted order as `names`, and each point's position among them as
+            `codes`.
+
+        Raises
+        ------
+        InputError
+            If there is not one label a point, or a point that has weight has no label.
+        """
         return Classes.of(in_row_order(labels, self.indexes[0], "labels"), self.source_weights)
 
     def need_coordinates(self, what: str) -> None:
+        """Raise an InputError that names `what`, if the problem has only a cost matrix."""
         if self.cost == PRECOMPUTED:
             raise InputError(f"{what} needs coordinates, and this problem has only a cost matrix.")
 
     def need_finite_costs(self, what: str) -> None:
+        """Raise an InputError that names `what`, if an infinite cost forbids any pair."""
         if self.cost == PRECOMPUTED and np.isinf(self.cost_matrix).any():
             raise InputError(
                 f"{what} cannot keep mass off a forbidden pair, and this problem has infinite "
@@ -120,25 +219,26 @@ class Problem:
 
     @cached_property
     def cost_matrix(self) -> Array:
+        """The read-only m x n cost matrix C, which is refused above 25 million pairs."""
         check_pairs(len(self.source), len(self.target))
         # cdist subtracts before it squares, so clouds far from the origin lose no digits.
         return frozen(cdist(self.source, self.target, self.cost))
 
     @cached_property
     def mean_cost(self) -> float:
-        """The cost between random points of the two clouds (1 if that is 0)."""
+        """The mean cost between points drawn from the two clouds by weight, or 1 if that is 0."""
         return paid(self.cost_matrix, np.outer(self.source_weights, self.target_weights)) or 1.0
 
     @cached_property
     def strays(self) -> tuple[Mask, Mask]:
-        """The source's and the target's."""
+        """Masks of the source's and the target's points that lie far from their own cloud."""
         if self.cost == PRECOMPUTED:
             return np.zeros(len(self.source), bool), np.zeros(len(self.target), bool)
         return strays(self.source, self.source_weights), strays(self.target, self.target_weights)
 
     @cached_property
     def scales(self) -> Scales:
-        """Of the ordinary pairs alone, so that no stray row throws a default."""
+        """The sizes of the cost that defaults use, measured so that no stray row throws them."""
         rows = (self.source_weights > 0) & ~self.strays[0]
         columns = (self.target_weights > 0) & ~self.strays[1]
         cost = self.cost_matrix
@@ -150,23 +250,24 @@ class Problem:
 
     @cached_property
     def yardstick(self) -> Yardstick:
+        """The least cost and a usual one, by which solvers make costs free of units."""
         return Yardstick.of(self.cost_matrix)
 
 
 def paid(cost: Array, plan: Array) -> float:
-    """<C, P>, in which a forbidden pair costs nothing while it is not used."""
+    """Return <C, P>, in which a forbidden pair costs nothing while it is not used."""
     return float(np.vdot(np.where(plan > 0, cost, 0.0), plan))
 
 
 def marginal_error(problem: Problem, plan: Array) -> float:
-    """|P1 - a|_1 + |P'1 - b|_1."""
+    """Return |P1 - a|_1 + |P'1 - b|_1, the L1 error of the plan's marginals."""
     rows = plan.sum(axis=1) - problem.source_weights
     columns = plan.sum(axis=0) - problem.target_weights
     return float(np.abs(rows).sum() + np.abs(columns).sum())
 
 
 def weighted_part(problem: Problem) -> Problem:
-    """The problem without its points of zero weight, which take no part in any plan."""
+    """Return the problem without its points of zero weight, which take no part in any plan."""
     a, b = problem.source_weights, problem.target_weights
     check_pairs(len(a), len(b))
     if a.all() and b.all():

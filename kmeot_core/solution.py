@@ -19,10 +19,46 @@ UNMAPPED_SHARE = 1e-3
 
 @dataclass(frozen=True, eq=False)
 class Solution:
-    """A plan, how good it is, and the barycentric map that it gives.
+    """A transport plan, how good it is, and the map that it gives.
 
-    `objective` is what the method minimises, at `plan`. `gap` is a proven bound on
-    objective - optimum, or None. `parameters` holds the values used, defaults included.
+    Every ``solve_*`` function returns a solution, so there is no need to make one. It cannot be
+    changed. `transported` says where the source's own points go, and `transform` moves new ones.
+
+    Attributes
+    ----------
+    problem : Problem
+        The problem that was solved.
+    method : str
+        The method's name, such as "emd", "sinkhorn" or "kme".
+    plan : ndarray of shape (m, n)
+        The mass P_ij that goes from source point i to target point j. It is never negative, and it
+        sums to 1 except in unbalanced and partial transport.
+    objective : float
+        The value at `plan` of what the method minimises, with any regularizer.
+    converged : bool
+        Whether the solver met its tolerance. A solver that does not still returns a plan.
+    gap : float or None
+        A proven upper bound on `objective` less the optimum, or None if the method proves none.
+    parameters : mapping
+        The settings that were used, defaults included.
+    out_of_sample : OutOfSample
+        The internal object behind `transform` and `weights_for`.
+    coefficients : ndarray of shape (m, n) or None
+        For KME, the matrix B by which a new point x gives target j the weight sum_i k(x, x_i) B_ij,
+        up to a factor. Other methods have None.
+
+    Examples
+    --------
+    One point has to serve two targets, so its barycentre lies between them.
+
+    >>> from kmeot_core import Problem, solve_emd
+    >>> solution = solve_emd(Problem([0], [1, 3]))
+    >>> solution.plan.round(6).tolist()
+    [[0.5, 0.5]]
+    >>> solution.transported.round(6).tolist()
+    [[2.0]]
+    >>> round(solution.transport_cost, 6), round(solution.spread, 6)
+    (5.0, 2.0)
     """
 
     problem: Problem
@@ -41,16 +77,20 @@ class Solution:
 
     @cached_property
     def transport_cost(self) -> float:
+        """The plan's cost <C, P>, without any regularizer."""
         return paid(self.problem.cost_matrix, self.plan)
 
     @cached_property
     def marginal_error(self) -> float:
-        """|P1 - a|_1 + |P'1 - b|_1."""
+        """The L1 error of the plan's marginals, |P1 - a|_1 + |P'1 - b|_1."""
         return marginal_error(self.problem, self.plan)
 
     @cached_property
     def spread(self) -> float:
-        """How many targets a mapped point spreads over: the mean perplexity of its row."""
+        """The number of targets over which a mapped point spreads, as its row's perplexity.
+
+        It is averaged by the points' weights, and is 0 if no point is mapped.
+        """
         rows = self.plan[~self.unmapped]
         if not len(rows):
             return 0.0
@@ -61,7 +101,7 @@ class Solution:
 
     @cached_property
     def unmapped(self) -> Mask:
-        """Source points that send under 1e-3 of their weight, or have none."""
+        """A mask of the source points that send under 1e-3 of their weight, or have none."""
         weights = self.problem.source_weights
         mask = (weights == 0) | (self.plan.sum(axis=1) < UNMAPPED_SHARE * weights)
         mask.setflags(write=False)
@@ -69,12 +109,17 @@ class Solution:
 
     @property
     def dropped(self) -> Mask:
-        """The unmapped points that had some weight to send."""
+        """A mask of the `unmapped` points that had some weight to send."""
         return self.unmapped & (self.problem.source_weights > 0)
 
     @cached_property
     def transported(self) -> Array:
-        """Where each source point goes. NaN in the rows of `unmapped`, and only there."""
+        """The m x d barycentres to which the source points go, with NaN in the `unmapped` rows.
+
+        Point i goes to the y that minimises sum_j P_ij c(y, y_j). That is a mean under the squared
+        Euclidean cost, and a median under the others. A problem without coordinates raises
+        InputError.
+        """
         self.problem.need_coordinates("A barycentre")
         moved = np.full(self.problem.source.shape, np.nan)
         mapped = ~self.unmapped
@@ -93,16 +138,51 @@ class Solution:
         return points
 
     def weights_for(self, points: ArrayLike) -> Array:
-        """Each new point's weights over the targets, in a row that sums to 1."""
+        """Return the weights over the targets, whose barycentres `transform` takes.
+
+        Parameters
+        ----------
+        points : array_like of shape (k, d)
+            Points with the source's columns, one a row.
+
+        Returns
+        -------
+        ndarray of shape (k, n)
+            Each point's weights, in a row that sums to 1.
+
+        Raises
+        ------
+        InputError
+            Wherever `transform` does, and for OTLin and OTKer, whose maps use no weights.
+        """
         return self.out_of_sample.weights(self.problem, self._like_the_source(points))
 
     def transform(self, points: ArrayLike) -> Array:
-        """Where new points go: the out-of-sample map."""
+        """Move new points by the method's out-of-sample map.
+
+        Parameters
+        ----------
+        points : array_like of shape (k, d)
+            Points with the source's columns, one a row. A flat list means d = 1, and a data frame's
+            columns are matched to the source's by name.
+
+        Returns
+        -------
+        ndarray of shape (k, d)
+            The place to which each point goes.
+
+        Raises
+        ------
+        InputError
+            If the problem has no coordinates, or the method has no map: EMD, quadratic, partial and
+            group-lasso transport have none. KME maps only the source's own points under a delta
+            kernel on the source, and no points under a given Gram matrix there.
+        """
         return self.out_of_sample.move(self.problem, self._like_the_source(points))
 
 
 def map_error(moved: Array, truth: Array, weights: Array | None = None) -> float:
-    """Mean squared distance to the true images, over the points that are mapped."""
+    """Return the mean squared distance to the true images, over the points that are mapped."""
     errors = ((moved - truth) ** 2).sum(axis=1)
     if not (mapped := ~np.isnan(errors)).any():
         return math.nan

@@ -152,7 +152,42 @@ def _network_simplex(
 
 
 def solve_emd(problem: Problem) -> Solution:
-    """Minimise <C, P> over plans with exactly the wanted marginals."""
+    """Find an exact optimal transport plan (the earth mover's distance, EMD).
+
+    The plan solves Kantorovich's linear program over the couplings of the weights a and b::
+
+        minimise    <C, P>
+        subject to  P >= 0, P1 = a, P'1 = b
+
+    It is found by POT's network simplex, and uses at most m + n - 1 pairs.
+
+    Parameters
+    ----------
+    problem : Problem
+        The clouds, their weights and the cost C. A pair of infinite cost is never used.
+
+    Returns
+    -------
+    Solution
+        An optimal coupling, whose `gap` is proven by the dual potentials. It has no map for new
+        points.
+
+    Raises
+    ------
+    InputError
+        If every coupling needs a forbidden pair.
+
+    Examples
+    --------
+    On a line the points keep their order, so here each moves by 2, at a cost of 4.
+
+    >>> from kmeot_core import Problem, solve_emd
+    >>> solution = solve_emd(Problem([0, 1], [3, 2]))
+    >>> solution.plan.round(6).tolist()
+    [[0.0, 0.5], [0.5, 0.0]]
+    >>> round(solution.transport_cost, 6)
+    4.0
+    """
     part = weighted_part(problem)
     exact = exact_plan(part.source_weights, part.target_weights, part.cost_matrix)
     plan, cost = whole_plan(problem, exact.plan), paid(part.cost_matrix, exact.plan)

@@ -30,7 +30,44 @@ def default_gamma(problem: Problem) -> float:
 
 
 def solve_quadratic(problem: Problem, gamma: float | None = None) -> Solution:
-    """Minimise <C, P> + gamma |P|^2 / 2 over plans with the wanted marginals."""
+    """Find the optimal transport plan under a quadratic regularizer.
+
+    Like entropy, the regularizer spreads each point's mass, but it leaves exact zeros in the plan::
+
+        minimise    <C, P> + gamma / 2 sum_ij P_ij^2
+        subject to  P >= 0, P1 = a, P'1 = b
+
+    Parameters
+    ----------
+    problem : Problem
+        The clouds, their weights a and b, and the cost C. A pair of infinite cost is never used.
+    gamma : float, optional
+        The weight of the regularizer, above 0 and in the cost's units. None takes
+        0.003 contrast * sqrt(rank) of `problem.scales`, times m n. Under unequal weights, m and n
+        are the effective sizes 1 / sum(a^2) and 1 / sum(b^2).
+
+    Returns
+    -------
+    Solution
+        The coupling, which has converged when its marginals are within 1e-4. It has no `gap`, and
+        no map for new points.
+
+    Raises
+    ------
+    InputError
+        If `gamma` is not positive, or every coupling needs a forbidden pair.
+
+    Examples
+    --------
+    Crossing costs 1 here, and no mass crosses until `gamma` passes 2.
+
+    >>> from kmeot_core import Problem, solve_quadratic
+    >>> problem = Problem([0, 1], [0, 1])
+    >>> solve_quadratic(problem, gamma=1).plan.round(6).tolist()
+    [[0.5, 0.0], [0.0, 0.5]]
+    >>> solve_quadratic(problem, gamma=10).plan.round(6).tolist()
+    [[0.3, 0.2], [0.2, 0.3]]
+    """
     part = weighted_part(problem)
     gamma = as_positive(default_gamma(part) if gamma is None else gamma, "gamma")
     a, b, cost = part.source_weights, part.target_weights, part.cost_matrix

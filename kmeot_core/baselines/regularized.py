@@ -33,7 +33,40 @@ def _meets_marginals(part: Problem, plan: Array) -> bool:
 
 
 def solve_partial(problem: Problem, mass: float = 0.8) -> Solution:
-    """Minimise <C, P> over P >= 0 of the given mass whose marginals stay under the weights."""
+    """Move only a share of the mass, as cheaply as possible (partial transport).
+
+    No point may send or receive more than its weight in a or b::
+
+        minimise    <C, P>
+        subject to  P >= 0, P1 <= a, P'1 <= b, sum(P) = mass
+
+    Parameters
+    ----------
+    problem : Problem
+        The clouds, their weights and the cost C. A pair of infinite cost is never used.
+    mass : float, default 0.8
+        The share of the mass that moves, above 0 and at most 1. At 1 this is exact transport.
+
+    Returns
+    -------
+    Solution
+        An exact plan of that mass, with a proven `gap`. Points that stay behind are `unmapped`. It
+        has no map for new points.
+
+    Raises
+    ------
+    InputError
+        If `mass` is out of range, or so much cannot move without a forbidden pair.
+
+    Examples
+    --------
+    The outlier at 100 stays behind.
+
+    >>> from kmeot_core import Problem, solve_partial
+    >>> solution = solve_partial(Problem([0, 100], [1, 2]), mass=0.5)
+    >>> solution.transported.round(6).tolist()
+    [[1.0], [nan]]
+    """
     if as_positive(mass, "mass") > 1:
         raise InputError(f"mass is {mass}. Give the share to move, above 0 and at most 1.")
     part = weighted_part(problem)
@@ -61,7 +94,51 @@ def solve_partial(problem: Problem, mass: float = 0.8) -> Solution:
 def solve_group_lasso(
     problem: Problem, labels: ArrayLike, epsilon: float | None = None, eta: float | None = None
 ) -> Solution:
-    """Sinkhorn's objective + eta sum_j sum_class |P[class, j]|_2 (OT-GL, Courty and others)."""
+    """Find an entropic plan in which each target point draws on few classes (OT-GL).
+
+    A group lasso joins Sinkhorn's objective. P[h, j] is the part of column j that comes from class
+    h::
+
+        minimise    <C, P> + epsilon KL(P | a b') + eta sum_j sum_h |P[h, j]|_2
+        subject to  P >= 0, P1 = a, P'1 = b
+
+    Parameters
+    ----------
+    problem : Problem
+        The clouds, their weights a and b, and the cost C. A pair of infinite cost is never used.
+    labels : array_like of shape (m,)
+        The class of each source point, as a number or a name.
+    epsilon : float, optional
+        The weight of the entropy, above 0 and in the cost's units. None takes the default of
+        `solve_sinkhorn`.
+    eta : float, optional
+        The weight of the group lasso, 0 or more and in the cost's units. At 0 the plan is
+        Sinkhorn's. None takes 0.5 contrast * sqrt(rank), with the contrast and rank of
+        `problem.scales`.
+
+    Returns
+    -------
+    Solution
+        The coupling, which has converged when its proven `gap` is under 1 %. It has no map for new
+        points.
+
+    Raises
+    ------
+    InputError
+        If a label is missing, a setting is out of range, or every coupling needs a forbidden pair.
+
+    Examples
+    --------
+    The classes overlap here. The group lasso sends each class to a target of its own.
+
+    >>> from kmeot_core import Problem, solve_group_lasso
+    >>> problem, labels = Problem([0, 2, 1, 3], [1, 2]), ["a", "a", "b", "b"]
+    >>> for eta in (0, 20):
+    ...     plan = solve_group_lasso(problem, labels, epsilon=0.1, eta=eta).plan
+    ...     print(plan.argmax(axis=1).tolist())
+    [0, 1, 0, 1]
+    [0, 0, 1, 1]
+    """
     import ot
 
     part = weighted_part(problem)
@@ -141,7 +218,45 @@ def solve_group_lasso(
 
 
 def solve_truncated(problem: Problem, epsilon: float | None = None, steps: int = 1) -> Solution:
-    """Sinkhorn's plain iteration after so many steps: odd ones fit the rows, even the columns."""
+    """Stop Sinkhorn's plain iteration after a given number of steps.
+
+    The iteration starts from a_i b_j exp(-C_ij / epsilon). Odd steps scale the rows to the weights
+    a, and even steps scale the columns to b. In the limit the plan minimises
+    <C, P> + epsilon KL(P | a b') over the couplings, as in `solve_sinkhorn`.
+
+    Parameters
+    ----------
+    problem : Problem
+        The clouds, their weights and the cost C, which must be finite.
+    epsilon : float, optional
+        The weight of the entropy, above 0 and in the cost's units. None takes the default of
+        `solve_sinkhorn`.
+    steps : int, default 1
+        The number of scalings, from 1 to a million.
+
+    Returns
+    -------
+    Solution
+        The plan after the last step, with a map for new points and no `gap`. It has converged if
+        both marginals are already within 1e-4.
+
+    Raises
+    ------
+    InputError
+        If a setting is out of range, or a cost is infinite.
+
+    Examples
+    --------
+    After one step both points crowd on to the nearer target. Later steps even that out.
+
+    >>> from kmeot_core import Problem, solve_truncated
+    >>> problem = Problem([0, 1], [2, 3])
+    >>> for steps in (1, 101):
+    ...     plan = solve_truncated(problem, epsilon=1, steps=steps).plan
+    ...     print(plan.sum(axis=0).round(2).tolist())
+    [0.97, 0.03]
+    [0.5, 0.5]
+    """
     part = weighted_part(problem)
     part.need_finite_costs("Sinkhorn's plain iteration")
     epsilon = as_epsilon(epsilon, part)

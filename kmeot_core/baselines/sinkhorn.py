@@ -42,7 +42,47 @@ def as_epsilon(given: float | None, problem: Problem, name: str = "epsilon") -> 
 
 
 def solve_sinkhorn(problem: Problem, epsilon: float | None = None) -> Solution:
-    """Minimise <C, P> + epsilon KL(P | a b') over plans with the wanted marginals."""
+    """Find the entropic optimal transport plan (Sinkhorn).
+
+    The entropy draws the plan towards the independent coupling a b' of the weights a and b::
+
+        minimise    <C, P> + epsilon KL(P | a b')
+        subject to  P >= 0, P1 = a, P'1 = b
+
+    The solver works with potentials, so a small `epsilon` does not underflow.
+
+    Parameters
+    ----------
+    problem : Problem
+        The clouds, their weights and the cost C. A pair of infinite cost is never used.
+    epsilon : float, optional
+        The weight of the entropy, above 0 and in the cost's units. The plan tends to an exact one
+        as it falls, and to a b' as it grows. None takes contrast * min(0.02 rank^2, 0.4), with the
+        contrast and rank of `problem.scales`.
+
+    Returns
+    -------
+    Solution
+        The coupling, which has converged when its marginals are within 1e-9. A new point x weighs
+        target j by b_j exp((g_j - c(x, y_j)) / epsilon), where g is the target's potential.
+
+    Raises
+    ------
+    InputError
+        If `epsilon` is not positive, or every coupling needs a forbidden pair.
+
+    Examples
+    --------
+    Crossing costs 1 here, so staying is exp(1 / epsilon) times as likely.
+
+    >>> from math import log
+    >>> from kmeot_core import Problem, solve_sinkhorn
+    >>> solution = solve_sinkhorn(Problem([0, 1], [0, 1]), epsilon=1 / log(4))
+    >>> solution.plan.round(6).tolist()
+    [[0.4, 0.1], [0.1, 0.4]]
+    >>> solution.transform([0, 0.5, 1]).round(6).tolist()
+    [[0.2], [0.5], [0.8]]
+    """
     return finish(sinkhorn_steps(problem, epsilon))
 
 

@@ -98,7 +98,46 @@ class _Dual:
 def solve_unbalanced(
     problem: Problem, epsilon: float | None = None, tau: float | None = None
 ) -> Solution:
-    """Minimise <C, P> + epsilon KL(P | a b') + tau KL(P1 | a) + tau KL(P'1 | b) over P >= 0."""
+    """Find an entropic plan that may create and destroy mass (unbalanced transport).
+
+    The marginals may depart from the weights a and b, under a penalty::
+
+        minimise    <C, P> + epsilon KL(P | a b') + tau KL(P1 | a) + tau KL(P'1 | b)
+        subject to  P >= 0
+
+    Here KL(p | q) is the sum of p log(p / q) - p + q, which allows any mass.
+
+    Parameters
+    ----------
+    problem : Problem
+        The clouds, their weights and the cost C. A pair of infinite cost is never used.
+    epsilon : float, optional
+        The weight of the entropy, above 0 and in the cost's units. None takes the default of
+        `solve_sinkhorn`.
+    tau : float, optional
+        The weight of the marginals' penalty, above 0 and in the cost's units. The plan tends to
+        Sinkhorn's as it grows. None takes the mean cost, without stray rows.
+
+    Returns
+    -------
+    Solution
+        A plan whose mass need not be 1, with a proven `gap` and a map for new points. Points that
+        send next to nothing are `unmapped`.
+
+    Raises
+    ------
+    InputError
+        If a setting is not positive, or the target has over 5,000 points.
+
+    Examples
+    --------
+    Between two single points, the share exp(-cost / (epsilon + 2 tau)) of the mass moves.
+
+    >>> from kmeot_core import Problem, solve_unbalanced
+    >>> solution = solve_unbalanced(Problem([0], [1]), epsilon=0.2, tau=0.4)
+    >>> solution.plan.round(4).tolist()
+    [[0.3679]]
+    """
     return finish(unbalanced_steps(problem, epsilon, tau))
 
 

@@ -22,7 +22,20 @@ _LEAST_SHARE = 1e-16
 
 
 class InputError(ValueError):
-    """Input that cannot be used. The message is written for the person who gave it."""
+    """The error that is raised for input that cannot be used.
+
+    It is a ValueError. Its message names the value and the remedy, and is written for the person
+    who gave the input.
+
+    Examples
+    --------
+    >>> from kmeot_core import InputError, Problem
+    >>> try:
+    ...     Problem([0, 1], [2, 3], source_weights=[0, 0])
+    ... except InputError as error:
+    ...     print(error)
+    source_weights are all 0. Give at least one point a positive weight.
+    """
 
 
 def frozen(array: Array) -> Array:

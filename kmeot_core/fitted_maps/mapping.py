@@ -54,10 +54,48 @@ class _Regression:
 
 
 def solve_otlin(problem: Problem, mu: float = 1.0, ridge: float | None = None) -> Solution:
-    """Minimise |T(X) - m P Y|^2 + mu m <C, P> + ridge |L - I|^2 for an affine T with matrix L.
+    """Fit a plan together with an affine map that follows it (OTLin).
 
-    Under unequal weights m is the source's effective size, row i of m P is divided by m a_i, and
-    its squared misfit counts m a_i times.
+    The map T(x) = x L + t is fitted to the barycentres m P Y of the m source points X::
+
+        minimise    |T(X) - m P Y|^2 + mu m <C, P> + ridge |L - I|^2
+        over        L, t and the couplings P of the weights a and b
+
+    Y holds the target's points, and |.|^2 sums the squares of a matrix. Under unequal weights m is
+    the source's effective size 1 / sum(a^2), row i of m P is divided by m a_i, and its squared
+    misfit counts m a_i times.
+
+    Parameters
+    ----------
+    problem : Problem
+        The clouds and their weights, under the squared Euclidean cost C.
+    mu : float, default 1.0
+        The weight of the transport cost against the map's misfit, above 0 and without units. At
+        0.01 or less the solver often does not converge.
+    ridge : float, optional
+        How strongly L is drawn to the identity, above 0 and in the data's units squared. None takes
+        0.01 u^2, where u is the power of ten nearest to the standard deviation of the widest source
+        column.
+
+    Returns
+    -------
+    Solution
+        The coupling, with a proven `gap`. Its `transform` is T, while `transported` holds the
+        plan's own barycentres. It has no `weights_for`.
+
+    Raises
+    ------
+    InputError
+        If the cost is another one, a setting is not positive, or the source has over 5,000 points.
+
+    Examples
+    --------
+    The target is the source under 2 x + 1, and the map carries that on beyond the data.
+
+    >>> from kmeot_core import Problem, solve_otlin
+    >>> solution = solve_otlin(Problem([0, 1, 2], [1, 3, 5]), ridge=1e-6)
+    >>> solution.transform([0.5, 10]).round(3).tolist()
+    [[2.0], [21.0]]
     """
     part = _checked_part(problem)
     ridge = as_positive(default_linear_ridge(part) if ridge is None else ridge, "ridge")
@@ -68,7 +106,53 @@ def solve_otlin(problem: Problem, mu: float = 1.0, ridge: float | None = None) -
 def solve_otker(
     problem: Problem, mu: float = 1.0, ridge: float = _RIDGE, width: float | None = None
 ) -> Solution:
-    """The same for T in the space of a Gaussian kernel of that width, with ridge |T|^2."""
+    """Fit a plan together with a Gaussian-kernel map that follows it (OTKer).
+
+    The map T is a kernel ridge regression on the barycentres m P Y of the m source points X::
+
+        minimise    |T(X) - m P Y|^2 + mu m <C, P> + ridge |T - o|_k^2
+        over        T and the couplings P of the weights a and b
+
+    Y holds the target's points, and |.|_k is the norm of the kernel
+    k(x, z) = 1 + exp(-|x - z|^2 / (2 width^2)). The point o is the source's mean, but no further
+    than three radii of the wider cloud from the target's mean. Unequal weights count as in
+    `solve_otlin`.
+
+    Parameters
+    ----------
+    problem : Problem
+        The clouds and their weights, under the squared Euclidean cost C.
+    mu : float, default 1.0
+        The weight of the transport cost against the map's misfit, above 0 and without units. At
+        0.01 or less the solver often does not converge.
+    ridge : float, default 0.01
+        How strongly the map is smoothed and drawn towards o, above 0 and without units.
+    width : float, optional
+        The kernel's width, above 0 and in the data's units. None takes the source's radius, which
+        is its root mean squared distance from its mean, without stray rows.
+
+    Returns
+    -------
+    Solution
+        The coupling, with a proven `gap`. Its `transform` is T, while `transported` holds the
+        plan's own barycentres. It has no `weights_for`.
+
+    Raises
+    ------
+    InputError
+        If the cost is another one, a setting is not positive, or the source has over 5,000 points.
+
+    Examples
+    --------
+    The target is the source squared, and the map bends to follow that between the points.
+
+    >>> import numpy as np
+    >>> from kmeot_core import Problem, solve_otker
+    >>> source = np.linspace(0, 3, 7)
+    >>> solution = solve_otker(Problem(source, source**2), ridge=1e-6)
+    >>> solution.transform([1.2, 1.7]).round(1).tolist()
+    [[1.4], [2.9]]
+    """
     part = _checked_part(problem)
     width = as_positive(default_map_width(part) if width is None else width, "width")
     parameters = {"mu": as_positive(mu, "mu"), "ridge": as_positive(ridge, "ridge"), "width": width}

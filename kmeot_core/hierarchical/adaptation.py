@@ -26,11 +26,47 @@ class InnerTransport:
 
 @dataclass(frozen=True, eq=False)
 class Adaptation:
-    """Rows of `distances` (W) and `class_plan` (Gamma) follow `classes`; columns are clusters.
+    """The result of `hot_da`: the target's clusters, each class's match and the moved source.
 
-    `matching` takes each label to its cluster. `runner_up` is the cheapest other one-to-one
-    matching, and `margin` how much more it costs, as a share (None for a single class).
-    `collisions` lists the labels of each cluster that several classes picked.
+    With k classes there are k clusters, numbered from 0.
+
+    Attributes
+    ----------
+    classes : list
+        The labels that have weight, in sorted order.
+    clusters : ndarray of shape (n,)
+        The cluster of each target point.
+    distances : ndarray of shape (k, k)
+        W, the transport cost from each class (down) to each cluster (across).
+    class_plan : ndarray of shape (k, k)
+        Gamma, the entropic coupling of the classes (down) and the clusters (across).
+    matching : dict
+        The cluster to which each label is matched.
+    runner_up : dict or None
+        The cheapest other one-to-one matching, or None if there is only one class.
+    margin : float or None
+        The share by which `runner_up` costs more than `matching`, or None for one class. Near 0 the
+        matching is in doubt. It is negative if the runner-up costs less, and infinite if only the
+        chosen matching costs nothing.
+    collisions : dict
+        The labels that picked each cluster, for the clusters that several classes picked.
+    converged : bool
+        Whether every inner solve and the outer one converged.
+    notes : list of str
+        Sentences on what deserves a look, such as stray rows and collisions.
+
+    Examples
+    --------
+    Each class lies 1 from its own cluster, so the other matching is far dearer.
+
+    >>> from kmeot_core import Problem, hot_da
+    >>> result = hot_da(Problem([0, 10], [1, 11]), ["a", "b"])
+    >>> result.distances.round(6).tolist()
+    [[1.0, 121.0], [81.0, 1.0]]
+    >>> result.runner_up, round(result.margin, 6)
+    ({'a': 1, 'b': 0}, 100.0)
+    >>> result.transform([0.5, 0.5], ["a", "b"]).round(6).tolist()
+    [[1.0], [11.0]]
     """
 
     classes: list[Any]
@@ -46,7 +82,24 @@ class Adaptation:
     _inner: InnerTransport = field(repr=False)
 
     def solution_of(self, label: object) -> Solution:
-        """The entropic solution from that class to its cluster."""
+        """Return the entropic solution from one class to the cluster that it is matched to.
+
+        Parameters
+        ----------
+        label : object
+            One of `classes`.
+
+        Returns
+        -------
+        Solution
+            A solution of mass 1, whose problem holds only the points of that class and that
+            cluster.
+
+        Raises
+        ------
+        InputError
+            If the label is not among `classes`.
+        """
         if label not in self.matching:
             raise InputError(f"The label {label!r} is new. Use one of {self.classes}.")
         return self._inner.solutions[self.classes.index(label)][self.matching[label]]
@@ -58,12 +111,12 @@ class Adaptation:
         ]
 
     def _source_strays(self, rows: Indices) -> Indices:
-        """Those of these rows that took no part, and are moved like new points."""
+        """Return the strays among these rows, which took no part and move like new points."""
         return rows[set_aside(self._inner.problem, self._inner.classes)[0][rows]]
 
     @cached_property
     def transported(self) -> Array:
-        """Where each source point goes. NaN only for a point of zero weight."""
+        """The m x d places to which the source points go, with NaN for a point of no weight."""
         source = self._inner.problem.source
         moved = np.empty_like(source)
         for rows, _, solution in self._matched():
@@ -74,7 +127,7 @@ class Adaptation:
 
     @cached_property
     def plan(self) -> Array:
-        """The matched classes' plans as one, in which each source point sends its weight."""
+        """The matched classes' plans as one m x n plan, in which each point sends its weight."""
         source, weights = self._inner.problem.source, self._inner.problem.source_weights
         plan = np.zeros((len(weights), len(self.clusters)))
         for rows, cluster, solution in self._matched():
@@ -87,7 +140,25 @@ class Adaptation:
         return frozen(plan)
 
     def transform(self, points: ArrayLike, labels: ArrayLike) -> Array:
-        """Where new labelled source points go, each by its own class's map."""
+        """Move new labelled source points, each by the map of its own class.
+
+        Parameters
+        ----------
+        points : array_like of shape (k, d)
+            Points with the source's columns, one a row.
+        labels : array_like of shape (k,)
+            The label of each point, which must be among `classes`.
+
+        Returns
+        -------
+        ndarray of shape (k, d)
+            The place to which each point goes.
+
+        Raises
+        ------
+        InputError
+            If a label is missing or new, or the points have other columns than the source.
+        """
         labels = in_row_order(labels, row_index(points), "labels")
         points = as_points(points, "points", self._inner.problem.columns)
         given, moved = Classes.of(labels, np.ones(len(points))), np.empty_like(points)

@@ -43,10 +43,72 @@ def hot_da(
     class_weights: str = "size",
     matching: str = "argmax",
 ) -> Adaptation:
-    """Cluster the target, minimise <Gamma, W> - epsilon H(Gamma), and move each class.
+    """Match the source's classes to the target's clusters, and move each class whole (HOT-DA).
 
-    `labels` are the source's. W holds the costs of the entropic plans (`epsilon_inner`) between
-    classes and clusters. `atom_weights="source"` holds the clusters' sizes to the classes'.
+    The target is cut into as many clusters as there are classes, by Wasserstein-spectral
+    clustering. W[h, l] is the transport cost of the entropic plan from class h to cluster l. With H
+    for the entropy, the plan Gamma between classes and clusters then solves::
+
+        minimise    <Gamma, W> - epsilon H(Gamma)
+        over        the couplings Gamma of the classes' and the clusters' weights
+
+    Each class is matched to a cluster by Gamma, and moves by the barycentric map of its plan to
+    that cluster. Stray rows take no part in the matching, unless they could be a class of their
+    own.
+
+    Parameters
+    ----------
+    problem : Problem
+        The clouds, their weights and the cost. It needs coordinates.
+    labels : array_like of shape (m,)
+        The class of each source point, as a number or a name.
+    epsilon : float, optional
+        The weight of the entropy between classes and clusters, above 0 and in the cost's units.
+        None takes the default of `solve_sinkhorn` for the whole problem.
+    epsilon_inner : float, optional
+        The weight of the entropy between the points of a class and of a cluster, with the same
+        range and default.
+    n_neighbors : int, optional
+        The number of neighbours in the target's graph, 1 or more. None takes 10, or 7 above ten
+        dimensions, and fewer where the clusters average under 70 points.
+    seed : int, default 0
+        The seed of the clustering, 0 or more.
+    atom_weights : {"free", "source"}, default "free"
+        Whether the clusters may have any sizes, or are held to the shares of the source's classes.
+    class_weights : {"size", "uniform"}, default "size"
+        Whether classes and clusters weigh as much as their points in Gamma's marginals, or all the
+        same.
+    matching : {"argmax", "one-to-one"}, default "argmax"
+        Whether each class takes the cluster of its largest entry in Gamma, or a linear assignment
+        on Gamma gives each class a cluster of its own.
+
+    Returns
+    -------
+    Adaptation
+        The clusters, the matching and the moved source.
+
+    Raises
+    ------
+    InputError
+        If a label is missing, a setting is out of range, or the target has fewer distinct points
+        than there are classes, or over 5,000 points.
+
+    References
+    ----------
+    Mourad El Hamri, Younès Bennani, Issam Falih and Hamid Ahaggach, *Hierarchical Optimal Transport
+    for Unsupervised Domain Adaptation*.
+
+    Examples
+    --------
+    The classes' shares differ between the clouds, and still no class is torn apart.
+
+    >>> from kmeot_core import Problem, hot_da
+    >>> problem = Problem([0, 1, 2, 10, 11], [3, 4, 13, 14, 15])
+    >>> result = hot_da(problem, ["a", "a", "a", "b", "b"])
+    >>> result.clusters.tolist(), result.matching
+    ([0, 0, 1, 1, 1], {'a': 0, 'b': 1})
+    >>> (result.transported[:, 0] < 5).tolist()
+    [True, True, True, False, False]
     """
     options = Options(
         epsilon=epsilon,

@@ -71,12 +71,65 @@ def solve_kme_constrained(
     zeta: PerSide = None,
     kernel: Kernels = "gaussian",
 ) -> Solution:
-    """Minimise <C, P> over P >= 0 of mass 1 and B, Gamma >= 0, within six radii.
+    """Find the cheapest plan whose kernel errors stay within given radii (KME's problem (6)).
 
-    Each radius is one number or a pair, in the paper's order. delta bounds the target marginal of
-    K1 B, then the source marginal of Gamma K2 (norms of G). theta bounds P - K1 B, then
-    P - Gamma K2. zeta bounds P's source marginal, then its target marginal (norms of G*G).
-    The defaults are the authors': squared radii of mean(G) / 100 and mean(G*G) / 100.
+    Where `solve_kme` penalises errors, this bounds them. With each cloud's Gram matrix G,
+    K1 = m diag(a) G1 and K2 = n G2 diag(b)::
+
+        minimise    <C, P>  over P, B, Gamma >= 0 with sum(P) = 1
+        subject to  |(K1 B)'1 - b|_G2 <= delta[0]    |(Gamma K2)1 - a|_G1 <= delta[1]
+                    |P - K1 B|_G1,G2  <= theta[0]    |P - Gamma K2|_G1,G2 <= theta[1]
+                    |P1 - a|_G1*G1    <= zeta[0]     |P'1 - b|_G2*G2      <= zeta[1]
+
+    Here |v|_G^2 is v' G v, |M|_G1,G2^2 is trace(M' G1 M G2), and G*G is the square of G, entry by
+    entry. Each radius is 0 or more, and a single number serves both of a pair.
+
+    Parameters
+    ----------
+    problem : Problem
+        The clouds, their weights a and b, and the cost C, which must be finite. Each cloud may have
+        at most 40 points.
+    sigma : float or (source, target) pair, optional
+        The width of the Gaussian kernel, above 0 and in the data's units. None takes the default of
+        `solve_kme`.
+    delta : float or pair, optional
+        The radii for the *target* marginal of K1 B and then the source marginal of Gamma K2, in the
+        paper's order. None takes the authors' sqrt(mean(G) / 100).
+    theta : float or pair, default 0.0
+        The radii for P - K1 B and then P - Gamma K2. At 0 they are equalities.
+    zeta : float or pair, optional
+        The radii for the plan's source marginal and then its target marginal. None takes the
+        authors' sqrt(mean(G*G) / 100).
+    kernel : {"gaussian", "delta"} or (source, target) pair, default "gaussian"
+        The kernel of each cloud, as in `solve_kme`. In a pair, a Gram matrix can stand for a name.
+
+    Returns
+    -------
+    Solution
+        The plan, with `coefficients` and a map for new points as in `solve_kme`. It has no `gap`.
+
+    Raises
+    ------
+    InputError
+        If no plan fits the radii, which is common under wide Gaussian kernels. Also if a setting is
+        out of range, a cost is infinite or a cloud has too many points.
+
+    References
+    ----------
+    J. Saketha Nath and Pratik Jawanpuria, *Statistical Optimal Transport posed as Learning Kernel
+    Mean Embedding*.
+
+    Examples
+    --------
+    With delta kernels and radii of 0 this is exact transport. Wider radii allow a cheaper plan.
+
+    >>> from kmeot_core import Problem, solve_kme_constrained
+    >>> problem = Problem([0, 1], [2, 3])
+    >>> for radius in (0, 1):
+    ...     solution = solve_kme_constrained(problem, delta=radius, zeta=radius, kernel="delta")
+    ...     print(round(solution.transport_cost, 3))
+    4.0
+    1.0
     """
     part = weighted_part(problem)
     if (largest := max(len(part.source), len(part.target))) > MAX_CONSTRAINED_POINTS:

@@ -79,13 +79,75 @@ def solve_kme(
     form: str = "full",
     kernel: Kernels = "gaussian",
 ) -> Solution:
-    """Minimise <C, P> + r' Q1 r + c' Q2 c over P >= 0 of mass 1.
+    """Find a plan whose marginals match the weights as kernel mean embeddings (KME).
 
-    Here r = P1 - a, c = P'1 - b and Q = lam G + nu G*G for each side's Gram matrix G. With
-    K1 = diag(a) G1 and K2 = G2 diag(b), `full` also asks P = K1 B = Gamma K2 with B, Gamma >= 0,
-    `separable` asks P = K1 W K2 with W >= 0, and `simplified` asks nothing more.
-    `sigma`, `lam`, `nu` and `kernel` also take a (source, target) pair, and in `kernel`'s pair
-    a Gram matrix can stand for a name.
+    Each marginal may depart from its weights, under a penalty on the squared MMD between the two.
+    With r = P1 - a, c = P'1 - b and each cloud's Gram matrix G::
+
+        minimise    <C, P> + r' Q1 r + c' Q2 c,    where Q = lam G + nu G*G
+        subject to  P >= 0, sum(P) = 1, and what `form` asks
+
+    G*G is the square of G, entry by entry. Below, K1 = diag(a) G1 and K2 = G2 diag(b).
+
+    Parameters
+    ----------
+    problem : Problem
+        The clouds, their weights a and b, and the cost C, which must be finite.
+    sigma : float or (source, target) pair, optional
+        The width of the Gaussian kernel exp(-|x - z|^2 / (2 sigma^2)), above 0 and in the data's
+        units. A single number serves both clouds. None takes the width at which a row of G sums to
+        2.5 on average, or to less in a cloud of under seven points. By that default, a source of
+        over three times the target's radius gets a width of its own, and the target gets the
+        smaller of the two clouds' widths.
+    lam : float or (source, target) pair, optional
+        The weight of the penalty under G, 0 or more and in the cost's units. The larger it is, the
+        closer the marginals stay to the weights. None takes 15 (contrast + tilt) of
+        `problem.scales`, times the larger cloud's size or 40 if that is more.
+    nu : float or (source, target) pair, optional
+        The weight of the penalty under G*G, 0 or more and in the cost's units. None follows `lam`,
+        whether that is given or not.
+    form : {"full", "separable", "simplified"}, default "full"
+        The plans that are allowed. "full" is the paper's problem (8), which asks
+        P = K1 B = Gamma K2 with B, Gamma >= 0, and takes at most 600 points a side. "separable" is
+        quicker, and asks P = K1 W K2 with W >= 0. Both give smooth plans. "simplified" is the
+        paper's problem (9), which asks nothing more and gives a sparse plan.
+    kernel : {"gaussian", "delta"} or (source, target) pair, default "gaussian"
+        The kernel of each cloud. The delta kernel is 1 between equal points and 0 between others.
+        In a pair, a Gram matrix can stand for a name. It must be symmetric and positive
+        semi-definite, with a positive diagonal and no negative entry.
+
+    Returns
+    -------
+    Solution
+        The plan, with `coefficients` B and a map that lets a new point x weigh target j by
+        sum_i k(x, x_i) B_ij. Points that send next to nothing are `unmapped`. "full" converges at a
+        relative `gap` of 0.4 %, or of 1 % after very many iterations, and the others at 1e-6.
+
+    Raises
+    ------
+    InputError
+        If a setting is out of range, a cost is infinite, a cloud has too many points, or a Gaussian
+        kernel is asked of a problem without coordinates.
+
+    References
+    ----------
+    J. Saketha Nath and Pratik Jawanpuria, *Statistical Optimal Transport posed as Learning Kernel
+    Mean Embedding*.
+
+    Examples
+    --------
+    By default the marginals are nearly exact, and new points can be moved too.
+
+    >>> from kmeot_core import Problem, solve_kme
+    >>> problem = Problem([0, 1], [2, 3])
+    >>> solve_kme(problem, sigma=0.1).transform([0.1, 0.9]).round(1).tolist()
+    [[2.0], [3.0]]
+
+    Under a weak penalty, all the mass takes the cheapest pair.
+
+    >>> weak = solve_kme(problem, sigma=0.1, lam=0.1)
+    >>> weak.plan.round(3).tolist(), weak.parameters["nu"]
+    ([[0.0, 0.0], [1.0, 0.0]], 0.1)
     """
     return finish(kme_steps(problem, sigma, lam, nu, form, kernel))
 

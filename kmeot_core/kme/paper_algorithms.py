@@ -19,7 +19,57 @@ def solve_kme_frank_wolfe(
     iterations: int = 10_000,
     watch: Watch = ignore,
 ) -> Solution:
-    """Problem (9) by Frank-Wolfe with exact line search. `watch` sees each relative gap."""
+    """Solve KME's simplified form by Frank-Wolfe steps with exact line search.
+
+    The problem is that of ``solve_kme(form="simplified")``, whose own solver is much faster. This
+    one is there to compare. With r = P1 - a, c = P'1 - b and each cloud's Gram matrix G::
+
+        minimise    <C, P> + r' Q1 r + c' Q2 c,    where Q = lam G + nu G*G
+        subject to  P >= 0, sum(P) = 1
+
+    Parameters
+    ----------
+    problem : Problem
+        The clouds, their weights a and b, and the cost C, which must be finite.
+    sigma : float or (source, target) pair, optional
+        The width of the Gaussian kernel, above 0 and in the data's units. None takes the default of
+        `solve_kme`.
+    lam : float or (source, target) pair, optional
+        The weight of the penalty under G, 0 or more and in the cost's units. None takes the default
+        of `solve_kme`, which is usually too stiff for Frank-Wolfe to converge.
+    nu : float or (source, target) pair, optional
+        The weight of the penalty under G*G, the square of G entry by entry. None follows `lam`.
+    kernel : {"gaussian", "delta"} or (source, target) pair, default "gaussian"
+        The kernel of each cloud, as in `solve_kme`. In a pair, a Gram matrix can stand for a name.
+    iterations : int, default 10_000
+        The most steps to take, from 1 to a billion. It stops sooner at a relative gap of 1e-7.
+    watch : callable, optional
+        A function that is called before each step with the proven relative gap. Leave it out to
+        watch nothing.
+
+    Returns
+    -------
+    Solution
+        The last plan, with a proven `gap` and a map for new points. It has converged at a relative
+        gap of 1e-6.
+
+    Raises
+    ------
+    InputError
+        If a setting is out of range, a cost is infinite, or a Gaussian kernel is asked of a problem
+        without coordinates.
+
+    Examples
+    --------
+    The gap brackets the optimum, even where the solver stops early.
+
+    >>> from kmeot_core import Problem, solve_kme, solve_kme_frank_wolfe
+    >>> problem = Problem([0, 1, 2], [2, 3, 5])
+    >>> early = solve_kme_frank_wolfe(problem, sigma=0.5, lam=10, iterations=5)
+    >>> optimum = solve_kme(problem, sigma=0.5, lam=10, form="simplified").objective
+    >>> early.converged, early.objective - early.gap < optimum < early.objective
+    (False, True)
+    """
     source, target = kernel_sides(problem, sigma, lam, nu, kernel)
     part = weighted_part(problem)
     cost, q1, q2 = part.cost_matrix - part.yardstick.least, source.quadratic, target.quadratic
@@ -60,9 +110,49 @@ def map_by_sgd(
     steps: int = 20_000,
     seed: int = 0,
 ) -> Array:
-    """Theorem 4: minimise E d(y, Y)^power, drawing Y by each point's weights over the targets.
+    """Move points to their barycentres under any power of a distance, by stochastic gradients.
 
-    The iterates stay in the targets' bounding box, and the second half of them is averaged.
+    A point x has weights w_j(x) over the targets y_j, and goes to the y that solves::
+
+        minimise    sum_j w_j(x) distance(y, y_j)^power
+
+    This is the estimator of theorem 4 in the KME paper. Each AdaGrad step draws one target by its
+    weight. The iterates stay in the targets' bounding box, and the second half of them is averaged.
+    Under the problem's own cost, `Solution.transform` is quicker and free of noise.
+
+    Parameters
+    ----------
+    solution : Solution
+        A solution that has `weights_for`, such as KME's or Sinkhorn's.
+    points : array_like of shape (k, d)
+        Points with the source's columns, one a row.
+    metric : {"euclidean", "cityblock"}, default "euclidean"
+        The distance, which need not be that of the problem's cost.
+    power : float, default 2.0
+        The distance's exponent, 1 or more so that the problem is convex.
+    steps : int, default 20_000
+        The number of steps, from 2 to a hundred million.
+    seed : int, default 0
+        The seed of the draws.
+
+    Returns
+    -------
+    ndarray of shape (k, d)
+        The place to which each point goes.
+
+    Raises
+    ------
+    InputError
+        If the solution has no weights for these points, or a setting is out of range.
+
+    Examples
+    --------
+    A single source point weighs all targets alike. Power 2 finds their mean, and 1 their median.
+
+    >>> from kmeot_core import Problem, map_by_sgd, solve_sinkhorn
+    >>> solution = solve_sinkhorn(Problem([0], [1, 2, 9]))
+    >>> [round(map_by_sgd(solution, [0], power=power).item()) for power in (2, 1)]
+    [4, 2]
     """
     is_euclidean = as_choice(metric, "metric", ("euclidean", "cityblock")) == "euclidean"
     if as_positive(power, "power") < 1:

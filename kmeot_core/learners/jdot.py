@@ -24,10 +24,52 @@ def jdot(
     ridge: float | None = None,
     width: float | None = None,
 ) -> Learned:
-    """Minimise sum P_ij (alpha C_ij + |y_i - f(x_j)|^2) + ridge |f|^2 over plans and classifiers.
+    """Learn a classifier for the target by transporting points and labels jointly (JDOT).
 
-    y_i is the source's label in one-hot form, and f a kernel regression on the target. By default
-    `alpha` is 1 / max(C), and `ridge` is 1 over the effective number of target points.
+    With y_i for the label of source point i in one-hot form, and z_j for target point j::
+
+        minimise    sum_ij P_ij (alpha C_ij + |y_i - f(z_j)|^2) + ridge |f|^2
+        over        kernel regressions f and the couplings P of the weights
+
+    Exact transport for P alternates with kernel ridge regression for f, starting from EMD's plan.
+    The objective never rises, but the result may be only a local optimum. No points are moved.
+
+    Parameters
+    ----------
+    problem : Problem
+        The clouds, their weights and the cost C. It needs coordinates.
+    labels : array_like of shape (m,)
+        The class of each source point, as a number or a name.
+    alpha : float, optional
+        The weight of the cost against the labels' loss, above 0 and in the inverse of the cost's
+        units. None takes 1 / max(C).
+    ridge : float, optional
+        The weight of the classifier's squared norm, above 0 and without units. None takes sum(b^2)
+        for the target's weights b, which is 1 / n if they are equal.
+    width : float, optional
+        The width of the kernel exp(-|x - z|^2 / width^2), above 0 and in the data's units. None
+        takes the target's radius.
+
+    Returns
+    -------
+    Learned
+        The classifier as `predict(points)`, the last `plan`, the `objectives` after each round, and
+        whether it `converged`.
+
+    Raises
+    ------
+    InputError
+        If the problem has no coordinates, a label is missing, a setting is not positive, or the
+        target has over 5,000 points.
+
+    Examples
+    --------
+    The whole target lies beyond the source, and still gets both labels.
+
+    >>> from kmeot_core import Problem, jdot
+    >>> problem = Problem([0, 1, 4, 5], [10, 11, 14, 15])
+    >>> jdot(problem, ["low", "low", "high", "high"]).predict([10.5, 14.5]).tolist()
+    ['low', 'high']
     """
     return finish(jdot_steps(problem, labels, alpha, ridge, width))
 

@@ -36,7 +36,17 @@ def width_for(problem: Problem, width: float | None) -> float:
 
 @dataclass(frozen=True, eq=False)
 class Learned:
-    """A classifier for the target. `objectives` has the objective after each round."""
+    """A classifier for the target and the plan behind it, as `jdot` and `madaot` return them.
+
+    Attributes
+    ----------
+    plan : ndarray of shape (m, n)
+        The coupling of the last round.
+    objectives : list of float
+        The objective after each round.
+    converged : bool
+        Whether the objective stopped falling before the rounds ran out.
+    """
 
     plan: Array = field(repr=False)
     objectives: list[float]
@@ -48,6 +58,18 @@ class Learned:
     _problem: Problem = field(repr=False)
 
     def predict(self, points: ArrayLike) -> NDArray[Any]:
+        """Predict the labels of points like the target's.
+
+        Parameters
+        ----------
+        points : array_like of shape (k, d)
+            Points with the source's columns, one a row.
+
+        Returns
+        -------
+        ndarray of shape (k,)
+            One of the source's labels for each point.
+        """
         given = as_points(points, "points", self._problem.columns)
         if given.shape[1] != (dimension := self._problem.target.shape[1]):
             raise InputError(f"points has {given.shape[1]} coordinates. Give {dimension}.")

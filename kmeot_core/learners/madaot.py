@@ -29,10 +29,54 @@ def madaot(
     zeta: float = 1e-5,
     width: float | None = None,
 ) -> Learned:
-    """For two classes. Over a plan P and a classifier w that is linear in the features x, minimise
+    """Learn a two-class classifier whose margins carry over to the target (MADAOT).
 
-    the source's class-balanced hinge loss
-    + delta max_k sum P_ij |(w.x_i) x_ik - (w.x_j) x_jk| + zeta |w|^2.
+    The classifier w is linear in a point's features, which are its kernel similarities to at most
+    100 source points. With x_i for the features of source point i, and z_j for those of target
+    point j::
+
+        minimise    hinge(w) + delta max_k sum_ij P_ij |(w.x_i) x_ik - (w.z_j) z_jk| + zeta |w|^2
+        over        w and the couplings P of the weights
+
+    Here hinge(w) is the source's hinge loss, in which both classes weigh the same. Steps in w and
+    in P alternate, starting from EMD's plan, until a round gains under 1 %. The result may be only
+    a local optimum. No points are moved.
+
+    Parameters
+    ----------
+    problem : Problem
+        The clouds and their weights. It needs coordinates, and its cost decides only the first
+        plan.
+    labels : array_like of shape (m,)
+        The class of each source point, as a number or a name. There must be exactly two classes.
+    delta : float, default 1.0
+        The weight of the mismatch between the clouds, above 0 and without units.
+    zeta : float, default 1e-5
+        The weight of the classifier's squared norm, above 0 and without units.
+    width : float, optional
+        The width of the kernel exp(-|x - z|^2 / width^2), above 0 and in the data's units. None
+        takes the target's radius.
+
+    Returns
+    -------
+    Learned
+        The classifier as `predict(points)`, the last `plan`, the `objectives` after each round, and
+        whether it `converged`.
+
+    Raises
+    ------
+    InputError
+        If there are not two classes, the problem has no coordinates, a label is missing, or a
+        setting is not positive.
+
+    Examples
+    --------
+    The target is the source shifted by 1, and its labels follow.
+
+    >>> from kmeot_core import Problem, madaot
+    >>> problem = Problem([0, 1, 4, 5], [1, 2, 5, 6])
+    >>> madaot(problem, ["low", "low", "high", "high"]).predict(problem.target).tolist()
+    ['low', 'low', 'high', 'high']
     """
     return finish(madaot_steps(problem, labels, delta, zeta, width))
 

@@ -34,10 +34,60 @@ def read_pair(
     part: str | None = None,
     **options: Any,
 ) -> tuple[Table, Table]:
-    """Read two files, one that holds both clouds, or a saved experiment, and line up the columns.
+    """Read a source and a target, and line up their columns.
 
-    `split` is (column, the source's value, the target's value), or (column, threshold).
-    `options` go to `read_points`. To read the two differently, pass Tables in place of files.
+    They may come from two files, from one file that holds both, or from a saved experiment. The
+    columns are matched by name, or else by position with a note.
+
+    Parameters
+    ----------
+    source : str, path-like, binary file or Table
+        The source, or the file that holds both clouds. To read two files with different options,
+        read each by `read_points` and pass the tables.
+    target : str, path-like, binary file or Table, optional
+        The target. None looks for both clouds in `source`: in a saved experiment, in sheets or
+        variables named for them, by `split`, or by a column that says "source" or "target".
+    scale : {"none", "standardise", "unit"}, default "none"
+        "standardise" gives each column mean 0 and deviation 1 over both clouds together, whatever
+        their weights, so that their shift remains. "unit" scales each row to length 1.
+    split : tuple, optional
+        How to cut one file in two: (column, the source's value, the target's value), or (column,
+        threshold) with the source below it.
+    labels_file : str, path-like, binary file or pair of those, optional
+        A file of labels for the rows of `source`, or a pair of files for `source` and `target`.
+    skip_source_rows : sequence of int, default ()
+        Rows of the source to leave out, counted in its file from 1 below the header.
+    skip_target_rows : sequence of int, default ()
+        Rows of the target to leave out, counted in the same way.
+    part : str, optional
+        The sheet or variable to read in each file. None prefers one that is named for the cloud.
+    **options
+        Other keywords of `read_points`, which apply to both files.
+
+    Returns
+    -------
+    source, target : Table
+        The two clouds, with their columns in the same order. The `notes` of both warn of what could
+        make transport meaningless, such as one column that makes up most of the cost.
+
+    Raises
+    ------
+    InputError
+        If a file cannot be read, a single file holds only one cloud, or the clouds have different
+        numbers of coordinates.
+
+    Examples
+    --------
+    One file is split by its column of sites. The row from a third site is left out.
+
+    >>> from io import BytesIO
+    >>> from kmeot_core import read_pair
+    >>> file = BytesIO(b"site,age\\nLeeds,30\\nYork,45\\nHull,50\\nLeeds,35\\n")
+    >>> source, target = read_pair(file, split=("site", "Leeds", "York"))
+    >>> source.points.tolist(), target.points.tolist()
+    ([[30.0], [35.0]], [[45.0]])
+    >>> source.rows.tolist()
+    [1, 4]
     """
     as_choice(scale, "scale", SCALINGS)
     if split is not None and (target is not None or isinstance(source, Table)):

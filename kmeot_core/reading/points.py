@@ -50,10 +50,75 @@ def read_points(
     encoding: str | None = None,
     part: str | None = None,
 ) -> Table:
-    """Read points from text, .xlsx, .parquet, .npy, .npz, .mat or .mtx, gzipped or not.
+    """Read a table of points from a file that has one point a row.
 
-    Labels are a column named like label or class, or the only one whose texts repeat.
-    Coordinates are the other columns of numbers, less any index. `part` picks a sheet or variable.
+    The file may be delimited text, .xlsx, .parquet, .npy, .npz, .mat or .mtx, gzipped or not. The
+    reader works out its layout, and the keywords override what it would assume. A column is given
+    by its name, or by its position counted from 0.
+
+    Parameters
+    ----------
+    path : str, path-like or binary file
+        The file, of at most 50 MB, 200,000 rows and 10,000 columns.
+    coordinates : sequence of columns, optional
+        The coordinates. None takes the columns of numbers that have no other role, less any index.
+    skip_columns : sequence of columns, default ()
+        Columns to leave out of the coordinates and the labels.
+    labels : column or False, optional
+        The column of labels, or False for none. None takes a column named like label or class, or
+        else the only column of text that names classes.
+    labels_file : str, path-like or binary file, optional
+        A file that holds the labels instead, either one for each row in order or each beside its
+        id.
+    ids : column or False, optional
+        The column of ids, or False for none. None takes a column named like an id, or else an
+        unused one that tells the rows apart.
+    weights : column, optional
+        The column of weights, which must be 0 or more. None means equal weights.
+    split : tuple, optional
+        (column, the source's value, the target's value) or (column, threshold), which sets the
+        table's `is_source`. Rows with another value are left out, and rows below the threshold are
+        the source. None looks for a column that says "source" or "target".
+    skip_missing : bool, default False
+        Whether to skip rows with a gap among their numbers, instead of refusing the file.
+    transpose : bool, default False
+        Whether the file has one point a column. It does not apply to Parquet.
+    header : bool, optional
+        Whether a line above the data names the columns. None leaves that to the reader.
+    decimal : {".", ","}, optional
+        The decimal mark, for numbers such as 1,234 that can be read both ways. None infers it.
+    separator : str, optional
+        What parts the cells of a text file: ",", ";", "|", a tab or a space. None infers it.
+    encoding : str, optional
+        The encoding of a text file, such as "cp1251". None tries UTF-8, UTF-16 and Windows-1252.
+    part : str, optional
+        The name of a workbook's sheet or of an array's variable. None takes the first visible sheet
+        with numbers, or the only variable that could hold points.
+
+    Returns
+    -------
+    Table
+        The points with any labels, ids and weights. Its `notes` say what was assumed and left out.
+
+    Raises
+    ------
+    InputError
+        If the file cannot be read, or two readings of it are plausible. The message names the file,
+        and any keyword that would help.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> from tempfile import TemporaryDirectory
+    >>> from kmeot_core import read_points
+    >>> with TemporaryDirectory() as folder:
+    ...     path = Path(folder, "leaves.csv")
+    ...     _ = path.write_text("length;width;class\\n5,1;3,5;oak\\n4,9;3,0;elm\\n")
+    ...     table = read_points(path)
+    >>> table.columns, table.points.tolist(), table.labels.tolist()
+    (['length', 'width'], [[5.1, 3.5], [4.9, 3.0]], ['oak', 'elm'])
+    >>> table.notes
+    ['Commas were read as decimal marks.']
     """
     file = File.open(path)
     if decimal is not None:
