@@ -1,4 +1,4 @@
-"""How a method does where the true map is unknown, judged on points that it did not see."""
+"""Scores for a method whose true map is unknown, taken on points that it did not see."""
 
 import inspect
 import math
@@ -65,11 +65,12 @@ class Assessment(NamedTuple):
 
 
 def nearest(points: Array, among: Array) -> Indices:
+    """Return the row of `among` that lies nearest to each point."""
     return KDTree(among).query(points)[1]
 
 
 def move_anyhow(solution: Solution, points: Array) -> Array:
-    """Without a map, a new point goes where the nearest source point that moves goes."""
+    """Move points by the solution's map, or without one as the nearest mapped point moves."""
     with suppress(InputError):
         return solution.transform(points)
     if solution.unmapped.all():
@@ -188,7 +189,10 @@ def assess(
 
 
 def _moved_by(result: Result | None, source: Array, labels: Labels, seen: Indices) -> Array:
-    """Where all the source goes. A class that HOT-DA did not see follows the nearest point."""
+    """Return where the whole source goes under a result that saw only the rows `seen`.
+
+    A point of a class that HOT-DA did not see follows the nearest point that it saw.
+    """
     if isinstance(result, Solution):
         return move_anyhow(result, source)
     if not isinstance(result, Adaptation):
@@ -207,7 +211,7 @@ def _halves(count: int, random: np.random.Generator) -> tuple[Indices, Indices]:
 
 
 def _texts(labels: ArrayLike | None, index: object, weights: Array, name: str) -> Labels:
-    """The labels of the points that have weight. An unlabelled point has an empty text."""
+    """Return as text the labels of the points that have weight, and "" for a missing one."""
     texts = label_texts(
         [""] * len(weights) if labels is None else in_row_order(labels, index, name)
     )

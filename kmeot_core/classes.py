@@ -38,7 +38,10 @@ class Classes:
 
     @classmethod
     def of(cls, labels: ArrayLike | None, weights: Array) -> "Classes":
-        """A point of no weight needs no label, and makes no class: it then counts as the first."""
+        """Group points by their labels.
+
+        A point of no weight needs no label and makes no class. It then counts as the first class.
+        """
         given, count = np.asarray(labels, dtype=object), len(weights)
         if given.shape not in ((count,), (count, 1), (1, count)):
             raise InputError(f"labels has shape {given.shape}. Give {count} labels, one a point.")
@@ -55,6 +58,7 @@ class Classes:
         return cls(names, np.array([position.get(label, 0) for label in flat]))
 
     def shares(self, weights: Array) -> Array:
+        """Return the total weight of each class."""
         return np.bincount(self.codes, weights).astype(np.float64)
 
 
@@ -63,7 +67,10 @@ def _is_label(label: object) -> bool:
 
 
 def label_texts(labels: ArrayLike) -> NDArray[Any]:
-    """Spell labels so that two clouds' can be compared: 3, 3.0 and "3" are one, and a gap is ""."""
+    """Spell labels as text, so that two clouds' labels can be compared.
+
+    The labels 3, 3.0 and "3" become one, and a gap becomes "".
+    """
 
     @cache
     def text(label: Any) -> str:

@@ -1,4 +1,4 @@
-"""Seeded pairs of point clouds."""
+"""Generators of seeded pairs of point clouds, some with labels and some with a true map."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -40,13 +40,13 @@ class Sample:
 
 
 def _streams(size: int, seed: int, count: int = 2) -> list[np.random.Generator]:
-    """One stream for each cloud, so that none depends on how another is drawn."""
+    """Return a random stream for each cloud, so that none depends on how another is drawn."""
     as_count(size, "size", 1, 200_000)
     return np.random.default_rng(as_count(seed, "seed", 0, 2**63)).spawn(count)
 
 
 def _rotated(points: Array, degrees: float) -> Array:
-    """Turned anticlockwise in the plane of the first two coordinates."""
+    """Turn points anticlockwise in the plane of their first two coordinates."""
     turned = points.copy()
     if points.shape[1] > 1:
         cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
@@ -59,9 +59,10 @@ def _on_circle(angles: Array) -> Array:
 
 
 def gaussian_map(source_factor: Array, target_factor: Array) -> Array:
-    """The symmetric A that carries N(0, F1 F1') to N(0, F2 F2') at least cost.
+    """Return the symmetric matrix that carries N(0, F1 F1') to N(0, F2 F2') at least cost.
 
-    The textbook formula takes roots of the covariances, which squares their condition number.
+    It works on the factors F1 and F2. The textbook formula takes roots of the covariances, which
+    squares their condition number.
     """
     left, _, right = np.linalg.svd(target_factor.T @ source_factor)
     return np.linalg.solve(source_factor.T, (target_factor @ left @ right).T)
@@ -178,7 +179,7 @@ def slide(size: int = 50, dimension: int = 2, seed: int = 0) -> Sample:
 def _pushed_forward(
     true_map: Callable[[Array], Array], size: int, dimension: int, seed: int
 ) -> Sample:
-    """A standard Gaussian, and the images of other points from it.
+    """Draw a standard Gaussian, and as the target the images of other points from it.
 
     By Brenier's theorem the map is optimal if it is the gradient of a convex function.
     """
@@ -277,7 +278,10 @@ def gaussian_to_modes(size: int = 100, dimension: int = 2, seed: int = 0) -> Sam
 
 
 def _classes(size: int, count: int, imbalance: float) -> Indices:
-    """Sorted labels. The first class is `imbalance` times the last, and none is empty."""
+    """Return `size` sorted labels, with the first class `imbalance` times as large as the last.
+
+    No class is empty if there are enough points.
+    """
     shares = np.geomspace(as_positive(imbalance, "imbalance"), 1, count)
     ends = np.round(np.cumsum(shares) / shares.sum() * max(size - count, 0)) + np.arange(count) + 1
     return np.searchsorted(ends, np.arange(size), side="right")
@@ -293,7 +297,10 @@ def _turned_pair(
     noise: float,
     seed: int,
 ) -> Sample:
-    """Draws of a shape, turned for the target. `shape` takes labels and places from 0 to 1."""
+    """Draw a labelled shape as the source, and again, turned, as the target and fresh points.
+
+    `shape` takes each point's label and its place along its class, from 0 to 1.
+    """
     noise = as_positive(noise, "noise", or_zero=True)
 
     def draw(count: int, stream: np.random.Generator, turn: float) -> tuple[Array, Indices]:

@@ -1,4 +1,4 @@
-"""How far apart two clouds are, by transport and by kernels."""
+"""Distances between two clouds, by transport and by kernels."""
 
 import math
 
@@ -101,7 +101,7 @@ def mmd(problem: Problem, sigma: float | None = None) -> float:
 
 
 def energy_distance(problem: Problem) -> float:
-    """The MMD under the kernel -|x - y|."""
+    """Return the energy distance between the clouds, which is their MMD under -|x - y|."""
     part = _with_own_pairs(problem, "The energy distance")
     across, *within = (a @ cdist(x, y) @ b for x, y, a, b in _pairings(part))
     return math.sqrt(max(2 * across - sum(within), 0))
@@ -150,19 +150,23 @@ def sinkhorn_divergence(problem: Problem, epsilon: float | None = None) -> float
 
 
 def sinkhorn_triple(problem: Problem, epsilon: float | None) -> list[Solution]:
-    """From source to target, from the source to itself, and from the target to itself."""
+    """Solve Sinkhorn from source to target, and then from each of the two to itself."""
     part = _with_own_pairs(problem, "The Sinkhorn divergence")
     blur = as_epsilon(epsilon, part)
     return [solve_sinkhorn(Problem(*each, cost=part.cost), blur) for each in _pairings(part)]
 
 
 def divergence_of(triple: list[Solution]) -> float:
+    """Return the Sinkhorn divergence from the three solutions of `sinkhorn_triple`."""
     across, *within = (solution.objective for solution in triple)
     return max(across - sum(within) / 2, 0.0)
 
 
 def _with_own_pairs(problem: Problem, what: str) -> Problem:
-    """Its weighted part, if the pairs within each cloud can be worked out too."""
+    """Return the problem's weighted part, or refuse it if a cloud's own pairs are out of reach.
+
+    That is so without coordinates, and with too many points.
+    """
     problem.need_coordinates(what)
     part = weighted_part(problem)
     check_own_pairs(part.source, part.target)
@@ -175,7 +179,10 @@ def _pairings(part: Problem) -> list[tuple[Array, Array, Array, Array]]:
 
 
 def _median_distance(part: Problem) -> float:
-    """If each cloud is a single spot, the distance between the two."""
+    """Return the weighted median distance between two different points of one cloud.
+
+    If each cloud is a single spot, it returns the distance between the two.
+    """
     clouds = (part.source, part.source_weights), (part.target, part.target_weights)
     distances, counts = own_pairs([(x, as_counts(a)) for x, a in clouds], "euclidean")
     if not len(distances):

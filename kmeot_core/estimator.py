@@ -344,7 +344,7 @@ class AdaptedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return self
 
     def _named(self, points: ArrayLike) -> Any:
-        """The points under the source's column names, by which the classifier may pick columns."""
+        """Put the points under the source's column names, by which a classifier may pick."""
         import pandas as pd
 
         check_is_fitted(self)

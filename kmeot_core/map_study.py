@@ -1,4 +1,4 @@
-"""The KME paper's main experiment: how well each estimator finds a map that is known.
+"""The KME paper's main experiment, on how well each estimator finds a map that is known.
 
 Every estimator with a parameter gets the same six tries, on a draw that is never scored.
 """
@@ -75,7 +75,7 @@ Trial = dict[str, Outcome]
 
 
 def fitted_gaussian_map(source: Array, target: Array, ridge: float) -> Callable[[Array], Array]:
-    """The optimal map between Gaussians with the clouds' means and covariances.
+    """Return the optimal map between Gaussians with the clouds' means and covariances.
 
     Each covariance gains `ridge` times its mean eigenvalue, so that it has full rank.
     """
@@ -96,7 +96,7 @@ def fitted_gaussian_map(source: Array, target: Array, ridge: float) -> Callable[
 def trial(
     pair: str, size: int, dimension: int, form: str, seed: int, tries: Mapping[str, int]
 ) -> Trial:
-    """One draw. `tries` says which of its six settings each of TUNED uses."""
+    """Score every estimator on one draw, with each of TUNED at its setting in `tries`."""
     sample = PAIRS[as_choice(pair, "pair", PAIRS)](NEW_POINTS + size, dimension, seed=seed)
     assert sample.true_map is not None
     new, source, target = (
@@ -149,11 +149,15 @@ def trial(
 
 
 def every_one(index: int) -> dict[str, int]:
+    """Return the `tries` in which every tuned estimator takes the setting at `index`."""
     return dict.fromkeys(TUNED, index)
 
 
 def best_tries(tuning: list[Trial]) -> dict[str, int]:
-    """By the error on new points, which no estimator can lower by leaving points unmapped."""
+    """Pick for each tuned estimator the setting with the least error on new points.
+
+    No estimator can lower that error by leaving points unmapped.
+    """
     return {name: int(np.argmin([each[name].out_of_sample for each in tuning])) for name in TUNED}
 
 

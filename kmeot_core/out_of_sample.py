@@ -1,4 +1,4 @@
-"""What a solution says about points that it was not given."""
+"""Out-of-sample maps, by which a solution moves points that it was not given."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
@@ -20,7 +20,7 @@ class OutOfSample(ABC):
 
     @abstractmethod
     def weights(self, problem: Problem, points: Array) -> Array:
-        """Each point's weights over the targets, in a row that sums to 1."""
+        """Return each point's weights over the targets, in a row that sums to 1."""
 
     @abstractmethod
     def move(self, problem: Problem, points: Array) -> Array: ...
@@ -50,9 +50,11 @@ class FittedMap(OutOfSample):
 
 @dataclass(frozen=True, eq=False)
 class BarycentricMap(OutOfSample):
-    """`weigh` gives new points their weights, up to a factor, over the targets that have weight.
+    """A map that sends a point to the barycentre of its weights over the targets.
 
-    With `onwards` it weighs that matrix's rows instead, which pass the weight on to the targets.
+    `weigh` gives new points those weights, up to a factor, for the targets that have weight. If
+    there is an `onwards` matrix, it weighs that matrix's rows instead, and they pass the weight on
+    to the targets.
     """
 
     weigh: Callable[[Array], Array]

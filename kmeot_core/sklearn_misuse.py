@@ -1,6 +1,7 @@
-"""Refuse the uses in which scikit-learn, which knows only one cloud, would spoil the target.
+"""Checks that refuse the uses in which scikit-learn would spoil the target.
 
-An estimator is not told what it is part of, so these checks look at who is calling `fit`.
+It knows only one cloud. An estimator is not told what it is part of, so these checks look at who is
+calling `fit`.
 """
 
 from traceback import walk_stack

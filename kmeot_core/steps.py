@@ -1,4 +1,4 @@
-"""Solvers are generators, so that a caller can pause one, show its progress or drop it."""
+"""Solvers as generators, which a caller can pause, watch or drop."""
 
 from collections.abc import Callable, Generator
 from typing import TypeVar
@@ -18,7 +18,10 @@ def ignore(gap: float) -> None:
 
 
 def finish(steps: Steps[Result]) -> Result:
-    """Run to the end on one BLAS thread: at these sizes more threads only get in the way."""
+    """Run a solver's steps to the end, and return its result.
+
+    BLAS is held to one thread, since at these sizes more threads only get in the way.
+    """
     with ONE_BLAS_THREAD:
         while True:
             try:

@@ -1,7 +1,8 @@
 """Exact optimal transport, on POT's network simplex.
 
-That rounds at the size of the largest cost. So where a few costs are enormous it runs again:
-with those cut down if the plan avoids them, or taken out by the potentials if it cannot.
+The network simplex rounds at the size of the largest cost. So where a few costs are enormous it
+runs again: with those cut down if the plan avoids them, or taken out by the potentials if it
+cannot.
 """
 
 from dataclasses import dataclass
@@ -31,7 +32,10 @@ Potentials = tuple[Array, Array]
 
 @dataclass(frozen=True)
 class ReducedCost:
-    """Some original cost, as cost_ij + f_i + g_j. Both have the same optimal plans."""
+    """A cost from which the potentials f and g have been taken off.
+
+    The original is cost_ij + f_i + g_j, and has the same optimal couplings.
+    """
 
     cost: Array
     f: Array
@@ -39,7 +43,7 @@ class ReducedCost:
 
     @classmethod
     def of(cls, cost: Array) -> "ReducedCost":
-        """With a least cost of 0 in every row and column."""
+        """Reduce a cost so that the least entry of every row and column is 0."""
         f = cost.min(axis=1)
         if np.isinf(f).any():
             raise InputError(_NO_PLAN)
@@ -51,7 +55,7 @@ class ReducedCost:
         return cls(rest, f, g)
 
     def less(self, g: Array) -> "ReducedCost":
-        """With that much more in the target's potential, and a least cost of 0 in every row."""
+        """Add `g` to the target's potential, and reduce every row's least cost to 0 again."""
         f = (self.cost - g).min(axis=1)
         # Added first, two large potentials cancel and leave a small cost its digits.
         rest = self.cost - np.add.outer(f, g)
@@ -62,7 +66,10 @@ class ReducedCost:
 
 @dataclass(frozen=True)
 class Exact:
-    """`gap` is proven by the potentials of `slack`, whose cost is 0 on an optimal plan."""
+    """An exact plan, with the potentials that prove its `gap`.
+
+    They are in `reduced`, whose cost is 0 on every pair that an optimal plan uses.
+    """
 
     plan: Array
     reduced: ReducedCost
@@ -71,7 +78,10 @@ class Exact:
 
 
 def exact_plan(a: Array, b: Array, cost: Array, warm_start: Potentials | None = None) -> Exact:
-    """Between positive weights. A good `warm_start` at both potentials saves most of the work."""
+    """Find an optimal coupling of the positive weights a and b, and prove its gap.
+
+    A `warm_start` near both potentials saves most of the work.
+    """
     reduced = first = ReducedCost.of(cost)
     start = warm_start and (warm_start[0] - first.f, warm_start[1] - first.g)
     # Any other plan differs by cycles of at most this many pairs, so none gains by using one pair
@@ -104,7 +114,10 @@ def exact_plan(a: Array, b: Array, cost: Array, warm_start: Potentials | None = 
 def cheapest_plan(
     a: Array, b: Array, cost: Array, warm_start: Potentials | None = None
 ) -> tuple[Array, Potentials]:
-    """One run, with no proof, for a solver that only starts from it. Weights may be 0."""
+    """Return a coupling and its potentials from one run of the network simplex, without proof.
+
+    It is for a solver that only starts from it. Weights may be 0.
+    """
     # On points that come in order along a curve, the network simplex takes ten times as long.
     shuffled = np.random.default_rng(0).permutation
     rows, columns = shuffled(np.flatnonzero(a)), shuffled(np.flatnonzero(b))
@@ -119,7 +132,7 @@ def cheapest_plan(
 
 
 def plan_in_one_run(a: Array, b: Array, cost: Array) -> Array:
-    """With no proof and no potentials, for a draft whose costs are about 1."""
+    """Return a coupling without proof or potentials, for a draft whose costs are about 1."""
     import ot
 
     plan: Array = ot.emd(a, b, ReducedCost.of(cost).cost.astype(float), numItermax=2**40)
@@ -127,7 +140,10 @@ def plan_in_one_run(a: Array, b: Array, cost: Array) -> Array:
 
 
 def _usual(costs: Array) -> float:
-    """The lower median of those above 0. With none, the plan is optimal on its face."""
+    """Return the lower median of the costs above 0.
+
+    If there are none it returns infinity, since the plan is then optimal on its face.
+    """
     positive = costs[costs > 0]
     return lower_median(positive) if len(positive) else np.inf
 
@@ -135,7 +151,7 @@ def _usual(costs: Array) -> float:
 def _network_simplex(
     a: Array, b: Array, cost: Array, start: Potentials | None
 ) -> tuple[Array, Indices, Array]:
-    """The plan, the flat indices of the pairs that it uses, and the target's potential."""
+    """Return POT's plan, the flat indices of the pairs that it uses, and the target's potential."""
     import ot  # Two seconds to import, so only when needed.
 
     scale = float(np.median(cost)) or float(cost.max()) or 1.0  # POT's tolerances are absolute.

@@ -1,4 +1,4 @@
-"""Why mass goes where it does: dual potentials and MMD witness functions, anywhere in space."""
+"""Dual potentials and MMD witness functions anywhere, which show why mass goes where it does."""
 
 import numpy as np
 from scipy.spatial.distance import cdist
@@ -26,7 +26,10 @@ def _excess_and_kernel(solution: Solution, side: int, points: Array) -> tuple[Ar
 
 
 def witness(solution: Solution, side: int, points: Array) -> Array | None:
-    """For KME, the smoothed excess of the source's (0) or target's (1) marginal over the wanted."""
+    """Return the kernel-smoothed excess of a KME marginal over its weights, at `points`.
+
+    `side` is 0 for the source and 1 for the target. Other methods give None.
+    """
     if solution.method != "kme":
         return None
     excess, kernel = _excess_and_kernel(solution, side, points)
@@ -34,7 +37,10 @@ def witness(solution: Solution, side: int, points: Array) -> Array | None:
 
 
 def potential(solution: Solution, side: int, points: Array) -> Array | None:
-    """f (side 0) or g (side 1), up to a constant. Mass moves where c - f - g is least."""
+    """Return the potential f (side 0) or g (side 1) at `points`, or None if the method has none.
+
+    It is known up to a constant. Mass moves where the reduced cost c - f - g is least.
+    """
     if solution.method == "kme" and solution.parameters["form"] != "constrained":
         excess, kernel = _excess_and_kernel(solution, side, points)
         lam, nu = (float(_setting(solution, name, side)) for name in ("lam", "nu"))

@@ -24,7 +24,7 @@ _NO_MAP = "Quadratic transport only weighs the points that it was given. Use Sin
 
 
 def default_gamma(problem: Problem) -> float:
-    """Spreads a point over about a tenth of the targets."""
+    """Return the default of gamma, at which a point reaches only a small share of the targets."""
     pairs = effective_size(problem.source_weights) * effective_size(problem.target_weights)
     return 0.003 * problem.scales.breadth * pairs
 
@@ -83,7 +83,7 @@ def solve_quadratic(problem: Problem, gamma: float | None = None) -> Solution:
 
 
 def quadratic_draft(problem: Problem, potential: Array, gamma: float) -> Solution:
-    """A few steps from EMD's potential on the target, which is near this method's."""
+    """Draft a quadratic plan in a few steps from EMD's target potential, which is near its own."""
     part = weighted_part(problem)
     cost = ReducedCost.of(part.cost_matrix - potential).cost / gamma
     plan = _plan(part.source_weights, part.target_weights, cost, _DRAFT_TOLERANCE, _DRAFT_STEPS)
@@ -106,7 +106,7 @@ def _solution(
 
 
 def _plan(a: Array, b: Array, cost: Array, tolerance: float, most_steps: int) -> Array:
-    """For a gamma of 1."""
+    """Find the optimal coupling for a gamma of 1, by damped Newton steps on the dual."""
     if len(b) > len(a):  # Newton's system has one unknown a column.
         return _plan(b, a, cost.T, tolerance, most_steps).T
     potential, damping = np.zeros(len(b)), 0.1
@@ -130,7 +130,10 @@ def _plan(a: Array, b: Array, cost: Array, tolerance: float, most_steps: int) ->
 
 
 def _best_for(potential: Array, a: Array, b: Array, cost: Array) -> tuple[Array, float]:
-    """The plan, and the dual's value. Each row keeps what stands above a level of its own."""
+    """Return the best plan for a target potential, and the dual's value there.
+
+    Each row keeps what stands above a level of its own.
+    """
     heights = potential - cost
     from_the_top = np.sort(heights, axis=1)[:, ::-1].cumsum(axis=1)
     levels = ((from_the_top - a[:, None]) / np.arange(1, len(b) + 1)).max(axis=1)
@@ -139,7 +142,10 @@ def _best_for(potential: Array, a: Array, b: Array, cost: Array) -> tuple[Array,
 
 
 def _newton_step(is_used: Mask, shortfall: Array, damping: float) -> Array:
-    """The damping bounds the step between blocks of the plan that exchange no mass."""
+    """Return Newton's step in the target's potential.
+
+    The damping bounds the step between blocks of the plan that exchange no mass.
+    """
     rows = is_used / np.sqrt(np.maximum(is_used.sum(axis=1, keepdims=True), 1))
     hessian = np.diag(is_used.sum(axis=0) + damping + 1e-12) - rows.T @ rows
     return solve_factored(cholesky(hessian), shortfall)

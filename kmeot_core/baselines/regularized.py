@@ -1,4 +1,7 @@
-"""Other regularizers. Where POT solves one, it sees a cost without units, and is checked here."""
+"""Partial transport, the group lasso, and Sinkhorn's iteration stopped early.
+
+Where POT solves one of them, it sees a cost without units, and its result is checked here.
+"""
 
 from functools import partial
 
@@ -21,6 +24,7 @@ _WIDEST = 1e3
 
 
 def default_eta(problem: Problem) -> float:
+    """Return the default weight of the group lasso."""
     return 0.5 * problem.scales.breadth
 
 

@@ -32,12 +32,16 @@ _LIGHT = 0.1  # Of the largest weight.
 
 
 def default_epsilon(problem: Problem) -> float:
-    """In few dimensions a little blur already shrinks the cloud; in many, noise is the worse."""
+    """Return the default of epsilon, which grows with the cost's effective rank.
+
+    In few dimensions a little blur already shrinks the cloud. In many, noise is the greater error.
+    """
     scales = problem.scales
     return scales.contrast * min(0.02 * scales.rank**2, 0.4)
 
 
 def as_epsilon(given: float | None, problem: Problem, name: str = "epsilon") -> float:
+    """Check a given epsilon, or return the problem's default in place of None."""
     return default_epsilon(problem) if given is None else as_positive(given, name)
 
 
@@ -89,7 +93,10 @@ def solve_sinkhorn(problem: Problem, epsilon: float | None = None) -> Solution:
 def sinkhorn_steps(
     problem: Problem, epsilon: float | None = None, warm_start: Solution | None = None
 ) -> Steps[Solution]:
-    """The same problem's solution from `warm_start`, at a nearby epsilon, gives a warm start."""
+    """Solve as `solve_sinkhorn` does, in steps.
+
+    A `warm_start` is the same problem's solution at a nearby epsilon.
+    """
     part = weighted_part(problem)
     epsilon = as_epsilon(epsilon, part)
     a, b, cost = part.source_weights, part.target_weights, part.cost_matrix
@@ -99,7 +106,7 @@ def sinkhorn_steps(
 
 
 def sinkhorn_draft(problem: Problem, potential: Array, epsilon: float) -> Solution:
-    """A few scalings from EMD's potential on the target, which is near Sinkhorn's."""
+    """Draft Sinkhorn's plan in a few steps from EMD's target potential, which is near its own."""
     part = weighted_part(problem)
     a, b, cost = part.source_weights, part.target_weights, part.cost_matrix
     _, rows = soft_minima(cost - potential, b, epsilon)
@@ -136,6 +143,7 @@ def _solution(
 
 
 def weigh_targets(part: Problem, potential: Array, epsilon: float, points: Array) -> Array:
+    """Return each point's entropic weights over the targets, up to a factor."""
     cost = cdist(points, part.target, part.cost)
     cost -= potential + epsilon * np.log(part.target_weights)
     return decay_from_least(cost, epsilon)[1]
@@ -144,9 +152,9 @@ def weigh_targets(part: Problem, potential: Array, epsilon: float, points: Array
 def entropic_plan(
     a: Array, b: Array, cost: Array, epsilon: float, warm_start: Array | None = None
 ) -> Steps[tuple[Array, Array, Array, bool]]:
-    """The plan between positive weights, both potentials, and whether it converged.
+    """Return the entropic coupling of positive weights, both potentials, and if it converged.
 
-    A `warm_start` at the target's potential takes the place of the stages, if it is close.
+    A `warm_start` for the target's potential takes the place of the stages, if it is close.
     """
     if warm_start is not None and cost.max() > _WIDEST * epsilon:
         warm_start = None
@@ -188,7 +196,10 @@ def entropic_plan(
 
 
 def soft_minima(cost: Array, weights: Array, epsilon: float) -> tuple[Array, Array]:
-    """Each row's -epsilon log sum_j w_j exp(-c_j / epsilon), and those terms scaled to sum to 1."""
+    """Return each row's soft minimum, and the terms of its sum scaled to add up to 1.
+
+    The soft minimum is -epsilon log sum_j w_j exp(-c_j / epsilon).
+    """
     least, terms = decay_from_least(cost.copy(), epsilon)
     totals = terms @ weights
     terms *= weights
@@ -197,12 +208,15 @@ def soft_minima(cost: Array, weights: Array, epsilon: float) -> tuple[Array, Arr
 
 
 def without_floor(shares: Array) -> Array:
-    """`soft_minima` leaves every pair a trace, which an enormous cost would magnify."""
+    """Clear the trace that `soft_minima` leaves on every pair, which an enormous cost magnifies."""
     return np.where(shares > 1e-60, shares, 0.0)
 
 
 def _scale_columns(a: Array, b: Array, rows: Array, tolerance: float) -> Array:
-    """Until it is done, or so slow that Newton's method is the cheaper."""
+    """Run Sinkhorn's scaling, and return the change in the target's potential over epsilon.
+
+    It stops when it is done, or so slow that Newton's method is the cheaper.
+    """
     scaling, error = np.ones(len(b)), np.inf
     for iteration in range(min(12 + len(b) // 12, 60)):
         received = (a / (rows @ scaling)) @ rows
@@ -215,7 +229,10 @@ def _scale_columns(a: Array, b: Array, rows: Array, tolerance: float) -> Array:
 
 
 def _newton_steps(a: Array, b: Array, rows: Array, tolerance: float) -> Array:
-    """One step with a line search, and more on the same factor for as long as they pay."""
+    """Take Newton steps, and return the change in the target's potential over epsilon.
+
+    The first step has a line search. More follow on the same factor for as long as they pay.
+    """
     received = a @ rows
     weighted = np.sqrt(a)[:, None] * rows
     hessian = blas.dsyrk(-1.0, weighted.T, lower=1).T

@@ -1,4 +1,4 @@
-"""A cost of moderate range with the same regularized plan, for solvers with exact marginals."""
+"""Costs of moderate range that keep the regularized plan, for solvers with exact marginals."""
 
 from dataclasses import dataclass
 
@@ -13,9 +13,10 @@ _OUT_OF_REACH = 50
 
 @dataclass(frozen=True)
 class Tamed:
-    """`barred` pairs cost more than `reduced` says, and must be cleared from the plan.
+    """A reduced cost whose enormous entries have been cut down.
 
-    `is_sound` is false if rounding has swallowed costs that matter.
+    The `barred` pairs cost more than `reduced` says, and must be cleared from the plan. `is_sound`
+    is false if rounding has swallowed costs that matter.
     """
 
     reduced: ReducedCost
@@ -24,9 +25,10 @@ class Tamed:
 
     @classmethod
     def of(cls, a: Array, b: Array, cost: Array, softness: float, widest: float) -> "Tamed":
-        """`softness` is about the most that the regularizer would pay to move a unit of mass.
+        """Reduce a cost, and if it is still too wide, take off EMD's potentials and cut it.
 
-        The solver copes with costs up to `widest` times that.
+        `softness` is about the most that the regularizer would pay to move a unit of mass. The
+        solver copes with costs up to `widest` times that.
         """
         reduced = ReducedCost.of(cost)
         if reduced.cost.max() <= widest * softness:

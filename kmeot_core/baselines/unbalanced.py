@@ -1,4 +1,4 @@
-"""Entropic transport that may create and destroy mass, at a price.
+"""Entropic transport that may create and destroy mass, under a penalty.
 
 As for Sinkhorn, epsilon falls in stages. Each step fits the rows and the columns in turn, in
 logarithms so that no cost is too large, and then takes Newton's step in the target's potential.
@@ -27,6 +27,7 @@ _FORBIDDEN = 1e200  # Above any finite cost times any price, and safe to subtrac
 
 
 def default_tau(problem: Problem) -> float:
+    """Return the default of tau, at which most of the mass still moves, however far."""
     return problem.scales.mean
 
 
@@ -62,7 +63,7 @@ class _Dual:
         return _Iterate(g, f, shares, sent, sent @ shares, due)
 
     def _kept(self, potential: Array) -> Array:
-        """The share of a point's weight that moves."""
+        """Return the share of each point's weight that moves, given its potential."""
         return np.exp(-np.clip(potential, -100 * self.tau, 800 * self.tau) / self.tau)
 
     def fit_columns(self, now: _Iterate) -> _Iterate:
@@ -86,7 +87,7 @@ class _Dual:
         return now
 
     def _gain(self, now: _Iterate, then: _Iterate) -> float:
-        """Of the dual's value, summed from each point's change so that nothing cancels."""
+        """Return the rise in the dual's value, summed point by point so that nothing cancels."""
 
         def fall(mass: Array, change: Array) -> float:
             return -float(mass @ np.expm1(-np.clip(change / self.tau, -100, 100)))
@@ -144,6 +145,7 @@ def solve_unbalanced(
 def unbalanced_steps(
     problem: Problem, epsilon: float | None = None, tau: float | None = None
 ) -> Steps[Solution]:
+    """Solve as `solve_unbalanced` does, in steps."""
     part = weighted_part(problem)
     check_own_pairs(part.target)
     epsilon = as_epsilon(epsilon, part)

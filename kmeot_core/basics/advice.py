@@ -1,4 +1,4 @@
-"""What is wrong with an input, and the options that would mend it.
+"""Advice on what is wrong with an input, with the options that would mend it.
 
 Python names those options as keywords, the command line as flags, and the app as buttons.
 """
@@ -14,7 +14,10 @@ Options = Mapping[str, Any]
 
 @dataclass(frozen=True)
 class Remedy:
-    """`action` completes "To ...". An option whose value only the user knows has `...`."""
+    """One way to mend an input, as a phrase and the options that carry it out.
+
+    `action` completes the sentence "To ...". An option whose value only the user knows has `...`.
+    """
 
     action: str
     options: Options

@@ -1,4 +1,4 @@
-"""The point y that minimises sum_j w_j c(y, y_j), for each row of weights and each cost."""
+"""Barycentres under each cost: the points y that minimise sum_j w_j c(y, y_j)."""
 
 import numpy as np
 
@@ -7,7 +7,7 @@ from .strays import bulk_radius
 
 
 def barycentres(weights: Array, points: Array, cost: str) -> Array:
-    """Every row of `weights` needs a positive sum."""
+    """Return the barycentre of `points` under each row of `weights`, whose sum must be positive."""
     weights = weights / weights.sum(axis=1, keepdims=True)
     if cost == "sqeuclidean":
         found = weights @ points
@@ -25,7 +25,7 @@ def _medians(by_target: Array, values: Array) -> Array:
 
 
 def medians_of_sorted(shares: Array, values: Array) -> Array:
-    """The median of rising `values` under each column of `shares`, which sums to 1."""
+    """Return the median of rising `values` under each column of `shares`, which sums to 1."""
     below = np.cumsum(shares, axis=0)
     # Where the weight splits evenly a whole interval is optimal: take its middle.
     low, high = ((below < half).sum(axis=0) for half in (0.5 - 1e-9, 0.5 + 1e-9))
@@ -62,7 +62,10 @@ def _geometric_medians(weights: Array, points: Array) -> Array:
 
 
 def _distances(guesses: Array, points: Array) -> Array:
-    """By one matrix product; the close pairs, which that blurs, directly."""
+    """Return the Euclidean distance from each guess to each point.
+
+    One matrix product gives them all. It blurs the close pairs, so those are worked out directly.
+    """
     lengths = np.add.outer((guesses**2).sum(axis=1), (points**2).sum(axis=1))
     squared = lengths - 2 * guesses @ points.T
     rows, columns = np.nonzero(squared <= 1e-6 * lengths)
@@ -71,7 +74,10 @@ def _distances(guesses: Array, points: Array) -> Array:
 
 
 def _weiszfeld_step(guesses: Array, weights: Array, points: Array) -> Array:
-    """Vardi and Zhang's form, which is also right for a guess that sits on a point."""
+    """Take one of Weiszfeld's steps towards each row's geometric median.
+
+    This is Vardi and Zhang's form, which is also right for a guess that sits on a point.
+    """
     distances = _distances(guesses, points)
     apart = distances > 1e-13
     pulls = np.divide(weights, distances, out=np.zeros_like(weights), where=apart)

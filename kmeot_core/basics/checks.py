@@ -1,4 +1,4 @@
-"""Input is checked once, at the door. Every refusal names the value and the remedy."""
+"""Checks that input passes once, at the door. Every refusal names the value and the remedy."""
 
 from collections.abc import Collection
 from numbers import Integral, Real
@@ -70,7 +70,7 @@ def as_numbers(values: Any, name: str) -> Array:
 
 
 def _is_marked_missing(values: NDArray[Any]) -> Any:
-    """Where a mask, NaT or NA stands. As a float, such a value would pass for a measurement."""
+    """Find where a mask, NaT or NA stands, which as a float would pass for a measurement."""
     if values.dtype.kind in "mMO":
         import pandas as pd
 
@@ -79,13 +79,13 @@ def _is_marked_missing(values: NDArray[Any]) -> Any:
 
 
 def column_names(values: object) -> ColumnNames:
-    """The names of a data frame's or an Arrow table's columns, and None for an array."""
+    """Return the names of a data frame's or an Arrow table's columns, or None for an array."""
     names = getattr(values, "column_names", getattr(values, "columns", None))
     return None if names is None else tuple(names)
 
 
 def row_index(values: object) -> Any:
-    """The index of a pandas DataFrame or Series, and None for anything else."""
+    """Return the index of a pandas DataFrame or Series, or None for anything else."""
     return values.index if hasattr(values, "iloc") else None  # type: ignore[attr-defined]
 
 
@@ -105,7 +105,7 @@ def in_row_order(values: Any, wanted: Any, name: str) -> Any:
 
 
 def _in_order(points: Array, given: ColumnNames, wanted: ColumnNames, name: str) -> Array:
-    """Columns are matched by name, or by position where no name says otherwise."""
+    """Put the columns in the `wanted` order, by name, or by position if no name says otherwise."""
     if given is None or wanted is None or given == wanted or len(given) != len(wanted):
         return points
     if set(given) == set(wanted) and len(set(given)) == len(given):
@@ -121,9 +121,9 @@ def _in_order(points: Array, given: ColumnNames, wanted: ColumnNames, name: str)
 def as_points(
     values: ArrayLike, name: str, columns: ColumnNames = None, *, or_infinity: bool = False
 ) -> Array:
-    """A read-only float64 copy of shape (m, d). A flat list means d = 1.
+    """Check points, and return a read-only float64 copy of shape (m, d).
 
-    A data frame's columns are put in the order of `columns`.
+    A flat list means d = 1. A data frame's columns are put in the order of `columns`.
     """
     points = as_numbers(values, name)
     if points.ndim == 1:
@@ -144,9 +144,9 @@ def as_points(
 
 
 def as_weights(values: ArrayLike | None, count: int, name: str) -> Array:
-    """Read-only weights that sum to 1, and are 0 where rounding would swallow them.
+    """Check weights, and return a read-only copy that sums to 1.
 
-    They are uniform when none are given.
+    They are uniform when none are given, and 0 where rounding would swallow them.
     """
     weights = np.ones(count) if values is None else as_numbers(values, name)
     if weights.shape != (count,):
@@ -194,6 +194,6 @@ def check_pairs(rows: int, columns: int) -> None:
 
 
 def check_own_pairs(*clouds: Array) -> None:
-    """For a method that compares each point with all the others of its own cloud."""
+    """Refuse a cloud that is too large to compare each of its points with all the others."""
     for cloud in clouds:
         check_pairs(len(cloud), len(cloud))

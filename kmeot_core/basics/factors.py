@@ -10,7 +10,7 @@ from .checks import Array
 
 
 def square_root(matrix: Array) -> Array:
-    """L with L L' = matrix, with only as many columns as the matrix has rank."""
+    """Return L with L L' = matrix, with only as many columns as the matrix has rank."""
     if not matrix.any():
         return np.zeros((len(matrix), 0))
     factor, pivots, rank, _ = lapack.dpstrf(matrix, lower=1, tol=1e-14 * matrix.max())
@@ -18,7 +18,10 @@ def square_root(matrix: Array) -> Array:
 
 
 def cholesky(matrix: Array) -> Array:
-    """From the upper triangle, with a diagonal raised just enough to beat rounding."""
+    """Return the lower Cholesky factor of a matrix, of which only the upper triangle is read.
+
+    The diagonal is raised just enough to beat rounding.
+    """
     for jitter in (0, 1e-15, 1e-13, 1e-11, 1e-8, 1e-4):
         raised = matrix + np.diag(jitter * np.diag(matrix)) if jitter else matrix
         factor, failed = lapack.dpotrf(raised.T, lower=1, clean=0)
@@ -33,7 +36,7 @@ def solve_factored(factor: Array, right_side: Array) -> Array:
 
 
 def leading_eigenvectors(matrix: Array, count: int) -> Array:
-    """As columns, from the largest eigenvalue down."""
+    """Return `count` eigenvectors as columns, from the largest eigenvalue down."""
     vectors = eigh(matrix, subset_by_index=(len(matrix) - count, len(matrix) - 1))[1]
     if vectors.shape[1] < count:  # Among many equal eigenvalues, LAPACK can fail to single any out.
         vectors = np.linalg.eigh(matrix)[1][:, -count:]

@@ -37,7 +37,7 @@ def gram(points: Array, kernel: str, sigma: float) -> Array:
 
 
 def decay_from_least(costs: Array, scale: float) -> tuple[Array, Array]:
-    """Each row's least cost, and exp((least - cost) / scale), which overwrites `costs`."""
+    """Return each row's least cost and exp((least - cost) / scale), which overwrites `costs`."""
     least = costs.min(axis=1)
     np.subtract(least[:, None], costs, out=costs)
     # The floor keeps products clear of subnormal numbers, which are very slow.
@@ -65,8 +65,10 @@ def as_gram(matrix: ArrayLike, count: int) -> Array:
 def kernel_width(
     clouds: Sequence[Array], neighbours: float, weights: Sequence[Array] | None = None
 ) -> float:
-    """The sigma at which a Gram row sums to 1 + `neighbours` on average, or in a small cloud to
-    1 + a quarter of the other distinct points. Each point counts by its weight.
+    """Return the sigma at which a Gram row sums to 1 + `neighbours` on average.
+
+    In a small cloud it sums to 1 + a quarter of the other distinct points. Each point counts by its
+    weight.
     """
     masses = weights or [np.ones(len(cloud)) for cloud in clouds]
     distinct = [_distinct_with_counts(*each) for each in zip(clouds, masses, strict=True)]
@@ -90,9 +92,9 @@ def kernel_width(
 
 
 def own_pairs(clouds: list[tuple[Array, Array]], metric: str) -> tuple[Array, Array]:
-    """The distances above 0 within each cloud, in rising order, and how much each pair counts.
+    """Return the distances above 0 within each cloud, rising, and how much each pair counts.
 
-    A cloud is its points, and how much each of them counts.
+    A cloud is given as its points, and how much each of them counts.
     """
     distances = np.concatenate([pdist(points, metric) for points, _ in clouds])
     if all((each == 1).all() for _, each in clouds):  # Sorting alone is several times quicker.
@@ -104,7 +106,10 @@ def own_pairs(clouds: list[tuple[Array, Array]], metric: str) -> tuple[Array, Ar
 
 
 def _distinct_with_counts(points: Array, weights: Array) -> tuple[Array, Array]:
-    """Equal points are one to a kernel, so only the heaviest of them counts."""
+    """Return the distinct points, and how much each counts.
+
+    Equal points are one to a kernel, so only the heaviest of them counts.
+    """
     lightest_first = np.argsort(weights, kind="stable")
     rows = lightest_first[_last_of_each(points[lightest_first])]
     return points[rows], as_counts(weights[rows])

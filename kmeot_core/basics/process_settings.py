@@ -11,9 +11,10 @@ from threadpoolctl import ThreadpoolController
 
 
 class _Shared:
-    """The first to enter makes the change and the last to leave undoes it.
+    """A change of a process-wide setting that several threads can hold at once.
 
-    If each undid its own, the later of two would restore what the earlier had set.
+    The first to enter makes the change and the last to leave undoes it. If each undid its own, the
+    later of two would restore what the earlier had set.
     """
 
     def __init__(self, change: Callable[[], AbstractContextManager[object]]) -> None:
@@ -44,6 +45,6 @@ _NO_WARNINGS = _Shared(lambda: warnings.catch_warnings(action="ignore"))
 
 @contextmanager
 def quietly() -> Iterator[None]:
-    """Drops another library's warnings, where `converged` says what they would."""
+    """Silence another library's warnings, in a place where `converged` says what they would."""
     with _NO_WARNINGS, np.errstate(all="ignore"):
         yield

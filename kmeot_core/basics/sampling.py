@@ -1,4 +1,4 @@
-"""A few of a table's rows, weighted so that they estimate all of it."""
+"""Samples of a table's rows, weighted so that they estimate all of it."""
 
 import numpy as np
 
@@ -12,7 +12,7 @@ class SampledRows(np.ndarray):
 
 
 def sampled_rows(weights: Array, classes: Indices, count: int, seed: int) -> SampledRows:
-    """At most `count` rows in rising order, drawn by their weight within each class.
+    """Draw at most `count` rows by their weight within each class, and return them in order.
 
     A row that outweighs an average row of the sample is always kept, with its own weight. The rows
     that are drawn from the rest of a class share that rest's weight equally.
@@ -34,7 +34,7 @@ def sampled_rows(weights: Array, classes: Indices, count: int, seed: int) -> Sam
 
 
 def _chances(weights: Array, count: int) -> Array:
-    """Each row's chance of being among `count`: in proportion to its weight, but at most 1."""
+    """Return each row's chance of being among `count`, in proportion to its weight up to 1."""
     if len(weights) <= count:
         return np.ones(len(weights))
     from_here_on = np.sort(weights).cumsum()[::-1][:count]
@@ -43,9 +43,10 @@ def _chances(weights: Array, count: int) -> Array:
 
 
 def _allotted(classes: Indices, weights: Array, count: int) -> tuple[Indices, Indices]:
-    """Each row's class, and each class's number of places: its share, rounded up at first.
+    """Share `count` places among the classes, and return each row's class and each class's places.
 
-    Where rare classes would take over half of the places, all rows count as one class.
+    A class gets its share of the mass, rounded up at first. Where rare classes would take over half
+    of the places, all rows count as one class.
     """
     codes = np.unique(classes, return_inverse=True)[1]
     masses = np.bincount(codes, weights)
@@ -60,7 +61,7 @@ def _allotted(classes: Indices, weights: Array, count: int) -> tuple[Indices, In
 
 
 def _drawn(weights: Array, luck: Array, count: int) -> Array:
-    """The weight that each row stands for after Pareto sampling, which is 0 if it is not drawn."""
+    """Draw rows by Pareto sampling, and return the weight that each stands for, or else 0."""
     chances = _chances(weights, count)
     odds_against = luck * (1 - chances) / ((1 - luck) * chances)
     is_drawn, is_certain = np.zeros(len(weights), bool), chances == 1

@@ -1,4 +1,4 @@
-"""How large a problem's costs are, in the senses that defaults and tolerances need."""
+"""Measures of how large a problem's costs are, in the senses that defaults and tolerances need."""
 
 from dataclasses import dataclass
 
@@ -14,11 +14,12 @@ _ROWS_FOR_RANK = 1000
 
 @dataclass(frozen=True)
 class Scales:
-    """Any cost is a term for each source, plus a term for each target, plus a rest.
+    """The sizes of a cost matrix, from which the defaults are worked out.
 
-    Only the rest bears on a plan with exact marginals, and `contrast` is its standard deviation.
-    Its effective `rank` is about the number of directions in which both clouds spread.
-    `tilt` adds the two terms' standard deviations, which tempt a method to favour cheap points.
+    Any cost is a term for each source, plus a term for each target, plus a rest. Only the rest
+    bears on which coupling is best, and `contrast` is its standard deviation. Its effective `rank`
+    is about the number of directions in which both clouds spread. `tilt` adds the two terms'
+    standard deviations, which tempt a method to favour cheap points.
     """
 
     mean: float
@@ -28,7 +29,10 @@ class Scales:
 
     @property
     def breadth(self) -> float:
-        """For two like round Gaussians, their mean squared distance once they share a centre."""
+        """The contrast times the root of the rank.
+
+        For two like round Gaussians that is their mean squared distance once they share a centre.
+        """
         return float(self.contrast * self.rank**0.5)
 
     @classmethod
@@ -50,14 +54,14 @@ class Scales:
 
 
 def _effective_rank(matrix: Array) -> float:
-    """sum(s^2)^2 / sum(s^4) for the singular values s, from a sample of a large matrix's rows."""
+    """Return sum(s^2)^2 / sum(s^4) for the singular values s, sampling a large matrix's rows."""
     rows = matrix[:: 1 + (len(matrix) - 1) // _ROWS_FOR_RANK]
     products = rows @ rows.T
     return float(products.trace() / np.linalg.norm(products)) ** 2 if products.any() else 1.0
 
 
 def without_extremes(cost: Array) -> Array:
-    """The median in place of each cost that only stands for "never"."""
+    """Put the median in place of each cost so large that it only stands for "never"."""
     usable = cost[(cost > 0) & (cost < np.inf)]
     median = lower_median(usable) if len(usable) else 1.0
     return np.where(cost > _EXTREME_OVER_MEDIAN * median, median, cost)
@@ -65,7 +69,10 @@ def without_extremes(cost: Array) -> Array:
 
 @dataclass(frozen=True)
 class Yardstick:
-    """For a plan of mass 1, costs can be counted from the `least`, in a `unit` that is usual."""
+    """An origin and a unit for costs: the `least` of them, and a usual amount above that.
+
+    Counting costs by it changes no optimum among plans of mass 1.
+    """
 
     least: float
     unit: float
@@ -85,7 +92,10 @@ class Yardstick:
 
 
 def _usual_second_lowest(cost: Array) -> float:
-    """Over the rows. Each value counts once, or many copies of one stray point would decide."""
+    """Return the median over the rows of each row's second lowest cost.
+
+    Each value counts once, or many copies of one stray point would decide.
+    """
     others = np.where(cost > cost.min(axis=1, keepdims=True), cost, np.inf)
     return lower_median(np.unique(others.min(axis=1)))
 

@@ -1,4 +1,4 @@
-"""Rows that lie so far from the rest of their cloud that they would decide every average."""
+"""Stray rows, which lie so far from their cloud that they would decide every average."""
 
 import numpy as np
 
@@ -12,8 +12,10 @@ _MOST_ROWS_NAMED = 5
 
 
 def strays(points: Array, weights: Array | None = None) -> Mask:
-    """Points over 5 times as far from the cloud's median as nine tenths of it are, or over 1000
-    times as far as half of it is. Points with next to no weight are no part of the cloud.
+    """Return a mask of the points that lie far from the rest of their cloud.
+
+    A stray is over 5 times as far from the cloud's median as nine tenths of the cloud are, or over
+    1000 times as far as half of it is. Points with next to no weight are no part of the cloud.
     """
     weights = np.ones(len(points)) if weights is None else weights
     counted, found = is_substantial(weights), np.zeros(len(points), bool)
@@ -32,14 +34,14 @@ def strays(points: Array, weights: Array | None = None) -> Mask:
 
 
 def bulk_radius(points: Array, weights: Array | None = None) -> float:
-    """The root mean squared distance from the mean, without strays; 1 if that is 0."""
+    """Return the root mean squared distance from the mean, without strays, or 1 if that is 0."""
     weights = np.ones(len(points)) if weights is None else weights
     kept = ~strays(points, weights)
     return float(np.sqrt(variances(points[kept], weights[kept]).sum())) or 1.0
 
 
 def name_strays(side: str, rows: Indices, first: int = 0) -> str:
-    """A sentence in which the top row has the number `first`."""
+    """Write a sentence that names the stray rows, counting the top row as `first`."""
     numbers = [str(row + first) for row in rows[:_MOST_ROWS_NAMED]]
     where = f"of the {side} (counted from {first})"
     if len(rows) == 1:

@@ -22,7 +22,7 @@ GAUSSIAN_SEEDS, MOON_SEEDS = range(5), range(10)
 
 
 def gaussians(quick: bool) -> list[Run]:
-    """Figures 2 and 3 of the KME paper."""
+    """List the runs for figures 2 and 3 of the KME paper."""
     dimensions, sizes = (
         ((10, 100), (10, 20)) if quick else ((10, 100, 1000), (10, 20, 50, 100, 150, 200))
     )
@@ -58,7 +58,7 @@ def _gaussian_draw(dimension: int, size: int, seed: int, tries: int) -> list[Mea
 
 
 def moons(quick: bool) -> list[Run]:
-    """The HOT-DA paper's first experiment."""
+    """List the runs for the HOT-DA paper's first experiment, on turned moons."""
     angles, size = ((30, 90), 60) if quick else ((10, 20, 30, 40, 50, 70, 90), 300)
     return [
         partial(_moons_draw, size, angle, seed)
@@ -113,7 +113,7 @@ RACE_SETTINGS = {"sigma": 0.15, "lam": 10, "nu": 10}
 
 
 def gap_race() -> dict[str, list[tuple[float, float]]]:
-    """Seconds and proven relative gap, as each solver goes, on moons at 40°."""
+    """Record each KME solver's seconds and proven relative gap as it goes, on moons at 40°."""
     sample, traces = datasets.moons(), dict[str, list[tuple[float, float]]]()
     sigma, lam, nu = RACE_SETTINGS.values()
     arguments = Problem(sample.source, sample.target), sigma, lam, nu

@@ -44,7 +44,7 @@ _GRIDS: dict[str, tuple[Callable[..., Any], list[dict[str, float]]]] = {
 
 
 def _by_jdot(table: str, task: str, problem: Problem, source: Table, test: Table) -> Measurement:
-    """It is a classifier itself, so 1-NN has no part in it."""
+    """Score JDOT by its own classifier, so that 1-NN has no part in it."""
     assert source.labels is not None
     learned = jdot(problem, source.labels)
     share = float((learned.predict(test.points) == test.labels).mean())
@@ -54,7 +54,10 @@ def _by_jdot(table: str, task: str, problem: Problem, source: Table, test: Table
 def _on_all_points(
     table: str, task: str, source: Table, target: Table, seeds: range
 ) -> list[Measurement]:
-    """The HOT-DA paper's protocol. The seeds are those of its clustering."""
+    """Score the methods on whole domains, by the HOT-DA paper's protocol.
+
+    The seeds are those of HOT-DA's clustering.
+    """
     assert source.labels is not None
     problem = Problem(source.points, target.points)
 
@@ -103,7 +106,11 @@ def office_features(folder: Path | None) -> int:
 
 
 def office(folder: Path | None, quick: bool) -> list[Run]:
-    """Tables 1 and 2 of the KME paper, by the protocol of its section 5.2, and then HOT-DA's."""
+    """List the runs on Office-Caltech for both papers.
+
+    Tables 1 and 2 of the KME paper come first, by the protocol of its section 5.2. Then come the
+    whole domains, by the HOT-DA paper's.
+    """
     files, seeds = office_files(folder), OFFICE_SEEDS[: 1 if quick else None]
     tasks = [
         (f"{source[0]}→{target[0]}".upper(), files[source], files[target])
@@ -179,7 +186,7 @@ def _office_split(
 
 
 def digits(folder: Path | None, quick: bool) -> list[Run]:
-    """MNIST to USPS and back, as in the HOT-DA paper."""
+    """List the runs from MNIST to USPS and back, as in the HOT-DA paper."""
     path = next(folder.glob("**/MNIST_vs_USPS.mat"), None) if folder else None
     if path is None:
         raise InputError(

@@ -43,7 +43,10 @@ Run = Callable[[], list[Measurement]]
 
 
 def summarise(scores: Iterable[Measurement], best: Callable[..., str]) -> list[Summary]:
-    """For each task and method, the default's mean, and that of the `best` (min or max) setting."""
+    """Average each task's and method's scores at the default and at the best setting.
+
+    `best` is min or max. Scores at the paper's setting get a row too.
+    """
     groups: dict[tuple[str, str, str], dict[str, list[Measurement]]] = defaultdict(
         lambda: defaultdict(list)
     )

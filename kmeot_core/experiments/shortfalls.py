@@ -1,6 +1,6 @@
-"""Where accuracy is lost: each step of a method alone, with the others made perfect.
+"""Scores that show where accuracy is lost, for each step of a method with the others made perfect.
 
-These read the target's labels to score the steps. No method sees them.
+They read the target's labels to score the steps. No method sees those.
 """
 
 from dataclasses import replace
@@ -24,14 +24,17 @@ CLASSES_LEFT = "Only classes left"
 
 
 def accuracy(moved: Array, labels: Any, test: Table) -> float:
-    """Of 1-NN, in %."""
+    """Return the accuracy in % on `test` of a 1-NN classifier that learns on the moved points."""
     return 100 * float((fit_classifier(moved, labels, "1nn")(test.points) == test.labels).mean())
 
 
 def steps_of_hot_da(
     problem: Problem, result: Adaptation, source: Table, target: Table
 ) -> dict[str, float]:
-    """In %. A perfect map gives each target the class that its cluster is matched to."""
+    """Score HOT-DA's clustering, matching and map in %, each with the other two made perfect.
+
+    A perfect map gives each target the class that its cluster is matched to.
+    """
     classes = problem.classes(source.labels)
     truth = Classes.of(target.labels, problem.target_weights)
     if truth.names != classes.names:
@@ -57,7 +60,10 @@ def steps_of_hot_da(
 def causes_out_of_sample(
     solution: Solution, train: Table, others: Table, test: Table
 ) -> dict[str, float]:
-    """In %, for a classifier that learns only from the source's `others`, which the map moves."""
+    """Return accuracies in % that tell apart the causes of a poor out-of-sample score.
+
+    That score is of a classifier that learns only from the source's `others`, which the map moves.
+    """
     assert train.labels is not None and others.labels is not None and test.labels is not None
     is_left = np.isin(test.labels, others.labels)
     names, counts = np.unique(others.labels, return_counts=True)

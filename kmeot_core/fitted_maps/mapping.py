@@ -31,11 +31,15 @@ _ORIGIN_RADII = 3
 
 
 def default_map_width(problem: Problem) -> float:
+    """Return the default width of OTKer's kernel, which is the source's radius."""
     return bulk_radius(problem.source, problem.source_weights)
 
 
 def default_linear_ridge(problem: Problem) -> float:
-    """0.01 in the data's own unit: the power of ten nearest to the widest column's deviation."""
+    """Return the default ridge of OTLin, which is 0.01 in the data's own unit, squared.
+
+    That unit is the power of ten nearest to the widest column's deviation.
+    """
     ordinary = problem.source_weights * ~problem.strays[0]
     deviation = float(np.sqrt(variances(problem.source, ordinary).max())) or 1.0
     return _RIDGE * 100.0 ** round(np.log10(deviation))
@@ -43,7 +47,7 @@ def default_linear_ridge(problem: Problem) -> float:
 
 @dataclass(frozen=True)
 class _Regression:
-    """Fits a map to `prior` + residuals R, for a loss of |`misfit` @ R|^2.
+    """A ridge regression that fits a map to `prior` + residuals R, at a loss of |`misfit` @ R|^2.
 
     `fit` takes the residuals and gives the map.
     """
@@ -203,9 +207,10 @@ def _kernel(part: Problem, ridge: float, width: float) -> _Regression:
 
 
 def _kernel_origin(part: Problem) -> Array:
-    """Where the ridge pulls every image: to the source's mean, as in the authors' method.
+    """Return the point to which OTKer's ridge pulls every image.
 
-    That would bend the map to a distant target, so this point follows it at a few radii.
+    In the authors' method that is the source's mean. It would bend the map to a distant target, so
+    this point follows the target at a few radii.
     """
     a, b = part.source_weights * ~part.strays[0], part.target_weights * ~part.strays[1]
     centre = np.average(part.target, axis=0, weights=b)
@@ -215,7 +220,7 @@ def _kernel_origin(part: Problem) -> Array:
 
 
 def _kernel_values(points: Array, source: Array, width: float) -> Array:
-    """The 1 gives the map its constant term."""
+    """Return the Gaussian kernel plus 1, which gives the map its constant term."""
     return np.exp(np.maximum(log_kernel(points, source, "gaussian", width), -200)) + 1
 
 
@@ -245,7 +250,7 @@ def _joint_steps(
         return regression.misfit @ (to_shares * plan @ flat_target - flat_prior)
 
     def gradient(errors: Array) -> Array:
-        """The slope of |errors|^2 in the plan."""
+        """Return the gradient of |errors|^2 in the plan."""
         return (2 * to_shares * regression.misfit.T @ errors) @ flat_target.T
 
     def bend(change: Array) -> Array:
@@ -278,7 +283,10 @@ def _joint_steps(
 
 
 def _in_their_span(first: Array, second: Array) -> tuple[Array, Array]:
-    """Image features have far more coordinates than there are points."""
+    """Express both sets of points in a basis of their span, if that takes fewer coordinates.
+
+    Image features have far more coordinates than there are points.
+    """
     if first.shape[1] <= len(first) + len(second):
         return first, second
     basis = np.linalg.qr(np.vstack([first, second]).T)[0]

@@ -1,4 +1,4 @@
-"""Minimise a convex quadratic in the plan over mixtures of a growing list of plans."""
+"""A solver for a convex quadratic in the plan, over mixtures of a growing list of plans."""
 
 from collections.abc import Callable
 
@@ -10,8 +10,9 @@ from ..steps import Steps, ignore
 
 
 class Mixture:
-    """The quadratic is <slopes, D> + <D, bend(D)> / 2, for the change D from the `first` plan.
+    """The mixture of the plans taken in so far that minimises a convex quadratic.
 
+    The quadratic is <slopes, D> + <D, bend(D)> / 2, for the change D from the `first` plan.
     Measured from there, it leaves out what all plans share, which may dwarf the rest.
     """
 

@@ -1,1 +1,1 @@
-"""HOT-DA: the target's clusters, and their matching to the source's classes."""
+"""HOT-DA, which clusters the target and matches those clusters to the source's classes."""

@@ -19,7 +19,10 @@ _RESTARTS = 10
 
 
 def default_neighbours(problem: Problem, count: int) -> int:
-    """10, or 7 above ten dimensions, and well under a cluster's size on small data."""
+    """Return the default number of neighbours in the target's graph, for `count` clusters.
+
+    It is 10, or 7 above ten dimensions, and well under a cluster's size on small data.
+    """
     points = problem.target[is_substantial(problem.target_weights)]
     size = len(distinct_rows(points)) // count
     return min(10 if points.shape[1] <= 10 else 7, max(size // 7, min(size // 2, 5), 1))
@@ -90,7 +93,10 @@ class Graph:
 
     @cached_property
     def eigenvectors(self) -> Array:
-        """The leading ones of D^-1/2 A D^-1/2. With one part a cluster, they mark the parts."""
+        """The `count` leading eigenvectors of D^-1/2 A D^-1/2, as columns.
+
+        If the graph has one part for each cluster, they mark the parts.
+        """
         root = np.sqrt(self.affinity.sum(axis=1))
         if self.part_of.max() + 1 == self.count:
             marks = np.eye(self.count)[self.part_of] * root[:, None]
@@ -100,11 +106,11 @@ class Graph:
 
     @cached_property
     def embedding(self) -> Array:
-        """Ng, Jordan and Weiss: each node's row of the eigenvectors, at unit length."""
+        """Each node's row of the eigenvectors at unit length, as Ng, Jordan and Weiss embed it."""
         return self.eigenvectors / np.linalg.norm(self.eigenvectors, axis=1, keepdims=True)
 
     def wasserstein_spectral(self, seed: int, shares: Array | None = None) -> Indices:
-        """The measure with `count` atoms nearest in W2 to the embedding.
+        """Cluster the points by the measure with `count` atoms nearest in W2 to the embedding.
 
         With free atom weights that is k-means. `shares` fixes the weights.
         """
@@ -118,7 +124,7 @@ class Graph:
         return self._numbered(clusters)
 
     def spectral(self, seed: int) -> Indices:
-        """Shi and Malik's normalised cut, as scikit-learn computes it."""
+        """Cluster the points by Shi and Malik's normalised cut, as scikit-learn computes it."""
         places = self.eigenvectors / np.sqrt(self.affinity.sum(axis=1, keepdims=True))
         return self._numbered(_k_means(places, self.node_weights, self.count, seed))
 
@@ -126,7 +132,10 @@ class Graph:
         return self._numbered(_k_means(self.nodes, self.node_weights, self.count, seed))
 
     def _numbered(self, node_clusters: Indices) -> Indices:
-        """A cluster for each point, numbered by mean row: a few points changing sides keep it."""
+        """Return each point's cluster, with the clusters numbered by their mean row.
+
+        A few points that change sides then leave the numbers as they are.
+        """
         clusters = node_clusters[self.node_of]
         weighted = clusters[self.has_weight]
         mean_row = np.bincount(weighted, np.arange(len(weighted))) / np.bincount(weighted)
@@ -145,7 +154,7 @@ def _join_nearest(distances: Array, part_of: Indices, count: int) -> Indices:
 
 
 def _squared_distances(points: Array, centres: Array) -> Array:
-    """For centres of shape (..., k, d), an array of shape (..., k, n)."""
+    """Return squared distances of shape (..., k, n) from centres (..., k, d) to n points."""
     lengths = (centres**2).sum(axis=-1)[..., None] + (points**2).sum(axis=1)
     return np.maximum(lengths - 2 * centres @ points.T, 0)
 
@@ -155,7 +164,7 @@ def _centres(points: Array, mass: Array) -> Array:
 
 
 def _k_means(points: Array, weights: Array, count: int, seed: int) -> Indices:
-    """Lloyd's algorithm from several k-means++ starts, all at once."""
+    """Run Lloyd's algorithm from several k-means++ starts at once, and return the best clusters."""
     points = points - points.mean(axis=0)
     random = np.random.default_rng(as_count(seed, "seed", 0, 2**63))
     starts, reach = [], np.ones((_RESTARTS, len(points)))

@@ -23,7 +23,11 @@ def inner_steps(
     epsilon: float,
     warm_start: InnerTransport | None = None,
 ) -> Steps[InnerTransport]:
-    """Solve from each class to each cluster, from a `warm_start` if it has the same clusters."""
+    """Solve entropic transport from every class to every cluster.
+
+    A `warm_start` is an earlier result for the same problem, and is used if its clusters are the
+    same.
+    """
     if warm_start and not np.array_equal(warm_start.clusters, clusters):
         warm_start = None
     count, (a, b) = len(classes.names), kept_weights(problem, classes)
@@ -81,7 +85,10 @@ def outer_steps(
 
 
 def _runner_up(costs: Array, chosen: Indices) -> tuple[Indices | None, float | None]:
-    """Any other matching drops one of the chosen pairs, so forbid each in turn."""
+    """Return the cheapest other one-to-one matching, and the share by which it costs more.
+
+    Any other matching drops one of the chosen pairs, so each is forbidden in turn.
+    """
     if len(chosen) == 1:
         return None, None
     rows, others = np.arange(len(chosen)), []

@@ -1,4 +1,4 @@
-"""HOT-DA (El Hamri and others): match classes to clusters, then move each class whole."""
+"""HOT-DA from end to end, which matches classes to clusters and then moves each class whole."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -123,8 +123,10 @@ def hot_da(
 
 
 class Pipeline:
-    """HOT-DA on one problem. Each stage keeps its last result, so new options redo only the stages
-    that they bear on. `renumber` may give the clusters other numbers as soon as they are found.
+    """HOT-DA on one problem, in stages that each keep their last result.
+
+    New options redo only the stages that they bear on. `renumber` may give the clusters other
+    numbers as soon as they are found.
     """
 
     def __init__(
@@ -139,6 +141,7 @@ class Pipeline:
         self._inner: tuple[object, InnerTransport] | None = None
 
     def graph(self, options: Options) -> Graph:
+        """Return the target's neighbour graph, which is kept until `n_neighbors` changes."""
         neighbours, target = options.n_neighbors, self.problem.target
         if self._graph is None or self._graph[0] != neighbours:
             self.problem.need_coordinates("Clustering")
@@ -149,6 +152,7 @@ class Pipeline:
         return self._graph[1]
 
     def clusters(self, options: Options) -> Indices:
+        """Return each target point's cluster, kept until the graph, seed or atom weights change."""
         graph = self.graph(options)
         key = graph, as_choice(options.atom_weights, "atom_weights", ATOM_WEIGHTS), options.seed
         if self._clusters is None or self._clusters[0] != key:
@@ -158,6 +162,7 @@ class Pipeline:
         return self._clusters[1]
 
     def steps(self, options: Options) -> Steps[Adaptation]:
+        """Solve as `hot_da` does, in steps."""
         epsilon = as_epsilon(options.epsilon, self.problem)
         epsilon_inner = as_epsilon(options.epsilon_inner, self.problem, "epsilon_inner")
         inner = yield from self._inner_steps(self.clusters(options), epsilon_inner)

@@ -9,7 +9,7 @@ from ..problem import Problem
 
 
 def set_aside(problem: Problem, classes: Classes) -> tuple[Mask, Mask]:
-    """The source's and the target's strays, except where they could be a class of their own.
+    """Mark the source's and the target's strays, except where they could be a class of their own.
 
     One of them would outweigh all the other points in a class's distance to a cluster.
     """

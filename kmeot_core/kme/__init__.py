@@ -1,1 +1,1 @@
-"""Kernel mean embedding OT: its forms, and their solvers."""
+"""The forms of kernel mean embedding OT, and their solvers."""

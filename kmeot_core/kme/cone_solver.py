@@ -1,8 +1,8 @@
-"""Minimise <C, P> + penalty(P) over P = K1 B = Gamma K2 with B, Gamma >= 0, by ADMM.
+"""ADMM for <C, P> + penalty(P) over the plans P = K1 B = Gamma K2 with B, Gamma >= 0.
 
-One step minimises over the subspace {K1 B = Gamma K2, mass 1}, which is diagonal in the
-singular vectors of K1 and K2; the other clips at zero. The state is (B, Gamma) - duals / rho: its
-positive part is primal, its negative part dual. The cost should be about 1 for a usual pair.
+One step minimises over the subspace {K1 B = Gamma K2, mass 1}, which is diagonal in the singular
+vectors of K1 and K2; the other clips at zero. The state is (B, Gamma) - duals / rho: its positive
+part is primal, its negative part dual. The cost should be about 1 for a usual pair.
 """
 
 from collections.abc import Callable
@@ -59,9 +59,10 @@ class Cone:
 
     @classmethod
     def of(cls, gram: Array, weights: Array) -> "Cone":
-        """A symmetric K is quicker to factor, but makes B as uneven as the weights are.
+        """Build and factor the cone of a Gram matrix and its weights.
 
-        ADMM stalls on that. So under uneven weights B is kept in units of mass instead.
+        A symmetric K is quicker to factor, but makes B as uneven as the weights are, and ADMM
+        stalls on that. So under uneven weights B is kept in units of mass instead.
         """
         if weights.max() <= _EVEN_ENOUGH * weights.min():
             lift = (gram @ weights) ** -0.25
@@ -95,7 +96,10 @@ class Cone:
 
 @dataclass(frozen=True)
 class _Check:
-    """How far an iterate is from the optimum. `primal` and `dual` are good enough at 1 or less."""
+    """The measures of how far an iterate is from the optimum.
+
+    `primal` and `dual` are good enough at 1 or less.
+    """
 
     plan: Array
     value: float
@@ -138,14 +142,17 @@ class _Check:
         return self.mismatch <= _MISMATCH and self.gap <= LAST_RESORT_GAP * self.value
 
     def rho_factor(self, *, for_last_resort: bool) -> float:
-        """A larger rho helps the primal side, and a smaller one the dual."""
+        """Return the factor on rho that would balance the primal and the dual error.
+
+        A larger rho helps the primal side, and a smaller one the dual.
+        """
         primal = max(self.primal, (self.gap - self.violation) / self.allowed_gap)
         dual = max(self.violation / self.allowed_gap, 1e-9) if for_last_resort else self.dual
         return float(np.clip((primal / dual) ** 0.5, 0.5, 2))
 
 
 def _is_time_to_retune(iterations: int) -> bool:
-    """Each change of rho stirs the iterates up, so changes get rarer."""
+    """Say whether rho may change now. Each change stirs the iterates up, so they get rarer."""
     interval = 50 if iterations < 200 else 100 if iterations < 1500 else 500
     return iterations % interval == 0
 
@@ -184,7 +191,10 @@ class ConeSolver:
         self.masks = [mask.astype(np.float32) for mask in (*firm, *(~f & ~free for f in firm))]
 
     def state_from(self, inner: Array) -> Floats:
-        """The state of `separable`'s optimum, with duals that are right if the kernels are I."""
+        """Turn `separable`'s optimum into a warm start, and set rho to suit it.
+
+        Its duals are right if the kernels are the identity.
+        """
         source, target, penalty = self.source, self.target, self.penalty
         inner = inner / np.outer(source.scale @ source.kernel, target.scale @ target.kernel)
         primal = np.stack([inner @ target.kernel.T, source.kernel @ inner])
@@ -210,7 +220,10 @@ class ConeSolver:
         return self._coefficients(state)
 
     def solve(self, state: Floats, present: Present, watch: Watch) -> Steps[Solution]:
-        """The iterates circle the optimum, so the result is their mean, smoothed twice over."""
+        """Run ADMM from `state` until it converges or runs out of iterations.
+
+        The iterates circle the optimum, so the result is their mean, smoothed twice over.
+        """
         lower, progress = 0.0, 0.0
         recent = mean = state
         for iterations in count(10, 10):
@@ -239,7 +252,7 @@ class ConeSolver:
 
     @property
     def _patience(self) -> int:
-        """After so many iterations a looser gap will do. Small problems can afford more."""
+        """The number of iterations after which a looser gap will do. Small problems get more."""
         return int(np.clip(6e7 / self.cost.size, 4000, 30_000))
 
     @property
@@ -265,7 +278,10 @@ class ConeSolver:
 
     @cached_property
     def _contrast(self) -> float:
-        """A shift between the clouds inflates the objective without bearing on the plan's shape."""
+        """The cost's mean size once its row and column means are taken off.
+
+        A shift between the clouds inflates the objective without bearing on the plan's shape.
+        """
         centred = self.cost - self.cost.mean(axis=0)
         return float(np.abs(centred - centred.mean(axis=1, keepdims=True)).mean()) or 1.0
 
@@ -276,7 +292,7 @@ class ConeSolver:
         self.factor = cholesky(system)
 
     def _rescaled(self, ratio: float, *states: Floats) -> list[Floats]:
-        """Multiplies rho by `ratio`, and returns the same primals and duals under the new one."""
+        """Multiply rho by `ratio`, and return the same primals and duals under the new rho."""
         self._set_rho(self.rho * ratio)
         return [np.maximum(state, 0) + np.minimum(state, 0) / ratio for state in states]
 
@@ -288,7 +304,10 @@ class ConeSolver:
         return state if 0.7 < ratio < 1.4 else self._rescaled(ratio, state)[0]
 
     def _project(self, anchor: Floats) -> tuple[Floats, Array]:
-        """Minimise the objective + rho |x - anchor|^2 / 2 on the subspace; with the multipliers."""
+        """Minimise the objective + rho |x - anchor|^2 / 2 on the subspace.
+
+        It returns the minimiser and the penalty's multipliers.
+        """
         left, left_t, right, right_t, direction, gain, slope, u, v = self.arrays[anchor.dtype]
         half_b, half_gamma = left_t[0] @ anchor[0], anchor[1] @ right[1]
         spectrum = half_b @ right[0], left_t[1] @ half_gamma
@@ -324,8 +343,10 @@ class ConeSolver:
         return present(self._plan_and_mismatch(state)[0], self._coefficients(state), None, False)
 
     def _certify(self, state: Floats) -> tuple[float, float, float]:
-        """A proven lower bound, what the duals' wrong signs cost it, and how far the primal's
-        wrong signs lower the objective (to first order).
+        """Return a proven lower bound, and two measures of the state's wrong signs.
+
+        The first is what the duals' wrong signs cost the bound. The second is how far the primal's
+        wrong signs lower the objective, to first order.
         """
         anchor = np.abs(state, dtype=np.float64)
         point, multipliers = self._project(anchor)

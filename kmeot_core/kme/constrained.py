@@ -38,7 +38,7 @@ def _radii(given: PerSide, name: str, defaults: tuple[float, float]) -> list[flo
 
 
 def _minimise(cost: Array, plan: Any, constraints: list[Any]) -> bool:
-    """Fills in the variables, and says whether Clarabel reached its tolerances."""
+    """Solve for the variables in place, and say whether Clarabel reached its tolerances."""
     import cvxpy as cp
 
     cut_cost = np.minimum(cost, _DEAREST)

@@ -32,7 +32,10 @@ def quick_draft(
     *,
     is_stiff: bool,
 ) -> tuple[Array, Array] | None:
-    """A plan near `separable`'s and its coefficients, or None where only that is close enough."""
+    """Return a plan near `separable`'s optimum and its coefficients, if there is a quick way.
+
+    It returns None where only the optimum itself is close enough.
+    """
     if warm_start.has_kernels(part, source, target):
         # Only the penalty has changed, so the last plan's pairs are nearly right.
         sparse = SparseForm(part, source, target, True, warm_start)
@@ -46,9 +49,10 @@ def quick_draft(
 def _at_infinite_penalty(
     part: Problem, source: Side, target: Side, potential: Array | None
 ) -> tuple[Array, Array]:
-    """Exact transport between the inner marginals whose smoothing best fits the weights.
+    """Draft a plan by exact transport between the inner marginals that best fit the weights.
 
-    Taking EMD's `potential` off the cost changes no plan, and halves the network simplex's time.
+    They fit them once smoothed. Taking EMD's `potential` off the cost changes no plan, and halves
+    the network simplex's time.
     """
     rows, columns = _landmarks(source), _landmarks(target)
     left, right = source.smoother.take(rows, axis=1), target.smoother.take(columns, axis=1)
@@ -65,18 +69,24 @@ def _at_infinite_penalty(
 
 
 def _landmarks(side: Side) -> Indices:
-    """The pivots of a Cholesky factor. The wider the kernel, the fewer they are."""
+    """Pick the points whose kernels explain the others', as the pivots of a Cholesky factor.
+
+    The wider the kernel, the fewer they are.
+    """
     _, pivots, rank, _ = lapack.dpstrf(side.gram, lower=1, tol=_UNEXPLAINED)
     return pivots[:rank] - 1
 
 
 def _in_single_precision(matrix: Array) -> Floats:
-    """Twice as quick to multiply. The limits keep products from being subnormal or infinite."""
+    """Convert a matrix to float32, which is twice as quick to multiply.
+
+    It is clipped, to keep products from being subnormal or infinite.
+    """
     return matrix.clip(1e-12, 1e12).astype(np.float32)
 
 
 def _fitted(smoother: Floats, weights: Array) -> Array:
-    """Shares with smoother @ shares near the weights, by Richardson and Lucy's steps."""
+    """Find shares with smoother @ shares near the weights, by Richardson and Lucy's steps."""
     shares, wanted = np.ones(smoother.shape[1], np.float32), _in_single_precision(weights)
     for _ in range(_FITTING_STEPS):
         shares *= (wanted / (smoother @ shares)) @ smoother
@@ -84,7 +94,7 @@ def _fitted(smoother: Floats, weights: Array) -> Array:
 
 
 def wide_draft(cost: Array, unit: float, source: Side, target: Side) -> Steps[tuple[Array, Array]]:
-    """A plan near `full`'s and its coefficients: a few iterations on groups of close points."""
+    """Draft `full`'s plan and its coefficients by a few iterations on groups of close points."""
     (left, a), (right, b) = _groups(source), _groups(target)
     forms = left.T @ source.quadratic @ left / unit, right.T @ target.quadratic @ right / unit
     smoothed = source.gram @ left
@@ -98,7 +108,10 @@ def wide_draft(cost: Array, unit: float, source: Side, target: Side) -> Steps[tu
 
 
 def _groups(side: Side) -> tuple[Array, Array]:
-    """Each point's share of its group, in a column for each group; and the groups' weights."""
+    """Merge close points into groups, and return the points' shares and the groups' weights.
+
+    The shares have a row for each point and a column for each group.
+    """
     count = len(side.weights)
     group = np.arange(count)
     if count > _MOST_GROUPS:

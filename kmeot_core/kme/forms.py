@@ -153,6 +153,7 @@ def solve_kme(
 
 
 def both_sides(value: object, name: str) -> tuple[Any, Any]:
+    """Turn one value or a pair into a (source, target) pair."""
     if isinstance(value, np.ndarray):
         value = value.tolist()
     if not isinstance(value, tuple | list):
@@ -163,6 +164,7 @@ def both_sides(value: object, name: str) -> tuple[Any, Any]:
 
 
 def or_defaults(pair: Sequence[Any], defaults: Sequence[Any]) -> tuple[Any, Any]:
+    """Replace each None in a pair by the default for its side."""
     first, second = (defaults[i] if pair[i] is None else pair[i] for i in (0, 1))
     return first, second
 
@@ -265,9 +267,10 @@ def _separable_draft(
 
 
 def _cut_cost(part: Problem, source: Side, target: Side) -> Array:
-    """ADMM founders on enormous costs, so they are cut to what no penalty would ever pay.
+    """Return the cost by the problem's yardstick, cut to what no penalty would ever pay.
 
-    A lower cost keeps the lower bound true, and the result is judged at the real one.
+    ADMM founders on enormous costs. A lower cost keeps the lower bound true, and the result is
+    judged at the real one.
     """
     unit = part.yardstick.unit
     for_dropping = sum(2 * (side.quadratic @ side.weights).max() for side in (source, target))
@@ -277,7 +280,7 @@ def _cut_cost(part: Problem, source: Side, target: Side) -> Array:
 def kernel_sides(
     problem: Problem, sigma: PerSide, lam: PerSide, nu: PerSide, kernel: Kernels
 ) -> list[Side]:
-    """The source's and the target's kernel and penalty, on the points that have weight."""
+    """Build the source's and the target's kernel and penalty, on the points that have weight."""
     part = weighted_part(problem)
     part.need_finite_costs("KME")
     check_own_pairs(part.source, part.target)
@@ -323,7 +326,11 @@ def kme_solution(
     sides: tuple[Side, Side],
     radii: dict[str, Any] | None = None,
 ) -> Solution:
-    """`lower` is by the problem's yardstick. Where `converged` is None, the gap decides."""
+    """Make a Solution of a KME plan, with its objective, its gap and its out-of-sample map.
+
+    `lower` is a bound on the optimum, counted by the problem's yardstick. Where `converged` is
+    None, the gap decides.
+    """
     source, target = sides
     part, received = weighted_part(problem), plan.sum(axis=0)
     least, unit = part.yardstick.least, part.yardstick.unit
@@ -362,7 +369,10 @@ def kme_solution(
 
 
 def _weigh_sources(source: Array, kernel: str, sigma: float, points: Array) -> Array:
-    """k(x, x_i) in the paper's equation (7), w_j(x) = sum_i k(x, x_i) B_ij, up to a factor."""
+    """Return k(x, x_i) for each new point x and source point x_i, up to a factor for each x.
+
+    The paper's equation (7) makes them the weights w_j(x) = sum_i k(x, x_i) B_ij.
+    """
     if kernel == PRECOMPUTED:
         raise InputError(
             "The kernel is a matrix. Weigh new points by k(new, source) @ coefficients."

@@ -1,4 +1,7 @@
-"""Two algorithms as the KME paper proposes them. The product's own are faster; these compare."""
+"""Frank-Wolfe and the map by SGD, as the KME paper proposes them.
+
+The package's own solvers are faster, and these are there to compare.
+"""
 
 import numpy as np
 from numpy.typing import ArrayLike

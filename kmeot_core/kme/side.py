@@ -26,19 +26,20 @@ class Side:
 
     @property
     def acts_as_delta(self) -> bool:
-        """True also of a Gaussian too narrow to reach from any point to another."""
+        """Whether the kernel is a delta, or a Gaussian too narrow to reach any other point."""
         return bool(
             self.kernel != PRECOMPUTED and np.minimum(self.gram, 1 - self.gram).max() < 1e-14
         )
 
     @cached_property
     def smoother(self) -> Array:
-        """diag(weights) G with columns that sum to 1."""
+        """The matrix diag(weights) G, with its columns scaled to sum to 1."""
         return self.weights[:, None] * self.gram / (self.weights @ self.gram)
 
     def hessian(self, unit: float, is_smooth: bool) -> Array:
-        """H such that the penalty is unit * r' H r / 2 for every r of mass 1, where the marginal
-        is r or, if `is_smooth`, smoother @ r.
+        """Return H such that the penalty is unit * r' H r / 2 for every r of mass 1.
+
+        The marginal is r itself or, if `is_smooth`, smoother @ r.
         """
         if is_smooth:
             excess = self.smoother - self.weights[:, None]
@@ -48,7 +49,7 @@ class Side:
         return (self.quadratic - np.add.outer(pull, pull)) * (2 / unit)
 
     def shared_out(self, rows: Array) -> Array:
-        """Equal points share their rows by weight. The solver would give all to one of them."""
+        """Share the rows of equal points by weight, where the solver would give all to one."""
         if self.kernel == PRECOMPUTED or np.count_nonzero(self.gram == 1) == len(rows):
             return rows
         twins = gram(self.points, "delta", 1.0)

@@ -1,8 +1,9 @@
-"""Minimise <C, W> + r' H1 r / 2 + c' H2 c / 2 over the simplex, for W's marginals r and c.
+"""An active-set method for a convex quadratic in a plan's marginals, over the simplex.
 
-An active-set method. The optimum uses a forest of at most m + n - 1 pairs. Each round solves
-exactly on the pairs in use, prices all the others, and pivots among the most promising. The cost
-should start at 0, and be about 1 for a usual pair.
+It minimises <C, W> + r' H1 r / 2 + c' H2 c / 2, for W's marginals r and c. The optimum uses a
+forest of at most m + n - 1 pairs. Each round solves exactly on the pairs in use, works out the
+reduced costs (`slopes`) of all the others, and pivots among the most promising. The cost should
+start at 0, and be about 1 for a usual pair.
 """
 
 from collections.abc import Callable
@@ -57,7 +58,7 @@ class Support:
         return plan
 
     def times(self, matrix: Array) -> Array:
-        """The same as dense() @ matrix."""
+        """Return dense() @ matrix, without filling the plan in."""
         return csr_array((self.masses, self.ends()), self.shape) @ matrix
 
 
@@ -73,7 +74,10 @@ class Face:
 
 @dataclass(frozen=True)
 class Optimum:
-    """`lower` is a proven bound. If it `is_tied`, other plans may be as good."""
+    """The best plan that was found, and a proven `lower` bound on the optimum.
+
+    If it `is_tied`, other plans may be as good.
+    """
 
     support: Support
     lower: float
@@ -88,11 +92,13 @@ class SimplexSolver:
 
     @classmethod
     def over_shares(cls, linear: Array, hessian: Array) -> "SimplexSolver":
-        """For a quadratic in one list of shares, which is a plan with a single column."""
+        """Make a solver for a quadratic in one list of shares, as a plan with a single column."""
         return cls(linear[:, None], hessian, np.zeros((1, 1)))
 
     def first_support(self, a: Array, b: Array) -> Steps[Support]:
-        """Under a stiff penalty the marginals hardly depend on the plan. So they and the plan are
+        """Find a plan to start from, which under a weak penalty is the best single pair.
+
+        Under a stiff penalty the marginals hardly depend on the plan. So they and the plan are
         found in turn, each as the best for the other.
         """
         if self.curvature <= _STIFF * sum(self.cost.shape):
@@ -112,7 +118,10 @@ class SimplexSolver:
     def solve(
         self, support: Support, watch: Watch, keep: Callable[[Support], None] = lambda support: None
     ) -> Steps[Optimum]:
-        """`keep` is shown each round's plan, from which a later solve could go on."""
+        """Run rounds from `support` until the gap closes or they stop gaining.
+
+        `keep` is shown each round's plan, which can be the warm start of a later solve.
+        """
         best, upper, lower = support, np.inf, 0.0
         idle = setbacks = 0
         while True:
@@ -144,8 +153,9 @@ class SimplexSolver:
                 support = self._rerouted(support)
 
     def _hessian(self, some: Indices, others: Indices, basic: int) -> Array:
-        """Between two lists of pairs. The constant that is added makes it definite, and changes
-        no step that keeps the mass.
+        """Return the Hessian's block between two lists of pairs, plus a constant.
+
+        The constant makes it definite, and changes no step that keeps the mass.
         """
         (i, j), (k, n) = (np.divmod(pairs, self.cost.shape[1]) for pairs in (some, others))
         block = self.hessians[0].take(i, axis=0).take(k, axis=1)
@@ -161,7 +171,7 @@ class SimplexSolver:
         )
 
     def _settle(self, support: Support) -> Face:
-        """Newton's step on these pairs, less any that it would take below zero."""
+        """Take Newton's step on the support, dropping the pairs that it would take below zero."""
         while True:
             pairs, masses, (rows, columns) = support.pairs, support.masses, support.ends()
             hessian = self._hessian(pairs, pairs, len(pairs))
@@ -199,7 +209,7 @@ class SimplexSolver:
         return Support(used.shape, pairs, masses).only(np.flatnonzero(masses > 0)), pivots
 
     def _rerouted(self, support: Support) -> Support:
-        """The cheapest plan with the same marginals."""
+        """Return the cheapest coupling of the support's own marginals."""
         plan = support.dense()
         sent, received = plan.sum(axis=1), plan.sum(axis=0)
         f, g = self._gradient(*support.ends(), support.masses)
@@ -208,7 +218,10 @@ class SimplexSolver:
 
 
 def _promising(slopes: Array, in_use: int) -> Indices:
-    """Of each row's and each column's best pair, those that descend and some that nearly do."""
+    """Choose the pairs to let in: those of negative reduced cost, and some that nearly are.
+
+    Only each row's and each column's best pair is considered.
+    """
     m, n = slopes.shape
     # Each column's best slope is mostly taken off, or every row would pick the same column.
     by_row = (slopes - 0.9 * np.minimum(slopes.min(axis=0), 0)).argmin(axis=1)

@@ -1,4 +1,4 @@
-"""`simplified` and `separable` as one problem: a sparse inner plan, smoothed or not."""
+"""The forms `simplified` and `separable` as one problem, for a sparse plan, smoothed or not."""
 
 from dataclasses import dataclass
 
@@ -17,14 +17,14 @@ def _kernels(part: Problem, source: Side, target: Side) -> object:
 
 @dataclass
 class WarmStart:
-    """Where the last solve got to. The next starts there if its costs are much the same."""
+    """The last solve's plan, from which the next one starts if its costs are much the same."""
 
     cost: Array | None = None
     support: Support | None = None
     kernels: object = None
 
     def has_kernels(self, part: Problem, source: Side, target: Side) -> bool:
-        """Whether that solve was of `separable`, on this problem and with these kernels."""
+        """Say whether the last solve was of `separable`, on this problem with these kernels."""
         return self.kernels == _kernels(part, source, target)
 
     def support_for(self, cost: Array) -> Support | None:

@@ -1,8 +1,8 @@
-"""Minimise a convex quadratic over a few variables that are 0 or more and keep their sum.
+"""Pivoting that minimises a convex quadratic over a few variables of 0 or more with a fixed sum.
 
 The variables in use are *basic*. The tableau says how each basic variable's mass falls, and each
-other's slope rises, as one more grows. A pivot changes it by a rank-one term, and those terms are
-kept as a list, so a pivot costs one matrix-vector product.
+other's reduced cost (its slope) rises, as one more grows. A pivot changes it by a rank-one term,
+and those terms are kept as a list, so a pivot costs one matrix-vector product.
 """
 
 import numpy as np
@@ -17,10 +17,15 @@ _SHORT = 1 - 1e-14
 
 
 class Tableau:
-    """`base` less the sum of weight * term term' over the terms from `first` up to `count`."""
+    """The tableau, kept as a `base` matrix less a list of rank-one terms.
+
+    Each term from `first` up to `count` takes off weight * term term'.
+    """
 
     def __init__(self, factor: Array, newcomers: Array, room: int) -> None:
-        """`factor` is the Cholesky factor of the Hessian among the basic variables, and is
+        """Set up the tableau, with `room` for so many pivots.
+
+        `factor` is the Cholesky factor of the Hessian among the basic variables, and is
         overwritten. `newcomers` holds the other variables' rows of the Hessian, basic columns
         first.
         """
@@ -47,13 +52,13 @@ class Tableau:
         self.first = count
 
     def column(self, variable: int) -> Array:
-        """Valid until the next call."""
+        """Return a variable's column, in a buffer that the next call overwrites."""
         terms = self.terms[self.first : self.count]
         shares = self.weights[self.first : self.count] * terms[:, variable]
         return np.subtract(self.base[variable], np.dot(shares, terms), out=self.terms[self.count])
 
     def pivot(self, variable: int, enters: bool) -> None:
-        """On the variable whose column was asked for last."""
+        """Pivot on a variable, whose column must be the last that was asked for."""
         term = self.terms[self.count]
         weight = self.weights[self.count] = 1 / term[variable]
         # Clearing the old row, rather than subtracting it, loses no digits to a large pivot.
@@ -68,8 +73,10 @@ class Tableau:
 def descend(
     factor: Array, newcomers: Array, masses: Array, slopes: Array, tolerance: float, flat: float
 ) -> tuple[Array, int]:
-    """From the best `masses` of the basic variables, let in newcomers whose `slopes` are under
-    -tolerance. A curvature under `flat` is rounding. Returns all masses, and the count of pivots.
+    """Pivot newcomers into the basis, and return all masses and the number of pivots.
+
+    It starts from the best `masses` of the basic variables, and lets in newcomers whose reduced
+    costs, the `slopes`, are under -tolerance. A curvature under `flat` is rounding.
     """
     basic, width, most = len(masses), newcomers.shape[1], len(slopes) + 20
     tableau = Tableau(factor, newcomers, room=most + width + 1)
@@ -114,8 +121,10 @@ def descend(
 
 @np.errstate(all="ignore")
 def walk(factor: Array, masses: Array, step: Array, spread: Array) -> Array:
-    """Take Newton's step. A variable that reaches 0 stays there, and the rest of the step bends to
-    be the best without it. `spread` is the inverse Hessian times ones.
+    """Take Newton's step from `masses` without letting any fall below 0.
+
+    A variable that reaches 0 stays there, and the rest of the step bends to be the best without it.
+    `spread` is the inverse Hessian times ones.
     """
     bends = np.empty((len(masses), len(masses)))
     end = straight = masses + step

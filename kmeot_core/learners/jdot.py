@@ -1,4 +1,6 @@
-"""JDOT, from Joint Distribution Optimal Transportation for Domain Adaptation, by Courty, Flamary,
+"""JDOT, which learns a classifier by transporting points and labels jointly.
+
+It comes from Joint Distribution Optimal Transportation for Domain Adaptation, by Courty, Flamary,
 Habrard and Rakotomamonjy.
 """
 
@@ -81,6 +83,7 @@ def jdot_steps(
     ridge: float | None = None,
     width: float | None = None,
 ) -> Steps[Learned]:
+    """Learn as `jdot` does, in steps."""
     part, classes = weighted_part(problem), problem.classes(labels)
     check_own_pairs(part.target)
     features = Similarities(part.target, width_for(part, width))

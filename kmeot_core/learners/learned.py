@@ -1,4 +1,4 @@
-"""What JDOT and MADAOT return, and the features on which they learn."""
+"""The result of JDOT and MADAOT, and the features on which they learn."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -15,7 +15,7 @@ from ..problem import Problem
 
 @dataclass(frozen=True, eq=False)
 class Similarities:
-    """A point's features are exp(-distance^2 / width^2) to each landmark."""
+    """The features exp(-distance^2 / width^2) of a point, one for each landmark."""
 
     landmarks: Array
     width: float
@@ -25,11 +25,15 @@ class Similarities:
 
 
 def classifier_width(problem: Problem) -> float:
-    """One for all methods. A width from shrunken points would not reach the target."""
+    """Return the kernel width that the classifiers of all methods share: the target's radius.
+
+    A width from shrunken points would not reach the target.
+    """
     return bulk_radius(problem.target, problem.target_weights)
 
 
 def width_for(problem: Problem, width: float | None) -> float:
+    """Check a given kernel width, or return `classifier_width` in place of None."""
     problem.need_coordinates("A classifier")
     return as_positive(classifier_width(problem) if width is None else width, "width")
 
@@ -79,5 +83,5 @@ class Learned:
 
 
 def plan_for(part: Problem, cost: Array) -> Array:
-    """Exact transport between a problem's positive weights, under another cost."""
+    """Return an optimal coupling of a problem's positive weights under another cost."""
     return exact_plan(part.source_weights, part.target_weights, cost).plan

@@ -1,4 +1,6 @@
-"""MADAOT, from Margin-aware Adversarial Domain Adaptation with Optimal Transport, by Dhouib, Redko
+"""MADAOT, which learns a two-class classifier whose margins carry over to the target.
+
+It comes from Margin-aware Adversarial Domain Adaptation with Optimal Transport, by Dhouib, Redko
 and Lartizien.
 """
 
@@ -88,6 +90,7 @@ def madaot_steps(
     zeta: float = 1e-5,
     width: float | None = None,
 ) -> Steps[Learned]:
+    """Learn as `madaot` does, in steps."""
     part, classes = weighted_part(problem), problem.classes(labels)
     if len(classes.names) != 2:
         raise InputError(f"MADAOT takes only two classes, and the source has {len(classes.names)}.")
@@ -120,6 +123,7 @@ def madaot_steps(
 
 @dataclass(frozen=True, eq=False)
 class Objective:
+    """MADAOT's objective, with a step that lowers it in the classifier and one in the plan."""
     problem: Problem
     # The features of each cloud's points.
     source: Array
@@ -131,6 +135,7 @@ class Objective:
     zeta: float
 
     def value(self, w: Array, plan: Array) -> float:
+        """Return the objective for the classifier w and a plan, without any smoothing."""
         hinge = self.balanced @ np.maximum(1 - self.signs * (self.source @ w), 0)
         return float(hinge + self.delta * self.mismatches(w, plan).max() + self.zeta * w @ w)
 
@@ -138,12 +143,12 @@ class Objective:
         return (self.source @ w)[:, None] * self.source, (self.target @ w)[:, None] * self.target
 
     def mismatches(self, w: Array, plan: Array) -> Array:
-        """One for each feature."""
+        """Return sum_ij P_ij |(w.x_i) x_ik - (w.z_j) z_jk| for each feature k."""
         (source, target), (rows, columns) = self._scored(w), np.nonzero(plan)
         return plan[rows, columns] @ np.abs(source[rows] - target[columns])
 
     def better_classifier(self, w: Array, plan: Array) -> Array:
-        """L-BFGS, with the hinge, the absolute values and the maximum all smoothed."""
+        """Improve w by L-BFGS, with the hinge, the absolute values and the maximum smoothed."""
         rows, columns = np.nonzero(plan)
         mass, starts, ends = plan[rows, columns], self.source[rows], self.target[columns]
         # Near landmarks have nearly the same feature, so the steps are taken in whitened ones.
@@ -168,7 +173,10 @@ class Objective:
         return min(w + whitening @ found.x, w, key=lambda each: self.value(each, plan))
 
     def better_plan(self, w: Array, plan: Array, progress: float = 0.0) -> Steps[Array]:
-        """Column generation: the best mixture of plans, each exact for the features then worst."""
+        """Improve the plan by column generation, as the best mixture of exact plans.
+
+        Each new plan is exact for the features whose mismatch is then the worst.
+        """
         source, target = self._scored(w)
         plans, mismatches = [plan], [self.mismatches(w, plan)]
         mixture, duals = _best_mixture(mismatches)
@@ -189,7 +197,10 @@ class Objective:
 
 
 def _best_mixture(mismatches: list[Array]) -> tuple[Array, Array]:
-    """The plans' shares that make the largest mismatch least, and the features' shares in it."""
+    """Return the plans' shares that minimise the largest mismatch, and each feature's dual.
+
+    The duals are the features' shares in that mismatch.
+    """
     table = np.transpose(mismatches) / (np.max(mismatches) or 1)
     features, count = table.shape
     found = linprog(

@@ -1,4 +1,8 @@
-"""Users' files: bytes -> RawCells (cells) -> Table (points, labels, weights) -> a matched pair."""
+"""The reader of users' files.
+
+Bytes become RawCells, those become a Table of points, labels and weights, and two tables become a
+matched pair.
+"""
 
 from .pair import read_pair
 from .points import read_points

@@ -1,4 +1,4 @@
-"""What can make transport between two tables meaningless although both were read correctly."""
+"""Warnings that transport between two correctly read tables may still be meaningless."""
 
 from collections import defaultdict
 
@@ -21,7 +21,11 @@ _STANDARDISE = Remedy("standardise the columns", {"scale": "standardise"})
 
 
 def concerns_about(source: Table, target: Table) -> tuple[Advice, ...]:
-    """Shares of the cost are of the mean squared distance between the two clouds' points."""
+    """Return advice on whatever could spoil transport between two tables.
+
+    Where it names a share of the cost, that is of the mean squared distance between the two clouds'
+    points.
+    """
     tables = source, target
     if min(len(source.points), len(target.points)) < _FEWEST_ROWS:
         return ()
@@ -93,7 +97,7 @@ def _far_rows(
 
 
 def _leaving_out(source: Table, target: Table, names: list[str]) -> tuple[Remedy, ...]:
-    """Nothing, if no column would be left or the target calls them something else."""
+    """Offer to leave the columns out, unless none would be left or the target's names differ."""
     theirs = set(map(plain_name, target.headings or target.columns))
     if len(names) == len(source.columns) or not theirs.issuperset(map(plain_name, names)):
         return ()

@@ -1,4 +1,4 @@
-"""From a path or an open file to a RawCells, whatever the format."""
+"""The way from a path or an open file to its RawCells, whatever the format."""
 
 import gzip
 import io
@@ -72,7 +72,10 @@ class File:
         return cls(name, data)
 
     def contents(self) -> Contents:
-        """Not kept, since it can be many times as large as the file."""
+        """Unpack the file into arrays, a workbook or plain bytes.
+
+        The result is not kept, since it can be many times as large as the file.
+        """
         data, suffix = self.data, Path(self.name.lower().removesuffix(".gz")).suffix
         if data.startswith(b"\x1f\x8b"):
             data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_UNPACKED_BYTES + 1)
@@ -106,7 +109,7 @@ class File:
         return all(map(self.part_for, ROLES))
 
     def part_for(self, role: str) -> str | None:
-        """The one part whose name says "source", or "target"."""
+        """Return the one part that is named for a role, "source" or "target", or else None."""
         named = [part for part in self.parts if ROLES[role].search(part.lower())]
         return named[0] if len(named) == 1 else None
 

@@ -13,7 +13,7 @@ from .formats.workbook import Workbook
 def labels_from(
     file: File, count: int, ids: list[str] | None, encoding: str | None
 ) -> tuple[list[str], str, list[str]]:
-    """For a table of `count` rows: the labels, their name, and notes."""
+    """Read the labels for a table of `count` rows, and return them with their name and notes."""
     with naming(file.name):
         rows, notes = _rows(file, encoding)
         if not rows:

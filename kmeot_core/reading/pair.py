@@ -128,7 +128,7 @@ def read_pair(
 
 
 def notes_of(source: Table, target: Table) -> list[str]:
-    """How the two were read, each note once and under its file's name."""
+    """List the notes on how both tables were read, each once and under its file's name."""
     notes = (f"{each.name}: {note}" for each in (source, target) for note in each.notes_on_reading)
     return list(dict.fromkeys(notes))
 

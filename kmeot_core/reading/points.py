@@ -1,4 +1,4 @@
-"""Give a sheet's columns their roles: coordinates, labels, ids, weights, source or target."""
+"""The roles of a file's columns: coordinates, labels, ids, weights, and source or target."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ from .table import Table, typed_labels
 
 @dataclass(frozen=True)
 class Choices:
-    """What the user said about the columns. None leaves it to the reader, and False means none."""
+    """The user's choices about the columns. None leaves one to the reader, and False means none."""
 
     coordinates: Sequence[Column] | None = None
     skip_columns: Sequence[Column] = ()
@@ -133,7 +133,7 @@ def read_points(
 
 @dataclass(frozen=True)
 class _Roles:
-    """Positions of columns."""
+    """The positions of the columns that have each role."""
 
     coordinates: list[int]
     label: int | None
@@ -189,6 +189,7 @@ def _about_the_roles(columns: Columns, roles: _Roles) -> Iterator[str]:
 
 
 def table_of(columns: Columns, choices: Choices, name: str, encoding: str | None) -> Table:
+    """Give the columns their roles, and build the Table of the rows that can be used."""
     with naming(name):
         sides = sides_of(columns, choices.split)
         roles = _roles(columns, choices, sides)

@@ -33,7 +33,7 @@ class SavedExperiment:
 
     @property
     def fits_a_file(self) -> bool:
-        """Whether it is sure to stay under the size that can be read back."""
+        """Whether the saved file is sure to stay under the size that can be read back."""
         size = sum(
             _BYTES_PER_NUMBER * (table.points.size * (2 if table.scaling else 1))
             + _BYTES_PER_ROW * len(table.points)
@@ -99,7 +99,7 @@ def _stored(table: Table) -> dict[str, Any]:
 
 
 def _text(value: object) -> str:
-    """JSON can hold half a surrogate pair, which nothing can show."""
+    """Convert a value to text that can be shown, though JSON can hold half a surrogate pair."""
     return str(value).encode(errors="replace").decode()
 
 
@@ -131,7 +131,7 @@ def _table(stored: Mapping[str, Any]) -> Table:
 
 
 def _ties_to_the_file(stored: Mapping[str, Any], shape: tuple[int, ...]) -> dict[str, Any]:
-    """Each of these keys may be absent."""
+    """Read a saved table's ids, rows, lines, headings and scaling, any of which may be absent."""
 
     def listed(key: str, length: int) -> Any:
         values = stored.get(key)

@@ -1,4 +1,4 @@
-"""Putting two clouds' columns on one scale, and the way back to the files' units."""
+"""The scaling of two clouds' columns, and the way back to the files' units."""
 
 from dataclasses import dataclass
 
@@ -11,7 +11,10 @@ SCALINGS = ("none", "standardise", "unit")
 
 @dataclass(frozen=True, eq=False)
 class Scaling:
-    """unscaled = points * factor + offset. Those two have one row, or one for each point."""
+    """A scaling that was applied to points, such that unscaled = points * factor + offset.
+
+    `factor` and `offset` have one row, or one for each point.
+    """
 
     kind: str
     unscaled: Array
@@ -38,7 +41,10 @@ class Scaling:
 
 
 def scaled(source: Array, target: Array, kind: str) -> list[tuple[Array, Scaling]]:
-    """One mean and one deviation serve both clouds, which keeps the shift between them."""
+    """Standardise both clouds or give their rows unit length, and return each with its Scaling.
+
+    One mean and one deviation serve both clouds, which keeps the shift between them.
+    """
     both = np.vstack([source, target])
     if kind == "standardise":
         offset = both.mean(axis=0, keepdims=True)

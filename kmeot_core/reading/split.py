@@ -1,4 +1,4 @@
-"""Which of one table's rows are the source, and which the target."""
+"""The split of one table's rows into a source and a target."""
 
 from collections import Counter
 from collections.abc import Sequence

@@ -179,7 +179,10 @@ class Table:
 
 
 def typed_labels(cells: list[str]) -> NDArray[Any] | None:
-    """Integers where all are written as integers. Otherwise text, as typed."""
+    """Convert cells to integer labels if all are written as integers, or else keep the text.
+
+    It returns None if all cells are empty.
+    """
     if not any(cells):
         return None
     distinct = {cell: cell for cell in cells}

@@ -1,4 +1,4 @@
-"""A sheet's columns: their names, what they hold, and the role that each seems made for."""
+"""A file's columns, with their names, what they hold, and the role that each seems made for."""
 
 import re
 import unicodedata
@@ -25,7 +25,7 @@ _CELLS_LOOKED_AT = 200
 
 
 def plain_name(name: str) -> str:
-    """A name without its letter case, spacing or punctuation between words."""
+    """Strip a name of its letter case, and of the spacing and punctuation between its words."""
     return re.sub(r"[\s_.:-]+", " ", unicodedata.normalize("NFKC", name).casefold()).strip()
 
 
@@ -58,13 +58,13 @@ class Columns:
         return [self.sheet.cell(row, column) for row in range(self.rows)]
 
     def _sample(self, column: int) -> list[str]:
-        """Spread over the sheet, or all cells if those happen to be empty."""
+        """Return a column's cells from rows all over the file, or all if those are empty."""
         step = max(1, self.rows // _CELLS_LOOKED_AT)
         sample = [self.sheet.cell(row, column) for row in range(0, self.rows, step)]
         return sample if any(sample) else self.cells(column)
 
     def commonest(self, column: int, most: int) -> list[str]:
-        """Of its different cells, in the order of the file."""
+        """Return a column's `most` commonest different cells, in the order of the file."""
         counts = Counter(filter(None, self.cells(column)))
         common = dict(counts.most_common(most))
         return [cell for cell in counts if cell in common]
@@ -101,7 +101,7 @@ class Columns:
         return is_first and counts and self.rows >= 8 and len(self.numeric) > 2
 
     def side_column(self) -> int | None:
-        """One that mostly says "source" or "target"."""
+        """Find a column that mostly says "source" or "target"."""
         for column in sorted(self.wordy):
             sample = [cell.lower() in SIDES for cell in self._sample(column)]
             if 2 * sum(sample) > len(sample):
@@ -109,7 +109,10 @@ class Columns:
         return None
 
     def label_columns(self, free: list[int]) -> list[int]:
-        """The first that is named like labels, or else each whose texts name a few classes."""
+        """Find the columns among `free` that could be the labels.
+
+        That is the first one named like labels, or else each whose texts name a few classes.
+        """
 
         def names_classes(column: int) -> bool:
             sizes = list(Counter(filter(None, self.cells(column))).values())
@@ -120,7 +123,7 @@ class Columns:
         return named[:1] or list(filter(names_classes, wordy))
 
     def id_column(self, free: list[int]) -> int | None:
-        """One that is named like an id, or else the first that tells the rows apart."""
+        """Find a column that is named like an id, or else the first that tells the rows apart."""
 
         def is_distinct(column: int) -> bool:
             sample = self._sample(column)

@@ -18,7 +18,7 @@ _SKIP_MISSING = Remedy("skip incomplete rows", {"skip_missing": True})
 def complete_rows(
     columns: Columns, needed: list[int], among: Mask, *, skip_missing: bool
 ) -> tuple[Mask, list[str]]:
-    """The rows with a number in every needed column, and a note that counts the others."""
+    """Mark the rows with a number in every needed column, and count the others in a note."""
     raw, is_complete, gaps = columns.sheet, among.copy(), Counter[str]()
     is_usable = (raw.numbers >= -MAX_MAGNITUDE) & (raw.numbers <= MAX_MAGNITUDE)
     is_faulty = ~is_usable[:, needed] & among[:, None]

@@ -1,4 +1,4 @@
-"""Which of a file's first rows names its columns, and where its data starts."""
+"""The search for a file's header among its first rows, and for the start of its data."""
 
 import re
 from itertools import pairwise
@@ -18,7 +18,7 @@ _YEARS = range(1800, 2200)
 def find_header(
     sample: list[Row], width: int, header: bool | None, separator: str
 ) -> tuple[Row | None, int]:
-    """The header, and the index of the first row of data."""
+    """Return the header, or None if there is none, and the index of the first row of data."""
     rows = [cells for _, cells, _ in sample]
     marks = np.array([list(map(stands_for_number, (row + [""] * width)[:width])) for row in rows])
     numeric_shares = marks[marks.any(axis=1)].mean(axis=0)
@@ -47,12 +47,15 @@ def find_header(
 
 
 def _distinct_words(cells: list[str]) -> int:
-    """More in a header than in a title above it or a row of units below it."""
+    """Count a row's different words.
+
+    A header has more of them than a title above it, or a row of units below it.
+    """
     return len({cell for cell in cells if any(map(str.isalpha, cell))})
 
 
 def _are_names(first: Row, below: list[list[str]]) -> bool:
-    """Whether a row with numbers in it names the columns, as years and wavelengths can."""
+    """Say whether a row with numbers in it names the columns, as years and wavelengths can."""
     line, cells, _ = first
     words = {cell.lower() for cell in cells if not stands_for_number(cell)}
     unrepeated = words - {cell.lower() for row in below for cell in row}
@@ -82,7 +85,10 @@ def _are_names(first: Row, below: list[list[str]]) -> bool:
 
 
 def _counts_columns(cells: list[str], below: list[list[str]]) -> bool:
-    """pandas names the columns 0, 1, 2 when it is given no names. A lone 0 is a point."""
+    """Say whether a row is the header 0, 1, 2 that pandas writes when it is given no names.
+
+    A lone 0 is a point.
+    """
     counted = [cell for cell in cells if is_number(cell)]
     if counted != [str(i) for i in range(len(counted))]:
         return False

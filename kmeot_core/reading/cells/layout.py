@@ -1,4 +1,4 @@
-"""Find the table among a file's rows: titles, the header, the data."""
+"""The search for the table among a file's rows, which tells titles, header and data apart."""
 
 import re
 from array import array
@@ -136,7 +136,10 @@ def _usual_width(sample: list[Row]) -> int:
 def _may_be_one_column(
     sample: list[Row], start: int, names: list[str] | None, decimal: str | None
 ) -> bool:
-    """One name above rows like 2,5 is a column of decimals, or a title above two columns."""
+    """Say whether rows like 2,5 are one column of decimals, and ask the user if in doubt.
+
+    Under a single name they could be that, or two columns under a title.
+    """
     titled = any(not cells[0].startswith("#") for _, cells, _ in sample[:start])
     if names or decimal == "." or not (titled or decimal):
         return False
@@ -149,7 +152,7 @@ def _may_be_one_column(
 
 
 def _decimal_mark(data: list[Row], separator: str) -> tuple[str, list[str]]:
-    """With notes on what that assumes."""
+    """Infer the decimal mark from the cells, and return it with notes on what that assumes."""
     proven, doubtful = decimal_marks(cell for _, cells, _ in data for cell in cells)
     if not proven and doubtful:
         if "," not in doubtful:
@@ -172,7 +175,7 @@ def _decimal_mark(data: list[Row], separator: str) -> tuple[str, list[str]]:
 
 
 def _ends_in_a_summary(typed: PackedRows, numbers: Array) -> bool:
-    """A last row that says "Total" or "Mean", and whose numbers bear that out."""
+    """Say whether the last row is called "Total" or "Mean", and its numbers bear that out."""
     last, above = typed[len(numbers) - 1], numbers[:-1]
     says_total, says_mean = (any(map(word.fullmatch, last)) for word in (_TOTAL, _MEAN))
     columns = np.flatnonzero(np.isfinite(numbers[-1]))

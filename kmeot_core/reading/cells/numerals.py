@@ -26,7 +26,10 @@ def _reading(cell: str, mark: str) -> float | None:
 
 
 def to_number(cell: str, decimal: str = ".") -> float:
-    """NaN for anything but a number. `decimal` settles only cells that could be read both ways."""
+    """Read a cell as a number, or as NaN if it is none.
+
+    `decimal` settles only cells that could be read both ways.
+    """
     cell = cell.translate(_TIDY)
     for mark in (decimal, "," if decimal == "." else "."):
         if (number := _reading(cell, mark)) is not None:
@@ -56,13 +59,13 @@ def is_gap(cell: str) -> bool:
 
 
 def stands_for_number(cell: str) -> bool:
-    """A number, or what takes its place in a column of numbers: NA, #DIV/0!, 2.5 cm, (2.5)."""
+    """Say whether a cell is a number or takes the place of one: NA, #DIV/0!, 2.5 cm, (2.5)."""
     is_odd = _MISSING.fullmatch(cell) or _DRESSED.fullmatch(cell) or cell in UNREADABLE
     return bool(is_odd) or is_number(cell)
 
 
 def decimal_marks(cells: Iterable[str]) -> tuple[set[str], str | None]:
-    """The decimal marks that some cell proves, and a cell like 1,234 that proves neither."""
+    """Return the decimal marks that some cell proves, and a cell like 1,234 that proves neither."""
     proven, doubtful = set(), None
     for cell in cells:
         point, comma = (_reading(cell.translate(_TIDY), mark) for mark in ".,")

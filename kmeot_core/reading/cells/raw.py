@@ -33,7 +33,7 @@ Row = tuple[int, list[str], int]
 
 @dataclass(frozen=True)
 class Layout:
-    """Where and how a file holds its cells. None leaves it to the reader."""
+    """The user's choices of where and how a file holds its cells. None leaves one to the reader."""
 
     part: str | None = None
     header: bool | None = None
@@ -45,7 +45,10 @@ class Layout:
 
 @dataclass(frozen=True, eq=False)
 class RawCells:
-    """`numbers` has NaN wherever a cell is not a number. `header` is None if the file has none."""
+    """A file's cells as numbers and as text, before any column has a role.
+
+    `numbers` has NaN wherever a cell is not a number. `header` is None if the file has none.
+    """
 
     numbers: Array
     header: list[str] | None
@@ -74,13 +77,16 @@ class RawCells:
 
 
 def name_rows(rows: Indices, lines: Indices | None) -> str:
-    """By their lines if they have any, since those are what an editor or a spreadsheet shows."""
+    """Name rows for a message, by their lines if they have any.
+
+    Lines are what an editor or a spreadsheet shows.
+    """
     unit, numbers = ("row", rows) if lines is None else ("line", lines)
     return f"{unit}{'s' * (len(numbers) > 1)} {some_of(numbers.tolist(), 5)}"
 
 
 class PackedRows:
-    """Cells in one block of memory. A string for each would take ten times the file's size."""
+    """Rows of cells in one block of memory, where strings would take ten times the file's size."""
 
     def __init__(self, width: int) -> None:
         self.width, self.text, self._starts = width, bytearray(_BREAK.encode()), array("q", [1])
@@ -131,7 +137,10 @@ def check_unpacked(size: int) -> None:
 
 
 def check_archive(archive: zipfile.ZipFile) -> None:
-    """zipfile reads no further than a member's declared size, so that size can be trusted."""
+    """Refuse a zip archive that would unpack to too many bytes.
+
+    zipfile reads no further than a member's declared size, so that size can be trusted.
+    """
     check_unpacked(sum(member.file_size for member in archive.infolist()))
 
 

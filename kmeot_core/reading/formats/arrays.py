@@ -88,7 +88,7 @@ def read_mat(data: bytes) -> Variables:
 
 
 def _mat_size(data: bytes) -> int:
-    """The unpacked size that the file's elements declare."""
+    """Return the unpacked size that the elements of a MAT file declare."""
     tag = struct.Struct("<II" if data[126:128] == b"IM" else ">II")
     offset, total = 128, 0
     while offset + tag.size <= len(data):
@@ -103,7 +103,7 @@ def _mat_size(data: bytes) -> int:
 
 
 def point_variables(variables: Variables) -> list[str]:
-    """Those that could hold points: the matrices, or failing that the vectors."""
+    """Name the variables that could hold points: the matrices, or failing that the vectors."""
     numeric = {k: v for k, v in variables.items() if v.dtype.kind in "biufcV" and v.size > 0}
     matrices = [name for name, value in numeric.items() if value.squeeze().ndim > 1]
     vectors = [name for name, value in numeric.items() if value.size > 1]

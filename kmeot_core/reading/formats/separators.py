@@ -1,4 +1,4 @@
-"""Which character parts a text file's cells."""
+"""The search for the character that parts a text file's cells."""
 
 import csv
 from collections import Counter
@@ -11,7 +11,7 @@ _CELLS_LOOKED_AT = 50
 
 
 def cells_of(line: str, separator: str) -> list[str]:
-    """Of one line alone, in which a quotation mark without a partner is a letter."""
+    """Split a single line into cells, taking a quotation mark without a partner for a letter."""
     if separator == " ":
         line = line.replace("\t", " ").strip()
     if line.count('"') % 2:
@@ -63,7 +63,10 @@ def separator_of(lines: list[str]) -> str:
 
 
 def _better(likely: _Cut, rival: _Cut) -> _Cut:
-    """A header has only the true separator. Without one, that must free far more numbers."""
+    """Choose between two separators, and ask the user if neither is clearly right.
+
+    A header has only the true separator. Without a header, the true one must free far more numbers.
+    """
     if likely.even_lines != rival.even_lines:
         return max(likely, rival, key=lambda cut: cut.even_lines)
     if rival.separator == " ":  # Labels like "class 1" are common.

@@ -19,7 +19,7 @@ _NAME_THE_ENCODING = Remedy("name its encoding", {"encoding": ...})
 
 
 def decoded(data: bytes, encoding: str | None) -> tuple[str, list[str]]:
-    """The text, and a note if its encoding was only assumed."""
+    """Decode a file's bytes, and return the text with a note if its encoding was only assumed."""
     if encoding is not None:
         try:
             return data.decode(encoding).removeprefix("\ufeff"), []
@@ -38,7 +38,7 @@ def decoded(data: bytes, encoding: str | None) -> tuple[str, list[str]]:
 
 
 def text_rows(text: str, separator: str | None) -> tuple[Iterator[Row], str]:
-    """The rows that hold anything, and the separator."""
+    """Split a text into the rows that hold anything, and return them with the separator."""
     if max(text.count("\n"), text.count("\r")) > MAX_LINES:
         check_shape(MAX_LINES, 1)
     if separator is None:
@@ -75,7 +75,10 @@ def _split(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
 
 
 def _swallows_rows(cells: list[str], separator: str) -> bool:
-    """A comment may well run over several lines, but not over a row's worth of cells."""
+    """Say whether a quoted cell seems to have swallowed the rows after it.
+
+    A comment may well run over several lines, but not over a row's worth of cells.
+    """
     for cell in cells:
         pieces = [piece.strip() for piece in re.split(f"[\n{separator}]", cell)]
         is_wide = "\n" in cell and cell.count(separator) >= len(cells) - 1

@@ -36,7 +36,7 @@ class Workbook:
 
     @cached_property
     def names(self) -> list[str]:
-        """Of the sheets, the likeliest to hold the points first."""
+        """The names of the sheets, with the likeliest to hold the points first."""
         return [sheet.title for sheet in sorted(self._values.worksheets, key=self._unlikeliness)]
 
     def _unlikeliness(self, sheet: Any) -> tuple[bool, bool, bool, int]:
