@@ -50,17 +50,12 @@ class Assessment(NamedTuple):
         The variance of the moved, unseen half of the source, over the target's.
     """
 
-    # From the moved unseen half of the source to the unseen half of the target.
     held_out_fit: float
-    # The same distance between the target's two halves: what sampling alone leaves.
     between_halves: float
-    # Between the two places to which the halves' maps send a source point.
     instability: float
-    # Of a classifier that learns on the moved source, on the unseen target. NaN without labels.
     accuracy: float
     unmapped: int
     converged: bool
-    # The variance of the moved unseen half of the source, over the target's.
     variance_kept: float
 
 

@@ -35,7 +35,6 @@ class Sample:
     source_labels: Indices | None = None
     target_labels: Indices | None = None
     true_map: Callable[[Array], Array] | None = None
-    # For labelled data: points like the target's that are not among them, and their labels.
     fresh: tuple[Array, Indices] | None = None
 
 

@@ -34,7 +34,7 @@ ESTIMATORS = {
     "gaussian": "fitted Gaussians",
 }
 SEEDS, TUNING_SEED, NEW_POINTS = range(5), 1000, 200
-# Multiples of each default, which comes first.
+# The tries are multiples of each default, which comes first.
 _EPSILONS = (1, 0.3, 2, 4, 8, 20)
 _RIDGES = (1, 0.03, 0.1, 0.3, 3, 10)
 _SIGMAS_AND_PENALTIES = ((1, 1), (0.7, 1), (1.5, 1), (1, 0.03), (1.5, 0.03), (2.5, 0.03))

@@ -10,12 +10,12 @@ from .basics.barycentres import barycentres
 from .basics.checks import Array, InputError
 from .problem import Problem
 
-_PAIRS_PER_BATCH = 100_000  # Small enough to stay in the processor's cache.
+_PAIRS_PER_BATCH = 100_000  # A batch of this size stays in the processor's cache.
 
 
 @dataclass(frozen=True, eq=False)
 class OutOfSample(ABC):
-    # Where a method has one, it tells the price of moving mass from anywhere.
+    # The dual potential g of the targets that have weight is kept here, if the method has one.
     target_potential: Array | None = field(default=None, kw_only=True)
 
     @abstractmethod

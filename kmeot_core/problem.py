@@ -92,9 +92,7 @@ class Problem:
     source_weights: Array
     target_weights: Array
     cost: str
-    # The source's, if it was a data frame.
     columns: ColumnNames
-    # The source's and the target's, where they came from pandas.
     indexes: tuple[Any, Any]
 
     def __init__(

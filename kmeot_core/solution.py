@@ -69,7 +69,6 @@ class Solution:
     gap: float | None
     parameters: Mapping[str, Any]
     out_of_sample: OutOfSample = field(repr=False)
-    # For KME: a new point x has weights sum_i k(x, x_i) coefficients[i], up to a factor.
     coefficients: Array | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:

@@ -7,9 +7,9 @@ from .basics.process_settings import ONE_BLAS_THREAD
 from .solution import Solution
 
 Result = TypeVar("Result")
-# Yields a rough share of the work done (0 to 1) or a draft worth showing, and returns the result.
+# Steps yield a rough share of the work done (0 to 1) or a draft, and return the result.
 Steps = Generator[float | Solution, None, Result]
-# Sees the proven gap, over the objective, whenever a solver has a new one.
+# A watch sees the proven gap, over the objective, whenever a solver has a new one.
 Watch = Callable[[float], object]
 
 

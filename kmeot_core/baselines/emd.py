@@ -25,7 +25,7 @@ _NO_PLAN = (
 )
 _MOST_RUNS = 12
 _WORTH_CUTTING = 1e3
-_TOLERANCE = 1e-6  # Of the gap, over what a usual pair of the plan costs.
+_TOLERANCE = 1e-6  # The gap may be this share of what a usual pair of the plan costs.
 
 Potentials = tuple[Array, Array]
 
@@ -152,7 +152,7 @@ def _network_simplex(
     a: Array, b: Array, cost: Array, start: Potentials | None
 ) -> tuple[Array, Indices, Array]:
     """Return POT's plan, the flat indices of the pairs that it uses, and the target's potential."""
-    import ot  # Two seconds to import, so only when needed.
+    import ot  # POT takes two seconds to import, so it is loaded only when needed.
 
     scale = float(np.median(cost)) or float(cost.max()) or 1.0  # POT's tolerances are absolute.
     start = start and (start[0] / scale, start[1] / scale)
@@ -162,7 +162,7 @@ def _network_simplex(
     # The weights' rounding has to go somewhere, and must not be charged at an enormous cost.
     is_rounding = plan.take(used) < np.minimum(1e-14, 1e-9 * np.minimum(a[rows], b[columns]))
     plan.flat[used[is_rounding]] = 0
-    # Centred on most of the points, whose digits matter more than a stray's.
+    # The potential is centred on most of the points, whose digits matter more than a stray's.
     middle = np.sort(log["v"])[len(b) // 2]
     return plan, used[~is_rounding], scale * (log["v"] - middle)
 

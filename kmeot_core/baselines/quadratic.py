@@ -15,7 +15,7 @@ from ..solution import Solution
 from .emd import ReducedCost, exact_plan
 from .taming import Tamed
 
-_TOLERANCE = 1e-9  # On the marginals' L1 error.
+_TOLERANCE = 1e-9  # The marginals' L1 error may be this large.
 _MOST_STEPS, _MOST_HALVINGS = 1000, 40
 _DRAFT_TOLERANCE, _DRAFT_STEPS = 0.03, 8
 # Among costs of more than this many times the regularizer's, EMD's potentials are the better start.
@@ -71,7 +71,7 @@ def solve_quadratic(problem: Problem, gamma: float | None = None) -> Solution:
     part = weighted_part(problem)
     gamma = as_positive(default_gamma(part) if gamma is None else gamma, "gamma")
     a, b, cost = part.source_weights, part.target_weights, part.cost_matrix
-    # The regularizer bears on a light point as much less as that is lighter.
+    # The lighter a point is, the less the regularizer bears on it.
     widest = _WIDEST * min(a.min() / a.max(), b.min() / b.max())
     tamed = Tamed.of(a, b, cost, gamma * min(a.max(), b.max()), widest)
     plan = tamed.cleared(_plan(a, b, tamed.reduced.cost / gamma, _TOLERANCE, _MOST_STEPS))

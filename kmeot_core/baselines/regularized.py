@@ -100,8 +100,8 @@ def solve_group_lasso(
 ) -> Solution:
     """Find an entropic plan in which each target point draws on few classes (OT-GL).
 
-    A group lasso joins Sinkhorn's objective. P[h, j] is the part of column j that comes from class
-    h::
+    This method of Courty and others adds a group lasso to Sinkhorn's objective. P[h, j] is the part
+    of column j that comes from class h::
 
         minimise    <C, P> + epsilon KL(P | a b') + eta sum_j sum_h |P[h, j]|_2
         subject to  P >= 0, P1 = a, P'1 = b
@@ -160,7 +160,7 @@ def solve_group_lasso(
     def entropic(plan: Array, linear: Array) -> float:
         return float(np.vdot(linear, plan) + epsilon * rel_entr(plan, np.outer(a, b)).sum())
 
-    # POT's generalised conditional gradient, with our Sinkhorn for its own, which underflows.
+    # POT's generalised conditional gradient gets our Sinkhorn, since its own underflows.
     def best_for(linear: Array) -> Array:
         return finish(entropic_plan(a, b, linear, epsilon / unit))[0]
 

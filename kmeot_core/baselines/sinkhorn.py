@@ -22,13 +22,13 @@ from ..steps import Steps, finish
 from .emd import Potentials
 from .taming import Tamed
 
-_TOLERANCE = 1e-9  # On the marginals' L1 error.
+_TOLERANCE = 1e-9  # The marginals' L1 error may be this large.
 _STAGE_TOLERANCE = 1e-3
 _STAGE_FACTOR = 4.0
-_WORST_START = 0.5  # From a larger error, the stages are quicker.
+_WORST_START = 0.5  # The stages are quicker than a warm start with a larger marginal error.
 # Costs of up to this many times epsilon leave the smaller ones enough digits.
 _WIDEST = 1e7
-_LIGHT = 0.1  # Of the largest weight.
+_LIGHT = 0.1  # A column is light if it has under this share of the largest weight.
 
 
 def default_epsilon(problem: Problem) -> float:

@@ -18,12 +18,12 @@ from ..solution import Solution
 from ..steps import Steps, finish
 from .sinkhorn import as_epsilon, soft_minima, weigh_targets, without_floor
 
-_TOLERANCE = 1e-8  # On the columns' L1 error, over the mass that moves.
+_TOLERANCE = 1e-8  # The columns' L1 error may be this share of the mass that moves.
 _STAGE_TOLERANCE = 1e-5
 _ACCEPTED_ERROR = 1e-4  # Between distant clouds, rounding keeps the error over the tolerance.
 _STAGE_FACTOR = 4.0
 _MOST_STEPS = 60
-_FORBIDDEN = 1e200  # Above any finite cost times any price, and safe to subtract from itself.
+_FORBIDDEN = 1e200  # It tops any finite cost times any tau, yet can be subtracted from itself.
 
 
 def default_tau(problem: Problem) -> float:
@@ -40,7 +40,7 @@ class _Iterate:
     shares: Array
     sent: Array
     received: Array
-    # What each column receives at the optimum, if this is its potential.
+    # Each column would receive this much if g were the optimal potential.
     due: Array
 
     @property
@@ -152,7 +152,7 @@ def unbalanced_steps(
     tau = as_positive(default_tau(part) if tau is None else tau, "tau")
     a, b, cost = part.source_weights, part.target_weights, part.cost_matrix
     finite, g = np.minimum(cost, _FORBIDDEN), np.zeros(len(b))
-    # A stage is easy once its epsilon is near the price, or near the largest cost.
+    # A stage is easy once its epsilon is near tau, or near the largest cost.
     easy = min(tau, float(finite.max())) / 10
     stages = int(np.log(max(easy / epsilon, 1)) / np.log(_STAGE_FACTOR))
     for stage in range(stages, -1, -1):

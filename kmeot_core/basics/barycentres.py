@@ -46,7 +46,7 @@ def _geometric_medians(weights: Array, points: Array) -> Array:
         at_point = (_weiszfeld_step(nearest, rows, local) == nearest).all(axis=1)
         once = _weiszfeld_step(start, rows, local)
         twice = _weiszfeld_step(once, rows, local)
-        # Squared extrapolation (Varadhan and Roland), kept only where it is the better point.
+        # A squared extrapolation (Varadhan and Roland) is kept only where it is the better point.
         step, bend = once - start, twice - 2 * once + start
         length, curve = (np.linalg.norm(v, axis=1, keepdims=True) for v in (step, bend))
         reach = np.maximum(length / (np.maximum(curve, 1e-3 * length) + 1e-300), 1)

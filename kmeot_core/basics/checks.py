@@ -54,7 +54,7 @@ def as_numbers(values: Any, name: str) -> Array:
     try:
         given = np.asanyarray(values)
         gaps = np.argwhere(_is_marked_missing(given))
-        if given.dtype.kind in "mM":  # In days, since two clouds may count time in other units.
+        if given.dtype.kind in "mM":  # Count in days, since two clouds may use different units.
             given = (given - np.zeros((), given.dtype)) / np.timedelta64(1, "D")
         if not len(gaps) and given.dtype.kind != "c":
             return np.array(given, dtype=np.float64, order="C")

@@ -30,7 +30,7 @@ def _exponents(distances_by: Callable[[str], Array], kernel: str, sigma: float) 
 
 
 def gram(points: Array, kernel: str, sigma: float) -> Array:
-    exponents = _exponents(partial(pdist, points), kernel, sigma)  # Each pair once.
+    exponents = _exponents(partial(pdist, points), kernel, sigma)  # pdist takes each pair once.
     matrix = squareform(np.exp(np.maximum(exponents, _NEGLIGIBLE)) * (exponents > _NEGLIGIBLE))
     np.fill_diagonal(matrix, 1)
     return matrix
@@ -77,7 +77,7 @@ def kernel_width(
         return 1.0
     sizes, counted = [each.sum() for _, each in distinct], np.cumsum(counts)
     pairs_in_reach = sum(size * min(neighbours, (size - 1) / 4) for size in sizes) / 2
-    # Some distances may have underflowed. One heavy point can round the wish down to nothing.
+    # Distances may have underflowed, and one heavy point can round the wanted count down to 0.
     pairs_in_reach = np.clip(pairs_in_reach, 1e-12 * counted[-1], counted[-1] / 2)
 
     def excess(log_variance: float) -> float:

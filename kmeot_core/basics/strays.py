@@ -6,7 +6,7 @@ from .checks import Array, Indices, Mask
 from .weights import is_substantial, variances
 
 _FEWEST_POINTS = 5
-# The second is for a code that stands for a missing value, which many rows may hold.
+# The second rule catches a code that stands for a missing value, which many rows may hold.
 _BULKS_AND_RADII = (0.9, 5), (0.5, 1000)
 _MOST_ROWS_NAMED = 5
 

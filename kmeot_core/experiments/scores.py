@@ -16,7 +16,7 @@ class Measurement(NamedTuple):
     table: str
     task: str
     method: str
-    # DEFAULT, PAPERS, or the point of a grid.
+    # The setting is DEFAULT, PAPERS, or a point of a grid.
     setting: str
     value: float
     converged: bool = True
@@ -38,7 +38,7 @@ class Summary(NamedTuple):
     mean_unmapped: float
 
 
-# A share of an experiment that one process can do alone.
+# A run is a share of an experiment that one process can do alone.
 Run = Callable[[], list[Measurement]]
 
 

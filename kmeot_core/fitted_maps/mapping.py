@@ -23,7 +23,7 @@ from ..steps import Steps, finish
 from .mixture import Mixture
 
 _MOST_ROUNDS = 400
-# From so many rounds on, this relative gap is good enough.
+# From each number of rounds on, the relative gap beside it is good enough.
 _TOLERANCES = {0: 1e-7, 30: 1e-3, _MOST_ROUNDS: 1e-2}
 _TIE_BREAK = 1e-8
 _RIDGE = 0.01
@@ -235,7 +235,7 @@ def _joint_steps(
 ) -> Steps[Solution]:
     part = weighted_part(problem)
     a, b, size = part.source_weights, part.target_weights, effective_size(part.source_weights)
-    # Times this, a row of the plan sums to 1.
+    # This factor makes each row of the plan sum to 1.
     to_shares = size / as_counts(a)[:, None]
     # Both clouds are centred, which changes every plan's cost alike and keeps more digits.
     centre = np.median(part.target, axis=0)

@@ -65,7 +65,7 @@ class Graph:
         own_row = np.empty(len(nodes), np.intp)
         own_row[node_of[weights > 0]] = np.flatnonzero(weights)
         distances = distances[np.ix_(own_row, used)]
-        # Rounded, so that a change of units cannot break a tie the other way. Each node is its
+        # Rounding keeps a change of units from breaking a tie the other way. Each node is its
         # own first neighbour.
         ranks = np.round(np.log(distances + 1e-300), 9)
         nearest = np.argsort(ranks, axis=1, kind="stable")[:, : neighbours + 1]

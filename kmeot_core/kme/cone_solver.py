@@ -22,24 +22,24 @@ from .penalty import Penalty
 
 Floats = NDArray[Any]  # float32 or float64
 
-_MISMATCH = 1e-3  # Of |K1 B - Gamma K2|_1.
+_MISMATCH = 1e-3  # A converged plan has |K1 B - Gamma K2|_1 under this.
 _RELATIVE_GAP = 4e-3
 _ABSOLUTE_GAP = 1e-7
-LAST_RESORT_GAP = 1e-2  # Still counts as converged after very many iterations.
+LAST_RESORT_GAP = 1e-2  # This relative gap counts as converged after very many iterations.
 _FIRST_DRAFT, _LATER_DRAFTS = 60, (500, 1500, 3000)
 _FIRST_CHECK, _CHECK_EVERY = 100, 50
 # A solve can overshoot further than a draft, because it averages its iterates.
 _RELAXATION, _DRAFT_RELAXATION = 1.93, 1.7
-# The dual part of a state over its primal part, which rho decides. A start from `separable` has
+# A balance is a state's dual part over its primal part, which rho decides. `separable` gives
 # good primals and poor duals. A large rho mends those quickly, and is then halved twice.
 _DRAFT_BALANCE, _START_BALANCE, _HALVINGS = 8.0, 0.2, (20, 50)
 # Below this both singular values are mostly rounding. Leaving such modes free keeps a valid bound.
 _NULL_VALUE = 1e-9
-# A wide kernel in few dimensions has few of them above this, and the others cost nothing.
+# A wide kernel in few dimensions has few singular values above this. The others are dropped.
 _ZERO_VALUE = 1e-14
-_DRAFT_VALUE = 1e-3  # Those under it hardly bear on the first iterations.
+_DRAFT_VALUE = 1e-3  # Smaller singular values hardly bear on the first iterations.
 _SINGLE_PRECISION_ITERATIONS = 2500
-_EVEN_ENOUGH = 30  # The largest weight over the smallest, up to which K is kept symmetric.
+_EVEN_ENOUGH = 30  # K is kept symmetric while the weights differ by at most this factor.
 
 
 @dataclass(frozen=True)
@@ -157,7 +157,7 @@ def _is_time_to_retune(iterations: int) -> bool:
     return iterations % interval == 0
 
 
-# (plan, B with plan = diag(a) G1 B up to a factor, lower bound, converged) -> Solution
+# It makes a Solution of (plan, B with plan = diag(a) G1 B up to a factor, lower bound, converged).
 Present = Callable[[Array, Array, float | None, bool], Solution]
 
 
@@ -178,7 +178,7 @@ class ConeSolver:
         # Each side's basis comes twice, for B and for Gamma.
         of_rows = np.stack([source.coefficient_basis, source.basis])
         of_columns = np.stack([target.basis, target.coefficient_basis])
-        # Transposed copies, because BLAS is quickest on small matrices that it need not turn.
+        # The transposes are copied, as BLAS is quickest on small matrices that it need not turn.
         bases = of_rows, of_rows.swapaxes(1, 2), of_columns, of_columns.swapaxes(1, 2)
         arrays = (*bases, direction, self.gain, slope, self.row_ones, self.column_ones)
         self.arrays: dict[object, list[Floats]] = {
@@ -186,7 +186,7 @@ class ConeSolver:
             for kind in (np.float32, np.float64)
         }
         self.is_whole = free.shape == cost.shape and not free.any()
-        # For each side: which modes are not null, and which of the null ones the other side ties.
+        # The masks say which of a side's modes are not null, and which null ones the other ties.
         firm = p >= _NULL_VALUE, q >= _NULL_VALUE
         self.masks = [mask.astype(np.float32) for mask in (*firm, *(~f & ~free for f in firm))]
 
@@ -210,7 +210,7 @@ class ConeSolver:
 
     def first_coefficients(self) -> Steps[Array]:
         self._set_rho(0.04 * self.cost.size)
-        # In double precision, or a stiff penalty's rounding would show in the arrows.
+        # The state is in double precision, or a stiff penalty's rounding would show in the map.
         state = np.full((2, *self.cost.shape), 1 / self.cost.size)
         for iterations in range(10, _FIRST_DRAFT + 1, 10):
             state = self._ten_more(state, _DRAFT_RELAXATION)
@@ -364,7 +364,7 @@ class ConeSolver:
         return self.penalty.dual_value(multipliers) - violation, violation, undercut
 
     def _plan_and_mismatch(self, state: Floats) -> tuple[Array, float]:
-        floor = 0.0 if state[0].max() > 0 else 1e-30  # Never a mass of 0.
+        floor = 0.0 if state[0].max() > 0 else 1e-30  # The plan must never have a mass of 0.
         b, gamma = np.maximum(state, floor, dtype=np.float64)
         scale = np.outer(self.source.scale, self.target.scale)
         plan = scale * (self.source.kernel @ b)

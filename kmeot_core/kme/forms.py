@@ -34,12 +34,12 @@ _DRAFT_REACH = 0.15
 _STIFF_SHARE = 0.25
 # Up to this many points a side, a warm start finds `separable`'s optimum as soon as a draft.
 FEW_POINTS = 130
-# In units of a usual cost: the range that is never cut, and the penalty past which ADMM overflows.
+# In usual costs, these are the range that is never cut and the penalty past which ADMM overflows.
 _USUAL_RANGE = 50
 _STIFFEST = 1e11
 
 PerSide = float | tuple[float | None, float | None] | None
-# A name, or for each side a name or a Gram matrix.
+# Kernels are given as one name, or for each side as a name or a Gram matrix.
 Kernels = str | tuple[str | ArrayLike, str | ArrayLike]
 
 
@@ -242,7 +242,7 @@ def _full_steps(
     forms = source.quadratic / unit, target.quadratic / unit
     penalty = Penalty.of(*forms, source.weights, target.weights)
     solver = ConeSolver(cost, penalty, *(Cone.of(s.gram, s.weights) for s in (source, target)))
-    # Solved afresh: ADMM would magnify a warm start's rounding.
+    # It is solved afresh, since ADMM would magnify a warm start's rounding.
     separable = SparseForm(part, source, target, True, WarmStart())
     inner = (yield from separable.solve(ignore)).support
 

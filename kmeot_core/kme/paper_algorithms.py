@@ -85,7 +85,7 @@ def solve_kme_frank_wolfe(
         i, j = divmod(int(slope.argmin()), len(b))
         descent = float(np.vdot(slope, plan) - slope[i, j])
         value = float(np.vdot(cost, plan) + f @ (rows - a) + g @ (columns - b))
-        lower = max(lower, value - descent - 1e-14 * value)  # Less the difference's rounding.
+        lower = max(lower, value - descent - 1e-14 * value)  # The last term allows for rounding.
         watch((value - lower) / (value or 1))
         if value - lower <= 1e-7 * value:
             break

@@ -21,12 +21,12 @@ from .tableau import descend, walk
 
 _RELATIVE_GAP = 1e-9
 _ABSOLUTE_GAP = 1e-13
-_ROUNDING = 1e-14  # Of a bound that is the difference of two far larger numbers.
-_TIE = 1e-8  # An unused pair this close in price could stand in for one in use.
+_ROUNDING = 1e-14  # A bound is the difference of two far larger numbers, and loses this share.
+_TIE = 1e-8  # An unused pair with a reduced cost under this could stand in for one in use.
 _IDLE_ROUNDS = 4
 # Past this curvature for each point the marginals hardly give, and EMD's plan is a good start.
 _STIFF = 0.25
-_TURNS = 2  # How often that start is improved, by new marginals and then a new plan.
+_TURNS = 2  # That start is improved this often, by new marginals and then a new plan.
 # Past this many pairs a run of the network simplex is cheaper than the pivots that it saves.
 _MANY_PAIRS = 250
 # Unlike a pivot, rerouting can make the objective worse. It is given up after this many setbacks.
@@ -223,7 +223,7 @@ def _promising(slopes: Array, in_use: int) -> Indices:
     Only each row's and each column's best pair is considered.
     """
     m, n = slopes.shape
-    # Each column's best slope is mostly taken off, or every row would pick the same column.
+    # Most of each column's least reduced cost is taken off, or all rows would pick one column.
     by_row = (slopes - 0.9 * np.minimum(slopes.min(axis=0), 0)).argmin(axis=1)
     by_column = (slopes - 0.9 * np.minimum(slopes.min(axis=1), 0)[:, None]).argmin(axis=0)
     is_new = by_row[by_column] != np.arange(n)

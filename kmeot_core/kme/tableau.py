@@ -80,11 +80,11 @@ def descend(
     """
     basic, width, most = len(masses), newcomers.shape[1], len(slopes) + 20
     tableau = Tableau(factor, newcomers, room=most + width + 1)
-    # Infinity marks the mass of a variable that is out, and the slope of one that is in.
+    # Infinity marks the mass of a variable that is out, and the reduced cost of one that is in.
     mass = np.concatenate([masses, np.full(len(slopes), np.inf)])
     slope = np.concatenate([np.full(basic, np.inf), slopes])
     in_use, pivots, is_sound = basic, 0, True
-    if np.count_nonzero(slopes < -tolerance) > width / 24:  # Enough pivots to repay the setup.
+    if np.count_nonzero(slopes < -tolerance) > width / 24:  # So many pivots repay the setup.
         tableau.fold(basic)
     while pivots < most and is_sound:
         entering = int((slope / np.sqrt(np.maximum(tableau.diagonal, flat))).argmin())

@@ -56,7 +56,7 @@ class Learned:
     objectives: list[float]
     converged: bool
     _features: Similarities = field(repr=False)
-    # From the features to a score for each class.
+    # This matrix takes the features to a score for each class.
     _weights: Array = field(repr=False)
     _names: NDArray[Any] = field(repr=False)
     _problem: Problem = field(repr=False)

@@ -125,10 +125,10 @@ def madaot_steps(
 class Objective:
     """MADAOT's objective, with a step that lowers it in the classifier and one in the plan."""
     problem: Problem
-    # The features of each cloud's points.
+    # These hold the features of each cloud's points.
     source: Array
     target: Array
-    # For each source point, its class as -1 or 1, and its weight in the hinge loss.
+    # Each source point has its class as -1 or 1, and its weight in the hinge loss.
     signs: Array
     balanced: Array
     delta: float

@@ -15,7 +15,7 @@ from .table import Table
 _FEWEST_ROWS, _MOST_COLUMNS, _MOST_ROWS_LISTED, _MOST_CLASSES = 3, 3, 100, 50
 # A column dominates if it costs this many times as much as the others do on average.
 _DOMINANT = 10
-# Of the mass, the share that would have to change class.
+# Classes' shares are unlike if this share of the mass would have to change class.
 _UNLIKE_SHARES = 0.2
 _STANDARDISE = Remedy("standardise the columns", {"scale": "standardise"})
 

@@ -25,7 +25,7 @@ from .formats.workbook import Workbook
 Source = str | os.PathLike[str] | IO[bytes]
 ROLES = {"source": re.compile(r"source|src|^xs$"), "target": re.compile(r"target|tgt|tar$|^xt$")}
 
-# What a file holds: arrays by name, a workbook, or else the bytes of Parquet or of text.
+# A file holds arrays by name, a workbook, or else the bytes of Parquet or of text.
 Contents = arrays.Variables | Workbook | bytes
 
 _log = logging.getLogger(__name__)

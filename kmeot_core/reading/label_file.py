@@ -72,7 +72,7 @@ def _by_id(rows: list[list[str]], count: int, ids: list[str] | None) -> tuple[li
         raise InputError("it has over two columns. Give the labels alone, or ids and then labels.")
     pairs = [(cells[0], "".join(cells[1:])) for cells in rows]
     if ids is None and [key for key, _ in pairs[1:]] == [str(row) for row in range(count)]:
-        ids = [key for key, _ in pairs[1:]]  # pandas' index.
+        ids = [key for key, _ in pairs[1:]]  # The keys are pandas' index.
     if ids is None:
         raise InputError("it has ids, and the points have none. Give the labels alone.")
     name = "label"

@@ -140,7 +140,7 @@ class _Roles:
     id: int | None
     weight: int | None
     unused: list[int]
-    # Those that could each be the labels, if there are several.
+    # These columns could each be the labels, if there are several.
     rivals: list[int]
 
 

@@ -19,7 +19,7 @@ FORMAT, VERSION = "kmeot-experiment", 3
 _SIDES = ("source", "target")
 _SCALING = ("unscaled", "factor", "offset")
 _BYTES_PER_NUMBER = 26
-# For its weight, its length, its row number and its line.
+# Each row also stores its weight, its length, its row number and its line.
 _BYTES_PER_ROW = 2 * _BYTES_PER_NUMBER + 17
 _log = logging.getLogger(__name__)
 

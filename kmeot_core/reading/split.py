@@ -12,7 +12,7 @@ from ..basics.checks import InputError, Mask
 from .cells.columns import SIDES, Columns
 from .cells.numerals import is_number, to_number
 
-# A column with the source's and the target's value, or with a threshold.
+# A split is a column with the source's and the target's value, or with a threshold.
 Split = Sequence[Any]
 SPLIT_IT = Remedy("split it by another column", {"split": ...})
 
@@ -21,10 +21,10 @@ SPLIT_IT = Remedy("split it by another column", {"split": ...})
 class Sides:
     column: int
     is_source: Mask
-    # The rows that are in either cloud.
+    # This marks the rows that are in either cloud.
     is_used: Mask
     note: str
-    # Whether the column must hold numbers.
+    # A split at a threshold needs numbers in its column.
     is_threshold: bool = False
 
 

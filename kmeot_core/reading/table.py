@@ -72,19 +72,14 @@ class Table:
     weights: Array | None = None
     name: str = ""
     label_column: str | None = None
-    # Set where a column says which rows are the source.
     is_source: Mask | None = None
     _: KW_ONLY
     ids: NDArray[Any] | None = None
     id_column: str | None = None
-    # None if the points are the file's rows 1, 2, 3 and so on.
     row_numbers: Indices | None = None
-    # Only text files and workbooks have lines.
     lines: Indices | None = None
-    # Set where the file spells the names of the `columns` in another way.
     headings: list[str] | None = None
     scaling: Scaling | None = None
-    # What may spoil transport between this table and its partner. The notes repeat it.
     concerns: tuple[Advice, ...] = ()
 
     @property

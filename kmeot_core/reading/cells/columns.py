@@ -12,7 +12,7 @@ from ...basics.checks import InputError
 from .numerals import is_gap, stands_for_number
 from .raw import RawCells
 
-# A name in any letter case, or a position counted from 0. The text "2" also means "column 2".
+# A column is a name in any letter case, or a position from 0. The text "2" also means "column 2".
 Column = str | int
 
 SIDES = {"source": True, "src": True, "target": False, "tgt": False}

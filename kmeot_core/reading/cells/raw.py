@@ -20,14 +20,14 @@ MAX_COLUMNS = 10_000
 # A spreadsheet can export a million empty rows.
 MAX_LINES = 2**21
 _BREAK = "\x1f"
-# Each stands in a cell that has no value to read, and says why.
+# These markers stand in a cell that has no value to read, and UNREADABLE says why.
 UNSAVED_FORMULA, LIST = "=(unsaved)", "[a list]"
 UNREADABLE = {
     UNSAVED_FORMULA: "holds formulas with no saved values. Save it again in a spreadsheet program.",
     LIST: "holds lists. Give each of their numbers a column.",
 }
 
-# A line's number, its cells without the empty ones at its end, and its count of cells with those.
+# A row is a line's number, its cells less the empty ones at its end, and its count of all cells.
 Row = tuple[int, list[str], int]
 
 
@@ -52,15 +52,15 @@ class RawCells:
 
     numbers: Array
     header: list[str] | None
-    # Gives the text in a row and a column, as it was typed.
+    # This function gives the text in a row and a column, as it was typed.
     cell: Callable[[int, int], str]
     notes: tuple[str, ...] = ()
-    # Of all its text, however cheaply the file repeats it.
+    # The size counts all the text, however cheaply the file repeats it.
     text_size: int = 0
-    # For text and workbooks: each row's line, and its number among the rows below the header.
+    # Text and workbooks give each row's line, and its number among the rows below the header.
     lines: Indices | None = None
     row_numbers: Indices | None = None
-    # A transposed sheet has a line for each column instead.
+    # A transposed file has a line for each column instead.
     column_lines: list[int] | None = None
 
     def with_notes(self, *notes: str) -> "RawCells":

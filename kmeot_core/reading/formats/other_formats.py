@@ -4,7 +4,7 @@ import re
 
 from ...basics.checks import InputError
 
-# A name, and a pattern for how such a file starts.
+# Each format's name has a pattern for how such a file starts.
 _BY_CONTENT = {
     "an ARFF file": rb"(?i)(\s|%.*\n)*@relation\b",
     "a PLY mesh": rb"ply\s+format ",
