@@ -36,6 +36,8 @@ def _as_keywords(options: Options) -> str:
 
 @dataclass(frozen=True)
 class Advice:
+    """A sentence on what is wrong with an input, and the remedies for it."""
+
     text: str
     remedies: tuple[Remedy, ...] = ()
 

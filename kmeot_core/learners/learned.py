@@ -21,6 +21,7 @@ class Similarities:
     width: float
 
     def __call__(self, points: Array) -> Array:
+        """Return a row of features for each point."""
         return np.exp(-cdist(points / self.width, self.landmarks / self.width, "sqeuclidean"))
 
 

@@ -124,6 +124,7 @@ def madaot_steps(
 @dataclass(frozen=True, eq=False)
 class Objective:
     """MADAOT's objective, with a step that lowers it in the classifier and one in the plan."""
+
     problem: Problem
     # These hold the features of each cloud's points.
     source: Array

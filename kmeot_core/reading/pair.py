@@ -34,7 +34,7 @@ def read_pair(
     part: str | None = None,
     **options: Any,
 ) -> tuple[Table, Table]:
-    """Read a source and a target, and line up their columns.
+    r"""Read a source and a target, and line up their columns.
 
     They may come from two files, from one file that holds both, or from a saved experiment. The
     columns are matched by name, or else by position with a note.
@@ -82,7 +82,7 @@ def read_pair(
 
     >>> from io import BytesIO
     >>> from kmeot_core import read_pair
-    >>> file = BytesIO(b"site,age\\nLeeds,30\\nYork,45\\nHull,50\\nLeeds,35\\n")
+    >>> file = BytesIO(b"site,age\nLeeds,30\nYork,45\nHull,50\nLeeds,35\n")
     >>> source, target = read_pair(file, split=("site", "Leeds", "York"))
     >>> source.points.tolist(), target.points.tolist()
     ([[30.0], [35.0]], [[45.0]])

@@ -50,7 +50,7 @@ def read_points(
     encoding: str | None = None,
     part: str | None = None,
 ) -> Table:
-    """Read a table of points from a file that has one point a row.
+    r"""Read a table of points from a file that has one point a row.
 
     The file may be delimited text, .xlsx, .parquet, .npy, .npz, .mat or .mtx, gzipped or not. The
     reader works out its layout, and the keywords override what it would assume. A column is given
@@ -113,7 +113,7 @@ def read_points(
     >>> from kmeot_core import read_points
     >>> with TemporaryDirectory() as folder:
     ...     path = Path(folder, "leaves.csv")
-    ...     _ = path.write_text("length;width;class\\n5,1;3,5;oak\\n4,9;3,0;elm\\n")
+    ...     _ = path.write_text("length;width;class\n5,1;3,5;oak\n4,9;3,0;elm\n")
     ...     table = read_points(path)
     >>> table.columns, table.points.tolist(), table.labels.tolist()
     (['length', 'width'], [[5.1, 3.5], [4.9, 3.0]], ['oak', 'elm'])

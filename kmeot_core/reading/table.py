@@ -15,7 +15,7 @@ from .scaling import Scaling
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """Points from a file, each still tied to its record there.
+    r"""Points from a file, each still tied to its record there.
 
     `read_points` and `read_pair` return tables. To solve on two of them, pass their `points` and
     `weights` to `Problem`.
@@ -59,7 +59,7 @@ class Table:
 
     >>> from io import BytesIO
     >>> from kmeot_core import read_points
-    >>> table = read_points(BytesIO(b"id,height\\nash,1.5\\nelm,4.0\\noak,2.5\\n"))
+    >>> table = read_points(BytesIO(b"id,height\nash,1.5\nelm,4.0\noak,2.5\n"))
     >>> tall = table.take(table.points[:, 0] > 2)
     >>> tall.ids.tolist(), tall.rows.tolist()
     (['elm', 'oak'], [2, 3])
