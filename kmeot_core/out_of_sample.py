@@ -37,6 +37,10 @@ class NoMap(OutOfSample):
         raise InputError(self.reason)
 
 
+def no_map(name: str) -> NoMap:
+    return NoMap(f"{name} transport only weighs the points that it was given. Use Sinkhorn or KME.")
+
+
 @dataclass(frozen=True, eq=False)
 class FittedMap(OutOfSample):
     function: Callable[[Array], Array]

@@ -9,7 +9,7 @@ import numpy as np
 from ..basics.checks import Array, Mask, as_positive
 from ..basics.factors import cholesky, solve_factored
 from ..basics.weights import effective_size
-from ..out_of_sample import NoMap
+from ..out_of_sample import no_map
 from ..problem import Problem, marginal_error, paid, weighted_part, whole_plan
 from ..solution import Solution
 from .emd import ReducedCost, exact_plan
@@ -20,7 +20,6 @@ _MOST_STEPS, _MOST_HALVINGS = 1000, 40
 _DRAFT_TOLERANCE, _DRAFT_STEPS = 0.03, 8
 # Among costs of more than this many times the regularizer's, EMD's potentials are the better start.
 _WIDEST = 1e3
-_NO_MAP = "Quadratic transport only weighs the points that it was given. Use Sinkhorn or KME."
 
 
 def default_gamma(problem: Problem) -> float:
@@ -101,7 +100,7 @@ def _solution(
         converged=converged,
         gap=None,
         parameters={"gamma": gamma},
-        out_of_sample=NoMap(_NO_MAP),
+        out_of_sample=no_map("Quadratic"),
     )
 
 

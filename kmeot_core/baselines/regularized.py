@@ -11,7 +11,7 @@ from scipy.special import rel_entr
 
 from ..basics.checks import Array, InputError, as_count, as_positive
 from ..basics.process_settings import quietly
-from ..out_of_sample import BarycentricMap, NoMap
+from ..out_of_sample import BarycentricMap, no_map
 from ..problem import Problem, marginal_error, paid, weighted_part, whole_plan
 from ..solution import Solution
 from ..steps import finish
@@ -26,10 +26,6 @@ _WIDEST = 1e3
 def default_eta(problem: Problem) -> float:
     """Return the default weight of the group lasso."""
     return 0.5 * problem.scales.breadth
-
-
-def _no_map(name: str) -> NoMap:
-    return NoMap(f"{name} transport only weighs the points that it was given. Use Sinkhorn or KME.")
 
 
 def _meets_marginals(part: Problem, plan: Array) -> bool:
@@ -91,7 +87,7 @@ def solve_partial(problem: Problem, mass: float = 0.8) -> Solution:
         converged=exact.converged and abs(plan.sum() - mass) <= 1e-6 * mass,
         gap=exact.gap,
         parameters={"mass": mass},
-        out_of_sample=_no_map("Partial"),
+        out_of_sample=no_map("Partial"),
     )
 
 
@@ -217,7 +213,7 @@ def solve_group_lasso(
         converged=is_close and tamed.is_sound and _meets_marginals(part, plan),
         gap=gap,
         parameters={"epsilon": epsilon, "eta": eta},
-        out_of_sample=_no_map("Group-lasso"),
+        out_of_sample=no_map("Group-lasso"),
     )
 
 
