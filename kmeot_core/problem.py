@@ -223,11 +223,6 @@ class Problem:
         return frozen(cdist(self.source, self.target, self.cost))
 
     @cached_property
-    def mean_cost(self) -> float:
-        """The mean cost between points drawn from the two clouds by weight, or 1 if that is 0."""
-        return paid(self.cost_matrix, np.outer(self.source_weights, self.target_weights)) or 1.0
-
-    @cached_property
     def strays(self) -> tuple[Mask, Mask]:
         """Masks of the source's and the target's points that lie far from their own cloud."""
         if self.cost == PRECOMPUTED:

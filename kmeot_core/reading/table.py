@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..basics.advice import Advice
-from ..basics.checks import Array, Indices, Mask
+from ..basics.checks import Array, Indices, Mask, as_count
 from ..basics.sampling import sampled_rows
 from .scaling import Scaling
 
@@ -137,6 +137,7 @@ class Table:
         """
         if (size := len(self.points)) <= count:
             return np.arange(size)
+        count = as_count(count, "count", 1, size)
         labels = self.labels if by_class and self.labels is not None else np.zeros(size)
         weights = np.ones(size) if self.weights is None else self.weights
         return sampled_rows(weights, np.unique(labels, return_inverse=True)[1], count, seed)

@@ -12,18 +12,22 @@ from kmeot_core.problem import weighted_part
 FIXED_SLIDERS = {"otlin_ridge": (0.001, 10.0), "delta": (0.0, 0.5), "zeta": (0.0, 0.5)}
 
 
+def _mean_cost(problem: Problem) -> float:
+    return float(problem.source_weights @ problem.cost_matrix @ problem.target_weights) or 1.0
+
+
 def _sigma(problem: Problem) -> float:
     part = weighted_part(problem)
     return kernel_width((part.source, part.target), neighbours=4)
 
 
 def _penalty(problem: Problem) -> float:
-    return 10 * problem.mean_cost * max(1, np.count_nonzero(problem.source_weights) / 100)
+    return 10 * _mean_cost(problem) * max(1, np.count_nonzero(problem.source_weights) / 100)
 
 
 def _gamma(problem: Problem) -> float:
     pairs = np.count_nonzero(problem.source_weights) * np.count_nonzero(problem.target_weights)
-    return 0.003 * problem.mean_cost * pairs
+    return 0.003 * _mean_cost(problem) * pairs
 
 
 def _width(problem: Problem) -> float:
@@ -35,12 +39,12 @@ _SLIDERS: dict[str, tuple[Callable[[Problem], float], float, float]] = {
     "sigma": (_sigma, -1.3, 1.3),
     "lam": (_penalty, -2.5, 4),
     "nu": (_penalty, -2.5, 4),
-    "epsilon": (lambda problem: 0.05 * problem.mean_cost, -2.7, 2.3),
-    "epsilon_outer": (lambda problem: 0.03 * problem.mean_cost, -2, 2.5),
-    "epsilon_inner": (lambda problem: 0.03 * problem.mean_cost, -2, 2.5),
+    "epsilon": (lambda problem: 0.05 * _mean_cost(problem), -2.7, 2.3),
+    "epsilon_outer": (lambda problem: 0.03 * _mean_cost(problem), -2, 2.5),
+    "epsilon_inner": (lambda problem: 0.03 * _mean_cost(problem), -2, 2.5),
     "gamma": (_gamma, -2.5, 2),
-    "tau": (lambda problem: problem.mean_cost, -2, 1),
-    "eta": (lambda problem: 0.5 * problem.mean_cost, -2, 1.5),
+    "tau": (_mean_cost, -2, 1),
+    "eta": (lambda problem: 0.5 * _mean_cost(problem), -2, 1.5),
     "width": (_width, -1, 1),
 }
 _BOX_REACH = 101  # A number box went 100 times further, and a little is for rounding.

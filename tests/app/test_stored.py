@@ -58,6 +58,15 @@ def test_sweeps_keep_their_axes_and_their_numbers(stored):
         assert now == pytest.approx(then, rel=0.011)
 
 
+@pytest.mark.parametrize("stored", entries("sweep-costs-v*.json"))
+def test_sweeps_of_a_methods_own_settings_keep_their_numbers(stored):
+    records = opened_link(stored["link"])[1].tables["sweep"]()
+    solved = [(each["method"], each["transport_cost"]) for each in records]
+    assert [(name, cost) for name, cost in solved if np.isfinite(cost)] == [
+        (name, pytest.approx(cost, rel=5e-3)) for name, cost in stored["rows"]
+    ]
+
+
 @pytest.mark.parametrize("stored", entries("basics-links-v*.json"))
 def test_links_to_the_first_three_pages_keep_their_numbers(stored):
     assert stored["shows"] in repr(opened_link(stored["link"])[1].items[stored["panel"]])

@@ -69,7 +69,7 @@ def test_otker_reaches_a_distant_target_from_new_points():
 
 
 @pytest.mark.parametrize("side", [0, 1])
-@pytest.mark.parametrize("name", METHODS)
+@pytest.mark.parametrize("name", [name for name, method in METHODS.items() if method.settings])
 def test_one_stray_row_changes_no_default(name, side):
     clouds = [SMALL.source.copy(), SMALL.target.copy()]
     clouds[side][3] = 999

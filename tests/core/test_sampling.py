@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
-from kmeot_core import Problem, Table, solve_emd
+from kmeot_core import InputError, Problem, Table, solve_emd
 
 
 def table_of(x, labels=None, weights=None):
@@ -67,3 +67,9 @@ def test_without_weights_the_rows_are_those_that_stored_edits_name():
     table = table_of(labels, labels)
     assert table.sample_rows(8, seed=3).tolist() == [1, 22, 34, 45, 72, 84, 87, 99]
     assert_array_equal(table.sample_rows(8, 3, by_class=False), [1, 22, 23, 34, 42, 45, 84, 87])
+
+
+@pytest.mark.parametrize("count", [0, -1, 2.5])
+def test_a_sample_needs_a_whole_number_of_rows(count):
+    with pytest.raises(InputError, match="count"):
+        Table(np.zeros((4, 1)), None, ["x"], []).sample_rows(count)

@@ -93,6 +93,7 @@ def test_where_rounding_swallows_the_other_costs_emd_is_right_or_says_not(enormo
     rest = cost[3:, solution.plan[3:].any(axis=0)]
     best = rest[linear_sum_assignment(rest)].sum() / 30
     assert np.vdot(cost[3:], solution.plan[3:]) == pytest.approx(best) or not solution.converged
+    assert solution.converged or enormous > 1e30
 
 
 def test_a_warm_start_is_right_beside_a_code():

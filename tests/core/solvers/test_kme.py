@@ -258,7 +258,7 @@ def test_simplified_meets_the_conditions_for_an_optimum(seed, log_sigma, log_pen
     )
     slopes = problem.cost_matrix + f[:, None] + g
     assert solution.converged
-    assert np.vdot(slopes, solution.plan) - slopes.min() < 1e-6 * problem.mean_cost
+    assert np.vdot(slopes, solution.plan) - slopes.min() < 1e-6 * (problem.cost_matrix.mean() or 1)
 
 
 def test_equal_points_share_their_mass_by_weight():
