@@ -37,7 +37,7 @@ def with_units(page):
 
 def follow_the_lessons_link(page):
     page.get_by_role("link", name="Open in").click()
-    page.wait_for_url("**v=2**")
+    page.wait_for_url("**v=3**")
     settle(page)
 
 
@@ -186,3 +186,31 @@ def test_a_comma_that_could_mark_thousands_is_asked_about(visit):
     expect(text(page, "kme-formula")).to_contain_text("1000.5")
     in_a_link = visit("/?size=20&lam=1,000")
     expect(in_a_link.get_by_role("alert")).to_contain_text("thousands or decimals")
+
+
+def test_a_wide_sources_own_sigma_outlives_a_link_but_not_a_sigma_that_is_set(visit):
+    first = visit("/?data=gaussians&size=40&dimension=1&stretch=0.2&form=separable")
+    shared = query(first)
+    assert shared["sides"].startswith("sigma:") and shared["sides"].endswith(shared["sigma"])
+    page = visit(link(first))
+    type_value(page, "ε", "0.02")
+    assert query(page)["sides"] == shared["sides"]
+    assert picture(page, "kme-plan") == picture(first, "kme-plan")
+    type_value(page, "σ", "0.03")
+    assert query(page)["sides"] == ""
+    press(page, "↺")
+    assert query(page)["sides"] == shared["sides"]
+
+
+def test_radii_that_a_link_pinned_follow_sigma_again(visit):
+    start = "/regularizers?size=8&second=kme-constrained&third=none&fourth=none"
+    page = visit(link(visit(start)))
+    type_value(page, "σ", "0.05")
+    assert query(page)["delta"] == query(visit(f"{start}&sigma=0.05"))["delta"]
+
+
+def test_a_number_that_only_an_earlier_release_allowed_stays_while_others_change(visit):
+    page = visit("/?v=2&data=moons&size=12&form=separable&lam=20000000")
+    type_value(page, "ε", "0.02")
+    assert query(page)["lam"] == query(visit(link(page)))["lam"] == "20000000"
+    assert query(visit("/?data=moons&size=12&form=separable&lam=20000000"))["lam"] != "20000000"
