@@ -126,10 +126,11 @@ def test_a_lesson_keeps_its_questions_and_the_steps_taken_by_hand():
     lesson = read_lesson(STORED / "lesson-with-questions.md")
     assert (lesson.notices, lesson.panels) == ([], ["masses", "points", "plan", "totals"])
     assert [(each.answer, each.within) for each in lesson.questions] == [(70, 0.5), ("Yes", 0)]
-    sheet = lesson.page.frame(lesson.values).sheet
-    assert (sheet.puzzle.places[0][0], sheet.puzzle.masses) == ((0, 4), ((4, 4), (3, 2, 2, 1)))
-    assert sheet.plan.tolist() == [[3, 0, 0, 0], [0, 0, 1, 0]]
-    assert [each.tolist() for each in sheet.prices] == [[1, 0], [0, -1, 0, 0]]
+    worksheet = lesson.page.frame(lesson.values).worksheet
+    assert worksheet.puzzle.places[0][0] == (0, 4)
+    assert worksheet.puzzle.masses == ((4, 4), (3, 2, 2, 1))
+    assert worksheet.plan.tolist() == [[3, 0, 0, 0], [0, 0, 1, 0]]
+    assert [each.tolist() for each in worksheet.potentials] == [[1, 0], [0, -1, 0, 0]]
 
 
 def test_a_lessons_former_address_opens_the_same_figure():

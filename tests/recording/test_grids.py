@@ -162,8 +162,9 @@ def test_nothing_that_needs_a_solver_is_left_in_a_layout(page):
 )
 def test_recorded_moves_lead_where_the_worksheet_goes(puzzle, task, edits):
     def position(path):
-        sheet = replayed(PUZZLES[puzzle][1], path)
-        return sheet.plan.tolist(), sheet.picked, np.concatenate(sheet.prices).tolist()
+        worksheet = replayed(PUZZLES[puzzle][1], path)
+        potentials = np.concatenate(worksheet.potentials).tolist()
+        return worksheet.plan.tolist(), worksheet.picked, potentials
 
     moves, random = moves_from(PUZZLES[puzzle][1], edits, task, 2000), np.random.default_rng(1)
     assert task == "prices" or (moves.leads_to >= 0).all()

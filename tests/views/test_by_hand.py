@@ -37,16 +37,19 @@ def least_cost(puzzle):
     st.sampled_from(["pair", "cheapest", "prices"]),
 )
 def test_any_steps_leave_a_puzzle_whose_totals_meet(steps, name, cost, task):
-    sheet = frame(*steps, puzzle=name, trip_cost=cost, task=task).sheet
-    puzzle = sheet.puzzle
+    worksheet = frame(*steps, puzzle=name, trip_cost=cost, task=task).worksheet
+    puzzle = worksheet.puzzle
     places = [*puzzle.places[0], *puzzle.places[1]]
     assert len(set(places)) == len(places)
     assert max(puzzle.costs.shape) <= 8
-    assert_array_equal(puzzle.cheapest.sum(axis=1), puzzle.masses[0])
-    assert_array_equal(puzzle.cheapest.sum(axis=0), puzzle.masses[1])
-    assert min(*sheet.left(0), *sheet.left(1), sheet.plan.min()) >= 0
-    assert (np.add.outer(*puzzle.best_prices) <= puzzle.costs).all()
-    primal, dual = puzzle.cost_of(puzzle.cheapest), puzzle.income_at(puzzle.best_prices)
+    assert_array_equal(puzzle.optimal_coupling.sum(axis=1), puzzle.masses[0])
+    assert_array_equal(puzzle.optimal_coupling.sum(axis=0), puzzle.masses[1])
+    assert min(*worksheet.left(0), *worksheet.left(1), worksheet.plan.min()) >= 0
+    assert (np.add.outer(*puzzle.optimal_potentials) <= puzzle.costs).all()
+    primal, dual = (
+        puzzle.cost_of(puzzle.optimal_coupling),
+        puzzle.dual_value(puzzle.optimal_potentials),
+    )
     assert primal == dual == round(least_cost(puzzle))
 
 
@@ -58,7 +61,8 @@ def test_a_position_stands_for_all_the_steps_that_led_to_it(steps, more):
         long, short = (
             frame(*each, *more, puzzle="uneven", task=task) for each in (steps, [position])
         )
-        assert (long.sheet.picked, long.sheet.puzzle) == (short.sheet.picked, short.sheet.puzzle)
+        assert long.worksheet.picked == short.worksheet.picked
+        assert long.worksheet.puzzle == short.worksheet.puzzle
         for name in ("plan", "prices", "finding"):
             assert long.items[name] == short.items[name]
 
@@ -80,12 +84,12 @@ def test_a_position_stands_for_all_the_steps_that_led_to_it(steps, more):
 def test_a_position_that_cannot_be_gets_a_notice(position):
     assert not frame("w_0.0.1_1.1.1_0_1.0_5.-3").notices
     opened = frame(position)
-    assert (opened.rejected, opened.sheet.puzzle) == (["edits"], frame().sheet.puzzle)
+    assert (opened.rejected, opened.worksheet.puzzle) == (["edits"], frame().worksheet.puzzle)
 
 
 def test_a_price_can_be_typed():
-    prices = frame("z", "vt_1_-12", "vs_0_9999", "hs_0").sheet.prices
-    assert [each.tolist() for each in prices] == [[9999, 0, 0], [0, -12, 0]]
+    potentials = frame("z", "vt_1_-12", "vs_0_9999", "hs_0").worksheet.potentials
+    assert [each.tolist() for each in potentials] == [[9999, 0, 0], [0, -12, 0]]
 
 
 def test_a_swap_shows_in_the_table_which_keeps_its_order():
@@ -100,7 +104,7 @@ def test_a_swap_shows_in_the_table_which_keeps_its_order():
 def test_links_are_as_thick_as_their_mass():
     drawn = frame(puzzle="uneven", task="cheapest")
     links = next(each for each in drawn.items["points"].layers[1:] if each.name == "mass sent")
-    plan = drawn.sheet.puzzle.cheapest
+    plan = drawn.worksheet.puzzle.optimal_coupling
     assert_array_equal(links.width / links.width.min(), plan[plan > 0] / plan[plan > 0].min())
 
 

@@ -15,7 +15,12 @@ from kmeot_ui.drawing.figures import figure
 from kmeot_ui.drawing.items import Refusal
 from kmeot_ui.drawing.scene import Scene
 from kmeot_ui.engine.workbench import Workbench
-from kmeot_ui.views.one_dimension.densities import SHAPES, densities_of, slid, true_map
+from kmeot_ui.views.one_dimension.densities import (
+    SHAPES,
+    densities_of,
+    displacement_interpolation,
+    true_map,
+)
 from kmeot_ui.views.one_dimension.page import ONE_DIMENSION
 
 from survey import parsed
@@ -35,18 +40,18 @@ def test_between_two_gaussians_the_map_is_a_line_and_the_way_is_gaussian():
     (m, s), (n, t) = ((each.middles[0], each.widths[0]) for each in (source, target))
     xs = m + s * np.linspace(-3, 3, 9)
     assert_allclose(true_map(source, target, xs), n + t / s * (xs - m), atol=1e-6)
-    places, heights = slid(source, target, 0.3).T
+    places, heights = displacement_interpolation(source, target, 0.3).T
     assert_allclose(heights, norm.pdf(places, 0.7 * m + 0.3 * n, 0.7 * s + 0.3 * t), rtol=1e-5)
 
 
 @pytest.mark.parametrize("shapes", SHAPES)
 def test_curves_hold_their_mass_and_emd_finds_the_true_map(shapes):
     drawn = frame(shapes=shapes, count=120, middle="emd", right="emd")
-    source, target = drawn.sheet.source, drawn.sheet.target
+    source, target = drawn.pair.source, drawn.pair.target
     xs = np.linspace(-9, 9, 4001)
-    below = cumulative_trapezoid(source.height_at(xs), xs, initial=0)
-    assert_allclose(source.share_below(xs), below, atol=1e-5)
-    places, heights = slid(source, target, 0.5).T
+    below = cumulative_trapezoid(source.pdf(xs), xs, initial=0)
+    assert_allclose(source.cdf(xs), below, atol=1e-5)
+    places, heights = displacement_interpolation(source, target, 0.5).T
     assert np.trapezoid(heights, places) == pytest.approx(0.998, abs=0.002)
     exact, weights = drawn.solutions["emd"], drawn.clouds.problem.source_weights
     assert map_error(exact.transported, drawn.clouds.truth, weights) < 1e-3
@@ -65,7 +70,7 @@ def test_the_plan_lies_on_true_axes():
     middles = (np.arange(60) + 0.5) / 60
     lit = raster.levels.max(axis=0) > 60
     ys = top - middles[raster.levels.argmax(axis=0)] * (top - bottom)
-    truth = true_map(drawn.sheet.source, drawn.sheet.target, left + middles * (right - left))
+    truth = true_map(drawn.pair.source, drawn.pair.target, left + middles * (right - left))
     assert np.median(np.abs(ys - truth)[lit]) < (top - bottom) / 60
 
 

@@ -13,12 +13,12 @@ from .angle_curve import ANGLES
 from .class_names import short_names
 
 
-def sankey(title: str, flow: Array, classes: list[Any]) -> Chart:
-    """`flow` is the mass from each class to each cluster."""
+def sankey(title: str, coupling: Array, classes: list[Any]) -> Chart:
+    """`coupling` is the mass from each class to each cluster."""
     count = len(classes)
-    rows, columns = np.nonzero(flow > 1e-4)
+    rows, columns = np.nonzero(coupling > 1e-4)
     colours = class_colours(np.arange(count)).tolist()
-    sizes = flow.sum(axis=1), flow.sum(axis=0)
+    sizes = coupling.sum(axis=1), coupling.sum(axis=0)
     pad = 0.25 / max(count - 1, 1)
     heights = [0.75 * (np.cumsum(size) - size / 2) + pad * np.arange(count) for size in sizes]
     trace = {
@@ -38,13 +38,13 @@ def sankey(title: str, flow: Array, classes: list[Any]) -> Chart:
         "link": {
             "source": rows.tolist(),
             "target": (count + columns).tolist(),
-            "value": flow[rows, columns].tolist(),
+            "value": coupling[rows, columns].tolist(),
             "color": [f"{colours[row]}/0.45" for row in rows],
         },
     }
     largest = (
         f"{label} to {letters(count)[row.argmax()]}"
-        for label, row in zip(classes, flow, strict=True)
+        for label, row in zip(classes, coupling, strict=True)
     )
     figure = {"data": [trace], "layout": {"margin": dict.fromkeys("lrtb", 6)}}
     return Chart(

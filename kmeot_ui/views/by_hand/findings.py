@@ -16,21 +16,21 @@ from .worksheet import Worksheet
 _CHEAPEST = "The cheapest plan (EMD)"
 
 
-def sum_of_trips(puzzle: Puzzle, plan: Indices) -> Sentence:
+def primal_sum(puzzle: Puzzle, plan: Indices) -> Sentence:
     if not plan.any():
         return Sentence("A plan's cost is mass × cost, added up over its trips.")
     terms = (f"{plan[i, j]}×{puzzle.costs[i, j]}" for i, j in np.argwhere(plan))
     return Sentence(f"{' + '.join(terms)} = {puzzle.cost_of(plan)}", lead="Mass × cost:")
 
 
-def sum_of_prices(sheet: Worksheet) -> Sentence:
+def dual_sum(worksheet: Worksheet) -> Sentence:
     terms = (
-        f"{mass}×{price}" if price >= 0 else f"{mass}×({numeral(price)})"
-        for masses, prices in zip(sheet.puzzle.masses, sheet.prices, strict=True)
-        for mass, price in zip(masses, prices, strict=True)
+        f"{mass}×{potential}" if potential >= 0 else f"{mass}×({numeral(potential)})"
+        for masses, potentials in zip(worksheet.puzzle.masses, worksheet.potentials, strict=True)
+        for mass, potential in zip(masses, potentials, strict=True)
     )
-    income = numeral(sheet.puzzle.income_at(sheet.prices))
-    return Sentence(f"{' + '.join(terms)} = {income}", lead="Mass × price:")
+    dual = numeral(worksheet.puzzle.dual_value(worksheet.potentials))
+    return Sentence(f"{' + '.join(terms)} = {dual}", lead="Mass × price:")
 
 
 def _bars(*rows: tuple[str, str, int]) -> Ranking:
@@ -44,28 +44,28 @@ def _bars(*rows: tuple[str, str, int]) -> Ranking:
     )
 
 
-def plan_totals(sheet: Worksheet) -> Ranking:
+def primal_totals(worksheet: Worksheet) -> Ranking:
     """EMD's total stays hidden until the student has a plan of their own."""
-    own, least = map(sheet.puzzle.cost_of, (sheet.plan, sheet.puzzle.cheapest))
-    if sheet.left(SOURCE).any():
+    own, least = map(worksheet.puzzle.cost_of, (worksheet.plan, worksheet.puzzle.optimal_coupling))
+    if worksheet.left(SOURCE).any():
         return Ranking((("Your plan so far", Bar(()), str(own)), (_CHEAPEST, Bar(()), "?")))
     colour = "good" if own == least else "accent"
     return _bars(("Your plan", colour, own), (_CHEAPEST, "muted", least))
 
 
-def price_totals(sheet: Worksheet) -> Ranking:
-    puzzle = sheet.puzzle
-    income, least = puzzle.income_at(sheet.prices), puzzle.cost_of(puzzle.cheapest)
-    is_refused = len(puzzle.overcharged(sheet.prices)) > 0
-    colour = "warning" if is_refused else "good" if income == least else "accent"
+def dual_totals(worksheet: Worksheet) -> Ranking:
+    puzzle = worksheet.puzzle
+    dual, least = puzzle.dual_value(worksheet.potentials), puzzle.cost_of(puzzle.optimal_coupling)
+    is_infeasible = len(puzzle.violations(worksheet.potentials)) > 0
+    colour = "warning" if is_infeasible else "good" if dual == least else "accent"
     return _bars(
-        ("The prices earn (the dual total)", colour, income),
+        ("The prices earn (the dual total)", colour, dual),
         ("The cheapest plan costs (the primal total)", "muted", least),
     )
 
 
-def _hint(sheet: Worksheet) -> str:
-    costs, trips = sheet.puzzle.costs, np.argwhere(sheet.plan).tolist()
+def _hint(worksheet: Worksheet) -> str:
+    costs, trips = worksheet.puzzle.costs, np.argwhere(worksheet.plan).tolist()
     savings = {
         (trip_name(i, j), trip_name(k, m)): costs[i, j] + costs[k, m] - costs[i, m] - costs[k, j]
         for (i, j), (k, m) in combinations(trips, 2)
@@ -76,22 +76,22 @@ def _hint(sheet: Worksheet) -> str:
     return f"Let the trips {best[0]} and {best[1]} swap their targets."
 
 
-def plan_finding(sheet: Worksheet) -> Sentence:
-    puzzle, left = sheet.puzzle, int(sheet.left(SOURCE).sum())
+def primal_finding(worksheet: Worksheet) -> Sentence:
+    puzzle, left = worksheet.puzzle, int(worksheet.left(SOURCE).sum())
     if left:
         return Sentence(
             "Every source must send all that it has, and every target must get all that it wants.",
             lead=f"You have {counted(left, 'unit')} of mass left to move.",
         )
-    if excess := puzzle.cost_of(sheet.plan) - puzzle.cost_of(puzzle.cheapest):
-        return Sentence(_hint(sheet), lead=f"Your plan costs {excess} more than the cheapest.")
-    is_same = np.array_equal(sheet.plan, puzzle.cheapest)
+    if excess := puzzle.cost_of(worksheet.plan) - puzzle.cost_of(puzzle.optimal_coupling):
+        return Sentence(_hint(worksheet), lead=f"Your plan costs {excess} more than the cheapest.")
+    is_same = np.array_equal(worksheet.plan, puzzle.optimal_coupling)
     said = "It is the plan that EMD finds." if is_same else "EMD finds another, which ties with it."
     return Sentence(said, "good", lead="No plan is cheaper than yours.")
 
 
 def cheapest_finding(puzzle: Puzzle) -> Sentence:
-    plan = puzzle.cheapest
+    plan = puzzle.optimal_coupling
     splitting = int((np.count_nonzero(plan, axis=1) > 1).sum())
     said = f"It uses {np.count_nonzero(plan)} of the {counted(plan.size, 'possible trip')}."
     if splitting:
@@ -100,19 +100,19 @@ def cheapest_finding(puzzle: Puzzle) -> Sentence:
     return Sentence(f"{said} The method that finds it is called EMD.", lead=lead)
 
 
-def price_finding(sheet: Worksheet) -> Sentence:
-    puzzle = sheet.puzzle
-    if len(over := puzzle.overcharged(sheet.prices)):
+def dual_finding(worksheet: Worksheet) -> Sentence:
+    puzzle = worksheet.puzzle
+    if len(violations := puzzle.violations(worksheet.potentials)):
         return Sentence(
             "Anyone would rather make that trip themselves, so these prices do not count.",
             "warning",
-            lead=f"The charge for {trip_name(*over[0])} is more than the trip costs.",
+            lead=f"The charge for {trip_name(*violations[0])} is more than the trip costs.",
         )
-    income, least = puzzle.income_at(sheet.prices), puzzle.cost_of(puzzle.cheapest)
-    if income < least:
+    dual, least = puzzle.dual_value(worksheet.potentials), puzzle.cost_of(puzzle.optimal_coupling)
+    if dual < least:
         return Sentence(
-            f"They can earn {least - income} more. One price may have to fall for others to rise.",
-            lead=f"These prices prove that no plan costs less than {numeral(income)}.",
+            f"They can earn {least - dual} more. One price may have to fall for others to rise.",
+            lead=f"These prices prove that no plan costs less than {numeral(dual)}.",
         )
     return Sentence(
         "So no plan is cheaper, and no prices earn more. Each trip in use is charged its cost.",

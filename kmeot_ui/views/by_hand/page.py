@@ -48,7 +48,7 @@ _SETTINGS = [
 
 @dataclass(eq=False)
 class HandFrame(Frame):
-    sheet: Worksheet
+    worksheet: Worksheet
 
 
 def _puzzle(values: Values) -> Puzzle:
@@ -61,8 +61,8 @@ def _start(values: dict[str, Any], bench: Workbench) -> HandFrame:
     frame = HandFrame(values, replayed(puzzle, ""), shaping=("puzzle", "trip_cost", "edits"))
     key = puzzle, values["edits"]
     try:
-        frame.sheet = bench.remember("worksheet", key, partial(replayed, *key))
-        values["edits"] = values["edits"] and position_of(frame.sheet)
+        frame.worksheet = bench.remember("worksheet", key, partial(replayed, *key))
+        values["edits"] = values["edits"] and position_of(frame.worksheet)
     except ValueError:
         frame.notices.append("The link's position cannot be reached, so the puzzle starts afresh.")
         frame.rejected.append(EDITS.name)
@@ -70,29 +70,29 @@ def _start(values: dict[str, Any], bench: Workbench) -> HandFrame:
     return frame
 
 
-def _items(sheet: Worksheet, task: str, is_recording: bool) -> dict[str, Item]:
-    puzzle, is_own = sheet.puzzle, task == "pair"
-    plan = sheet.plan if is_own else puzzle.cheapest
+def _items(worksheet: Worksheet, task: str, is_recording: bool) -> dict[str, Item]:
+    puzzle, is_own = worksheet.puzzle, task == "pair"
+    plan = worksheet.plan if is_own else puzzle.optimal_coupling
     items: dict[str, Item] = {
-        "points": puzzle_scene(sheet, plan, task),
+        "points": puzzle_scene(worksheet, plan, task),
         "costs": tables.cost_table(puzzle, plan),
         "plan": tables.plan_table(puzzle, plan, is_own=is_own),
-        "charges": tables.charge_table(sheet),
+        "charges": tables.charge_table(worksheet),
         "masses": tables.mass_steppers(puzzle),
-        "prices": tables.price_steppers(sheet, can_type=not is_recording),
-        "sum": findings.sum_of_trips(puzzle, plan),
+        "prices": tables.potential_steppers(worksheet, can_type=not is_recording),
+        "sum": findings.primal_sum(puzzle, plan),
     }
     if task == "prices":
-        items |= {"sum": findings.sum_of_prices(sheet), "totals": findings.price_totals(sheet)}
-        return items | {"finding": findings.price_finding(sheet)}
+        items |= {"sum": findings.dual_sum(worksheet), "totals": findings.dual_totals(worksheet)}
+        return items | {"finding": findings.dual_finding(worksheet)}
     if is_own:
-        items["totals"] = findings.plan_totals(sheet)
-        return items | {"finding": findings.plan_finding(sheet)}
+        items["totals"] = findings.primal_totals(worksheet)
+        return items | {"finding": findings.primal_finding(worksheet)}
     return items | {"totals": Absent(), "finding": findings.cheapest_finding(puzzle)}
 
 
 def _draw(frame: HandFrame, bench: Workbench) -> None:
-    shown = frame.sheet, frame.values["task"], bench.is_recording
+    shown = frame.worksheet, frame.values["task"], bench.is_recording
     frame.items |= bench.remember("items", shown, partial(_items, *shown))
     frame.items["legend"] = puzzle_legend(frame.values["task"], can_drag=not bench.is_recording)
 
@@ -101,28 +101,31 @@ def _moves(values: Values, most: int) -> Moves:
     return moves_from(_puzzle(values), values["edits"], values["task"], most)
 
 
-def _trips(sheet: Worksheet) -> Iterator[Values]:
-    puzzle = sheet.puzzle
+def _trips(worksheet: Worksheet) -> Iterator[Values]:
+    puzzle = worksheet.puzzle
     for row, column in np.ndindex(puzzle.costs.shape):
         yield {
             "source": name_of(SOURCE, row),
             "target": name_of(TARGET, column),
             "cost": int(puzzle.costs[row, column]),
-            "your_plan": int(sheet.plan[row, column]),
-            "cheapest_plan": int(puzzle.cheapest[row, column]),
+            "your_plan": int(worksheet.plan[row, column]),
+            "cheapest_plan": int(puzzle.optimal_coupling[row, column]),
         }
 
 
-def _points(sheet: Worksheet) -> Iterator[Values]:
+def _points(worksheet: Worksheet) -> Iterator[Values]:
     for side, cloud in enumerate(SIDES):
-        for row, (x, y) in enumerate(sheet.puzzle.places[side]):
-            mass, price = sheet.puzzle.masses[side][row], int(sheet.prices[side][row])
+        for row, (x, y) in enumerate(worksheet.puzzle.places[side]):
+            mass, potential = (
+                worksheet.puzzle.masses[side][row],
+                int(worksheet.potentials[side][row]),
+            )
             point = {"cloud": cloud, "point": name_of(side, row), "x": x, "y": y}
-            yield point | {"mass": mass, "price": price}
+            yield point | {"mass": mass, "price": potential}
 
 
 def _exports(frame: HandFrame) -> Exports:
-    sheet, puzzle = frame.sheet, frame.sheet.puzzle
+    worksheet, puzzle = frame.worksheet, frame.worksheet.puzzle
     lines = ["from kmeot_core import Problem, solve_emd", ""]
     for cloud, places, masses in zip(SIDES, puzzle.places, puzzle.masses, strict=True):
         lines += [f"{cloud} = {list(places)}", f"{cloud}_mass = {list(masses)}"]
@@ -134,7 +137,7 @@ def _exports(frame: HandFrame) -> Exports:
         'print("cost", round(total * solution.transport_cost))',
     ]
     files = {
-        f"{name}.csv": as_file(with_settings, list(records(sheet)), frame)
+        f"{name}.csv": as_file(with_settings, list(records(worksheet)), frame)
         for name, records in (("trips", _trips), ("points", _points))
     }
     return Exports("\n".join([*lines, ""]), files)

@@ -43,15 +43,15 @@ def _has_unequal_masses(puzzle: Puzzle) -> bool:
     return max(*puzzle.masses[SOURCE], *puzzle.masses[TARGET]) > 1
 
 
-def _cloud(sheet: Worksheet, side: int, task: str) -> list[Layer]:
-    puzzle, xy = sheet.puzzle, np.array(sheet.puzzle.places[side], float)
+def _cloud(worksheet: Worksheet, side: int, task: str) -> list[Layer]:
+    puzzle, xy = worksheet.puzzle, np.array(worksheet.puzzle.places[side], float)
     colour = SIDES[side]
     names = [name_of(side, row) for row in range(len(xy))]
     # While the student pairs them, a press picks a point instead of moving it.
     dots = Points(colour, xy, colour, size=_DOT, opacity=1, side=None if task == "pair" else colour)
     layers: list[Layer] = [dots, Labels(xy, names, "paper", size=15)]
     if task == "prices":
-        texts = [f"price {numeral(price)}" for price in sheet.prices[side]]
+        texts = [f"price {numeral(potential)}" for potential in worksheet.potentials[side]]
         layers.append(_under(xy, texts, colour))
     elif _has_unequal_masses(puzzle):
         verb = ("has", "wants")[side]
@@ -67,12 +67,12 @@ def _under(xy: Array, texts: list[str], colour: str) -> Labels:
     return Labels(xy - np.array([0, 0.3]), texts, colour, size=13, offset=(0, -0.55), room=1.05)
 
 
-def puzzle_scene(sheet: Worksheet, plan: Indices, task: str) -> Scene:
-    puzzle, caption = sheet.puzzle, ""
-    layers = [_paper(), *_links(puzzle, plan), *_cloud(sheet, SOURCE, task)]
-    layers += _cloud(sheet, TARGET, task)
-    if task == "pair" and sheet.picked:
-        side, row = sheet.picked
+def puzzle_scene(worksheet: Worksheet, plan: Indices, task: str) -> Scene:
+    puzzle, caption = worksheet.puzzle, ""
+    layers = [_paper(), *_links(puzzle, plan), *_cloud(worksheet, SOURCE, task)]
+    layers += _cloud(worksheet, TARGET, task)
+    if task == "pair" and worksheet.picked:
+        side, row = worksheet.picked
         place = np.array([puzzle.places[side][row]], float)
         layers.append(Points("picked", place, "ink", "ring", size=_DOT + 3, opacity=1))
         caption = f"Now pick {('a blue', 'an orange')[side]} point for {name_of(side, row)}"

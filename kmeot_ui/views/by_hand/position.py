@@ -17,54 +17,54 @@ from .worksheet import STEP, Worksheet
 _LETTER = "w"
 
 
-def position_of(sheet: Worksheet) -> str:
-    puzzle = sheet.puzzle
+def position_of(worksheet: Worksheet) -> str:
+    puzzle = worksheet.puzzle
     clouds = map(np.column_stack, zip(puzzle.places, puzzle.masses, strict=True))
-    prices = np.concatenate(sheet.own_prices) if sheet.own_prices else ()
-    fields = (*clouds, sheet.plan, sheet.picked or (), prices)
+    potentials = np.concatenate(worksheet.own_potentials) if worksheet.own_potentials else ()
+    fields = (*clouds, worksheet.plan, worksheet.picked or (), potentials)
     return "_".join([_LETTER, *(".".join(map(str, np.ravel(field))) for field in fields)])
 
 
 def _read(position: str, puzzle: Puzzle) -> Worksheet:
     """Raises a ValueError if no steps could have led there. Only the puzzle's cost is kept."""
     fields = ([int(n) for n in field.split(".") if n] for field in position.split("_")[1:])
-    source, target, plan, picked, prices = (np.array(field, np.intp) for field in fields)
+    source, target, plan, picked, potentials = (np.array(field, np.intp) for field in fields)
     clouds = [cloud.reshape(-1, 3).tolist() for cloud in (source, target)]
     places = [tuple((x, y) for x, y, _ in cloud) for cloud in clouds]
     masses = [tuple(mass for _, _, mass in cloud) for cloud in clouds]
     puzzle = replace(puzzle, places=(places[0], places[1]), masses=(masses[0], masses[1]))
     sizes, every_place = (len(clouds[SOURCE]), len(clouds[TARGET])), [*places[0], *places[1]]
-    sheet = Worksheet(puzzle, plan.reshape(sizes))
+    worksheet = Worksheet(puzzle, plan.reshape(sizes))
     if len(picked):
         side, row = picked.tolist()
-        sheet.picked = side, row
-    if len(prices):
-        sheet.own_prices = prices[: sizes[SOURCE]], prices[sizes[SOURCE] :]
+        worksheet.picked = side, row
+    if len(potentials):
+        worksheet.own_potentials = potentials[: sizes[SOURCE]], potentials[sizes[SOURCE] :]
     is_possible = (
         0 < min(sizes) <= max(sizes) <= MOST_POINTS
         and len(set(every_place)) == len(every_place)
         and (np.array(every_place) <= PAPER).all()
         and min(*masses[SOURCE], *masses[TARGET]) > 0
         and sum(masses[SOURCE]) == sum(masses[TARGET])
-        and min(*sheet.left(SOURCE), *sheet.left(TARGET)) >= 0
-        and (not sheet.picked or (side < 2 and row < sizes[side]))
-        and len(prices) in (0, sum(sizes))
+        and min(*worksheet.left(SOURCE), *worksheet.left(TARGET)) >= 0
+        and (not worksheet.picked or (side < 2 and row < sizes[side]))
+        and len(potentials) in (0, sum(sizes))
     )
     if not is_possible:
         raise ValueError(position)
-    return sheet
+    return worksheet
 
 
 def replayed(puzzle: Puzzle, edits: str) -> Worksheet:
-    sheet = Worksheet(puzzle, np.zeros_like(puzzle.costs))
+    worksheet = Worksheet(puzzle, np.zeros_like(puzzle.costs))
     for step in steps_of(edits):
         if step.startswith(_LETTER):
-            sheet = _read(step, puzzle)
+            worksheet = _read(step, puzzle)
         else:
-            sheet.take(step)
-    return sheet
+            worksheet.take(step)
+    return worksheet
 
 
-_PRICES = r"-?\d{1,4}(\.-?\d{1,4}){0,15}"
+_POTENTIALS = r"-?\d{1,4}(\.-?\d{1,4}){0,15}"
 _FIELD = r"_(\d{1,4}(\.\d{1,4}){0,63})?"
-EDITS = Edits(rf"{STEP}|{_LETTER}({_FIELD}){{4}}_({_PRICES})?", position=_LETTER)
+EDITS = Edits(rf"{STEP}|{_LETTER}({_FIELD}){{4}}_({_POTENTIALS})?", position=_LETTER)

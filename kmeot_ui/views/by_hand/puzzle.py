@@ -17,7 +17,7 @@ MOST_POINTS = 8
 PAPER = 7, 5
 SIDES: tuple[Literal["source", "target"], ...] = "source", "target"
 Place = tuple[int, int]
-Prices = tuple[Indices, Indices]
+Potentials = tuple[Indices, Indices]
 
 
 def name_of(side: int, row: int) -> str:
@@ -49,12 +49,12 @@ class Puzzle:
         return self.problem.cost_matrix.round().astype(np.intp)
 
     @cached_property
-    def cheapest(self) -> Indices:
+    def optimal_coupling(self) -> Indices:
         """With whole masses, EMD's plan is whole too."""
         return (self.total * solve_emd(self.problem).plan).round().astype(np.intp)
 
     @cached_property
-    def best_prices(self) -> Prices:
+    def optimal_potentials(self) -> Potentials:
         """Whole numbers, with the sources' as low as they can be without going under 0.
 
         Each round lowers the targets' prices until no trip is overcharged, and then raises the
@@ -63,22 +63,22 @@ class Puzzle:
         f = np.zeros(len(self.costs), np.intp)
         for _ in range(len(f) + 1):
             g = (self.costs - f[:, None]).min(axis=0)
-            f = np.where(self.cheapest > 0, self.costs - g, 0).max(axis=1)
+            f = np.where(self.optimal_coupling > 0, self.costs - g, 0).max(axis=1)
         return f, g
 
     def cost_of(self, plan: Indices) -> int:
         """The primal total."""
         return int((plan * self.costs).sum())
 
-    def income_at(self, prices: Prices) -> int:
+    def dual_value(self, potentials: Potentials) -> int:
         """The dual total."""
         return int(
-            sum(each @ np.array(mass) for each, mass in zip(prices, self.masses, strict=True))
+            sum(each @ np.array(mass) for each, mass in zip(potentials, self.masses, strict=True))
         )
 
-    def overcharged(self, prices: Prices) -> Indices:
+    def violations(self, potentials: Potentials) -> Indices:
         """The rows and columns of the trips whose two prices come to more than their cost."""
-        return np.argwhere(np.add.outer(*prices) > self.costs)
+        return np.argwhere(np.add.outer(*potentials) > self.costs)
 
 
 PUZZLES = {

@@ -62,8 +62,8 @@ def plan_table(puzzle: Puzzle, plan: Indices, *, is_own: bool) -> Matrix:
     return _matrix("The cheapest plan", how, rows)
 
 
-def charge_table(sheet: Worksheet) -> Matrix:
-    costs, charges = sheet.puzzle.costs, np.add.outer(*sheet.prices)
+def charge_table(worksheet: Worksheet) -> Matrix:
+    costs, charges = worksheet.puzzle.costs, np.add.outer(*worksheet.potentials)
 
     def square(i: int, j: int) -> Square:
         plain = Square(numeral(charges[i, j]), note=f"cost {costs[i, j]}")
@@ -72,7 +72,7 @@ def charge_table(sheet: Worksheet) -> Matrix:
         return replace(plain, look="level" if charges[i, j] == costs[i, j] else "over")
 
     how = "Its two prices together. Green: exactly the trip's cost. Red: too much."
-    return _matrix("The charge for each trip", how, _rows(sheet.puzzle, square))
+    return _matrix("The charge for each trip", how, _rows(worksheet.puzzle, square))
 
 
 def _steppers(
@@ -101,9 +101,9 @@ def mass_steppers(puzzle: Puzzle) -> Steppers:
     return Steppers(title, tuple(map(tuple, groups)), tuple(adding))
 
 
-def price_steppers(sheet: Worksheet, *, can_type: bool) -> Steppers:
-    prices = [each.tolist() for each in sheet.prices]
-    groups = _steppers(prices, "l", "h", "price", "v" if can_type else "")
-    best = Action("Show the best prices", "b" if sheet.own_prices else "")
+def potential_steppers(worksheet: Worksheet, *, can_type: bool) -> Steppers:
+    potentials = [each.tolist() for each in worksheet.potentials]
+    groups = _steppers(potentials, "l", "h", "price", "v" if can_type else "")
+    best = Action("Show the best prices", "b" if worksheet.own_potentials else "")
     title = Sentence("For each unit of mass that is picked up or dropped off there.", lead="Prices")
     return Steppers(title, tuple(map(tuple, groups)), (Action("Set all to 0", "z"), best))

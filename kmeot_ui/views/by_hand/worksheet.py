@@ -16,11 +16,11 @@ from kmeot_core.basics.checks import Indices
 
 from ...catalog.edits import MOVE_STEP
 from ...catalog.records import SOURCE, TARGET
-from .puzzle import MOST_POINTS, PAPER, Place, Prices, Puzzle
+from .puzzle import MOST_POINTS, PAPER, Place, Potentials, Puzzle
 
 STEP = rf"{MOVE_STEP}|[udhlk][st]_\d|v[st]_\d_-?\d{{1,4}}|n[st]|p_\d_\d|[xzb]"
 # A position has four digits for each number.
-_MOST_PRICE, _MOST_MASS = 9999, 999
+_MOST_POTENTIAL, _MOST_MASS = 9999, 999
 
 
 def step_on(action: str, side: int, row: int) -> str:
@@ -34,11 +34,11 @@ class Worksheet:
     # The side and row of a point that waits for its partner.
     picked: tuple[int, int] | None = None
     # None for the best ones, which follow the puzzle.
-    own_prices: Prices | None = None
+    own_potentials: Potentials | None = None
 
     @property
-    def prices(self) -> Prices:
-        return self.own_prices or self.puzzle.best_prices
+    def potentials(self) -> Potentials:
+        return self.own_potentials or self.puzzle.optimal_potentials
 
     def left(self, side: int) -> Indices:
         """What each point has yet to send, or to get."""
@@ -50,9 +50,9 @@ class Worksheet:
             self.plan[:], self.picked = 0, None
         elif head == "z":
             rows, columns = self.plan.shape
-            self.own_prices = np.zeros(rows, np.intp), np.zeros(columns, np.intp)
+            self.own_potentials = np.zeros(rows, np.intp), np.zeros(columns, np.intp)
         elif head == "b":
-            self.own_prices = None
+            self.own_potentials = None
         elif head == "p":
             self._add_unit(*map(int, numbers))
         elif head[0] == "n":
@@ -70,10 +70,10 @@ class Worksheet:
         elif action in "ud":
             self._change_mass(side, row, 1 if action == "u" else -1)
         else:
-            self.own_prices = self.prices[SOURCE].copy(), self.prices[TARGET].copy()
-            changed = self.prices[side][row] + (1 if action == "h" else -1)
-            price = more[0] if action == "v" else changed
-            self.own_prices[side][row] = np.clip(price, -_MOST_PRICE, _MOST_PRICE)
+            self.own_potentials = self.potentials[SOURCE].copy(), self.potentials[TARGET].copy()
+            changed = self.potentials[side][row] + (1 if action == "h" else -1)
+            potential = more[0] if action == "v" else changed
+            self.own_potentials[side][row] = np.clip(potential, -_MOST_POTENTIAL, _MOST_POTENTIAL)
 
     def _add_unit(self, row: int, column: int) -> None:
         """A cell that can take no more goes back to 0."""
@@ -148,4 +148,4 @@ class Worksheet:
             (tuple(masses[SOURCE]), tuple(masses[TARGET])),
             self.puzzle.cost,
         )
-        self.plan, self.picked, self.own_prices = np.zeros_like(self.puzzle.costs), None, None
+        self.plan, self.picked, self.own_potentials = np.zeros_like(self.puzzle.costs), None, None

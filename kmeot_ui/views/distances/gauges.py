@@ -36,17 +36,17 @@ def _mean_step(points: Array, towards: Array, strengths: Array) -> Array:
     return (strengths @ towards - strengths.sum(axis=1, keepdims=True) * points) / len(towards)
 
 
-def _by_transport(problem: Problem, _: float) -> Reading:
+def _wasserstein(problem: Problem, _: float) -> Reading:
     solution = solve_emd(problem)
     return _root(math.sqrt(solution.transport_cost), solution.transported - problem.source)
 
 
-def _by_sinkhorn(problem: Problem, epsilon: float) -> Reading:
+def _sinkhorn(problem: Problem, epsilon: float) -> Reading:
     across, within, _ = triple = sinkhorn_triple(problem, epsilon)
     return _root(math.sqrt(divergence_of(triple)), across.transported - within.transported)
 
 
-def _by_energy(problem: Problem, _: float) -> Reading:
+def _energy(problem: Problem, _: float) -> Reading:
     def towards(cloud: Array) -> Array:
         distances = cdist(problem.source, cloud)
         return _mean_step(problem.source, cloud, 1 / np.where(distances > 1e-9, distances, np.inf))
@@ -54,7 +54,7 @@ def _by_energy(problem: Problem, _: float) -> Reading:
     return _root(energy_distance(problem), towards(problem.target) - towards(problem.source))
 
 
-def _by_kernel(problem: Problem, sigma: float) -> Reading:
+def _mmd(problem: Problem, sigma: float) -> Reading:
     def towards(cloud: Array) -> Array:
         likeness = np.exp(np.maximum(log_kernel(problem.source, cloud, "gaussian", sigma), -200))
         return _mean_step(problem.source, cloud, likeness / sigma**2)
@@ -95,7 +95,7 @@ def _divergence(ours: Array, theirs: Array, weights: Array) -> float:
     return max(float(((ours - theirs).reshape(-1, len(weights)) @ weights).mean()), 0)
 
 
-def _by_likelihood(problem: Problem, sigma: float) -> Reading:
+def _kl(problem: Problem, sigma: float) -> Reading:
     """KL(source | target), once every point is spread into a bell of width sigma."""
     places, weights = _spread_out(problem.source, sigma)
     logs, slopes = [], []
@@ -107,7 +107,7 @@ def _by_likelihood(problem: Problem, sigma: float) -> Reading:
     return _divergence(logs[0], logs[1], weights), weights @ by_point
 
 
-def _likelihood_along(problem: Problem, gaps: Array, sigma: float) -> Array:
+def _kl_along(problem: Problem, gaps: Array, sigma: float) -> Array:
     """The source's own density moves with it, so that is worked out only once."""
     places, weights = _spread_out(problem.source, sigma)
     ours = _log_density(problem.source, places, sigma)[0]
@@ -144,8 +144,8 @@ _DECLARED = (
         "W₂",
         colour="ink",
         meaning="How far the mass typically travels in the cheapest plan.",
-        read=_by_transport,
-        along=partial(_transport_along, _by_transport),
+        read=_wasserstein,
+        along=partial(_transport_along, _wasserstein),
     ),
     Gauge(
         "sinkhorn",
@@ -153,9 +153,9 @@ _DECLARED = (
         "Sinkhorn",
         colour="good",
         meaning="The root of the Sinkhorn divergence: W₂, blurred by ε.",
-        read=_by_sinkhorn,
+        read=_sinkhorn,
         setting="epsilon",
-        along=partial(_transport_along, _by_sinkhorn),
+        along=partial(_transport_along, _sinkhorn),
     ),
     Gauge(
         "energy",
@@ -163,7 +163,7 @@ _DECLARED = (
         "energy",
         colour="muted",
         meaning="Distances between the clouds, less those within each.",
-        read=_by_energy,
+        read=_energy,
     ),
     Gauge(
         "mmd",
@@ -171,7 +171,7 @@ _DECLARED = (
         "MMD",
         colour="accent",
         meaning="How much the two clouds differ once σ has smoothed them.",
-        read=_by_kernel,
+        read=_mmd,
         setting="sigma",
     ),
     Gauge(
@@ -180,9 +180,9 @@ _DECLARED = (
         "KL",
         colour="warning",
         meaning="How unlikely orange is, if blue is expected.",
-        read=_by_likelihood,
+        read=_kl,
         setting="sigma",
-        along=_likelihood_along,
+        along=_kl_along,
     ),
 )
 GAUGES = {gauge.name: gauge for gauge in _DECLARED}

@@ -62,10 +62,10 @@ class Density:
         distances = (xs[:, None] - self.middles) / self.widths
         return self.tops[:, 1] * np.exp(-np.minimum(distances**2 / 2, 200))
 
-    def height_at(self, xs: Array) -> Array:
+    def pdf(self, xs: Array) -> Array:
         return self.bumps_at(xs).sum(axis=1)
 
-    def share_below(self, xs: Array) -> Array:
+    def cdf(self, xs: Array) -> Array:
         """The distribution function."""
         return self.shares @ ndtr((xs - self.middles[:, None]) / self.widths[:, None])
 
@@ -73,7 +73,7 @@ class Density:
         """The places below which those shares lie, by bisection."""
         places, step = np.zeros(len(shares)), 2.0 * HALF_LINE
         for _ in range(32):
-            places += np.where(self.share_below(places) < shares, step, -step)
+            places += np.where(self.cdf(places) < shares, step, -step)
             step /= 2
         return places
 
@@ -99,22 +99,22 @@ def densities_of(shapes: str, edits: str, left_shares: tuple[float, float]) -> l
 
 def true_map(source: Density, target: Density, xs: Array) -> Array:
     """Each place goes to the one with the same share of the mass below it."""
-    return target.quantiles(source.share_below(xs).clip(1e-9, 1 - 1e-9))
+    return target.quantiles(source.cdf(xs).clip(1e-9, 1 - 1e-9))
 
 
-def trips(source: Density, target: Density) -> tuple[Array, Array]:
+def monotone_coupling(source: Density, target: Density) -> tuple[Array, Array]:
     """Places and their true images, close enough for smooth curves in either density's valleys."""
-    shares = [each.share_below(each.cell_edges(_CURVE_CELLS)) for each in (source, target)]
+    shares = [each.cdf(each.cell_edges(_CURVE_CELLS)) for each in (source, target)]
     levels = np.unique(np.concatenate(shares))
     return source.quantiles(levels), target.quantiles(levels)
 
 
-def slid(source: Density, target: Density, time: float) -> Array:
+def displacement_interpolation(source: Density, target: Density, time: float) -> Array:
     """The displacement interpolation, as places and heights. Each bit of mass is that share of
     the way along its trip, so the room that it takes is the same blend of its first and its last.
     """
-    start, end = trips(source, target)
-    room = (1 - time) / source.height_at(start) + time / target.height_at(end)
+    start, end = monotone_coupling(source, target)
+    room = (1 - time) / source.pdf(start) + time / target.pdf(end)
     return np.column_stack([(1 - time) * start + time * end, 1 / room])
 
 
@@ -125,7 +125,7 @@ def _bump_of(density: Density, xs: Array) -> Indices:
 def _cells(density: Density, count: int) -> tuple[Array, Array, Array]:
     """The middle and the mass of each cell that has any, and the share that lies below it."""
     edges = density.cell_edges(count)
-    below = density.share_below(edges)
+    below = density.cdf(edges)
     masses = np.diff(below)
     kept = masses >= _LEAST_MASS
     return ((edges[:-1] + edges[1:]) / 2)[kept], masses[kept], below[:-1][kept]

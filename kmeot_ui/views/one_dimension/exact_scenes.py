@@ -9,7 +9,7 @@ from kmeot_core.basics.checks import Array
 
 from ...drawing.graph import Axis, graph, numeral
 from ...drawing.scene import Labels, Layer, Lines, Points, Scene, Stroke
-from .densities import HALF_LINE, Density, slid
+from .densities import HALF_LINE, Density, displacement_interpolation
 
 _LINE = np.linspace(-HALF_LINE, HALF_LINE, 301)
 _PLACE = Axis.even("place on the line", -HALF_LINE, HALF_LINE, 12)
@@ -41,13 +41,13 @@ def _handles(density: Density, side: Literal["source", "target"]) -> list[Layer]
 
 def densities_scene(source: Density, target: Density, level: float | None, can_drag: bool) -> Scene:
     """With a `level`, that share of each density is shaded from the left."""
-    heights = [each.height_at(_LINE) for each in (source, target)]
+    heights = [each.pdf(_LINE) for each in (source, target)]
     layers: list[Layer] = []
     for density, height, side in zip((source, target), heights, ("source", "target"), strict=True):
         layers.append(_area(side, _LINE, height, side, fill=0.25 if level is None else 0.08))
         if level is not None:
             xs = np.linspace(-HALF_LINE, density.quantiles(np.array([level]))[0], 200)
-            layers.append(_area(f"{level:.0%} of it", xs, density.height_at(xs), side, fill=0.55))
+            layers.append(_area(f"{level:.0%} of it", xs, density.pdf(xs), side, fill=0.55))
     remark = "The higher the curve, the more mass lies there."
     if can_drag:
         layers += [*_handles(source, "source"), *_handles(target, "target")]
@@ -68,7 +68,7 @@ def quantile_scene(source: Density, target: Density, level: float) -> Scene:
     corners = np.array([[x, 0], [x, level], [y, level], [y, 0]])
     layers: list[Layer] = [
         *(
-            Stroke(side, np.column_stack([_LINE, each.share_below(_LINE)]), side, width=2.5)
+            Stroke(side, np.column_stack([_LINE, each.cdf(_LINE)]), side, width=2.5)
             for each, side in ((source, "source"), (target, "target"))
         ),
         Points("start", corners[:1], "source", size=5, opacity=1),
@@ -88,8 +88,11 @@ def quantile_scene(source: Density, target: Density, level: float) -> Scene:
 
 def between_scenes(source: Density, target: Density, time: float) -> tuple[Scene, Scene]:
     """The mass on its way, and the plain mixture."""
-    first, last = (each.height_at(_LINE) for each in (source, target))
-    moving, mixed = slid(source, target, time), (1 - time) * first + time * last
+    first, last = (each.pdf(_LINE) for each in (source, target))
+    moving, mixed = (
+        displacement_interpolation(source, target, time),
+        (1 - time) * first + time * last,
+    )
     ends = [
         Stroke(side, np.column_stack([_LINE, height]), side, width=1.3, dashed=True)
         for height, side in ((first, "source"), (last, "target"))

@@ -10,7 +10,7 @@ from kmeot_core.basics.checks import Array
 
 from ...drawing.graph import Axis, graph
 from ...drawing.scene import Layer, Lines, Points, Raster, Scene, Stroke
-from .densities import Density, trips
+from .densities import Density, monotone_coupling
 
 # The densities stand on the plan's edges, and rise by this share of its side.
 _BAND = 0.17
@@ -18,7 +18,7 @@ _OVERHANG = 0.24
 
 
 @dataclass(frozen=True, eq=False)
-class Sheet:
+class DensityPair:
     """What the pictures of all methods share."""
 
     source: Density
@@ -40,9 +40,9 @@ class Sheet:
 
     @cached_property
     def true_map(self) -> Array:
-        return np.column_stack(trips(self.source, self.target))
+        return np.column_stack(monotone_coupling(self.source, self.target))
 
-    def in_cells(self, solution: Solution) -> Array:
+    def binned_coupling(self, solution: Solution) -> Array:
         """The plan's mass, with a row for each of the source's cells."""
         problem = solution.problem
         rows, columns = (
@@ -60,32 +60,32 @@ class Sheet:
         return np.column_stack([places, out] if side == 0 else [out, places])
 
 
-def _margin(sheet: Sheet, side: int, solution: Solution, cells: Array) -> list[Layer]:
-    density, edges = (sheet.source, sheet.target)[side], sheet.edges[side]
+def _margin(pair: DensityPair, side: int, solution: Solution, cells: Array) -> list[Layer]:
+    density, edges = (pair.source, pair.target)[side], pair.edges[side]
     colour, problem = ("source", "target")[side], solution.problem
     middles = (edges[:-1] + edges[1:]) / 2
-    wanted = np.diff(density.share_below(edges))
+    wanted = np.diff(density.cdf(edges))
     around = np.r_[edges[0], middles, edges[-1]]
-    outline = sheet.in_margin(side, around, np.r_[0, wanted / wanted.max(), 0])
+    outline = pair.in_margin(side, around, np.r_[0, wanted / wanted.max(), 0])
     shading = Stroke(f"the {colour}'s density", outline, colour, width=0, fill=0.45)
-    if not sheet.is_sample:
-        moved = sheet.in_margin(side, middles, cells.sum(axis=1 - side) / wanted.max())
+    if not pair.is_sample:
+        moved = pair.in_margin(side, middles, cells.sum(axis=1 - side) / wanted.max())
         return [shading, Stroke("the mass that really moves", moved, "ink", width=1.2)]
     places = (problem.source, problem.target)[side][:, 0]
     lengths = 0.5 * len(places) * solution.plan.sum(axis=1 - side)
-    ticks = sheet.in_margin(side, places, 0 * places), sheet.in_margin(side, places, lengths)
+    ticks = pair.in_margin(side, places, 0 * places), pair.in_margin(side, places, lengths)
     return [shading, Lines("the mass that each point really moves", *ticks, "ink", opacity=0.7)]
 
 
-def plan_scene(title: str, solution: Solution, exact: Solution, sheet: Sheet) -> Scene:
+def plan_scene(title: str, solution: Solution, exact: Solution, pair: DensityPair) -> Scene:
     """The colours of all plans are on the scale of EMD's."""
-    (x, y), cells = sheet.axes, sheet.in_cells(solution)
-    shades = np.sqrt(np.minimum(cells / sheet.in_cells(exact).max(), 1))
+    (x, y), cells = pair.axes, pair.binned_coupling(solution)
+    shades = np.sqrt(np.minimum(cells / pair.binned_coupling(exact).max(), 1))
     levels = (255 * shades.T[::-1]).round().astype(np.uint8)
     layers: list[Layer] = [
         Raster("plan", levels, (x.low, x.high, y.low, y.high), "plan"),
-        *_margin(sheet, 0, solution, cells),
-        *_margin(sheet, 1, solution, cells),
+        *_margin(pair, 0, solution, cells),
+        *_margin(pair, 1, solution, cells),
     ]
     description = (
         "The mass that goes from each place to each other. A source point typically shares its "
@@ -95,15 +95,15 @@ def plan_scene(title: str, solution: Solution, exact: Solution, sheet: Sheet) ->
     return replace(scene, most_stretch=2.2 * y.span / x.span)
 
 
-def map_scene(title: str, solution: Solution, sheet: Sheet) -> Scene:
+def map_scene(title: str, solution: Solution, pair: DensityPair) -> Scene:
     """The curve breaks where points are dropped."""
-    (x, y), places = sheet.axes, solution.problem.source
+    (x, y), places = pair.axes, solution.problem.source
     mapped = ~solution.unmapped
     ends = np.hstack([places, solution.transported.clip(y.low, y.high)])
     joined = mapped[:-1] & mapped[1:]
     dropped = np.hstack([places, np.full_like(places, y.low)])[~mapped]
     layers: list[Layer] = [
-        Stroke("the true map", sheet.true_map, "truth", width=6, opacity=0.45),
+        Stroke("the true map", pair.true_map, "truth", width=6, opacity=0.45),
         Lines("the method's map", ends[:-1][joined], ends[1:][joined], "ink", width=1.4),
         Points("a source point", ends[mapped], "ink", size=1.7, opacity=1),
         Points("sends no mass", dropped, "source", "cross"),

@@ -24,7 +24,7 @@ from ...two_clouds.scenes.plane import Plane
 from ...two_clouds.solving import solve, solve_or_refuse
 from . import densities, findings
 from .exact_scenes import between_scenes, densities_scene, quantile_scene
-from .method_scenes import Sheet, map_scene, plan_scene
+from .method_scenes import DensityPair, map_scene, plan_scene
 
 COLUMNS = ("left", "middle", "right")
 WITH_METHODS = ("plans", "maps")
@@ -110,18 +110,18 @@ _SETTINGS: list[Choice | Number] = [
 
 @dataclass(eq=False)
 class LineFrame(CloudFrame):
-    sheet: Sheet
+    pair: DensityPair
 
 
-def _data(values: Values) -> tuple[Clouds, Plane, Sheet]:
+def _data(values: Values) -> tuple[Clouds, Plane, DensityPair]:
     shares = values["source_share"], values["target_share"]
     source, target = densities.densities_of(values["shapes"], values["edits"], shares)
-    sheet = Sheet(source, target, values["count"], values["given"] == "sample")
-    if sheet.is_sample:
-        clouds = densities.sampled(source, target, sheet.count, values["seed"])
+    pair = DensityPair(source, target, values["count"], values["given"] == "sample")
+    if pair.is_sample:
+        clouds = densities.sampled(source, target, pair.count, values["seed"])
     else:
-        clouds = densities.on_a_grid(source, target, sheet.count)
-    return clouds, Plane.of(clouds), sheet
+        clouds = densities.on_a_grid(source, target, pair.count)
+    return clouds, Plane.of(clouds), pair
 
 
 def _start(values: dict[str, Any], bench: Workbench) -> LineFrame:
@@ -131,19 +131,19 @@ def _start(values: dict[str, Any], bench: Workbench) -> LineFrame:
 
 
 def _draw(frame: LineFrame, bench: Workbench) -> None:
-    values, sheet, display = frame.values, frame.sheet, frame.values["display"]
-    pair, level = (sheet.source, sheet.target), values["level"] / 100
-    frame.active += [s.name for s, each in zip(_SHARES, pair, strict=True) if len(each.shares) > 1]
-    frame.active += ["seed"] if sheet.is_sample else []
+    values, pair, display = frame.values, frame.pair, frame.values["display"]
+    both, level = (pair.source, pair.target), values["level"] / 100
+    frame.active += [s.name for s, each in zip(_SHARES, both, strict=True) if len(each.shares) > 1]
+    frame.active += ["seed"] if pair.is_sample else []
     shaded = level if display == "quantiles" else None
-    draw = partial(densities_scene, *pair, shaded, can_drag=not bench.is_recording)
-    frame.items["densities"] = bench.remember("densities", (sheet, shaded), draw)
+    draw = partial(densities_scene, *both, shaded, can_drag=not bench.is_recording)
+    frame.items["densities"] = bench.remember("densities", (pair, shaded), draw)
     if bench.shows("quantiles"):
-        draw = partial(quantile_scene, *pair, level)
-        frame.items["quantiles"] = bench.remember("quantiles", (sheet, level), draw)
+        draw = partial(quantile_scene, *both, level)
+        frame.items["quantiles"] = bench.remember("quantiles", (pair, level), draw)
     if bench.shows("moving", "mixing"):
-        both = partial(between_scenes, *pair, values["time"])
-        scenes = bench.remember("between", (sheet, values["time"]), both)
+        draw_both = partial(between_scenes, *both, values["time"])
+        scenes = bench.remember("between", (pair, values["time"]), draw_both)
         frame.items["moving"], frame.items["mixing"] = scenes
     for column in COLUMNS:
         if bench.shows(*(panel.name for panel in _panels_of(column))):
@@ -151,7 +151,7 @@ def _draw(frame: LineFrame, bench: Workbench) -> None:
     has_dropped = any(solution.unmapped.any() for solution in frame.solutions.values())
     frame.items["legend"] = findings.legend(display, values["given"], has_dropped=has_dropped)
     frame.items["finding"] = findings.finding(display, values["given"], level)
-    frame.tables["densities"] = partial(_records, sheet, values["time"])
+    frame.tables["densities"] = partial(_records, pair, values["time"])
 
 
 def _draw_column(column: str, method: Method, frame: LineFrame, bench: Workbench) -> None:
@@ -169,8 +169,8 @@ def _draw_column(column: str, method: Method, frame: LineFrame, bench: Workbench
     elif exact and (solution := work.result or work.draft):
         finished = work.result is not None
         drawers: dict[str, Callable[[], Item]] = {
-            plan: partial(plan_scene, method.title, solution, exact, frame.sheet),
-            curve: partial(map_scene, method.title, solution, frame.sheet),
+            plan: partial(plan_scene, method.title, solution, exact, frame.pair),
+            curve: partial(map_scene, method.title, solution, frame.pair),
             score: partial(findings.line_score, method, solution, exact, frame, finished=finished),
         }
         for name in wanted:
@@ -192,18 +192,18 @@ def _panels_of(column: str) -> list[Panel]:
     ]
 
 
-def _records(sheet: Sheet, time: float) -> Iterator[Values]:
+def _records(pair: DensityPair, time: float) -> Iterator[Values]:
     """The curves that no method makes."""
-    source, target = sheet.source, sheet.target
+    source, target = pair.source, pair.target
     xs = np.linspace(-densities.HALF_LINE, densities.HALF_LINE, 241).round(2)
-    first, last = source.height_at(xs), target.height_at(xs)
-    places, heights = densities.slid(source, target, time).T
+    first, last = source.pdf(xs), target.pdf(xs)
+    places, heights = densities.displacement_interpolation(source, target, time).T
     columns = {
         "place": xs,
         "source_density": first,
         "target_density": last,
-        "source_share_below": source.share_below(xs),
-        "target_share_below": target.share_below(xs),
+        "source_share_below": source.cdf(xs),
+        "target_share_below": target.cdf(xs),
         "true_map": densities.true_map(source, target, xs),
         "moving": np.interp(xs, places, heights, left=0, right=0),
         "mixing": (1 - time) * first + time * last,
