@@ -1,5 +1,7 @@
 """Whatever a student does, the figures are whole, and the plan and prices are the best."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -46,10 +48,8 @@ def test_any_steps_leave_a_puzzle_whose_totals_meet(steps, name, cost, task):
     assert_array_equal(puzzle.optimal_coupling.sum(axis=0), puzzle.masses[1])
     assert min(*worksheet.left(0), *worksheet.left(1), worksheet.plan.min()) >= 0
     assert (np.add.outer(*puzzle.optimal_potentials) <= puzzle.costs).all()
-    primal, dual = (
-        puzzle.cost_of(puzzle.optimal_coupling),
-        puzzle.dual_value(puzzle.optimal_potentials),
-    )
+    primal = puzzle.cost_of(puzzle.optimal_coupling)
+    dual = replace(worksheet, own_potentials=None).dual_value
     assert primal == dual == round(least_cost(puzzle))
 
 

@@ -49,10 +49,13 @@ def test_the_smoothed_kl_of_two_clouds_is_its_integral():
 @pytest.mark.parametrize("pair", PAIRS)
 def test_the_curves_the_readings_and_the_script_agree(pair, capsys):
     frame = DISTANCES.frame({"clouds": pair, "gap": 2.5, "sigma": 0.8, "epsilon": 0.3})
+    exports = DISTANCES.exports(frame)
     on_the_curves = parsed(files_on_screen(frame)["distances-by-gap.csv"]()).set_index("gap")
-    values = {name: value for name, (value, _) in frame.readings.items()}
+    values = parsed(exports.files["distances.csv"]()).set_index("distance")["value"].to_dict()
+    for name, gauge in GAUGES.items():
+        assert frame.items[f"{name}-pull"].title == f"{gauge.title}: {values[name]:.2f}"
     assert on_the_curves.loc[2.5, list(GAUGES)].to_dict() == pytest.approx(values)
-    exec(DISTANCES.exports(frame).script, {})
+    exec(exports.script, {})
     for name, printed in map(str.split, capsys.readouterr().out.splitlines()):
         assert float(printed) == pytest.approx(values[name])
 

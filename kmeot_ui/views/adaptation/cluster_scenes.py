@@ -18,10 +18,6 @@ _MOST_EDGES = 4000
 _NAME_LENGTH = 14
 
 
-def _means(points: Array, groups: Indices) -> Array:
-    return np.array([points[groups == group].mean(axis=0) for group in range(groups.max() + 1)])
-
-
 def embedded(graph: Graph) -> Array:
     places = graph.embedding[graph.node_of]
     if graph.count <= 2:
@@ -37,17 +33,8 @@ def cluster_scene(title: str, xy: Array, clusters: Indices, graph: Graph | None 
         node_xy = np.empty((len(graph.nodes), 2))
         node_xy[graph.node_of] = xy
         edges = np.argwhere(np.triu(graph.affinity, 1))
-        edges = edges[:: 1 + len(edges) // _MOST_EDGES]
-        layers.append(
-            Lines(
-                "neighbours",
-                node_xy[edges[:, 0]],
-                node_xy[edges[:, 1]],
-                "muted",
-                width=0.7,
-                opacity=0.5,
-            )
-        )
+        start, end = node_xy[edges[:: 1 + len(edges) // _MOST_EDGES].T]
+        layers.append(Lines("neighbours", start, end, "muted", width=0.7, opacity=0.5))
     layers.append(Points("target", xy, cluster_colours(clusters), size=size))
     names = letters(clusters.max() + 1)
     layers.append(Labels(_spots(xy, clusters), names, "ink", size=22, offset=(0, 0.8)))
@@ -142,20 +129,11 @@ def cloud_scenes(clouds: Clouds, plane: Plane) -> dict[str, Scene]:
     extent, size = extent_of(plane.source, plane.target), 2.6 * crowding(clouds.size)
     source = Points("source", plane.source, class_colours(clouds.classes.codes), size=size)
     target = Points("target", plane.target, "muted", size=size)
-    count = len(clouds.classes.names)
+    labelled = f"{len(plane.source)} points in {len(clouds.classes.names)} classes."
+    unlabelled = f"{len(plane.target)} points without labels."
     return {
-        "source": Scene(
-            "The source: classes known",
-            extent,
-            [source],
-            description=f"{len(plane.source)} points in {count} classes.",
-        ),
-        "target": Scene(
-            "The target: classes hidden",
-            extent,
-            [target],
-            description=f"{len(plane.target)} points without labels.",
-        ),
+        "source": Scene("The source: classes known", extent, [source], description=labelled),
+        "target": Scene("The target: classes hidden", extent, [target], description=unlabelled),
     }
 
 

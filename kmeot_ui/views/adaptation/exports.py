@@ -95,9 +95,7 @@ def _clusters(frame: AdaptationFrame, hot: Adaptation) -> Rows:
 
 
 def _matching(frame: AdaptationFrame, hot: Adaptation) -> Iterator[Values]:
-    member = np.eye(len(hot.classes))
-    exact = frame.solutions["emd"].plan
-    by_emd = member[frame.clouds.classes.codes].T @ exact @ member[hot.clusters]
+    by_emd = frame.class_coupling(frame.solutions["emd"].plan, hot.clusters)
     for code, label in enumerate(hot.classes):
         for cluster, letter in enumerate(letters(len(hot.classes))):
             yield {
@@ -124,8 +122,6 @@ def _ending(frame: AdaptationFrame) -> list[str]:
         "hot = " + call("hot_da", "problem", "labels", **asdict(hot_options(values))),
         'print("matching", hot.matching, "W", hot.distances, "Gamma", hot.class_plan, sep="\\n")',
         'print("runner-up costs more by", hot.margin)',
-    ]
-    lines += [
         "",
         'moved = {"No adaptation": problem.source, "HOT-DA": hot.transported}',
         "moved |= {name: s.transported for name, s in solutions.items() if not s.unmapped.all()}",

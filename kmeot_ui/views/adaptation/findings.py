@@ -12,6 +12,7 @@ from ...catalog.clouds import Clouds
 from ...drawing.items import Bar, Ranking, Sentence
 from ...drawing.palette import letters
 from ...two_clouds.verdicts import announce, listed
+from .angle_curve import ANGLES
 from .class_names import short_names
 from .scoring import Classification, classes_in_clusters, percent
 
@@ -78,9 +79,7 @@ def finding(accuracies: Mapping[str, float], guessing: float | None, diagnosed: 
     return Sentence(diagnosed, lead=lead)
 
 
-def curve_finding(
-    titles: Sequence[str], angles: Sequence[int], seeds: list[Array], guessing: float
-) -> Sentence:
+def curve_finding(seeds: list[Array], guessing: float) -> Sentence:
     """Each seed has accuracies by angle and adapter. HOT-DA's are the last."""
     means = np.mean(seeds, axis=0)
     best_other = np.nan_to_num(means[:, :-1]).max(axis=1)
@@ -89,18 +88,14 @@ def curve_finding(
 
     def where(is_so: Sequence[bool]) -> str:
         edges = np.flatnonzero(np.diff([0, *map(int, is_so), 0])).reshape(-1, 2)
-        spans = [
-            f"at {angles[first]}°"
-            if end == first + 1
-            else f"from {angles[first]}° to {angles[end - 1]}°"
-            for first, end in edges
-        ]
+        runs = ((ANGLES[first], ANGLES[end - 1]) for first, end in edges)
+        spans = [f"at {low}°" if low == high else f"from {low}° to {high}°" for low, high in runs]
         return listed(spans) if spans else "at no angle"
 
     return Sentence(
         f"It trails the best of the others {where(trails)}. Lines are means of "
         f"{len(seeds)} draws, and bands their range. The upright line is the angle now.",
-        lead=f"{titles[-1]} leads {where(leads)}.",
+        lead=f"HOT-DA leads {where(leads)}.",
     )
 
 

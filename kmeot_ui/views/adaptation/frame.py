@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from kmeot_core import Adaptation
 from kmeot_core.basics.checks import Array, Indices
 
@@ -94,3 +96,8 @@ class AdaptationFrame(CloudFrame):
     scores: dict[str, Classification] = field(default_factory=dict)
     # For each finished seed, accuracies by angle and adapter.
     curve: list[Array] = field(default_factory=list)
+
+    def class_coupling(self, plan: Array, clusters: Indices) -> Array:
+        """Return the mass that a plan sends from each class (a row) to each cluster."""
+        member = np.eye(len(self.clouds.classes.names))
+        return member[self.clouds.classes.codes].T @ plan @ member[clusters]

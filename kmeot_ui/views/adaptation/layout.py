@@ -2,7 +2,6 @@
 
 from ...catalog.learners import LEARNERS
 from ...engine.layout import (
-    ACTIONS,
     TOUCH_TOOLS,
     YOUR_DATA,
     Box,
@@ -18,6 +17,7 @@ from ...engine.layout import (
     When,
     titled,
 )
+from ..layout_parts import page_head, row
 from .frame import ADAPTERS, DATA_CONTROLS, RIVAL_CONTROLS
 from .page import ADAPTATION
 
@@ -31,7 +31,7 @@ STEPS: dict[str, list[Part]] = {
             "HOT-DA (hierarchical transport) splits the target into clusters of near points. It "
             "then matches each class to the cluster that is cheapest to reach."
         ),
-        Box("row", titled("wasserstein", "links", "class-plan")),
+        row("wasserstein", "links", "class-plan"),
         Place("images"),
         Place("verdict"),
     ],
@@ -47,7 +47,7 @@ STEPS: dict[str, list[Part]] = {
                 Tools("play"),
             ],
         ),
-        Box("row", titled("hot-arrows", "emd-arrows")),
+        row("hot-arrows", "emd-arrows"),
     ],
     "classify": [
         Prose(
@@ -55,14 +55,14 @@ STEPS: dict[str, list[Part]] = {
         ),
         Box("tiles", titled(*(f"{name}-regions" for name in ADAPTERS))),
     ],
-    "angles": [Box("row", titled("curve")), Box("toolbar", [Place("lesson"), Controls(["curve"])])],
+    "angles": [row("curve"), Box("toolbar", [Place("lesson"), Controls(["curve"])])],
     "clusterings": [
         Prose("Two other ways to split the same target. k-means looks only at straight distances."),
-        Box("row", titled("spectral", "k-means")),
+        row("spectral", "k-means"),
     ],
     "flows": [
         Prose("Each band carries mass from a class on the left to a cluster on the right."),
-        Box("row", titled("distances", "hot-sankey", "emd-sankey")),
+        row("distances", "hot-sankey", "emd-sankey"),
     ],
 }
 first = ["angle", "noise"]
@@ -81,11 +81,7 @@ more: list[Part] = [
 scores = Box("stack", [Place("scored-on"), Place("scores")])
 LAYOUT = Layout(
     ADAPTATION,
-    head=[
-        Box("lead", [Prose(QUESTION)]),
-        Box("sets", [Tabs("data", ["moons", "circles", "blobs", "digits"]), YOUR_DATA]),
-        ACTIONS,
-    ],
+    head=page_head(QUESTION, Tabs("data", ["moons", "circles", "blobs", "digits"]), YOUR_DATA),
     rail=[
         Place("drawn-columns"),
         Controls(first, when_active=True),

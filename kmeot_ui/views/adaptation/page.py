@@ -23,7 +23,7 @@ from ...two_clouds.deciding.file_columns import MENUS_PANEL, draw_column_menus
 from ...two_clouds.solving import solve, solve_or_refuse
 from ...two_clouds.touch import draw_touchable
 from . import cluster_scenes as scenes
-from .angle_curve import ANGLES, SEEDS, curve_records, finished_seeds, why_no_curve
+from .angle_curve import SEEDS, curve_records, finished_seeds, why_no_curve
 from .charts import accuracy_curve, sankey
 from .exports import adaptation_exports
 from .findings import UNFINISHED, curve_finding, diagnosis, finding, ranking, verdict
@@ -155,39 +155,25 @@ def _draw_clusters(
 
 
 def _draw_matching(result: Adaptation, frame: AdaptationFrame, bench: Workbench) -> None:
-    clouds = frame.clouds
-    frame.items |= bench.remember(
-        "matching items",
-        result,
-        lambda: {
-            "distances": scenes.matrix_scene(
-                "The cost from class to cluster", result.distances, result
-            ),
-            "class-plan": scenes.matrix_scene(
-                "The share of all mass on each route", result.class_plan, result
-            ),
-            "links": scenes.links_scene(result, clouds, frame.plane),
+    def items() -> dict[str, Item]:
+        table = partial(scenes.matrix_scene, result=result)
+        return {
+            "distances": table("The cost from class to cluster", result.distances),
+            "class-plan": table("The share of all mass on each route", result.class_plan),
+            "links": scenes.links_scene(result, frame.clouds, frame.plane),
             "verdict": verdict(result),
-        },
-    )
+        }
+
+    frame.items |= bench.remember("matching items", result, items)
     if not bench.shows("hot-sankey", "emd-sankey"):
         return
-    frame.items["hot-sankey"] = bench.at_rest(
-        "hot-sankey",
-        result,
-        partial(sankey, "HOT-DA: from class to cluster", result.class_plan, result.classes),
-    )
+    chart = partial(sankey, "HOT-DA: from class to cluster", result.class_plan, result.classes)
+    frame.items["hot-sankey"] = bench.at_rest("hot-sankey", result, chart)
     if exact := frame.solutions.get(EMD.name):
-        member = np.eye(len(result.classes))
-        frame.items["emd-sankey"] = bench.at_rest(
-            "emd-sankey",
-            (exact, result.clusters.tobytes()),
-            lambda: sankey(
-                "EMD: where each class really goes",
-                member[clouds.classes.codes].T @ exact.plan @ member[result.clusters],
-                result.classes,
-            ),
-        )
+        coupling = frame.class_coupling(exact.plan, result.clusters)
+        chart = partial(sankey, "EMD: where each class really goes", coupling, result.classes)
+        key = exact, result.clusters.tobytes()
+        frame.items["emd-sankey"] = bench.at_rest("emd-sankey", key, chart)
 
 
 def _draw_landings(result: Adaptation, frame: AdaptationFrame, bench: Workbench) -> None:
@@ -253,7 +239,7 @@ def _guessing(frame: AdaptationFrame, bench: Workbench) -> float | None:
 
 
 def _draw_scores(result: Adaptation, frame: AdaptationFrame, bench: Workbench) -> None:
-    clouds, titles, is_complete = frame.clouds, adapters_of(frame.values), True
+    clouds, titles = frame.clouds, adapters_of(frame.values)
     frame.items |= {f"{name}-regions": Absent() for name in ADAPTERS if name not in titles}
     rivals = {name: _moved_by(each, frame, bench) for name, each in rivals_of(frame.values).items()}
     moved = {"none": clouds.problem.source, **rivals, "hot": result.transported}
@@ -262,17 +248,15 @@ def _draw_scores(result: Adaptation, frame: AdaptationFrame, bench: Workbench) -
         outcomes[learner.name] = _score_of_learner(learner, frame, bench)
     for name, title in titles.items():
         regions, scored = f"{name}-regions", outcomes[name]
-        if scored is None:
-            is_complete = False
-        elif isinstance(scored, Refusal):
+        if isinstance(scored, Refusal):
             frame.items[regions] = scored
             frame.notes.append(f"{scored.message} It is not scored.")
-        else:
+        elif scored is not None:
             frame.scores[name] = scored
             if bench.shows(regions):
                 draw = partial(region_scene, title, scored, frame.plane)
                 frame.items[regions] = bench.remember(regions, (scored, title), draw)
-    if is_complete:
+    if None not in outcomes.values():
         scores = frame.scores.items()
         accuracies = {
             titles[name]: each.accuracy for name, each in scores if each.accuracy is not None
@@ -297,7 +281,7 @@ def _draw_curve(frame: AdaptationFrame, bench: Workbench) -> None:
             frame.items["curve"] = bench.at_rest("curve", key, chart)
         if len(frame.curve) == SEEDS:
             guessing = _guessing(frame, bench) or 0.0
-            frame.items["lesson"] = curve_finding(titles, ANGLES, frame.curve, guessing)
+            frame.items["lesson"] = curve_finding(frame.curve, guessing)
 
 
 ADAPTATION = Page(

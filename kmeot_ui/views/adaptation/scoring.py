@@ -118,11 +118,10 @@ def region_scene(title: str, scored: Classification, plane: Plane) -> Scene:
         levels = class_colours(scored.predict(plane.lift(grid))).reshape(_GRID, _GRID)
         layers.append(Raster("decision regions", levels.astype(np.uint8), square, "classes", 0.25))
     every, xy = 1 + len(scored.points) // _POINTS_DRAWN, plane.project(scored.points)
+    mistakes = xy[scored.wrong[scored.wrong % every == 0]]
     layers += [
         Points("predicted", xy[::every], class_colours(scored.predicted[::every]), size=2),
-        Points(
-            "misclassified", xy[scored.wrong[scored.wrong % every == 0]], "ink", "cross", size=2.2
-        ),
+        Points("misclassified", mistakes, "ink", "cross", size=2.2),
     ]
     remark = "" if scored.accuracy is None else f"{percent(scored.accuracy)} right"
     description = "The target points, each in the colour of the class that it is given."
@@ -133,37 +132,21 @@ def landing_scene(title: str, plan: Array, moved: Array, clouds: Clouds, plane: 
     codes, thin = clouds.classes.codes, crowding(len(moved))
     mapped = ~np.isnan(moved[:, 0])
     colours, ends = class_colours(codes), plane.project(moved)
+    arrows = plane.source[mapped], ends[mapped], colours[mapped]
     layers: list[Layer] = [
         Points(
             "target", plane.target, "muted", "ring", size=3.2 * thin, opacity=0.6, side="target"
         ),
-        Lines(
-            "barycentric map",
-            plane.source[mapped],
-            ends[mapped],
-            colours[mapped],
-            width=1.2,
-            opacity=0.5,
-            arrows=True,
-        ),
+        Lines("barycentric map", *arrows, width=1.2, opacity=0.5, arrows=True),
         Points("source", plane.source, colours, size=3 * thin, side="source"),
     ]
     remark = ""
-    if (
-        clouds.target_labels is not None
-        and (truth := _codes(clouds.target_labels, clouds)).max() >= 0
-    ):
+    truth = None if clouds.target_labels is None else _codes(clouds.target_labels, clouds)
+    if truth is not None and truth.max() >= 0:
         known = (plan * (truth != _UNLABELLED)).sum(axis=1)
         astray = (plan * ((truth != codes[:, None]) & (truth != _UNLABELLED))).sum(axis=1)
-        layers.append(
-            Points(
-                "mostly in the wrong class",
-                ends[astray > known / 2],
-                "ink",
-                "cross",
-                size=4.2 * thin,
-            )
-        )
+        crosses = ends[astray > known / 2]
+        layers.append(Points("mostly in the wrong class", crosses, "ink", "cross", size=4.2 * thin))
         remark = f"{astray.sum() / (known.sum() or 1):.0%} of the mass lands on the wrong class"
     return Scene(
         title,

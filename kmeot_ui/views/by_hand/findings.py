@@ -29,7 +29,7 @@ def dual_sum(worksheet: Worksheet) -> Sentence:
         for masses, potentials in zip(worksheet.puzzle.masses, worksheet.potentials, strict=True)
         for mass, potential in zip(masses, potentials, strict=True)
     )
-    dual = numeral(worksheet.puzzle.dual_value(worksheet.potentials))
+    dual = numeral(worksheet.dual_value)
     return Sentence(f"{' + '.join(terms)} = {dual}", lead="Mass × price:")
 
 
@@ -46,7 +46,7 @@ def _bars(*rows: tuple[str, str, int]) -> Ranking:
 
 def primal_totals(worksheet: Worksheet) -> Ranking:
     """EMD's total stays hidden until the student has a plan of their own."""
-    own, least = map(worksheet.puzzle.cost_of, (worksheet.plan, worksheet.puzzle.optimal_coupling))
+    own, least = worksheet.puzzle.cost_of(worksheet.plan), worksheet.puzzle.least_cost
     if worksheet.left(SOURCE).any():
         return Ranking((("Your plan so far", Bar(()), str(own)), (_CHEAPEST, Bar(()), "?")))
     colour = "good" if own == least else "accent"
@@ -54,10 +54,8 @@ def primal_totals(worksheet: Worksheet) -> Ranking:
 
 
 def dual_totals(worksheet: Worksheet) -> Ranking:
-    puzzle = worksheet.puzzle
-    dual, least = puzzle.dual_value(worksheet.potentials), puzzle.cost_of(puzzle.optimal_coupling)
-    is_infeasible = len(puzzle.violations(worksheet.potentials)) > 0
-    colour = "warning" if is_infeasible else "good" if dual == least else "accent"
+    dual, least = worksheet.dual_value, worksheet.puzzle.least_cost
+    colour = "warning" if len(worksheet.violations) else "good" if dual == least else "accent"
     return _bars(
         ("The prices earn (the dual total)", colour, dual),
         ("The cheapest plan costs (the primal total)", "muted", least),
@@ -83,7 +81,7 @@ def primal_finding(worksheet: Worksheet) -> Sentence:
             "Every source must send all that it has, and every target must get all that it wants.",
             lead=f"You have {counted(left, 'unit')} of mass left to move.",
         )
-    if excess := puzzle.cost_of(worksheet.plan) - puzzle.cost_of(puzzle.optimal_coupling):
+    if excess := puzzle.cost_of(worksheet.plan) - puzzle.least_cost:
         return Sentence(_hint(worksheet), lead=f"Your plan costs {excess} more than the cheapest.")
     is_same = np.array_equal(worksheet.plan, puzzle.optimal_coupling)
     said = "It is the plan that EMD finds." if is_same else "EMD finds another, which ties with it."
@@ -96,19 +94,18 @@ def cheapest_finding(puzzle: Puzzle) -> Sentence:
     said = f"It uses {np.count_nonzero(plan)} of the {counted(plan.size, 'possible trip')}."
     if splitting:
         said += f" It splits the mass of {counted(splitting, 'source')}."
-    lead = f"The cheapest plan costs {puzzle.cost_of(plan)}."
+    lead = f"The cheapest plan costs {puzzle.least_cost}."
     return Sentence(f"{said} The method that finds it is called EMD.", lead=lead)
 
 
 def dual_finding(worksheet: Worksheet) -> Sentence:
-    puzzle = worksheet.puzzle
-    if len(violations := puzzle.violations(worksheet.potentials)):
+    if len(violations := worksheet.violations):
         return Sentence(
             "Anyone would rather make that trip themselves, so these prices do not count.",
             "warning",
             lead=f"The charge for {trip_name(*violations[0])} is more than the trip costs.",
         )
-    dual, least = puzzle.dual_value(worksheet.potentials), puzzle.cost_of(puzzle.optimal_coupling)
+    dual, least = worksheet.dual_value, worksheet.puzzle.least_cost
     if dual < least:
         return Sentence(
             f"They can earn {least - dual} more. One price may have to fall for others to rise.",

@@ -1,6 +1,7 @@
 """Where the By hand page's controls and panels stand."""
 
-from ...engine.layout import ACTIONS, Box, Controls, Layout, Place, Prose, Tabs, Tools, When
+from ...engine.layout import Box, Controls, Layout, Place, Prose, Tabs, Tools, When
+from ..layout_parts import page_head
 from .page import BY_HAND
 
 QUESTION = (
@@ -17,7 +18,7 @@ tables = [
 ]
 LAYOUT = Layout(
     BY_HAND,
-    head=[Box("lead", [Prose(QUESTION)]), Box("sets", [Tabs("puzzle")]), ACTIONS],
+    head=page_head(QUESTION, Tabs("puzzle")),
     rail=[Place("masses"), Controls(["trip_cost"])],
     stage=[
         Box("toolbar", [Tabs("task"), Tools("undo")]),

@@ -1,11 +1,10 @@
 """Every position that a student can reach in one task, so that a recording can hold them all."""
 
+from dataclasses import replace
 from functools import lru_cache
-from itertools import product
 
 import numpy as np
 
-from ...catalog.records import SOURCE, TARGET
 from ...engine.page import Moves
 from .position import replayed
 from .puzzle import Puzzle
@@ -16,10 +15,10 @@ _POTENTIAL_RESETS = ("z", "b")
 
 def _steps(puzzle: Puzzle, task: str) -> list[str]:
     """Those that leave the puzzle as it is, and so need no new cheapest plan."""
-    rows, columns = map(range, puzzle.costs.shape)
-    points = [*product([SOURCE], rows), *product([TARGET], columns)]
+    shape = puzzle.costs.shape
+    points = [(side, row) for side, count in enumerate(shape) for row in range(count)]
     if task == "pair":
-        cells = (f"p_{row}_{column}" for row, column in product(rows, columns))
+        cells = (f"p_{row}_{column}" for row, column in np.ndindex(shape))
         return [*(step_on("k", *point) for point in points), *cells]
     if task == "prices":
         return [*(step_on(way, *point) for way in "hl" for point in points), *_POTENTIAL_RESETS]
@@ -27,25 +26,12 @@ def _steps(puzzle: Puzzle, task: str) -> list[str]:
 
 
 def _position(worksheet: Worksheet) -> object:
-    potentials = worksheet.own_potentials and tuple(
-        each.tobytes() for each in worksheet.own_potentials
-    )
-    return worksheet.plan.tobytes(), worksheet.picked, potentials
-
-
-def _is_a_dead_end(worksheet: Worksheet) -> bool:
-    """Prices have no end, so a recording goes no further once a trip is overcharged."""
-    return (
-        worksheet.own_potentials is not None
-        and len(worksheet.puzzle.violations(worksheet.own_potentials)) > 0
-    )
+    potentials = [each.tobytes() for each in worksheet.own_potentials or ()]
+    return worksheet.plan.tobytes(), worksheet.picked, *potentials
 
 
 def _has_a_negative_potential(worksheet: Worksheet) -> bool:
-    return (
-        worksheet.own_potentials is not None
-        and min(each.min() for each in worksheet.own_potentials) < 0
-    )
+    return any(each.min() < 0 for each in worksheet.own_potentials or ())
 
 
 @lru_cache(2)
@@ -56,12 +42,11 @@ def moves_from(puzzle: Puzzle, edits: str, task: str, most: int) -> Moves:
     worksheets, paths, numbers = [start], [edits], {_position(start): 0}
     reached: list[list[object]] = []
     for worksheet, path in zip(worksheets, paths, strict=True):  # Both grow on the way.
-        may_go_on = not _is_a_dead_end(worksheet)
+        # Potentials have no bound, so a recording goes no further once they are infeasible.
+        may_go_on = len(worksheet.violations) == 0
         reached.append([])
         for step in steps:
-            after = Worksheet(
-                worksheet.puzzle, worksheet.plan.copy(), worksheet.picked, worksheet.own_potentials
-            )
+            after = replace(worksheet, plan=worksheet.plan.copy())
             after.take(step)
             reached[-1].append(position := _position(after))
             is_new = position not in numbers and len(worksheets) < most

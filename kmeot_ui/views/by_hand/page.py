@@ -114,14 +114,11 @@ def _trips(worksheet: Worksheet) -> Iterator[Values]:
 
 
 def _points(worksheet: Worksheet) -> Iterator[Values]:
+    puzzle, potentials = worksheet.puzzle, worksheet.potentials
     for side, cloud in enumerate(SIDES):
-        for row, (x, y) in enumerate(worksheet.puzzle.places[side]):
-            mass, potential = (
-                worksheet.puzzle.masses[side][row],
-                int(worksheet.potentials[side][row]),
-            )
+        for row, (x, y) in enumerate(puzzle.places[side]):
             point = {"cloud": cloud, "point": name_of(side, row), "x": x, "y": y}
-            yield point | {"mass": mass, "price": potential}
+            yield point | {"mass": puzzle.masses[side][row], "price": int(potentials[side][row])}
 
 
 def _exports(frame: HandFrame) -> Exports:

@@ -33,9 +33,8 @@ def _links(puzzle: Puzzle, plan: Indices) -> list[Layer]:
         Lines("mass sent", start, end, "accent", width=per_unit * masses.astype(float), opacity=0.5)
     ]
     if _has_unequal_masses(puzzle) and len(masses):
-        layers.append(
-            Labels(start + _ALONG * (end - start), list(map(str, masses)), "ink", size=16)
-        )
+        places = start + _ALONG * (end - start)
+        layers.append(Labels(places, list(map(str, masses)), "ink", size=16))
     return layers
 
 

@@ -5,8 +5,6 @@ x, y and mass; the same for the targets; the plan, row by row; the side and row 
 and the prices, unless they are the best ones.
 """
 
-from dataclasses import replace
-
 import numpy as np
 
 from ...catalog.edits import Edits, steps_of
@@ -30,11 +28,10 @@ def _read(position: str, puzzle: Puzzle) -> Worksheet:
     fields = ([int(n) for n in field.split(".") if n] for field in position.split("_")[1:])
     source, target, plan, picked, potentials = (np.array(field, np.intp) for field in fields)
     clouds = [cloud.reshape(-1, 3).tolist() for cloud in (source, target)]
-    places = [tuple((x, y) for x, y, _ in cloud) for cloud in clouds]
-    masses = [tuple(mass for _, _, mass in cloud) for cloud in clouds]
-    puzzle = replace(puzzle, places=(places[0], places[1]), masses=(masses[0], masses[1]))
+    places = [[(x, y) for x, y, _ in cloud] for cloud in clouds]
+    masses = [[mass for _, _, mass in cloud] for cloud in clouds]
     sizes, every_place = (len(clouds[SOURCE]), len(clouds[TARGET])), [*places[0], *places[1]]
-    worksheet = Worksheet(puzzle, plan.reshape(sizes))
+    worksheet = Worksheet(puzzle.with_points(places, masses), plan.reshape(sizes))
     if len(picked):
         side, row = picked.tolist()
         worksheet.picked = side, row

@@ -36,6 +36,10 @@ class Puzzle:
     masses: tuple[tuple[int, ...], tuple[int, ...]]
     cost: str = "sqeuclidean"
 
+    def with_points(self, places: list[list[Place]], masses: list[list[int]]) -> "Puzzle":
+        (x, y), (a, b) = map(tuple, places), map(tuple, masses)
+        return Puzzle((x, y), (a, b), self.cost)
+
     @property
     def total(self) -> int:
         return sum(self.masses[SOURCE])
@@ -66,19 +70,13 @@ class Puzzle:
             f = np.where(self.optimal_coupling > 0, self.costs - g, 0).max(axis=1)
         return f, g
 
+    @property
+    def least_cost(self) -> int:
+        return self.cost_of(self.optimal_coupling)
+
     def cost_of(self, plan: Indices) -> int:
         """The primal total."""
         return int((plan * self.costs).sum())
-
-    def dual_value(self, potentials: Potentials) -> int:
-        """The dual total."""
-        return int(
-            sum(each @ np.array(mass) for each, mass in zip(potentials, self.masses, strict=True))
-        )
-
-    def violations(self, potentials: Potentials) -> Indices:
-        """The rows and columns of the trips whose two prices come to more than their cost."""
-        return np.argwhere(np.add.outer(*potentials) > self.costs)
 
 
 PUZZLES = {

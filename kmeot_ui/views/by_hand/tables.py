@@ -1,6 +1,6 @@
 """A puzzle's costs, plan, masses and prices in figures, each in the points' own order."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -76,7 +76,7 @@ def charge_table(worksheet: Worksheet) -> Matrix:
 
 
 def _steppers(
-    numbers: list[list[int]], down: str, up: str, what: str, typing: str = ""
+    numbers: Sequence[Iterable[int]], down: str, up: str, what: str, typing: str = ""
 ) -> list[list[Stepper]]:
     def stepper(side: int, row: int, number: int) -> Stepper:
         name = name_of(side, row)
@@ -91,7 +91,7 @@ def _steppers(
 
 
 def mass_steppers(puzzle: Puzzle) -> Steppers:
-    groups = _steppers(list(map(list, puzzle.masses)), "d", "u", "mass")
+    groups = _steppers(puzzle.masses, "d", "u", "mass")
     adding = (
         Action(f"Add a {name}", f"n{name[0]}" if len(places) < MOST_POINTS else "")
         for name, places in zip(SIDES, puzzle.places, strict=True)
@@ -102,8 +102,7 @@ def mass_steppers(puzzle: Puzzle) -> Steppers:
 
 
 def potential_steppers(worksheet: Worksheet, *, can_type: bool) -> Steppers:
-    potentials = [each.tolist() for each in worksheet.potentials]
-    groups = _steppers(potentials, "l", "h", "price", "v" if can_type else "")
+    groups = _steppers(worksheet.potentials, "l", "h", "price", "v" if can_type else "")
     best = Action("Show the best prices", "b" if worksheet.own_potentials else "")
     title = Sentence("For each unit of mass that is picked up or dropped off there.", lead="Prices")
     return Steppers(title, tuple(map(tuple, groups)), (Action("Set all to 0", "z"), best))

@@ -6,7 +6,7 @@ for a pair). n adds a point, and p_row_column a unit to that trip. x clears the 
 prices, and b takes the best ones.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import product
 from math import dist
 
@@ -39,6 +39,15 @@ class Worksheet:
     @property
     def potentials(self) -> Potentials:
         return self.own_potentials or self.puzzle.optimal_potentials
+
+    @property
+    def dual_value(self) -> int:
+        return int(np.concatenate(self.potentials) @ np.concatenate(self.puzzle.masses))
+
+    @property
+    def violations(self) -> Indices:
+        """The row and column of each trip whose two potentials add up to more than its cost."""
+        return np.argwhere(np.add.outer(*self.potentials) > self.puzzle.costs)
 
     def left(self, side: int) -> Indices:
         """What each point has yet to send, or to get."""
@@ -111,9 +120,9 @@ class Worksheet:
         return min((each for each in crossings if each not in taken), key=lambda p: dist(p, near))
 
     def _move(self, side: int, row: int, wanted: tuple[float, ...]) -> None:
-        places, _ = self._lists()
+        places, masses = self._lists()
         places[side][row] = self._free_place(wanted, places[side][row])
-        self.puzzle = replace(self.puzzle, places=(tuple(places[SOURCE]), tuple(places[TARGET])))
+        self.puzzle = self.puzzle.with_points(places, masses)
 
     def _add_point(self, side: int) -> None:
         places, masses = self._lists()
@@ -143,9 +152,5 @@ class Worksheet:
             others[others.index(max(others))] -= 1
         else:
             del places[1 - side][-1], others[-1]
-        self.puzzle = Puzzle(
-            (tuple(places[SOURCE]), tuple(places[TARGET])),
-            (tuple(masses[SOURCE]), tuple(masses[TARGET])),
-            self.puzzle.cost,
-        )
+        self.puzzle = self.puzzle.with_points(places, masses)
         self.plan, self.picked, self.own_potentials = np.zeros_like(self.puzzle.costs), None, None

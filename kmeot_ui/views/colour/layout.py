@@ -1,7 +1,6 @@
 """Where the Colour page's controls and panels stand."""
 
 from ...engine.layout import (
-    ACTIONS,
     Box,
     Button,
     Column,
@@ -12,10 +11,10 @@ from ...engine.layout import (
     Layout,
     Part,
     Place,
-    Prose,
     Tabs,
     titled,
 )
+from ..layout_parts import page_head
 from .page import COLOUR, COLUMNS
 
 QUESTION = (
@@ -39,11 +38,7 @@ more: list[Part] = [
 ]
 LAYOUT = Layout(
     COLOUR,
-    head=[
-        Box("lead", [Prose(QUESTION)]),
-        Box("sets", [Tabs("photos", ["temple", "flower"]), Button("Your photos", "photos")]),
-        ACTIONS,
-    ],
+    head=page_head(QUESTION, Tabs("photos", ["temple", "flower"]), Button("Your photos", "photos")),
     rail=[
         Heading("KME"),
         Controls(["sigma", "lam", "nu"]),

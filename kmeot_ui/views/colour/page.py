@@ -60,10 +60,8 @@ def _start(values: dict[str, Any], bench: Workbench) -> ColourFrame:
 
     def sampled() -> tuple[Clouds, Plane]:
         random = np.random.default_rng(values["seed"])
-        problem = Problem(
-            photos.source.sample(pixels, random), photos.target.sample(pixels, random)
-        )
-        clouds = Clouds(problem, axis_names=["red", "green", "blue"])
+        source, target = (each.sample(pixels, random) for each in (photos.source, photos.target))
+        clouds = Clouds(Problem(source, target), axis_names=["red", "green", "blue"])
         return clouds, Plane.of(clouds)
 
     clouds, plane = bench.remember("pixels", (photos, pixels, values["seed"]), sampled)
@@ -147,33 +145,30 @@ def _exports(frame: ColourFrame) -> Exports:
     return Exports(transport_script(frame), {**pictures, **solution_files(frame)})
 
 
-METHOD_CONTROLS: dict[str, Setting] = by_name([SIGMA, LAM, NU, EPSILON, QUICK_FORM])
-DATA_CONTROLS: dict[str, Setting] = by_name(
-    [
-        DataChoice(
-            "photos",
-            "Photos",
-            "The source, and whose colours it takes.",
-            _PAIRS,
-            upload="photos",
-            stand_in=_FIRST_PAIR,
-            shaped_by=dict.fromkeys(_PAIRS, ("pixels", "seed")),
-        ),
-        Number(
-            "pixels",
-            "Pixels",
-            "Sampled from each photograph to fit the map.",
-            default=200,
-            low=20,
-            high=LIVE_POINTS,
-            poles=("few", "many"),
-            step=10,
-            whole=True,
-        ),
-        # The other pages' seed draws points, and has nothing to do with these pixels.
-        replace(SEED, stays_with_data=True),
-    ]
-)
+_DATA_SETTINGS: list[Setting] = [
+    DataChoice(
+        "photos",
+        "Photos",
+        "The source, and whose colours it takes.",
+        _PAIRS,
+        upload="photos",
+        stand_in=_FIRST_PAIR,
+        shaped_by=dict.fromkeys(_PAIRS, ("pixels", "seed")),
+    ),
+    Number(
+        "pixels",
+        "Pixels",
+        "Sampled from each photograph to fit the map.",
+        default=200,
+        low=20,
+        high=LIVE_POINTS,
+        poles=("few", "many"),
+        step=10,
+        whole=True,
+    ),
+    # The other pages' seed draws points, and has nothing to do with these pixels.
+    replace(SEED, stays_with_data=True),
+]
 
 
 def _panels_of(column: str) -> list[Panel]:
@@ -188,7 +183,7 @@ def _panels_of(column: str) -> list[Panel]:
 
 COLOUR = Page(
     "colour",
-    settings=by_name(METHOD_CONTROLS.values(), DATA_CONTROLS.values()),
+    settings=by_name([SIGMA, LAM, NU, EPSILON, QUICK_FORM], _DATA_SETTINGS),
     panels=[
         Picture("source", "The photograph to recolour."),
         Picture("target", "The photograph whose colours it takes."),

@@ -51,13 +51,8 @@ def cloud_scene(frame: CloudFrame) -> Scene:
         Points("source", plane.source, "muted", size=3, opacity=0.5),
         Points("source", plane.source, _swatches(problem.source), size=2.5, opacity=1),
     ]
-    return Scene(
-        "Their colours: source ●, target ○",
-        extent,
-        layers,
-        description=_CLOUDS,
-        equal_aspect=False,
-    )
+    title = "Their colours: source ●, target ○"
+    return Scene(title, extent, layers, description=_CLOUDS, equal_aspect=False)
 
 
 def with_arrows(clouds: Scene, title: str, solution: Solution, frame: CloudFrame) -> Scene:

@@ -1,7 +1,6 @@
 """Where the Dimension page's controls and panels stand."""
 
 from ...engine.layout import (
-    ACTIONS,
     Box,
     Controls,
     Drawer,
@@ -12,6 +11,7 @@ from ...engine.layout import (
     When,
     titled,
 )
+from ..layout_parts import page_head
 from .page import AXES, DIMENSION, MEASURES
 
 QUESTION = (
@@ -31,11 +31,7 @@ def charts(axis: str) -> When:
 
 LAYOUT = Layout(
     DIMENSION,
-    head=[
-        Box("lead", [Prose(QUESTION)]),
-        Box("sets", [Tabs("pair", ["paper", "shifted", "to-ring"])]),
-        ACTIONS,
-    ],
+    head=page_head(QUESTION, Tabs("pair", ["paper", "shifted", "to-ring"])),
     rail=[
         Controls(["at_dimension", "at_size", "measure"]),
         Box("sketch", titled("pair")),

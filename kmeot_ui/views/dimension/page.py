@@ -85,10 +85,7 @@ def _draw(frame: DimensionFrame, bench: Workbench) -> None:
     for axis, measure in charts:
         index = 0 if axis == "size" else 1
         runs = {point[index]: done[point] for point in lines[axis] if point in done}
-        held = (
-            f"in {dimension} dimensions" if axis == "size" else f"with {size} points in each cloud"
-        )
-        name, chart = f"{axis}-{measure}-chart", partial(_chart, runs, measure, axis, held)
+        name, chart = f"{axis}-{measure}-chart", partial(_chart, runs, measure, axis, fixed)
         frame.items[name] = (
             bench.remember(name, (dict(values), list(runs)), chart) if runs else None
         )
@@ -128,7 +125,7 @@ def _table(frame: DimensionFrame) -> Rows:
     return [[*header, *settings], *([*row, *settings.values()] for row in rows)]
 
 
-def _chart(runs: dict[int, list[Trial]], measure: str, axis: str, held: str) -> Chart:
+def _chart(runs: dict[int, list[Trial]], measure: str, axis: str, fixed: Point) -> Chart:
     series = [
         Series(
             title,
@@ -139,7 +136,10 @@ def _chart(runs: dict[int, list[Trial]], measure: str, axis: str, held: str) -> 
         for name, title in ESTIMATORS.items()
     ]
     measure_name = "condition number" if measure == "condition" else "error"
-    x_name = "points in each cloud" if axis == "size" else "dimension"
+    if axis == "size":
+        x_name, held = "points in each cloud", f"in {fixed[1]} dimensions"
+    else:
+        x_name, held = "dimension", f"with {fixed[0]} points in each cloud"
     return line_chart(f"The {MEASURES[measure]}, {held}", series, x_name, measure_name, log_x=True)
 
 
@@ -187,11 +187,8 @@ def _pair_scene(pair: str, point: Point) -> Scene:
         Points("target", plane.target, "target", size=1.8),
         Points("source", plane.source, "source", size=1.8),
     ]
-    return plane.scene(
-        "One draw, flattened",
-        layers,
-        description="The source and the target, with lines for the true map.",
-    )
+    description = "The source and the target, with lines for the true map."
+    return plane.scene("One draw, flattened", layers, description=description)
 
 
 _TITLES = {data_set.generate: data_set.title for data_set in DATA_SETS.values()}
@@ -215,11 +212,7 @@ _CHOICES = [
         "measure",
         "Measure",
         "What the chart's height is.",
-        {
-            "in_sample": "error",
-            "out_of_sample": "error on new points",
-            "condition": "condition number",
-        },
+        MEASURES | {"condition": "condition number"},
     ),
     Choice(
         "tuning",

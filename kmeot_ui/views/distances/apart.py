@@ -51,9 +51,8 @@ def _shading(side: str, xy: Array, sigma: float) -> Raster:
     left, right, bottom, top = _EXTENT
     xs, ys = np.linspace(left, right, 110), np.linspace(top, bottom, 48)
     heights = smoothed(xy, np.ones(len(xy)), sigma, xs, ys)
-    return Raster(
-        f"smoothed {side}", (170 * heights / heights.max()).astype(np.uint8), _EXTENT, side
-    )
+    levels = (170 * heights / heights.max()).astype(np.uint8)
+    return Raster(f"smoothed {side}", levels, _EXTENT, side)
 
 
 def _clouds_scene(problem: Problem, gap: float, sigma: float) -> Scene:
@@ -84,12 +83,7 @@ def _clouds_scene(problem: Problem, gap: float, sigma: float) -> Scene:
 def _curves_scene(curves: dict[str, Array], readings: dict[str, Reading], gap: float) -> Scene:
     x, y = Axis.even("gap", 0, WIDEST_GAP), Axis.even("distance", 0, 6.5, 4)
     named = [
-        Stroke(
-            each.short,
-            np.column_stack([_GAPS, curves[name]]),
-            each.colour,
-            dashed=name == "sinkhorn",
-        )
+        Stroke(each.short, np.c_[_GAPS, curves[name]], each.colour, dashed=name == "sinkhorn")
         for name, each in GAUGES.items()
     ]
     now: list[Layer] = [Stroke("now", np.array([[gap, 0], [gap, y.high]]), "muted", width=1)]
@@ -123,12 +117,8 @@ def _pull_items(gauge: Gauge, problem: Problem, reading: Reading) -> dict[str, I
     meaning = gauge.meaning if shortening == 1 else f"{gauge.meaning} Arrows are shortened."
     extent = centre - 1.7, centre + 3.1, -1.9, 1.9
     title = f"{gauge.title}: {value:.2f}"
-    return {
-        f"{gauge.name}-pull": Scene(
-            title, extent, layers, description=f"Arrows on points. {said}."
-        ),
-        f"{gauge.name}-note": Sentence(meaning, lead=f"{said}."),
-    }
+    scene = Scene(title, extent, layers, description=f"Arrows on points. {said}.")
+    return {f"{gauge.name}-pull": scene, f"{gauge.name}-note": Sentence(meaning, lead=f"{said}.")}
 
 
 def _finding(readings: dict[str, Reading]) -> Sentence:
@@ -148,7 +138,7 @@ def _records(curves: dict[str, Array], values: Values) -> Iterator[Values]:
         yield {"gap": gap, **distances, "sigma": values["sigma"], "epsilon": values["epsilon"]}
 
 
-def draw_apart(frame: CloudFrame, bench: Workbench) -> dict[str, Reading]:
+def draw_apart(frame: CloudFrame, bench: Workbench) -> None:
     values, problem = frame.values, frame.clouds.problem
     pair, gap, sigma = values["clouds"], values["gap"], values["sigma"]
     readings, curves = {}, {}
@@ -167,4 +157,3 @@ def draw_apart(frame: CloudFrame, bench: Workbench) -> dict[str, Reading]:
         "finding": _finding(readings),
     }
     frame.tables["distances-by-gap"] = partial(_records, curves, values)
-    return readings

@@ -1,6 +1,7 @@
 """Where the Distances page's controls and panels stand."""
 
 from ...engine.layout import ACTIONS, Box, Controls, Layout, Part, Place, Prose, Tabs, When, titled
+from ..layout_parts import row
 from .between import COSTS
 from .gauges import GAUGES
 from .page import DISTANCES
@@ -15,13 +16,13 @@ SLIDERS = Controls(["gap", "sigma", "epsilon"], when_active=True)
 pulls = [Box("stack", [*titled(f"{name}-pull"), Place(f"{name}-note")]) for name in GAUGES]
 rates = titled(*(f"{name}-rate" for name in GAUGES))
 VIEWS: dict[str, list[Part]] = {
-    "apart": [Box("row", titled("clouds", "curves")), Box("row pulls", pulls), Place("finding")],
+    "apart": [row("clouds", "curves"), Box("row pulls", pulls), Place("finding")],
     "samples": [
         Box("tiles rates", [*rates, Box("stack", [Place("gains-title"), Place("gains")])]),
         Place("samples-finding"),
     ],
     "between": [
-        Box("row", titled(*(f"between-{cost}" for cost in COSTS))),
+        row(*(f"between-{cost}" for cost in COSTS)),
         Place("between-finding"),
     ],
 }

@@ -1,6 +1,6 @@
 """The Distances page's frame, settings and exports."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from typing import Any
 
 from ...catalog.clouds import Clouds
@@ -16,7 +16,7 @@ from ...two_clouds.exports.python_script import points_on_screen
 from ...two_clouds.frame import CloudFrame
 from ...two_clouds.scenes.plane import Plane
 from . import apart, between, samples
-from .gauges import GAUGES, Reading
+from .gauges import GAUGES
 from .pairs import PAIRS, WIDEST_GAP, problem_at
 
 _LEGENDS = {"apart": apart.LEGEND, "samples": samples.LEGEND, "between": between.LEGEND}
@@ -88,19 +88,13 @@ _BETWEEN: list[Panel] = [
 ]
 
 
-@dataclass(eq=False)
-class DistanceFrame(CloudFrame):
-    readings: dict[str, Reading] = field(default_factory=dict)
-    estimates: dict[str, samples.Estimates] = field(default_factory=dict)
-
-
-def _start(values: dict[str, Any], bench: Workbench) -> DistanceFrame:
+def _start(values: dict[str, Any], bench: Workbench) -> CloudFrame:
     key = values["clouds"], values["gap"]
     clouds = bench.remember("clouds", key, lambda: Clouds(problem_at(*key)))
-    return DistanceFrame(values, clouds, Plane.of(clouds), shaping=("clouds",))
+    return CloudFrame(values, clouds, Plane.of(clouds), shaping=("clouds",))
 
 
-def _draw(frame: DistanceFrame, bench: Workbench) -> None:
+def _draw(frame: CloudFrame, bench: Workbench) -> None:
     study = frame.values["study"]
 
     def is_wanted(view: str, panels: list[Panel]) -> bool:
@@ -112,14 +106,14 @@ def _draw(frame: DistanceFrame, bench: Workbench) -> None:
     frame.settings_of = {"mmd": ["sigma"], "sinkhorn": ["epsilon"]}
     frame.items["legend"] = _LEGENDS[study]
     if is_wanted("apart", _APART):
-        frame.readings = apart.draw_apart(frame, bench)
+        apart.draw_apart(frame, bench)
     if is_wanted("samples", _SAMPLES):
-        frame.estimates = samples.draw_samples(frame, bench)
+        samples.draw_samples(frame, bench)
     if is_wanted("between", _BETWEEN):
         between.draw_between(frame, bench)
 
 
-def _exports(frame: DistanceFrame) -> Exports:
+def _exports(frame: CloudFrame) -> Exports:
     values, problem = frame.values, frame.clouds.problem
     lines = [
         "import numpy as np",

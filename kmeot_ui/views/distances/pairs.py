@@ -21,9 +21,8 @@ def _cloud(shape: str) -> Array:
     else:
         radii = 1.1 * np.sqrt((steps + 0.5) / _COUNT) if shape == "disc" else np.full(_COUNT, 1.5)
         turns = steps * (3 - np.sqrt(5)) / 2 if shape == "disc" else steps / _COUNT
-        points = radii[:, None] * np.column_stack(
-            [np.cos(2 * np.pi * turns), np.sin(2 * np.pi * turns)]
-        )
+        angles = 2 * np.pi * turns
+        points = radii[:, None] * np.column_stack([np.cos(angles), np.sin(angles)])
     return points - points.mean(axis=0)
 
 

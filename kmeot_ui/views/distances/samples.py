@@ -41,13 +41,11 @@ Estimates = dict[int, Array]
 
 def mean_estimates(name: str, setting: float, dimension: int) -> tuple[float, ...]:
     """For each size. The radius is 1 in every dimension, so σ and ε keep their sense."""
-    means = []
+    read, means = GAUGES[name].read, []
     for size in SIZES:
         random = np.random.default_rng([dimension, size])
         draws = random.normal(size=(DRAWS, 2, size, dimension)) / math.sqrt(dimension)
-        means.append(
-            float(np.mean([GAUGES[name].read(Problem(*pair), setting)[0] for pair in draws]))
-        )
+        means.append(float(np.mean([read(Problem(*pair), setting)[0] for pair in draws])))
     return tuple(means)
 
 
@@ -110,7 +108,7 @@ def _records(found: dict[str, Estimates], values: Values) -> Iterator[Values]:
                 }
 
 
-def draw_samples(frame: CloudFrame, bench: Workbench) -> dict[str, Estimates]:
+def draw_samples(frame: CloudFrame, bench: Workbench) -> None:
     found = {}
     for name, gauge in GAUGES.items():
         tasks = {d: (name, setting_of(gauge, frame.values), d) for d in DIMENSIONS}
@@ -127,4 +125,3 @@ def draw_samples(frame: CloudFrame, bench: Workbench) -> dict[str, Estimates]:
         "samples-finding": _finding(found) if is_done else Sentence("The samples are being drawn."),
     }
     frame.tables["estimates-by-size"] = partial(_records, found, frame.values)
-    return found

@@ -46,9 +46,7 @@ class Density:
     def of(cls, tops: list[Top], left_share: float) -> "Density":
         """A bump keeps its share of the mass, so it narrows as its top is raised."""
         middles, heights = np.array(tops, float).T
-        shares = np.ones(1)
-        if len(tops) == 2:
-            shares = np.array([left_share, 1 - left_share])
+        shares = np.array([left_share, 1 - left_share]) if len(tops) == 2 else np.ones(1)
         widths = (shares / (_ROOT_TWO_PI * heights.clip(1e-3))).clip(_NARROWEST, _WIDEST)
         reach = HALF_LINE - _CLEARANCE * widths
         return cls(middles.clip(-reach, reach), widths, shares)

@@ -1,7 +1,6 @@
 """Where the One dimension page's controls and panels stand."""
 
 from ...engine.layout import (
-    ACTIONS,
     Box,
     Column,
     Controls,
@@ -10,12 +9,12 @@ from ...engine.layout import (
     Layout,
     Part,
     Place,
-    Prose,
     Tabs,
     Tools,
     When,
     titled,
 )
+from ..layout_parts import page_head, row
 from .page import COLUMNS, METHOD_CONTROLS, ONE_DIMENSION, WITH_METHODS
 
 QUESTION = (
@@ -48,7 +47,7 @@ for_methods: list[Part] = [
 ]
 LAYOUT = Layout(
     ONE_DIMENSION,
-    head=[Box("lead", [Prose(QUESTION)]), Box("sets", [Tabs("shapes")]), ACTIONS],
+    head=page_head(QUESTION, Tabs("shapes")),
     rail=[
         When("display", WITH_METHODS, for_methods),
         When("display", ["quantiles"], [Controls(["level"]), SHARES]),
@@ -59,8 +58,8 @@ LAYOUT = Layout(
         Box("toolbar", [Tabs("display"), Tools("undo")]),
         Place("legend"),
         When("display", WITH_METHODS, [Box("row", [column(name) for name in COLUMNS])]),
-        When("display", ["quantiles"], [Box("row", titled("quantiles"))]),
-        When("display", ["between"], [Box("row", titled("moving", "mixing"))]),
+        When("display", ["quantiles"], [row("quantiles")]),
+        When("display", ["between"], [row("moving", "mixing")]),
         Place("finding"),
     ],
 )

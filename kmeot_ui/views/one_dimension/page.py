@@ -163,8 +163,9 @@ def _draw_column(column: str, method: Method, frame: LineFrame, bench: Workbench
     frame.items[title] = Sentence(method.subtitle, lead=method.title)
     exact, work = solve(EMD, frame, bench).result, solve_or_refuse(method, frame, bench)
     if isinstance(work, Refusal):
-        refusal = Refusal(work.message, _offers(method, frame))
-        frame.items |= dict.fromkeys((plan, curve), refusal)
+        most = method.largest(frame.values)
+        offers = {f"Use {most} points": {"count": most}} if frame.clouds.size > most else {}
+        frame.items |= dict.fromkeys((plan, curve), Refusal(work.message, offers))
         frame.items[score] = Absent()
     elif exact and (solution := work.result or work.draft):
         finished = work.result is not None
@@ -175,12 +176,6 @@ def _draw_column(column: str, method: Method, frame: LineFrame, bench: Workbench
         }
         for name in wanted:
             frame.items[name] = bench.remember(name, solution, drawers[name])
-
-
-def _offers(method: Method, frame: LineFrame) -> dict[str, dict[str, Any]]:
-    """For a method that takes only few points."""
-    most = method.largest(frame.values)
-    return {f"Use {most} points": {"count": most}} if frame.clouds.size > most else {}
 
 
 def _panels_of(column: str) -> list[Panel]:

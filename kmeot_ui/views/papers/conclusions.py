@@ -11,6 +11,8 @@ from ...drawing.items import Sentence
 from ...two_clouds.verdicts import against_emd, listed
 from .result_charts import PUBLISHED
 
+# For each solver in the race, its pairs of seconds and gap.
+Traces = dict[str, list[tuple[float, float]]]
 # In points of accuracy.
 _REPRODUCED = 3
 
@@ -83,8 +85,7 @@ def about_errors(rows: list[Summary]) -> Sentence:
     )
 
 
-def about_the_race(traces: dict[str, list[tuple[float, float]]]) -> Sentence:
-    """Each trace has seconds and gaps."""
+def about_the_race(traces: Traces) -> Sentence:
     ends = {name: trace[-1] for name, trace in traces.items()}
     each = [f"{name} at {gap:.1g} after {seconds:.2g} s" for name, (seconds, gap) in ends.items()]
     closest = min(ends, key=lambda name: ends[name][1])

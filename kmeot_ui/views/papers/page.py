@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache, partial
+from itertools import chain
 
 import numpy as np
 
@@ -19,7 +20,7 @@ from ...engine.settings import Choice, Values, by_name
 from ...engine.workbench import Workbench
 from ...exports.csv_text import to_csv
 from ...exports.stored_runs import RESULTS, origin_of
-from .conclusions import about_accuracies, about_errors, about_the_race
+from .conclusions import Traces, about_accuracies, about_errors, about_the_race
 from .reproduce import REPRODUCTIONS
 from .result_charts import PUBLISHED, beside_published, read_rows, result_charts
 
@@ -86,16 +87,13 @@ def _stored(stem: str) -> tuple[list[Summary], str]:
     return read_rows(RESULTS / f"{stem}.csv"), origin_of(stem)
 
 
-def _rerun(stem: str, quick: bool, bench: Workbench) -> tuple[list[Summary], str]:
+def _rerun(stem: str, extent: str, bench: Workbench) -> tuple[list[Summary], str]:
     reproduction = REPRODUCTIONS[stem]
-    runs = reproduction.runs(None, quick)
-    wanted = [bench.sweep.want((stem, quick, index), run) for index, run in enumerate(runs)]
+    runs = reproduction.runs(None, extent == "quick")
+    wanted = [bench.sweep.want((stem, extent, index), run) for index, run in enumerate(runs)]
     found = list(filter(None, wanted))
-    pooled = partial(
-        summarise, [each for measured in found for each in measured], reproduction.best
-    )
-    rows = bench.remember("rerun", (stem, quick, len(found)), pooled)
-    extent = "quick" if quick else "whole"
+    pooled = partial(summarise, chain.from_iterable(found), reproduction.best)
+    rows = bench.remember("rerun", (stem, extent, len(found)), pooled)
     return rows, f"Run here: {len(found)} of the {extent} run's {len(runs)} jobs."
 
 
@@ -118,7 +116,7 @@ def _draw(frame: PapersFrame, bench: Workbench) -> None:
             f"{_ABOUT[stem]} {_ABOUT_PROTOCOLS[frame.values['protocol']]}"
         )
     reruns = stem in _GENERATED and run != "stored"
-    frame.rows, frame.origin = _rerun(stem, run == "quick", bench) if reruns else _stored(stem)
+    frame.rows, frame.origin = _rerun(stem, run, bench) if reruns else _stored(stem)
     if stem == "gaussians":
         frame.active.append("panel")
         if not bench.sweep.missing:  # A quick run leaves some figures out.
@@ -161,36 +159,31 @@ def _cell(stem: str, row: Summary) -> str:
 
 def _items(stem: str, rows: list[Summary]) -> dict[str, Item]:
     cells: dict[tuple[str, str, str], dict[str, str]] = {}
-    for row in sorted(beside_published(stem, rows), key=lambda row: row.table):
+    compared = beside_published(stem, rows)
+    for row in sorted(compared, key=lambda row: row.table):
         cells.setdefault((row.table, row.method, row.tuning), {})[row.task] = _cell(stem, row)
-    tasks, methods = (
-        list(dict.fromkeys(getattr(row, key) for row in rows)) for key in ("task", "method")
-    )
+    tasks = list(dict.fromkeys(row.task for row in rows))
+    methods = list(dict.fromkeys(row.method for row in rows))
     order = sorted(cells, key=lambda key: (key[0], methods.index(key[1])))
     body = tuple((*key, *(cells[key].get(task, "") for task in tasks)) for key in order)
     return dict(zip(CHARTS, result_charts(stem, rows), strict=False)) | {
         "table": Grid(("", "method", "tuning", *tasks), body),
-        "findings": about_errors(rows)
-        if stem == "gaussians"
-        else about_accuracies(beside_published(stem, rows)),
+        "findings": about_errors(rows) if stem == "gaussians" else about_accuracies(compared),
     }
 
 
-def _race_records(traces: dict[str, list[tuple[float, float]]]) -> Iterator[Values]:
+def _race_records(traces: Traces) -> Iterator[Values]:
     for name, trace in traces.items():
         for seconds, gap in trace:
             yield {"solver": name, "seconds": seconds, "gap_over_objective": gap, **RACE_SETTINGS}
 
 
-def _race_chart(traces: dict[str, list[tuple[float, float]]]) -> Chart:
+def _race_chart(traces: Traces) -> Chart:
     series = []
     for name, trace in traces.items():
-        kept = [
-            trace[i - 1] for i in np.unique(np.geomspace(1, len(trace), 60).round().astype(int))
-        ]
-        series.append(
-            Series(name, [seconds for seconds, _ in kept], [[max(gap, 1e-12)] for _, gap in kept])
-        )
+        kept = np.unique(np.geomspace(1, len(trace), 60).round().astype(int)) - 1
+        seconds, gaps = np.array(trace)[kept].T.tolist()
+        series.append(Series(name, seconds, [[max(gap, 1e-12)] for gap in gaps]))
     return line_chart(
         "The proven gap as time passes", series, "seconds", "gap over objective", log_x=True
     )

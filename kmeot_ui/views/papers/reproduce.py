@@ -47,21 +47,13 @@ def reproduce(name: str, data: Path | None, quick: bool, out: Path) -> list[Path
     measurements: list[Measurement] = []
     for done, found in enumerate(in_parallel(runs), 1):
         measurements += found
-        print(
-            f"\r{name}: {done} of {len(runs)}",
-            end="\n" if done == len(runs) else "",
-            file=sys.stderr,
-            flush=True,
-        )
+        end = "\n" if done == len(runs) else ""
+        print(f"\r{name}: {done} of {len(runs)}", end=end, file=sys.stderr, flush=True)
     rows = summarise(measurements, reproduction.best)
     seeds = reproduction.seeds[: max(row.runs for row in rows)]
+    rounded = ([round(c, 5) if isinstance(c, float) else c for c in row] for row in rows)
     contents = {
-        "csv": to_csv(
-            [
-                Summary._fields,
-                *([round(c, 5) if isinstance(c, float) else c for c in row] for row in rows),
-            ]
-        ),
+        "csv": to_csv([Summary._fields, *rounded]),
         "json": record(f"kmeot reproduce {name}{flags}", seeds, perf_counter() - start),
         "html": standalone_html(result_charts(stem, rows)).encode(),
     }

@@ -14,11 +14,11 @@ from ...drawing.palette import PALETTES
 from ...exports.stored_runs import RESULTS
 
 PUBLISHED = "published"
-# For each kind of figure, its name in the key, its marker and its colour.
+# For each kind of figure, its name in the key, and its marker's symbol, colour and outline width.
 _DOTS = {
-    UNTUNED: ("ours, untuned", "circle-open", "accent"),
-    TUNED: ("ours, tuned", "circle", "accent"),
-    PUBLISHED: ("published", "diamond", "source"),
+    UNTUNED: ("ours, untuned", "circle-open", "accent", 2),
+    TUNED: ("ours, tuned", "circle", "accent", 0),
+    PUBLISHED: ("published", "diamond", "source", 0),
 }
 _TITLES = {
     "in sample": "On the images that the method saw",
@@ -100,9 +100,8 @@ def _curves(name: str, rows: list[Summary], tuning: str) -> Chart:
         own = [row for row in rows if row.method == method]
         own = [row for row in own if row.tuning == tuning] or own
         remarks = [f"± {row.deviation:.2g} · {row.mean_unmapped:g} dropped" for row in own]
-        series.append(
-            Series(method, [int(row.task) for row in own], [[row.mean] for row in own], remarks)
-        )
+        sizes = [int(row.task) for row in own]
+        series.append(Series(method, sizes, [[row.mean] for row in own], remarks))
     return line_chart(
         f"The error, {name}, {tuning}", series, "points in each cloud", "error", log_x=True
     )
@@ -139,14 +138,9 @@ def _dot_plot(title: str, rows: list[Summary]) -> Chart:
         "showlegend": False,
     }
     traces: list[dict[str, Any]] = [{**spans, **tie}]
-    for tuning, (name, symbol, colour) in _DOTS.items():
+    for tuning, (name, symbol, colour, outline) in _DOTS.items():
         if own := [row for row in rows if row.tuning == tuning]:
-            marker = {
-                "symbol": symbol,
-                "size": 11,
-                "color": colour,
-                "line": {"width": 0 if symbol != "circle-open" else 2},
-            }
+            marker = {"symbol": symbol, "size": 11, "color": colour, "line": {"width": outline}}
             traces.append(
                 {
                     "name": name,

@@ -1,7 +1,6 @@
 """Where the Regularizers page's controls and panels stand."""
 
 from ...engine.layout import (
-    ACTIONS,
     TOUCH_TOOLS,
     YOUR_DATA,
     Box,
@@ -13,7 +12,6 @@ from ...engine.layout import (
     Layout,
     Part,
     Place,
-    Prose,
     Tabs,
     Tools,
     When,
@@ -21,6 +19,7 @@ from ...engine.layout import (
 )
 from ...two_clouds.columns import side_by_side
 from ...two_clouds.deciding.comparison import COMPARISON_LAYOUT
+from ..layout_parts import page_head, row
 from .page import CURVES, REGULARIZERS
 from .settings import (
     COLUMNS,
@@ -46,11 +45,7 @@ match_and_play: list[Part] = [Button("Match smoothing", "match"), Tools("play")]
 mapped = Column("mapped", [Place(f"mapped-{part}") for part in ("title", "arrows", "score")])
 LAYOUT = Layout(
     REGULARIZERS,
-    head=[
-        Box("lead", [Prose(QUESTION)]),
-        Box("sets", [Tabs("data", ["slide", "to-ring", "outliers", "moons"]), YOUR_DATA]),
-        ACTIONS,
-    ],
+    head=page_head(QUESTION, Tabs("data", ["slide", "to-ring", "outliers", "moons"]), YOUR_DATA),
     rail=[
         When("view", ["none", "strip", "map"], [Place("drawn-columns")]),
         When(
@@ -74,7 +69,7 @@ LAYOUT = Layout(
         When("view", ["none"], side_by_side(COLUMNS)),
         When("view", ["strip"], [Box("strips", titled(*(f"{name}-strip" for name in COLUMNS)))]),
         When("view", ["map"], [Box("row main-first", [*titled("map"), mapped])]),
-        When("view", ["curves"], [Box("row", titled(*(f"{name}-curve" for name in CURVES)))]),
+        When("view", ["curves"], [row(*(f"{name}-curve" for name in CURVES))]),
         When("view", ["strip", "map", "curves"], [Place("sweep")]),
         When("view", ["compare"], COMPARISON_LAYOUT),
     ],

@@ -54,8 +54,7 @@ def matched_smoothing(methods: list[Method], frame: CloudFrame, sweep: Sweep) ->
     leader = METHODS[next(iter(smoothers))]
     if leader.name not in frame.solutions:
         return None
-    spread, clouds = frame.solutions[leader.name].spread, frame.clouds
-    bare = Clouds(clouds.problem, clouds.source_labels)
+    spread, clouds = frame.solutions[leader.name].spread, frame.clouds.points_alone
     taken, found, unmatched = {smoothers[leader.name]}, {}, []
     for name, slider in list(smoothers.items())[1:]:
         if slider in taken:
@@ -68,7 +67,7 @@ def matched_smoothing(methods: list[Method], frame: CloudFrame, sweep: Sweep) ->
         low, high = slider.ends(frame.automatic)
         ends = low, _PAST_THE_END * high
         key = "matched", name, clouds.digest, ends, spread, *values.items()
-        found[name] = sweep.want(key, setting_for_spread, name, values, bare, ends, spread)
+        found[name] = sweep.want(key, setting_for_spread, name, values, clouds, ends, spread)
     done = {name: result for name, result in found.items() if result}
     if len(done) < len(found):
         return None

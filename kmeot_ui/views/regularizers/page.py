@@ -31,9 +31,9 @@ from .settings import (
     SETTINGS,
     VIEW_CONTROLS,
     columns_of,
+    columns_on_screen,
     first_slider,
     mapped_method,
-    methods_on_screen,
     offer_sweeps,
     slider_named,
     strip_slider,
@@ -65,14 +65,14 @@ Curves = dict[str, list[tuple[str, Cell]]]
 
 
 def _start(values: dict[str, Any], bench: Workbench) -> CloudFrame:
-    frame = CloudFrame.on_data(values, bench, methods_on_screen(values))
+    frame = CloudFrame.on_data(values, bench, columns_on_screen(values).values())
     offer_sweeps(frame)
     return frame
 
 
 def _draw(frame: CloudFrame, bench: Workbench) -> None:
     values, view = frame.values, frame.values["view"]
-    columns = columns_of(values) | ({"mapped": mapped_method(values)} if view == "map" else {})
+    columns = columns_on_screen(values)
     unused = [panel for name in _EVERY_COLUMN if name not in columns for panel in panels_of(name)]
     frame.items |= {panel.name: Absent() for panel in (*unused, *_SWEEP_PANELS)}
     in_view = [columns["mapped"]] if view == "map" else columns.values()
@@ -266,9 +266,8 @@ def _trade_off(curves: Curves, x_metric: str, metric: str) -> Chart:
     ]
     title = f"The {METRICS[metric]} against {CURVES[x_metric]}"
     x_name, y_name = METRICS[x_metric], METRICS[metric]
-    return line_chart(
-        title, series, x_name, y_name, log_x=x_metric == "spread", in_percent=in_percent
-    )
+    log_x = x_metric == "spread"
+    return line_chart(title, series, x_name, y_name, log_x=log_x, in_percent=in_percent)
 
 
 REGULARIZERS = Page(

@@ -100,9 +100,9 @@ def mapped_method(values: Values) -> Method:
     return sorted(columns_of(values).values(), key=lambda method: bool(method.settings))[-1]
 
 
-def methods_on_screen(values: Values) -> list[Method]:
-    mapped = [mapped_method(values)] if values["view"] == "map" else []
-    return [*columns_of(values).values(), *mapped]
+def columns_on_screen(values: Values) -> dict[str, Method]:
+    mapped = {"mapped": mapped_method(values)} if values["view"] == "map" else {}
+    return columns_of(values) | mapped
 
 
 def first_slider(method: Method) -> Slider | None:

@@ -111,18 +111,11 @@ def map_scene(
     if known.any():
         logs = np.log(np.where(known, numbers, 0) + (1e-3 * numbers[known].max() or 1))
         shade = np.where(known, (logs - logs[known].min()) / (np.ptp(logs[known]) or 1), 0)
-        layers.append(
-            Raster(
-                METRICS[metric],
-                np.where(known, 20 + 170 * shade, 0)[::-1].astype(np.uint8),
-                (0, len(xs), 0, len(ys)),
-                "plan",
-                0.5,
-            )
-        )
+        shading = np.where(known, 20 + 170 * shade, 0)[::-1].astype(np.uint8)
         solved = [cell for cell in compress(cells, known.flat) if cell]
         middles = corners[known] + 0.5
         layers += [
+            Raster(METRICS[metric], shading, (0, len(xs), 0, len(ys)), "plan", 0.5),
             Labels(middles, [_number(cell, metric) for cell in solved], "ink", size=13, room=0.85),
             Labels(middles, list(map(_warnings, solved)), "ink", size=10, offset=(0, -1.2), room=1),
         ]

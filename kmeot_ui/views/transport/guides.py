@@ -10,18 +10,17 @@ from kmeot_core.assessment import FEWEST_POINTS
 
 from ...catalog.clouds import LIVE_POINTS, Clouds
 from ...catalog.kme import KME, LAM, NU, SIGMA
-from ...catalog.method import Method
 from ...catalog.methods import EMD, EPSILON, SINKHORN
 from ...drawing.items import Absent, Curve, Sentence
 from ...engine.panels import Guide, Panel, Words
-from ...engine.settings import Scaled
 from ...engine.workbench import Workbench
 from ...two_clouds.cells import Cell, Cells, SweepAxis, cell_records, held_out_cell, solve_cell
 from ...two_clouds.frame import CloudFrame
 
-_GUIDED = {"sigma": SIGMA, "epsilon": EPSILON, "lam": LAM, "nu": NU}
+# Each guide's slider, by the name of its panel.
+_GUIDED = {f"{setting.name}-guide": setting for setting in (SIGMA, EPSILON, LAM, NU)}
 GUIDE_PANELS: list[Panel] = [
-    *(Guide(f"{name}-guide", name) for name in _GUIDED),
+    *(Guide(guide, setting.name) for guide, setting in _GUIDED.items()),
     Words("guides", "What the small curves above the sliders show."),
     Words("guides-form", "Which form of KME those curves use."),
 ]
@@ -46,10 +45,6 @@ def _curve(axis: SweepAxis, cells: list[Cell], exact: Cell, metric: str) -> Curv
     )
 
 
-def _method_of(setting: Scaled) -> Method:
-    return KME if setting in KME.settings else SINKHORN
-
-
 def _why_none(clouds: Clouds) -> str:
     smallest = min(len(clouds.problem.source), len(clouds.problem.target))
     if clouds.size > LIVE_POINTS:
@@ -62,10 +57,10 @@ def _why_none(clouds: Clouds) -> str:
 def draw_guides(frame: CloudFrame, bench: Workbench) -> None:
     frame.items["guides-form"] = Absent()
     if reason := _why_none(frame.clouds):
-        frame.items |= {f"{name}-guide": Absent() for name in _GUIDED}
+        frame.items |= dict.fromkeys(_GUIDED, Absent())
         frame.items["guides"] = Sentence(reason)
         return
-    if not bench.shows(*(f"{name}-guide" for name in _GUIDED)):
+    if not bench.shows(*_GUIDED):
         frame.items["guides"] = Absent()
         return
     has_truth, is_full = frame.clouds.truth is not None, frame.values["form"] == "full"
@@ -76,14 +71,14 @@ def draw_guides(frame: CloudFrame, bench: Workbench) -> None:
     quick = replace(frame, values=frame.values | {"form": "separable"}) if is_full else frame
     cells = Cells(quick, bench.extras, solve_cell if has_truth else held_out_cell)
     every_cell: list[Cell | None] = []
-    for name, setting in _GUIDED.items():
-        guide = f"{name}-guide"
+    for guide, setting in _GUIDED.items():
         # They take some fifty solves, which only a browser that shows them is worth.
         if guide not in (bench.on_screen or ()):
             continue
         axis = SweepAxis.of(setting, setting.ends(frame.automatic), _STOPS)
         exact = cells.want(EMD, {})
-        wanted = (cells.want(_method_of(setting), {name: value}) for value in axis.values)
+        method = KME if setting in KME.settings else SINKHORN
+        wanted = (cells.want(method, {setting.name: value}) for value in axis.values)
         # No extras are handed out while the page is unfinished, so one missing cell says enough.
         asked = wanted if bench.progress is None else takewhile(bool, wanted)
         found = [cell for cell in asked if cell]

@@ -146,8 +146,7 @@ def _scene(title: str, scatter: Scatter, fixed: Indices, frame: CloudFrame) -> S
 
 
 def _score(method: Method, own: Scatter, exact: Scatter) -> Score:
-    error, reference = own.error, exact.error
-    comparison, tone = against_emd(error, reference)
+    comparison, tone = against_emd(own.error, exact.error)
     if method is EMD:
         comparison = "the one to beat"
     elif own.dropped_share:
@@ -155,9 +154,9 @@ def _score(method: Method, own: Scatter, exact: Scatter) -> Score:
     if own.truth is None:
         figure, said = f"Variance {own.variance:.2g}", "Without a true map, the bias is unknown."
         # Less variance alone is not better: sending every point to one spot has none.
-        comparison, tone = "" if method is EMD else f"EMD's is {reference:.2g}", "plain"
+        comparison, tone = "" if method is EMD else f"EMD's is {exact.error:.2g}", "plain"
     else:
-        figure = f"Error {error:.2g}"
+        figure = f"Error {own.error:.2g}"
         said = f"That is variance {own.variance:.2g} plus bias {own.bias:.2g}."
         if own.bias > own.variance:
             said += " It mostly errs in the same way each time."
@@ -166,7 +165,7 @@ def _score(method: Method, own: Scatter, exact: Scatter) -> Score:
         else:
             said += " It mostly errs by chance."
     pieces = {"accent": own.variance, "muted": own.bias}
-    return Score(figure, comparison, tone, bar_beside_emd(pieces, reference), Sentence(said))
+    return Score(figure, comparison, tone, bar_beside_emd(pieces, exact.error), Sentence(said))
 
 
 def _legend(draws: Draws, clouds: Clouds) -> Legend:
@@ -181,12 +180,12 @@ def _legend(draws: Draws, clouds: Clouds) -> Legend:
     return Legend(tuple(keys))
 
 
-def _finding(scatters: dict[str, Scatter], has_truth: bool) -> Sentence:
+def _finding(scatters: dict[str, Scatter], clouds: Clouds) -> Sentence:
     errors = {
         METHODS[name].title: each.error for name, each in scatters.items() if not each.dropped_share
     }
     said = "These numbers are for the kept points alone. Variance (purple) is their scatter."
-    if not has_truth:
+    if clouds.truth is None:
         return Sentence(f"{said} Only a true map would show their bias.")
     lead = announce(leaders(errors), len(scatters)) if errors else REFINING
     return Sentence(f"{said} Bias (grey) is how far their average is off.", lead=lead)
@@ -197,12 +196,8 @@ def _records(scatters: dict[str, Scatter], frame: CloudFrame) -> Iterator[Values
         numbers = {"variance": scatter.variance, "dropped_share": scatter.dropped_share}
         if scatter.truth is not None:
             numbers |= {"squared_bias": scatter.bias, "error": scatter.error}
-        yield {
-            "method": name,
-            "draws": len(scatter.ends),
-            **numbers,
-            **method_settings(name, frame),
-        }
+        settings = method_settings(name, frame)
+        yield {"method": name, "draws": len(scatter.ends), **numbers, **settings}
 
 
 def _script(methods: Sequence[Method], frame: CloudFrame) -> list[str]:
@@ -251,7 +246,7 @@ def draw_resampled(methods: Sequence[Method], frame: CloudFrame, bench: Workbenc
     if not frame.with_sweeps:
         return
     frame.items |= {f"{each.name}-{part}": None for each in methods for part in ("arrows", "score")}
-    frame.items["finding"] = _finding({}, frame.clouds.truth is not None)
+    frame.items["finding"] = _finding({}, frame.clouds)
     draws = bench.at_rest("draws", frame.clouds, partial(draws_like, frame))
     if draws is None:
         frame.items["legend"] = None
@@ -269,4 +264,4 @@ def draw_resampled(methods: Sequence[Method], frame: CloudFrame, bench: Workbenc
                 frame.items[f"{method.name}-score"] = _score(method, scatter, scatters[EMD.name])
     frame.tables["resample"] = partial(_records, scatters, frame)
     if len(scatters) == len(methods) and not bench.sweep.missing:
-        frame.items["finding"] = _finding(scatters, frame.clouds.truth is not None)
+        frame.items["finding"] = _finding(scatters, frame.clouds)
