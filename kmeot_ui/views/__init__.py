@@ -1,1 +1,1 @@
-"""One module or folder for each page, with its panels and its exports."""
+"""The app's pages: one folder for each, with its settings, panels, layout and exports."""

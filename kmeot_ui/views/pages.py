@@ -34,10 +34,10 @@ def title_of(name: str) -> str:
 
 
 def path_of(name: str) -> str:
-    """From the app's own address, which is the first page's."""
+    """Return a page's path below the app's address. The first page's path is empty."""
     return "" if name == next(iter(PAGES)) else name
 
 
 def script_of(name: str) -> Path:
-    """The file that Streamlit runs for that page."""
+    """Return the file that Streamlit runs for a page."""
     return ROOT / "pages" / f"{name.replace('-', '_')}.py"

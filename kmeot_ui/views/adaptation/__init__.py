@@ -1,1 +1,1 @@
-"""The Adaptation page."""
+"""The Adaptation page: domain adaptation by HOT-DA and its rivals."""

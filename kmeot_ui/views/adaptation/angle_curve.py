@@ -44,7 +44,10 @@ def _controls(values: Values) -> dict[str, Setting]:
 
 
 def finished_seeds(frame: AdaptationFrame, sweep: Sweep) -> list[Array]:
-    """A setting that the visitor has not set takes each draw's own default."""
+    """Ask for every draw, and return each finished seed's accuracies by angle and adapter.
+
+    A setting that the visitor has not set takes each draw's own default.
+    """
     given = frame.values_for_other_data
     names = "data", "cost", EXTRA.name, *shaping_names(given["data"]), *_controls(given)
     values = {name: given[name] for name in (*names, *(learner.name for learner in LEARNERS))}
@@ -58,7 +61,7 @@ def finished_seeds(frame: AdaptationFrame, sweep: Sweep) -> list[Array]:
 
 
 def curve_records(frame: AdaptationFrame) -> Iterator[Values]:
-    """Of a finished curve. "auto" stands for each draw's own default."""
+    """Yield the finished curve's accuracies, in which "auto" stands for each draw's default."""
     given = frame.values_for_other_data
     settings = {name: "auto" if given[name] is None else given[name] for name in _controls(given)}
     names = [given[name] if name == EXTRA.name else name for name in adapters_of(given)]
@@ -83,7 +86,10 @@ def _accuracy_of(learner: Learner, clouds: Clouds) -> float:
 
 
 def _accuracies(given: Values) -> list[float]:
-    """In the order of `adapters_of`. A draw that cannot be solved leaves a gap in the curves."""
+    """Return every adapter's accuracy on one draw, in the order of `adapters_of`.
+
+    A draw that cannot be solved gives NaN, which leaves a gap in the curves.
+    """
     try:
         clouds = generated_clouds(given)
         values = with_defaults(given, _controls(given).values(), clouds)

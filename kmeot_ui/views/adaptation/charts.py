@@ -14,7 +14,7 @@ from .class_names import short_names
 
 
 def sankey(title: str, coupling: Array, classes: list[Any]) -> Chart:
-    """`coupling` is the mass from each class to each cluster."""
+    """Draw a Sankey chart of `coupling`, the mass from each class to each cluster."""
     count = len(classes)
     rows, columns = np.nonzero(coupling > 1e-4)
     colours = class_colours(np.arange(count)).tolist()

@@ -9,7 +9,7 @@ def _shared_length(one: str, other: str) -> int:
 
 
 def _cut(text: str, length: int, start: int) -> str:
-    """The part from `start` on, or as much earlier as there is room for."""
+    """Cut a text to `length`, keeping it from `start` on, or from earlier if there is room."""
     if len(text) <= length:
         return text
     start = min(start, len(text) - length + 1)
@@ -18,7 +18,7 @@ def _cut(text: str, length: int, start: int) -> str:
 
 
 def short_names(labels: Sequence[object], length: int) -> list[str]:
-    """Each shows where it first differs from the name that is most like it."""
+    """Shorten class names so that each shows where it first differs from the one most like it."""
     texts = [f"class {label}" if str(label).isdigit() else str(label) for label in labels]
     names = []
     for index, text in enumerate(texts):

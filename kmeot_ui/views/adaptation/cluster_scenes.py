@@ -51,7 +51,7 @@ def cluster_scene(title: str, xy: Array, clusters: Indices, graph: Graph | None 
 
 
 def images_scene(clouds: Clouds, clusters: Indices) -> Scene:
-    """Some source digits by class, above some target digits by cluster."""
+    """Draw some source digits by class, above some target digits by cluster."""
     count = len(clouds.classes.names)
     each, layers = max(1, 20 // count), list[Layer]()
     sides = (
@@ -77,7 +77,7 @@ def images_scene(clouds: Clouds, clusters: Indices) -> Scene:
 
 
 def matrix_scene(title: str, matrix: Array, result: Adaptation) -> Scene:
-    """Classes down, clusters across, and a frame round each chosen pair."""
+    """Draw a matrix with classes down and clusters across, and frame each chosen pair."""
     count = len(matrix)
     shade = matrix / (matrix.max() or 1)
     middles = np.arange(count) + 0.5
@@ -115,7 +115,7 @@ def matrix_scene(title: str, matrix: Array, result: Adaptation) -> Scene:
 
 
 def _spots(xy: Array, groups: Indices) -> Array:
-    """For each group, a point that is central in it and clear of the others."""
+    """Return for each group a point that is central in it and clear of the other groups."""
     distances, together = cdist(xy, xy), groups[:, None] == groups
     clear = np.where(together, distances.max(), distances).min(axis=1)
     merit = clear - distances.mean(axis=1, where=together)
@@ -125,7 +125,7 @@ def _spots(xy: Array, groups: Indices) -> Array:
 
 
 def cloud_scenes(clouds: Clouds, plane: Plane) -> dict[str, Scene]:
-    """The problem: a source with classes, and a target without."""
+    """Draw the source with its classes, and the target without."""
     extent, size = extent_of(plane.source, plane.target), 2.6 * crowding(clouds.size)
     source = Points("source", plane.source, class_colours(clouds.classes.codes), size=size)
     target = Points("target", plane.target, "muted", size=size)
@@ -138,7 +138,7 @@ def cloud_scenes(clouds: Clouds, plane: Plane) -> dict[str, Scene]:
 
 
 def links_scene(result: Adaptation, clouds: Clouds, plane: Plane) -> Scene:
-    """The source above the target, with links as wide as Gamma from classes to clusters."""
+    """Draw the source above the target, linking classes to clusters as widely as Γ couples them."""
     codes, count = clouds.classes.codes, len(result.classes)
     width = np.ptp(np.vstack([plane.source, plane.target]), axis=0).max() or 1.0
     gap = plane.target[:, 1].max() - plane.source[:, 1].min() + 0.1 * width

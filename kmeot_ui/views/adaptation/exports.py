@@ -44,7 +44,7 @@ def adaptation_exports(frame: AdaptationFrame) -> Exports:
 
 
 def _by_class(hot: Adaptation, others: Table) -> Array:
-    """A row whose class the sample lacks has no map."""
+    """Move other source rows by their class's map. A class that the sample lacks gives NaN."""
     assert others.labels is not None
     moved = np.full(others.points.shape, np.nan)
     known = np.isin(others.labels, np.array(hot.classes, others.labels.dtype))
@@ -54,7 +54,7 @@ def _by_class(hot: Adaptation, others: Table) -> Array:
 
 
 def _scores(frame: AdaptationFrame) -> dict[str, Classification]:
-    """With the extra method under its own name."""
+    """Return the scores by method, with the extra method under its own name."""
     own_names = {EXTRA.name: frame.values[EXTRA.name]}
     return {own_names.get(name, name): scored for name, scored in frame.scores.items()}
 
@@ -83,7 +83,10 @@ def _metrics(frame: AdaptationFrame, hot: Adaptation) -> Rows:
 
 
 def _clusters(frame: AdaptationFrame, hot: Adaptation) -> Rows:
-    """A row that was not solved on joins the cluster of the nearest one that was."""
+    """Return a table of each target row's cluster under each way of clustering.
+
+    A row that was not solved on joins the cluster of the nearest one that was.
+    """
     records = records_of(frame.clouds, TARGET)
     like = nearest(records.now.points, frame.clouds.problem.target)
     like[records.solved] = np.arange(len(records.solved))
@@ -158,7 +161,7 @@ def _ending(frame: AdaptationFrame) -> list[str]:
 
 
 def _all_target_points(frame: AdaptationFrame) -> list[str]:
-    """Lines that make `all_points`: every row of the target's file, where the edits left it."""
+    """Return script lines that make `all_points`: every target row, where the edits left it."""
     if frame.clouds.edits is None:
         return ["all_points = all_target.points"]
     records, edits = records_of(frame.clouds, TARGET), frame.clouds.edits[TARGET]
@@ -170,7 +173,7 @@ def _all_target_points(frame: AdaptationFrame) -> list[str]:
 
 
 def _test_points(clouds: Clouds) -> list[str]:
-    """Lines that make `test_points`, their labels `truth`, and their `weights`."""
+    """Return script lines that make `test_points`, their labels `truth`, and their `weights`."""
     if clouds.fresh is None:
         truth = f"test_points, truth = problem.target, {labels_of(clouds, 'target')}"
         return [truth, "weights = problem.target_weights"]

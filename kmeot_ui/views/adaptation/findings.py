@@ -1,4 +1,4 @@
-"""What the scores come to, and why HOT-DA did as it did. All of it is worked out from results."""
+"""The Adaptation page's verdicts, worked out from the scores and from HOT-DA's steps."""
 
 from collections.abc import Mapping, Sequence
 
@@ -26,7 +26,7 @@ UNFINISHED = Sentence("The methods are being scored.")
 
 
 def _best(accuracies: Mapping[str, float], guessing: float) -> list[str]:
-    """The methods that tie for the lead, unless a guess would do as well."""
+    """Return the methods that tie for the lead, or none if a guess would do as well."""
     least = max(max(accuracies.values()) - _TIE, guessing + _TIE)
     return [title for title, each in accuracies.items() if each >= least]
 
@@ -43,7 +43,7 @@ def ranking(accuracies: Mapping[str, float], guessing: float | None) -> Ranking:
 
 
 def diagnosis(result: Adaptation, scored: Classification | None, clouds: Clouds) -> str:
-    """Which of HOT-DA's steps is to thank or to blame, as the target's labels tell."""
+    """Say which of HOT-DA's steps is to thank or to blame, as the target's labels tell."""
     shares = classes_in_clusters(clouds, result.clusters)
     if shares is None or scored is None or (accuracy := scored.accuracy) is None:
         return "Without the target's labels, nothing can tell whether the matching is right."
@@ -80,7 +80,10 @@ def finding(accuracies: Mapping[str, float], guessing: float | None, diagnosed: 
 
 
 def curve_finding(seeds: list[Array], guessing: float) -> Sentence:
-    """Each seed has accuracies by angle and adapter. HOT-DA's are the last."""
+    """Say at which angles HOT-DA leads the other adapters, and at which it trails.
+
+    Each seed has accuracies by angle and adapter, and HOT-DA's are the last.
+    """
     means = np.mean(seeds, axis=0)
     best_other = np.nan_to_num(means[:, :-1]).max(axis=1)
     trails = means[:, -1] < best_other - _TIE
@@ -100,7 +103,7 @@ def curve_finding(seeds: list[Array], guessing: float) -> Sentence:
 
 
 def verdict(result: Adaptation) -> Sentence:
-    """How clear a choice the matching was."""
+    """Say how clear a choice HOT-DA's matching was."""
     names = dict(zip(result.classes, short_names(result.classes, 24), strict=True))
     cluster_names = letters(len(names))
     if result.runner_up is None or result.margin is None:

@@ -75,13 +75,13 @@ SETTINGS = by_name(
 
 
 def rivals_of(values: Values) -> dict[str, Method]:
-    """By the name under which each has its panel and its score."""
+    """Return HOT-DA's rivals, by the name under which each has its panel and its score."""
     extra = {} if values[EXTRA.name] == "none" else {EXTRA.name: METHODS[values[EXTRA.name]]}
     return {method.name: method for method in RIVALS} | extra
 
 
 def adapters_of(values: Values) -> dict[str, str]:
-    """The titles of all that is scored."""
+    """Return the title of every adapter that is scored, by its name."""
     rivals = {name: method.title for name, method in rivals_of(values).items()}
     learners = {learner.name: learner.title for learner in learners_of(values)}
     return {"none": "No adaptation", **rivals, **learners, "hot": "HOT-DA"}
@@ -92,7 +92,7 @@ class AdaptationFrame(CloudFrame):
     # The target's clusters, as each way of clustering finds them.
     clusters: dict[str, Indices] = field(default_factory=dict)
     hot: Adaptation | None = None
-    # By adapter.
+    # Each adapter's score.
     scores: dict[str, Classification] = field(default_factory=dict)
     # For each finished seed, accuracies by angle and adapter.
     curve: list[Array] = field(default_factory=list)

@@ -1,4 +1,4 @@
-"""Keeps clusters under the same letters and colours during a drag."""
+"""Steady numbering of clusters, so that they keep their letters and colours during a drag."""
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
@@ -7,7 +7,7 @@ from kmeot_core.basics.checks import Indices
 
 
 class Lettering:
-    """Remembers how each way of clustering last numbered one set of points."""
+    """A memory of how each way of clustering last numbered one set of points."""
 
     def __init__(self, *, remembers: bool = True) -> None:
         self._remembers = remembers
@@ -20,7 +20,7 @@ class Lettering:
 
 
 def _renumbered(clusters: Indices, like: Indices) -> Indices:
-    """The same clusters under the numbers that agree best with another clustering."""
+    """Renumber the clusters so that they agree best with another clustering."""
     overlap = np.zeros((clusters.max() + 1,) * 2)
     np.add.at(overlap, (clusters, like), 1)
     return linear_sum_assignment(overlap, maximize=True)[1][clusters]

@@ -188,7 +188,7 @@ def _draw_landings(result: Adaptation, frame: AdaptationFrame, bench: Workbench)
 
 
 def _moved_by(method: Method, frame: AdaptationFrame, bench: Workbench) -> Array | Refusal | None:
-    """None while it is not solved."""
+    """Return where a method moves the source, or its refusal, or None until it is solved."""
     work = solve_or_refuse(method, frame, bench, live=False)
     if isinstance(work, Refusal):
         return work

@@ -1,4 +1,4 @@
-"""Where mass lands, and how a classifier then does.
+"""Scores and pictures of where the moved source lands, and of how a classifier then does.
 
 This is the only module that reads the target's labels.
 """
@@ -40,7 +40,10 @@ def _codes(labels: NDArray[Any], clouds: Clouds) -> Indices:
 
 
 def scored_points(clouds: Clouds) -> Tested | None:
-    """Fresh points where there are some, else the target's own. None if no label is comparable."""
+    """Return the labelled points to score on: fresh ones if there are any, else the target's.
+
+    Return None if none of them has one of the source's classes.
+    """
     points, labels = clouds.fresh or (clouds.problem.target, clouds.target_labels)
     if labels is None:
         return None
@@ -60,7 +63,7 @@ def what_is_scored(clouds: Clouds, classifier: str) -> str:
 
 
 def guessing_accuracy(clouds: Clouds) -> float | None:
-    """The accuracy of giving every point the one class that most of them have."""
+    """Return the accuracy of always guessing the source class that most scored points have."""
     if (tested := scored_points(clouds)) is None:
         return None
     by_class = np.bincount(tested.codes - _NEW_CLASS, tested.weights)
@@ -68,7 +71,7 @@ def guessing_accuracy(clouds: Clouds) -> float | None:
 
 
 def classes_in_clusters(clouds: Clouds, clusters: Indices) -> Array | None:
-    """The share of the labelled target that each true class (a row) has in each cluster.
+    """Return the share of the labelled target that each true class (a row) has in each cluster.
 
     What is missing to 1 belongs to classes that the source lacks.
     """

@@ -1,4 +1,4 @@
-"""What a student's plan or prices come to, beside the cheapest plan."""
+"""Totals and verdicts for a student's plan or potentials, beside the optimal coupling."""
 
 from itertools import combinations
 
@@ -34,7 +34,7 @@ def dual_sum(worksheet: Worksheet) -> Sentence:
 
 
 def _bars(*rows: tuple[str, str, int]) -> Ranking:
-    """Each row is a name, a colour and a total."""
+    """Draw a bar for each row, which is a name, a colour and a total."""
     longest = max(1, *(total for _, _, total in rows))
     return Ranking(
         tuple(
@@ -45,7 +45,7 @@ def _bars(*rows: tuple[str, str, int]) -> Ranking:
 
 
 def primal_totals(worksheet: Worksheet) -> Ranking:
-    """EMD's total stays hidden until the student has a plan of their own."""
+    """Compare the student's cost with EMD's, which stays hidden until their plan is complete."""
     own, least = worksheet.puzzle.cost_of(worksheet.plan), worksheet.puzzle.least_cost
     if worksheet.left(SOURCE).any():
         return Ranking((("Your plan so far", Bar(()), str(own)), (_CHEAPEST, Bar(()), "?")))

@@ -1,4 +1,4 @@
-"""Every position that a student can reach in one task, so that a recording can hold them all."""
+"""The positions that a student can reach in one task, listed for a recording."""
 
 from dataclasses import replace
 from functools import lru_cache
@@ -14,7 +14,7 @@ _POTENTIAL_RESETS = ("z", "b")
 
 
 def _steps(puzzle: Puzzle, task: str) -> list[str]:
-    """Those that leave the puzzle as it is, and so need no new cheapest plan."""
+    """Return a task's steps that leave the puzzle as it is, and so need no new solve."""
     shape = puzzle.costs.shape
     points = [(side, row) for side, count in enumerate(shape) for row in range(count)]
     if task == "pair":
@@ -36,7 +36,7 @@ def _has_a_negative_potential(worksheet: Worksheet) -> bool:
 
 @lru_cache(2)
 def moves_from(puzzle: Puzzle, edits: str, task: str, most: int) -> Moves:
-    """The positions nearest to that of `edits`, up to `most` of them."""
+    """Return up to `most` positions, those that are the fewest steps from that of `edits`."""
     start = replayed(puzzle, edits)
     steps = _steps(start.puzzle, task)
     worksheets, paths, numbers = [start], [edits], {_position(start): 0}

@@ -57,7 +57,7 @@ def _puzzle(values: Values) -> Puzzle:
 
 def _start(values: dict[str, Any], bench: Workbench) -> HandFrame:
     chosen = _puzzle(values)
-    puzzle = bench.remember("puzzle", chosen, lambda: chosen)  # It keeps its cheapest plan.
+    puzzle = bench.remember("puzzle", chosen, lambda: chosen)  # It caches its solution.
     frame = HandFrame(values, replayed(puzzle, ""), shaping=("puzzle", "trip_cost", "edits"))
     key = puzzle, values["edits"]
     try:

@@ -1,4 +1,4 @@
-"""A puzzle on squared paper, with links as thick as their mass."""
+"""The picture of a puzzle on squared paper, with links as thick as their mass."""
 
 import numpy as np
 

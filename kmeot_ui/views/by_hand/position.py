@@ -2,7 +2,7 @@
 
 After the letter w come five fields, joined by "_", whose numbers are joined by ".": each source's
 x, y and mass; the same for the targets; the plan, row by row; the side and row of a picked point;
-and the prices, unless they are the best ones.
+and the potentials, unless they are the optimal ones.
 """
 
 import numpy as np
@@ -24,7 +24,10 @@ def position_of(worksheet: Worksheet) -> str:
 
 
 def _read(position: str, puzzle: Puzzle) -> Worksheet:
-    """Raises a ValueError if no steps could have led there. Only the puzzle's cost is kept."""
+    """Return the worksheet of a position, or raise a ValueError if no steps could lead there.
+
+    Only the cost is taken from `puzzle`.
+    """
     fields = ([int(n) for n in field.split(".") if n] for field in position.split("_")[1:])
     source, target, plan, picked, potentials = (np.array(field, np.intp) for field in fields)
     clouds = [cloud.reshape(-1, 3).tolist() for cloud in (source, target)]

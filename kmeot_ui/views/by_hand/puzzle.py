@@ -1,4 +1,4 @@
-"""A few points on squared paper, in whole numbers, with the cheapest plan and its prices."""
+"""Puzzles: a few points on squared paper, whose costs, couplings and potentials are whole."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -30,7 +30,10 @@ def trip_name(row: int, column: int) -> str:
 
 @dataclass(frozen=True)
 class Puzzle:
-    """Each pair holds the source's, then the target's. Both have the same mass in all."""
+    """A transport problem in whole numbers, whose two clouds have the same total mass.
+
+    `places` and `masses` each hold the source's, then the target's.
+    """
 
     places: tuple[tuple[Place, ...], tuple[Place, ...]]
     masses: tuple[tuple[int, ...], tuple[int, ...]]
@@ -54,15 +57,15 @@ class Puzzle:
 
     @cached_property
     def optimal_coupling(self) -> Indices:
-        """With whole masses, EMD's plan is whole too."""
+        """EMD's plan in units of mass, which is whole because the masses are."""
         return (self.total * solve_emd(self.problem).plan).round().astype(np.intp)
 
     @cached_property
     def optimal_potentials(self) -> Potentials:
-        """Whole numbers, with the sources' as low as they can be without going under 0.
+        """The optimal dual potentials: whole, and the sources' as low as they can be from 0 up.
 
-        Each round lowers the targets' prices until no trip is overcharged, and then raises the
-        sources' until every trip in use is charged in full.
+        Each round lowers the targets' potentials until they are feasible, and then raises the
+        sources' until the constraint of every trip in use is tight.
         """
         f = np.zeros(len(self.costs), np.intp)
         for _ in range(len(f) + 1):
@@ -75,7 +78,6 @@ class Puzzle:
         return self.cost_of(self.optimal_coupling)
 
     def cost_of(self, plan: Indices) -> int:
-        """The primal total."""
         return int((plan * self.costs).sum())
 
 

@@ -1,4 +1,4 @@
-"""A puzzle's costs, plan, masses and prices in figures, each in the points' own order."""
+"""A puzzle's costs, plan, masses and potentials in figures, each in the points' own order."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace

@@ -1,9 +1,9 @@
 """All that a student has done to a puzzle, and the steps that change it.
 
-A step is a letter, s or t for the side, and numbers joined by "_". On one point: m (move: x, y),
-u and d (more or less mass), h and l (a higher or lower price), v (a price: its value), k (pick it
-for a pair). n adds a point, and p_row_column a unit to that trip. x clears the plan, z zeroes the
-prices, and b takes the best ones.
+A step is a letter, s or t for the side, and numbers joined by "_". On one point: m (move: x, y), u
+and d (more or less mass), h and l (a higher or lower potential), v (set the potential: its value),
+k (pick it for a pair). n adds a point, and p_row_column a unit to that trip. x clears the plan, z
+zeroes the potentials, and b takes the optimal ones. The page calls potentials prices.
 """
 
 from dataclasses import dataclass
@@ -33,7 +33,7 @@ class Worksheet:
     plan: Indices
     # The side and row of a point that waits for its partner.
     picked: tuple[int, int] | None = None
-    # None for the best ones, which follow the puzzle.
+    # None stands for the optimal potentials, which follow the puzzle.
     own_potentials: Potentials | None = None
 
     @property
@@ -50,7 +50,7 @@ class Worksheet:
         return np.argwhere(np.add.outer(*self.potentials) > self.puzzle.costs)
 
     def left(self, side: int) -> Indices:
-        """What each point has yet to send, or to get."""
+        """Return the mass that each point of one side has yet to send, or to get."""
         return np.array(self.puzzle.masses[side]) - self.plan.sum(axis=1 - side)
 
     def take(self, step: str) -> None:
@@ -85,7 +85,7 @@ class Worksheet:
             self.own_potentials[side][row] = np.clip(potential, -_MOST_POTENTIAL, _MOST_POTENTIAL)
 
     def _add_unit(self, row: int, column: int) -> None:
-        """A cell that can take no more goes back to 0."""
+        """Add a unit of mass to a trip, or empty the trip if it can take no more."""
         if row < self.plan.shape[0] and column < self.plan.shape[1]:
             has_room = self.left(SOURCE)[row] and self.left(TARGET)[column]
             if has_room or not self.plan[row, column]:
@@ -95,7 +95,7 @@ class Worksheet:
                 self.plan[row, column] = 0
 
     def _pick(self, side: int, row: int) -> None:
-        """A pair gets all the mass that it can, or loses what it had."""
+        """Pick a point. If that makes a pair, give its trip all the mass that fits, or empty it."""
         if self.picked is None or self.picked[0] == side:
             self.picked = None if self.picked == (side, row) else (side, row)
             return
@@ -108,7 +108,7 @@ class Worksheet:
             self.plan[trip] = min(self.left(SOURCE)[trip[0]], self.left(TARGET)[trip[1]])
 
     def _make_room(self, row: int, column: int) -> None:
-        """A point that is used up gives up its other partners."""
+        """Clear all the trips of this source, or of this target, if it has no mass left."""
         if not self.left(SOURCE)[row]:
             self.plan[row] = 0
         if not self.left(TARGET)[column]:
@@ -132,7 +132,7 @@ class Worksheet:
             self._start_again(places, masses, side)
 
     def _change_mass(self, side: int, row: int, change: int) -> None:
-        """A point without mass goes, unless it is its cloud's last."""
+        """Change a point's mass. A point without mass is removed, but a cloud keeps its last."""
         places, masses = self._lists()
         masses[side][row] += change
         if not masses[side][row]:
@@ -144,7 +144,7 @@ class Worksheet:
         return list(map(list, self.puzzle.places)), list(map(list, self.puzzle.masses))
 
     def _start_again(self, places: list[list[Place]], masses: list[list[int]], side: int) -> None:
-        """One side's mass has changed by 1, and the other's must follow."""
+        """Rebalance the masses after one side's has changed by 1, and clear the student's work."""
         others = masses[1 - side]
         if sum(others) < sum(masses[side]):
             others[others.index(min(others))] += 1

@@ -1,1 +1,1 @@
-"""The Colour page."""
+"""The Colour page: colour transfer from one photograph to another."""

@@ -104,7 +104,10 @@ def _quality_records(qualities: dict[str, Quality], frame: ColourFrame) -> Itera
 def _draw_result(
     method: Method, clouds: Scene, frame: ColourFrame, bench: Workbench
 ) -> Quality | None:
-    """A drag shows it in fewer colours. Its quality is measured only at rest."""
+    """Draw one method's result, and return its quality once that is measured.
+
+    A drag shows the photograph in fewer colours. Its quality is measured only at rest.
+    """
     name, title, photos = method.name, method.title, frame.photos
     frame.items |= dict.fromkeys(
         f"{name}-{part}" for part in ("photo", "cloud", "score", "readout")

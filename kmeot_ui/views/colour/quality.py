@@ -1,4 +1,4 @@
-"""How well a photograph was recoloured. Colours have no true map, so there are two measures."""
+"""The two measures of a recoloured photograph, whose colours have no true map to judge by."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -48,7 +48,10 @@ class Quality:
 
 
 def finding(qualities: Mapping[str, Quality] | None) -> Sentence:
-    """`qualities` are by the title of their method, and None until all are measured."""
+    """Say which methods have the closest colours, and which the least grain.
+
+    `qualities` are by the title of their method, and None until all are measured.
+    """
     said = "The mismatch measures how far a result's colours are from the target's."
     if qualities is None:
         return Sentence(said, lead=REFINING)

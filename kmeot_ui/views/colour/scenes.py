@@ -40,14 +40,14 @@ def _swatches(colours: Array) -> Colour:
 
 
 def cloud_scene(frame: CloudFrame) -> Scene:
-    """Each sampled pixel is a point in its own colour, and alike colours lie close."""
+    """Draw each sampled pixel as a point in its own colour, so that alike colours lie close."""
     problem, plane = frame.clouds.problem, frame.plane
     left, right, bottom, top = extent = extent_of(plane.source, plane.target)
     layers: list[Layer] = [
         # On the page's own colour, a black or a white dot would look like a ring.
         Bars("background", np.array([[left, bottom]]), np.array([[right, top]]), "muted", 0.25),
         Points("target", plane.target, _swatches(problem.target), "ring", size=2.8),
-        # An edge, or a grey dot would vanish.
+        # Without this edge, a grey dot would vanish.
         Points("source", plane.source, "muted", size=3, opacity=0.5),
         Points("source", plane.source, _swatches(problem.source), size=2.5, opacity=1),
     ]

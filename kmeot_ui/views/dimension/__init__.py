@@ -1,1 +1,1 @@
-"""The Dimension page."""
+"""The Dimension page: how each method's map error depends on dimension and sample size."""

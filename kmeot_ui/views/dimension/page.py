@@ -37,7 +37,7 @@ MEASURES = {
 
 @dataclass(eq=False)
 class DimensionFrame(Frame):
-    # Of the points whose trials are all done.
+    # The trials of each point that has finished them all.
     trials: dict[Point, list[Trial]] = field(default_factory=dict)
 
 
@@ -46,7 +46,7 @@ def _fixed(values: Values) -> Point:
 
 
 def _trials(point: Point, values: Values, bench: Workbench) -> list[Trial] | None:
-    """`map_study.study`, a trial at a time."""
+    """Return the trials of `map_study.study`, each a job of its own, or None until all are done."""
 
     def want(seed: int, tries: dict[str, int]) -> Trial | None:
         arguments = values["pair"], *point, values["form"], seed

@@ -1,4 +1,4 @@
-"""The first view: every distance and its pull, as one cloud is dragged away from the other."""
+"""The view of every distance and its pull, as one cloud is dragged away from the other."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -98,7 +98,7 @@ def _curves_scene(curves: dict[str, Array], readings: dict[str, Reading], gap: f
 
 
 def towards_the_target(pull: Array) -> float:
-    """The pull on the whole cloud, which is the slope of that distance's curve."""
+    """Return the net pull on the whole cloud, which is the slope of that distance's curve."""
     return float(pull[:, 0].mean())
 
 

@@ -45,7 +45,7 @@ def as_length(problem: Problem, epsilon: float) -> float:
 class Bridge:
     problem: Problem
     divergences: Array
-    # For ε near 0 and for a huge ε: a name and a value.
+    # The name and value of its limit for ε near 0, and for a huge ε.
     ends: tuple[tuple[str, float], tuple[str, float]]
 
     @classmethod

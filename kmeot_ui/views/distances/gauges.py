@@ -1,6 +1,6 @@
-"""Each distance, with its pull: how fast it falls as a source point moves, for each unit of mass.
+"""Each distance, with its pull: how fast it falls as a source point moves, per unit of mass.
 
-All take clouds whose points weigh the same.
+All the distances take clouds whose points weigh the same.
 """
 
 import math
@@ -21,18 +21,18 @@ from kmeot_core.distances import divergence_of, energy_distance, sinkhorn_triple
 Reading = tuple[float, Array]
 Reader = Callable[[Problem, float], Reading]
 
-# Under this a distance is rounding, and its root has no slope.
+# A smaller distance is rounding error, and counts as 0 with no pull.
 _NIL = 1e-4
 _NODES_AN_AXIS, _DRAWS = 7, 4
 
 
 def _root(distance: float, half_descent: Array) -> Reading:
-    """From half the descent of its square."""
+    """Return a distance and its pull, given half the steepest descent of its square."""
     return (distance, half_descent / distance) if distance > _NIL else (0.0, 0 * half_descent)
 
 
 def _mean_step(points: Array, towards: Array, strengths: Array) -> Array:
-    """The mean of strength × (other point − this one)."""
+    """Return for each point the mean of strength × (other point − this one)."""
     return (strengths @ towards - strengths.sum(axis=1, keepdims=True) * points) / len(towards)
 
 
@@ -64,9 +64,9 @@ def _mmd(problem: Problem, sigma: float) -> Reading:
 
 @lru_cache(maxsize=8)
 def _normal_nodes(count: int, dimension: int) -> tuple[Array, Array]:
-    """For each of `count` points, offsets that stand for a standard normal, and their weights.
+    """Return quadrature nodes of a standard normal round `count` points, and their weights.
 
-    Above two dimensions they are random, in opposite pairs, which cancels most of their noise.
+    Above two dimensions the nodes are random, in opposite pairs, which cancels most of their noise.
     """
     if dimension > 2:
         draws = np.random.default_rng(0).normal(size=(count, _DRAWS, dimension))
@@ -79,13 +79,16 @@ def _normal_nodes(count: int, dimension: int) -> tuple[Array, Array]:
 
 
 def _spread_out(points: Array, sigma: float) -> tuple[Array, Array]:
-    """Places that stand for a bell round each point, and the weights of one bell's places."""
+    """Return quadrature nodes of a Gaussian round each point, and one Gaussian's weights."""
     offsets, weights = _normal_nodes(*points.shape)
     return (points[:, None] + sigma * offsets).reshape(-1, points.shape[1]), weights
 
 
 def _log_density(cloud: Array, places: Array, sigma: float) -> tuple[Array, Array]:
-    """At each place, less a constant, and each point's part in it, up to a factor."""
+    """Return a smoothed cloud's log density at each place, and each point's part in it.
+
+    The log density is right up to a constant, and the parts up to a factor for each place.
+    """
     # Transposed, because NumPy is slow to sum along many short rows.
     least, bells = decay_from_least(cdist(cloud, places, "sqeuclidean").T, 2 * sigma**2)
     return np.log(bells.mean(axis=1)) - least / (2 * sigma**2), bells
@@ -96,7 +99,7 @@ def _divergence(ours: Array, theirs: Array, weights: Array) -> float:
 
 
 def _kl(problem: Problem, sigma: float) -> Reading:
-    """KL(source | target), once every point is spread into a bell of width sigma."""
+    """Return KL(source | target) and its pull, once each point is a Gaussian of width sigma."""
     places, weights = _spread_out(problem.source, sigma)
     logs, slopes = [], []
     for cloud in (problem.source, problem.target):
@@ -108,7 +111,10 @@ def _kl(problem: Problem, sigma: float) -> Reading:
 
 
 def _kl_along(problem: Problem, gaps: Array, sigma: float) -> Array:
-    """The source's own density moves with it, so that is worked out only once."""
+    """Return the smoothed KL at each gap.
+
+    The source's own density moves with it, so that is worked out only once.
+    """
     places, weights = _spread_out(problem.source, sigma)
     ours = _log_density(problem.source, places, sigma)[0]
     shifts = np.outer(gaps, [1, 0])
@@ -117,7 +123,10 @@ def _kl_along(problem: Problem, gaps: Array, sigma: float) -> Array:
 
 
 def _transport_along(read: Reader, problem: Problem, gaps: Array, setting: float) -> Array:
-    """Between clouds with one centre, a gap adds its square to the distance's square."""
+    """Return a transport distance at each gap, from its value at a gap of 0.
+
+    Between clouds with one centre, a gap adds its square to the distance's square.
+    """
     return np.hypot(read(problem, setting)[0], gaps)
 
 
@@ -125,7 +134,7 @@ def _transport_along(read: Reader, problem: Problem, gaps: Array, setting: float
 class Gauge:
     name: str
     title: str
-    # For the end of a curve.
+    # The name at the end of its curve.
     short: str
     _: KW_ONLY
     colour: str

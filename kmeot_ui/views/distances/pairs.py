@@ -1,4 +1,4 @@
-"""The pairs of clouds that the Distances page pulls apart. They are even, so chance has no part."""
+"""The clouds that the Distances page pulls apart. They are regular, so chance has no part."""
 
 from functools import cache, lru_cache
 
@@ -14,7 +14,7 @@ PAIRS = {"bar": "A bar and a disc", "ring": "A ring and a disc", "disc": "Two eq
 
 @cache
 def _cloud(shape: str) -> Array:
-    """With its centre at 0."""
+    """Return evenly spaced points of a bar, a ring or a disc, centred at 0."""
     steps = np.arange(_COUNT)
     if shape == "bar":
         points = np.column_stack([0.3 * (steps % 2), 3.2 * steps / _COUNT])
@@ -28,5 +28,5 @@ def _cloud(shape: str) -> Array:
 
 @lru_cache(maxsize=256)
 def problem_at(pair: str, gap: float, cost: str = "sqeuclidean") -> Problem:
-    """The source lies that far to the left of the target."""
+    """Return the problem whose source lies `gap` to the left of its target."""
     return Problem(_cloud(pair) - np.array([gap, 0]), _cloud("disc"), cost=cost)

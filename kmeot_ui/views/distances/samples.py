@@ -19,7 +19,7 @@ from .apart import setting_of
 from .gauges import GAUGES, Gauge
 
 SIZES = (8, 16, 32, 64, 128)
-# With their colours.
+# Each dimension, with its line's colour.
 DIMENSIONS = {1: "ink", 2: "good", 5: "accent", 50: "muted"}
 DRAWS = 12
 _LOWEST = 1e-4
@@ -40,7 +40,10 @@ Estimates = dict[int, Array]
 
 
 def mean_estimates(name: str, setting: float, dimension: int) -> tuple[float, ...]:
-    """For each size. The radius is 1 in every dimension, so σ and ε keep their sense."""
+    """Return the mean distance between two samples of one Gaussian, for each of SIZES.
+
+    The Gaussian's radius is 1 in every dimension, so σ and ε keep their sense.
+    """
     read, means = GAUGES[name].read, []
     for size in SIZES:
         random = np.random.default_rng([dimension, size])
@@ -50,13 +53,16 @@ def mean_estimates(name: str, setting: float, dimension: int) -> tuple[float, ..
 
 
 def gain(means: Array) -> float:
-    """By what factor the estimate falls over all the sizes, on the straight line that fits best."""
+    """Return the factor by which an estimate falls over all of SIZES, from a log-log fit."""
     slope = np.polyfit(np.log(SIZES), np.log(means.clip(1e-12)), 1)[0]
     return float(_GROWTH**-slope)
 
 
 def _scene(gauge: Gauge, estimates: Estimates) -> Scene:
-    """Every graph spans at least as many powers of ten, so that slopes can be compared by eye."""
+    """Plot one distance's estimates against the sample size, with a line for each dimension.
+
+    Every plot spans at least 1.2 powers of ten, so that slopes can be compared by eye.
+    """
     logs = {d: np.log10(means.clip(_LOWEST)) for d, means in estimates.items()}
     least, most = np.min(list(logs.values())), np.max(list(logs.values()))
     middle, half = (least + most) / 2, max(0.6, 0.56 * (most - least))

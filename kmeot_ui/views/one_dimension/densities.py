@@ -44,7 +44,10 @@ class Density:
 
     @classmethod
     def of(cls, tops: list[Top], left_share: float) -> "Density":
-        """A bump keeps its share of the mass, so it narrows as its top is raised."""
+        """Make a mixture of one or two Gaussian bumps from their tops.
+
+        A bump keeps its share of the mass, so it narrows as its top is raised.
+        """
         middles, heights = np.array(tops, float).T
         shares = np.array([left_share, 1 - left_share]) if len(tops) == 2 else np.ones(1)
         widths = (shares / (_ROOT_TWO_PI * heights.clip(1e-3))).clip(_NARROWEST, _WIDEST)
@@ -56,7 +59,7 @@ class Density:
         return np.column_stack([self.middles, self.shares / (_ROOT_TWO_PI * self.widths)])
 
     def bumps_at(self, xs: Array) -> Array:
-        """With a column for each bump."""
+        """Return each bump's height at these places, with a column for each bump."""
         distances = (xs[:, None] - self.middles) / self.widths
         return self.tops[:, 1] * np.exp(-np.minimum(distances**2 / 2, 200))
 
@@ -64,11 +67,10 @@ class Density:
         return self.bumps_at(xs).sum(axis=1)
 
     def cdf(self, xs: Array) -> Array:
-        """The distribution function."""
         return self.shares @ ndtr((xs - self.middles[:, None]) / self.widths[:, None])
 
     def quantiles(self, shares: Array) -> Array:
-        """The places below which those shares lie, by bisection."""
+        """Return the places below which these shares of the mass lie, found by bisection."""
         places, step = np.zeros(len(shares)), 2.0 * HALF_LINE
         for _ in range(32):
             places += np.where(self.cdf(places) < shares, step, -step)
@@ -80,13 +82,13 @@ class Density:
         return self.quantiles(np.array([_TAIL, 1 - _TAIL]))
 
     def cell_edges(self, count: int) -> Array:
-        """Of equal cells that hold all but the far tails."""
+        """Return the edges of `count` equal cells that hold all but the far tails."""
         low, high = self._ends
         return np.linspace(low, high, count + 1)
 
 
 def densities_of(shapes: str, edits: str, left_shares: tuple[float, float]) -> list[Density]:
-    """The source and the target. An edit puts one bump's top in a new place."""
+    """Return the source and target densities. An edit puts one bump's top in a new place."""
     tops = [list(each) for each in SHAPES[shapes][1:]]
     for step in steps_of(edits):
         head, row, x, y = step.split("_")
@@ -96,20 +98,25 @@ def densities_of(shapes: str, edits: str, left_shares: tuple[float, float]) -> l
 
 
 def true_map(source: Density, target: Density, xs: Array) -> Array:
-    """Each place goes to the one with the same share of the mass below it."""
+    """Send each source place to the target place with the same share of the mass below it."""
     return target.quantiles(source.cdf(xs).clip(1e-9, 1 - 1e-9))
 
 
 def monotone_coupling(source: Density, target: Density) -> tuple[Array, Array]:
-    """Places and their true images, close enough for smooth curves in either density's valleys."""
+    """Return source places and their images under the true map.
+
+    They lie close enough together for smooth curves in either density's valleys.
+    """
     shares = [each.cdf(each.cell_edges(_CURVE_CELLS)) for each in (source, target)]
     levels = np.unique(np.concatenate(shares))
     return source.quantiles(levels), target.quantiles(levels)
 
 
 def displacement_interpolation(source: Density, target: Density, time: float) -> Array:
-    """The displacement interpolation, as places and heights. Each bit of mass is that share of
-    the way along its trip, so the room that it takes is the same blend of its first and its last.
+    """Return the density on its way to the target, as rows of a place and a height.
+
+    Each bit of mass is the share `time` of the way along its trip, so the room that it takes is the
+    same blend of its first and its last.
     """
     start, end = monotone_coupling(source, target)
     room = (1 - time) / source.pdf(start) + time / target.pdf(end)
@@ -121,7 +128,7 @@ def _bump_of(density: Density, xs: Array) -> Indices:
 
 
 def _cells(density: Density, count: int) -> tuple[Array, Array, Array]:
-    """The middle and the mass of each cell that has any, and the share that lies below it."""
+    """Return the middle and the mass of each cell that has any, and the CDF at its left edge."""
     edges = density.cell_edges(count)
     below = density.cdf(edges)
     masses = np.diff(below)
@@ -130,7 +137,10 @@ def _cells(density: Density, count: int) -> tuple[Array, Array, Array]:
 
 
 def on_a_grid(source: Density, target: Density, count: int) -> Clouds:
-    """The true image of a cell is the mean of those of its mass, which the map may tear apart."""
+    """Discretize both densities, with one weighted point for each cell that has mass.
+
+    A cell's true image is the mean image of its mass, which the map may tear apart.
+    """
     (xs, a, below), (ys, b, _) = _cells(source, count), _cells(target, count)
     levels = below[:, None] + a[:, None] * (np.arange(_SLICES) + 0.5) / _SLICES
     truth = target.quantiles(levels.ravel()).reshape(levels.shape).mean(axis=1, keepdims=True)
@@ -138,7 +148,10 @@ def on_a_grid(source: Density, target: Density, count: int) -> Clouds:
 
 
 def sampled(source: Density, target: Density, count: int, seed: int) -> Clouds:
-    """A seed fixes the points' shares, so they follow a dragged bump without jumping."""
+    """Draw `count` random points from each density.
+
+    The seed fixes the points' quantile levels, so they follow a dragged bump without jumping.
+    """
     shares = np.sort(np.random.default_rng(seed).uniform(_TAIL, 1 - _TAIL, (2, count)))
     xs, ys = source.quantiles(shares[0]), target.quantiles(shares[1])
     return Clouds(Problem(xs, ys), _bump_of(source, xs), truth=target.quantiles(shares[0])[:, None])

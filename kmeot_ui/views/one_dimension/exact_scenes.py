@@ -26,7 +26,7 @@ def _area(
 
 def _height_axis(*heights: Array) -> Axis:
     highest = max(_USUAL_HEIGHT, *(1.1 * each.max() for each in heights))
-    # As long as "100%", so that the graph under it has the same margin.
+    # "0.50" is as long as "100%", so the graph below has the same margin.
     return Axis("density", 0, highest, {0: "0", 0.5: "0.50"})
 
 
@@ -40,7 +40,7 @@ def _handles(density: Density, side: Literal["source", "target"]) -> list[Layer]
 
 
 def densities_scene(source: Density, target: Density, level: float | None, can_drag: bool) -> Scene:
-    """With a `level`, that share of each density is shaded from the left."""
+    """Draw both densities. If a `level` is given, shade that share of each from the left."""
     heights = [each.pdf(_LINE) for each in (source, target)]
     layers: list[Layer] = []
     for density, height, side in zip((source, target), heights, ("source", "target"), strict=True):
@@ -87,7 +87,7 @@ def quantile_scene(source: Density, target: Density, level: float) -> Scene:
 
 
 def between_scenes(source: Density, target: Density, time: float) -> tuple[Scene, Scene]:
-    """The mass on its way, and the plain mixture."""
+    """Draw the displacement interpolation and the plain mixture at this time."""
     first, last = (each.pdf(_LINE) for each in (source, target))
     moving, mixed = (
         displacement_interpolation(source, target, time),

@@ -20,7 +20,10 @@ _ABOUT_ERRORS = "The error is the mean squared distance from the true map."
 def line_score(
     method: Method, solution: Solution, exact: Solution, frame: CloudFrame, *, finished: bool
 ) -> Score:
-    """On a grid chance plays no part and EMD is all but exact, so not moving is the yardstick."""
+    """Score a method's map against EMD's on a sample, and against not moving on a grid.
+
+    On a grid chance plays no part and EMD is all but exact, so it is no use as a yardstick.
+    """
     usual = score(method, solution, exact, frame, finished=finished)
     truth, weights = frame.clouds.truth, solution.problem.source_weights
     is_sample = frame.values["given"] == "sample"

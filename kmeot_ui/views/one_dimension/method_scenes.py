@@ -1,4 +1,4 @@
-"""A method's plan and its map, with the source's place along x and the target's along y."""
+"""Pictures of a method's plan and map, with the source's place along x and the target's along y."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -19,7 +19,7 @@ _OVERHANG = 0.24
 
 @dataclass(frozen=True, eq=False)
 class DensityPair:
-    """What the pictures of all methods share."""
+    """Both densities with their cells and axes, which the pictures of all methods share."""
 
     source: Density
     target: Density
@@ -43,7 +43,7 @@ class DensityPair:
         return np.column_stack(monotone_coupling(self.source, self.target))
 
     def binned_coupling(self, solution: Solution) -> Array:
-        """The plan's mass, with a row for each of the source's cells."""
+        """Return the plan's mass summed by cell, with a row for each of the source's cells."""
         problem = solution.problem
         rows, columns = (
             (np.searchsorted(edges, points[:, 0]) - 1).clip(0, self.count - 1)
@@ -54,7 +54,10 @@ class DensityPair:
         return cells
 
     def in_margin(self, side: int, places: Array, heights: Array) -> Array:
-        """Heights are shares of the band. The source's stand on top, the target's on the right."""
+        """Return where to draw heights in the source's (top) or the target's (right) margin.
+
+        A height of 1 fills the margin's band.
+        """
         other = self.axes[1 - side]
         out = other.high + other.span * np.minimum(_BAND * heights, _OVERHANG)
         return np.column_stack([places, out] if side == 0 else [out, places])
@@ -78,7 +81,7 @@ def _margin(pair: DensityPair, side: int, solution: Solution, cells: Array) -> l
 
 
 def plan_scene(title: str, solution: Solution, exact: Solution, pair: DensityPair) -> Scene:
-    """The colours of all plans are on the scale of EMD's."""
+    """Draw a plan as a heatmap on the colour scale of EMD's, with its marginals beside it."""
     (x, y), cells = pair.axes, pair.binned_coupling(solution)
     shades = np.sqrt(np.minimum(cells / pair.binned_coupling(exact).max(), 1))
     levels = (255 * shades.T[::-1]).round().astype(np.uint8)
@@ -96,7 +99,7 @@ def plan_scene(title: str, solution: Solution, exact: Solution, pair: DensityPai
 
 
 def map_scene(title: str, solution: Solution, pair: DensityPair) -> Scene:
-    """The curve breaks where points are dropped."""
+    """Draw a method's map over the true one. The curve breaks where points are dropped."""
     (x, y), places = pair.axes, solution.problem.source
     mapped = ~solution.unmapped
     ends = np.hstack([places, solution.transported.clip(y.low, y.high)])

@@ -188,7 +188,7 @@ def _panels_of(column: str) -> list[Panel]:
 
 
 def _records(pair: DensityPair, time: float) -> Iterator[Values]:
-    """The curves that no method makes."""
+    """Yield a table of the exact curves: densities, their CDFs, true map and interpolations."""
     source, target = pair.source, pair.target
     xs = np.linspace(-densities.HALF_LINE, densities.HALF_LINE, 241).round(2)
     first, last = source.pdf(xs), target.pdf(xs)

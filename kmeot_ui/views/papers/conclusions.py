@@ -1,4 +1,4 @@
-"""What an experiment's rows come to, in words."""
+"""The Papers page's conclusions from an experiment's rows, in words."""
 
 from operator import attrgetter
 from statistics import fmean
@@ -13,12 +13,12 @@ from .result_charts import PUBLISHED
 
 # For each solver in the race, its pairs of seconds and gap.
 Traces = dict[str, list[tuple[float, float]]]
-# In points of accuracy.
+# A score is reproduced if ours is at most this many points lower.
 _REPRODUCED = 3
 
 
 def _untuned_means(rows: list[Summary]) -> dict[str, float]:
-    """By method, over the tasks of the first table."""
+    """Return each method's untuned mean over the tasks of the first table."""
     own = [row for row in rows if (row.table, row.tuning) == (rows[0].table, UNTUNED)]
     return {
         row.method: fmean(each.mean for each in own if each.method == row.method) for row in own
@@ -26,7 +26,7 @@ def _untuned_means(rows: list[Summary]) -> dict[str, float]:
 
 
 def _beside_ours(rows: list[Summary]) -> list[tuple[Summary, float]]:
-    """Each published score that we ran too, with our mean. That is the tuned one, if any."""
+    """Pair each published score that we ran too with our mean, which is the tuned one if any."""
     what_was_run = attrgetter("table", "task", "method")
     ours = {what_was_run(row): row.mean for row in rows if row.tuning == UNTUNED}
     ours |= {what_was_run(row): row.mean for row in rows if row.tuning == TUNED}
@@ -59,7 +59,7 @@ def about_accuracies(rows: list[Summary]) -> Sentence:
 
 
 def _cause(short: Summary, rows: list[Summary]) -> str:
-    """Of a score that falls short, where the run has measured it."""
+    """Say why a score falls short of the published one, if the run has measured that."""
     of_the_task = [row for row in rows if row.task == short.task]
     steps = {row.method: row.mean for row in of_the_task if row.table == STEPS}
     if short.table == WHOLE and steps:

@@ -78,7 +78,7 @@ _INCONCLUSIVE = {
 @dataclass(eq=False)
 class PapersFrame(Frame):
     rows: list[Summary] = field(default_factory=list)
-    # Says how the rows were made.
+    # How the rows were made.
     origin: str = ""
 
 

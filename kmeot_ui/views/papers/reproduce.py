@@ -1,4 +1,4 @@
-"""`kmeot reproduce`: run one of the papers' experiments, and write its tables and charts."""
+"""The `kmeot reproduce` command, which runs an experiment and writes its tables and charts."""
 
 import sys
 from collections.abc import Callable

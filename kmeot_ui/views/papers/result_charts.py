@@ -76,7 +76,7 @@ def result_charts(stem: str, rows: list[Summary]) -> list[Chart]:
 
 
 def _pooled(rows: list[Summary]) -> list[Summary]:
-    """Twelve tasks are too many for one chart, so those show the mean and deviation over tasks."""
+    """Pool ten or more tasks, too many for one chart, into their mean and deviation."""
     count = len({row.task for row in rows})
     if count < 10:
         return rows
@@ -94,7 +94,10 @@ def _pooled(rows: list[Summary]) -> list[Summary]:
 
 
 def _curves(name: str, rows: list[Summary], tuning: str) -> Chart:
-    """A method with nothing to tune shows its one result in both charts."""
+    """Chart each method's error against the sample size, either untuned or tuned.
+
+    A method with nothing to tune shows its one result in both charts.
+    """
     series = []
     for method in dict.fromkeys(["EMD", *(row.method for row in rows)]):
         own = [row for row in rows if row.method == method]
@@ -118,7 +121,7 @@ def _by_angle(rows: list[Summary]) -> Chart:
 
 
 def _dot_plot(title: str, rows: list[Summary]) -> Chart:
-    """A line for each task and method, on which our figures stand beside the published one."""
+    """Chart our accuracies beside the published one, on a line for each task and method."""
     labels: list[str] = []
     lines: dict[tuple[str, str], int] = {}
     for task in dict.fromkeys(row.task for row in rows):
@@ -166,7 +169,7 @@ def _dot_plot(title: str, rows: list[Summary]) -> Chart:
 
 
 def _light(value: Any, key: str = "") -> Any:
-    """What the browser does for the app's charts, in the light theme."""
+    """Replace the palette's names in a figure by the light theme's colours, as the browser does."""
     if isinstance(value, dict):
         return {name: _light(member, name) for name, member in value.items()}
     if isinstance(value, list):

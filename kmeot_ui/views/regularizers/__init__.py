@@ -1,1 +1,1 @@
-"""The Regularizers page."""
+"""The Regularizers page: ways to smooth a transport plan, side by side."""

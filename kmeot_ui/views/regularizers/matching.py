@@ -1,4 +1,4 @@
-"""Sets every method to smooth as much as the first that smooths, for a fair comparison."""
+"""Matched smoothing: all methods spread their mass alike, so that they compare fairly."""
 
 import math
 
@@ -23,7 +23,7 @@ _PAST_THE_END = 10
 def setting_for_spread(
     name: str, values: Values, clouds: Clouds, ends: Pair, spread: float
 ) -> tuple[float, float]:
-    """Bisects the method's smoothing slider. Returns the best value, and the spread that it has."""
+    """Bisect a method's smoothing slider, and return the best value and its spread."""
     method, (low, high) = METHODS[name], ends
     assert method.smoother is not None
     tried: dict[float, float] = {}
@@ -41,7 +41,10 @@ def setting_for_spread(
 
 
 def matched_smoothing(methods: list[Method], frame: CloudFrame, sweep: Sweep) -> Proposal | None:
-    """None until it is worked out."""
+    """Propose settings at which each method smooths as much as the first that smooths.
+
+    Return None until they are worked out.
+    """
     smoothers = {
         method.name: slider
         for method in methods

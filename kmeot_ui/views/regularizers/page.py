@@ -125,7 +125,10 @@ def _usable_columns(frame: CloudFrame) -> dict[str, Method]:
 
 
 def _trials(frame: CloudFrame) -> Iterator[Trial]:
-    """Every method that can take these points. A click puts it in the last column."""
+    """Yield a comparison row for every method that can take these points.
+
+    A click on a row puts its method in the last column, unless it is on screen already.
+    """
     values, shown = frame.values, columns_of(frame.values).values()
     for method in (METHODS[name] for name in _COMPARED):
         if refusal_of(method, frame.clouds, values):
@@ -143,7 +146,7 @@ def _axis(slider: Slider, frame: CloudFrame, count: int) -> SweepAxis:
 
 
 def _best_of_each(sweeps: Mapping[str, Iterable[Cell | None]]) -> str:
-    """Who leads, when each method may take its best cell. One that drops points cannot."""
+    """Say each method's lowest error among its cells that converged and drop no points."""
     errors = {}
     for title, cells in sweeps.items():
         fair = [cell.metrics["map_error"] for cell in cells if cell and cell.is_fair]
@@ -211,7 +214,10 @@ def _map(frame: CloudFrame, bench: Workbench) -> Sentence:
 def _map_cells(
     method: Method, across: SweepAxis, up: SweepAxis, cells: Cells
 ) -> tuple[list[Cell | None], list[Cell | None]]:
-    """The method's and EMD's. They are asked for from the middle outwards: corners are slowest."""
+    """Return the method's cells and EMD's over the grid of both axes.
+
+    The method's are asked for from the middle outwards, because the corners are slowest.
+    """
     grid = [{across.name: x, up.name: y} for y in up.values for x in across.values]
     width, height = len(across.values), len(up.values)
 
@@ -221,7 +227,8 @@ def _map_cells(
 
     order = sorted(range(len(grid)), key=steps_from_the_middle)
     found = {index: cells.want(method, grid[index]) for index in order[:3]}
-    exact = [cells.want(EMD, changes) for changes in grid]  # Not first: POT is slow to import.
+    # EMD's cells are not asked for first, because POT is slow to import.
+    exact = [cells.want(EMD, changes) for changes in grid]
     found |= {index: cells.want(method, grid[index]) for index in order[3:]}
     return [found[index] for index in range(len(grid))], exact
 

@@ -94,7 +94,7 @@ def columns_of(values: Values) -> dict[str, Method]:
 
 
 def mapped_method(values: Values) -> Method:
-    """Until the visitor picks one, it is the last of the columns that has a slider."""
+    """Return the method to map: the visitor's pick, or else the last column's with a slider."""
     if values["mapped"] != _ON_SCREEN:
         return METHODS[values["mapped"]]
     return sorted(columns_of(values).values(), key=lambda method: bool(method.settings))[-1]

@@ -17,7 +17,7 @@ _THUMBNAIL_WIDTH = 1.3
 
 
 def _place(axis: SweepAxis, value: float) -> float:
-    """Where a value lies along an axis, in cells."""
+    """Return where a value lies along an axis, counted in cells."""
     values = np.array(axis.values, dtype=float)
     if values[0] > 0 and np.ptp(np.diff(values)) > 0.2 * np.diff(values).max():
         values, value = np.log(values), np.log(max(value, values[0]))
@@ -61,7 +61,7 @@ def _thumbnail(xy: tuple[Array, Array, Array], left: float) -> list[Layer]:
 def strip_scene(
     title: str, axis: SweepAxis, cells: Sequence[Cell | None], now: float, metric: str
 ) -> Scene:
-    """A thumbnail for each value."""
+    """Draw a thumbnail of the moved source for each value of one setting."""
     width, labels = _THUMBNAIL_WIDTH, list(map(axis.label, axis.values))
     outcomes, lefts = [_outcome(cell, metric) for cell in cells], width * np.arange(len(cells))
     layers: list[Layer] = []
@@ -98,7 +98,10 @@ def map_scene(
     exact: Sequence[Cell | None],
     now: tuple[float, float],
 ) -> Scene:
-    """`cells` and EMD's `exact` run along the first axis, from the bottom row up."""
+    """Draw a metric over a grid of two settings.
+
+    `cells` and EMD's `exact` run along the first axis, from the bottom row up.
+    """
     across, up = axes
     xs, ys = across.values, up.values
     shape = len(ys), len(xs)

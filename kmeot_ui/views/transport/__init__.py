@@ -1,1 +1,1 @@
-"""The Transport page."""
+"""The Transport page: EMD, KME and Sinkhorn side by side."""

@@ -72,7 +72,7 @@ def draw_guides(frame: CloudFrame, bench: Workbench) -> None:
     cells = Cells(quick, bench.extras, solve_cell if has_truth else held_out_cell)
     every_cell: list[Cell | None] = []
     for guide, setting in _GUIDED.items():
-        # They take some fifty solves, which only a browser that shows them is worth.
+        # The curves take some fifty solves, so only a browser that shows them gets them.
         if guide not in (bench.on_screen or ()):
             continue
         axis = SweepAxis.of(setting, setting.ends(frame.automatic), _STOPS)

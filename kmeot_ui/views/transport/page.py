@@ -56,7 +56,7 @@ def _about_the_embedding(solution: Solution) -> Sentence:
 
 
 def _trials(frame: CloudFrame) -> Iterator[Trial]:
-    """Each method at its default smoothing, at less, at more, and as it is now."""
+    """Yield a comparison row for each method at its default smoothing, less, more, and as set."""
     values, on_loading = frame.values, {PICTURE.name: "moved"}
     # `full` gives nearly the same numbers, and can take a hundred times as long.
     form = "separable" if values["form"] == "full" else values["form"]

@@ -1,4 +1,7 @@
-"""Why anyone regularizes: where a few fixed points go when all the others are drawn afresh."""
+"""The Resample view: where a few fixed points go when all the others are drawn afresh.
+
+Their scatter is why anyone regularizes.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -25,7 +28,7 @@ from ...two_clouds.verdicts import REFINING, TIE, against_emd, announce, bar_bes
 
 DRAWS, FIXED_POINTS = 20, 5
 _FEWEST_SHOWN = 4
-# Of the classes' colours, those unlike the source's orange and the target's blue.
+# The class colours that are unlike the source's orange and the target's blue.
 _COLOURS = np.array([2, 3, 6, 7, 8])
 
 
@@ -35,13 +38,16 @@ class Draws:
     fixed: Indices
     problems: list[Problem]
     digests: list[str]
-    # Or else they are drawn from the points on screen, with repeats.
+    # False if the points are drawn from those on screen, with repeats.
     are_fresh: bool
 
 
 @dataclass(frozen=True, eq=False)
 class Scatter:
-    """`ends` has, for each draw, where each fixed point went. NaN if it was dropped."""
+    """Where one method sends the fixed points over many draws.
+
+    `ends` has a place for each draw and fixed point, or NaN where the point was dropped.
+    """
 
     ends: Array
     truth: Array | None
@@ -51,7 +57,7 @@ class Scatter:
         return np.ma.masked_invalid(self.ends).mean(axis=0).filled(np.nan)
 
     def _mean_square(self, differences: Array) -> float:
-        """Over the arrows that there are, so that bias and variance add up to the error."""
+        """Average squares over the kept trips, so that bias and variance add up to the error."""
         is_kept = ~np.isnan(self.ends[:, :, 0])
         squares = np.broadcast_to((differences**2).sum(axis=-1), is_kept.shape)[is_kept]
         return float(squares.mean()) if len(squares) else 0.0
@@ -62,7 +68,7 @@ class Scatter:
 
     @property
     def bias(self) -> float:
-        """Squared, like the error. 0 where there is no true map."""
+        """The squared bias, or 0 where there is no true map."""
         return 0.0 if self.truth is None else self._mean_square(self.centres - self.truth)
 
     @property
@@ -236,7 +242,7 @@ def _script(methods: Sequence[Method], frame: CloudFrame) -> list[str]:
 
 
 def draw_resampled(methods: Sequence[Method], frame: CloudFrame, bench: Workbench) -> None:
-    """Takes the place of each method's arrows and score."""
+    """Replace each method's arrows and score by its scatter over many draws."""
     if frame.clouds.size > LIVE_POINTS:
         said = f"Resampling takes at most {LIVE_POINTS} points a side."
         refusal = Refusal(said, offer_to_shrink(frame.clouds, LIVE_POINTS))
