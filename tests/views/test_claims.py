@@ -58,7 +58,8 @@ class Claims(set):
         best = {title for title, loss in losses.items() if loss <= tie(min(losses.values()))}
         if found := self.made("winner", r"^(.*) do(es)? best", lead):
             assert set(re.split(", | and ", found[1])) == best
-        elif self.made("tie", "clearly better", lead):
+        else:
+            assert self.made("tie", "clearly better", lead), lead
             assert best == set(losses)
 
 
@@ -103,13 +104,13 @@ OF_A_SCORE = {"misplaced", "one partner", "advice", "shrinks", "spread", "error"
 
 
 @pytest.mark.parametrize(
-    ("page", "varied"),
+    ("page", "varied", "also_met"),
     [
-        ("transport", "data seed dimension sigma lam epsilon"),
-        ("regularizers", "data seed third sigma epsilon gamma tau mass"),
+        ("transport", "data seed dimension sigma lam epsilon", set()),
+        ("regularizers", "data seed third sigma epsilon gamma tau mass", {"tie"}),
     ],
 )
-def test_methods_side_by_side(page, varied):
+def test_methods_side_by_side(page, varied, also_met):
     claims, fixed = Claims(), {"size": 12, "form": "separable", "fourth": "kme-separable"}
     for frame in walk(page, 50, varied, **fixed):
         columns = {name: METHODS[name] for name in frame.solutions}
@@ -123,7 +124,7 @@ def test_methods_side_by_side(page, varied):
                 )
         if fair := {title: error for title, error in errors.items() if error is not None}:
             claims.winners(frame.items["finding"].lead, fair, lambda least: 1.03 * least)
-    assert claims >= OF_A_SCORE | {"winner", "cheaper"}
+    assert claims >= OF_A_SCORE | {"winner", "cheaper"} | also_met
 
 
 def test_one_dimension():
@@ -137,7 +138,7 @@ def test_one_dimension():
             problem = frame.clouds.problem
             unmoved = problem.source_weights @ (problem.source - frame.clouds.truth)[:, 0] ** 2
             assert errors["emd"] < unmoved / 1000
-    assert claims >= OF_A_SCORE | {"exact"}
+    assert claims >= OF_A_SCORE | {"exact", "harm"}
 
 
 def check_adaptation(claims, frame):
@@ -191,7 +192,8 @@ def test_adaptation():
     for data in ("moons", "blobs"):
         for frame in walk("adaptation", 20, varied, data=data, size=60):
             check_adaptation(claims, frame)
-    assert claims >= {"winner", "no winner", "clustering", "mismatch", "collision", "move"}
+    assert claims >= {"winner", "tie", "no winner"}
+    assert claims >= {"agreement", "clustering", "mismatch", "collision", "move"}
 
 
 @pytest.mark.parametrize(
@@ -225,13 +227,12 @@ def test_distances():
             pulls[name], note = (far - near) / 2e-5, frame.items[f"{name}-note"].lead
             claims.number("pull", r"blue: (\d+\.\d+)", note, pulls[name], 0.006)
             assert not claims.made("no pull", "^No net pull", note) or pulls[name] < 0.021
-        said = frame.items["finding"]
-        assert (
-            "overlap" not in said.lead + said.text or cdist(x, y).min() > 2 * frame.values["sigma"]
-        )
-        is_said = bool(claims.made("slack", "MMD does not", said.lead))
-        assert is_said == (pulls["mmd"] < 0.02 <= pulls["wasserstein"])
-    assert claims == {"pull", "no pull", "slack"}
+        is_slack = pulls["mmd"] < 0.02 <= pulls["wasserstein"]
+        assert ("MMD does not" in frame.items["finding"].lead) == is_slack
+        # MMD can lose its net pull on clouds that overlap too, as on a ring round a disc.
+        place = "overlapping" if cdist(x, y).min() < frame.values["sigma"] else "apart"
+        claims.add(f"slack, {place}" if is_slack else "not slack")
+    assert claims == {"pull", "no pull", "slack, overlapping", "slack, apart", "not slack"}
 
 
 def test_dimension():

@@ -56,8 +56,10 @@ def test_the_curves_the_readings_and_the_script_agree(pair, capsys):
         assert frame.items[f"{name}-pull"].title == f"{gauge.title}: {values[name]:.2f}"
     assert on_the_curves.loc[2.5, list(GAUGES)].to_dict() == pytest.approx(values)
     exec(exports.script, {})
-    for name, printed in map(str.split, capsys.readouterr().out.splitlines()):
-        assert float(printed) == pytest.approx(values[name])
+    lines = map(str.split, capsys.readouterr().out.splitlines())
+    printed = {name: float(number) for name, number in lines}
+    expected = {name: values[name] for name in ("wasserstein", "sinkhorn", "mmd")}
+    assert printed == pytest.approx(expected)
 
 
 def test_the_divergence_runs_between_its_two_limits():
