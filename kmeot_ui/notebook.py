@@ -20,7 +20,44 @@ __all__ = ["plot"]
 
 
 def plot(solution: Solution, kind: str = "arrows", theme: str = "light") -> go.Figure:
-    """`kind` is "arrows", "moved" or "plan". Above two dimensions the points are projected."""
+    """Draw a solution as a Plotly figure, as the app shows it.
+
+    Above two dimensions the points are projected onto their first two principal components. The
+    title says so if the solver did not converge.
+
+    Parameters
+    ----------
+    solution : Solution
+        The result of a solver, such as `solve_emd` or `solve_kme`.
+    kind : {"arrows", "moved", "plan"}, default "arrows"
+        "arrows" draws the barycentric map, as an arrow from each source point. "moved" draws the
+        moved source points over the target. "plan" draws the coupling as a heatmap with its
+        marginals, and solves EMD to order its rows and columns.
+    theme : {"light", "dark"}, default "light"
+        The colours of the figure.
+
+    Returns
+    -------
+    plotly.graph_objects.Figure
+        The figure, which a notebook shows if it is a cell's last value.
+
+    Raises
+    ------
+    InputError
+        If `kind` or `theme` is unknown, or if the problem has only a cost matrix and `kind` is
+        not "plan".
+
+    Examples
+    --------
+    >>> from kmeot_core import Problem, solve_emd
+    >>> from kmeot_ui.notebook import plot
+    >>> solution = solve_emd(Problem([[0, 0], [1, 0]], [[0, 2], [1, 3]]))
+    >>> figure = plot(solution, "moved")
+    >>> figure.layout.title.text
+    'EMD: the moved points'
+    >>> [(trace.name, trace.y) for trace in figure.data]
+    [('target', (2.0, 3.0)), ('moved source', (2.0, 3.0))]
+    """
     as_choice(kind, "kind", ("arrows", "moved", "plan"))
     palette, problem = PALETTES[as_choice(theme, "theme", PALETTES)], solution.problem
     clouds = Clouds(problem, axis_names=list(map(str, problem.columns or ())))
@@ -38,7 +75,7 @@ def plot(solution: Solution, kind: str = "arrows", theme: str = "light") -> go.F
 
 
 def _coloured(value: Any, palette: dict[str, Any], key: str = "") -> Any:
-    """With the palette's colour for each name, as the browser does it for the app."""
+    """Replace each colour's name in a figure by the palette's colour, as the browser does."""
     if isinstance(value, dict):
         return {name: _coloured(member, palette, name) for name, member in value.items()}
     if key in ("data", "annotations"):

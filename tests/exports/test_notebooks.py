@@ -1,3 +1,4 @@
+import doctest
 import pickle
 
 import numpy as np
@@ -110,6 +111,12 @@ def test_cross_validation_never_cuts_the_target_in_silence():
     with pytest.raises(ValueError, match="only part of it"):
         cross_val_score(adapted, BLOBS, CLASSES, cv=2, params={"target": SHIFTED})
     assert len(cross_val_score(adapted, BLOBS, CLASSES, cv=2, params={"target": SHIFTED[1:]})) == 2
+
+
+def test_the_example_in_the_help_of_plot_runs():
+    (example,) = doctest.DocTestFinder().find(plot, globs={})
+    failed, attempted = doctest.DocTestRunner().run(example)
+    assert attempted and not failed
 
 
 def test_a_figure_shows_the_solution_under_the_users_names():
