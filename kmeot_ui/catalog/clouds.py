@@ -23,7 +23,7 @@ FINGERPRINT_DIGITS = 12
 
 
 def digest_of(*parts: object) -> str:
-    """Equal for equal arrays and values, on any machine."""
+    """Return a digest that is equal for equal arrays and values, on any machine."""
     digest = sha256()
     for part in parts:
         if isinstance(part, np.ndarray) and part.dtype.kind in "fu":
@@ -47,7 +47,7 @@ class OwnData:
 
     @cached_property
     def fingerprint(self) -> str:
-        """By this a link recognises the files that it was made on."""
+        """A short digest by which a link recognises the files that it was made on."""
         tables = self.source, self.target
         parts = [part for table in tables for part in (table.points, table.weights, table.labels)]
         return digest_of(*parts)[:FINGERPRINT_DIGITS]
@@ -59,7 +59,10 @@ class OwnData:
 
 
 def bytes_in(table: Table) -> int:
-    """A text counts as often as it is repeated, since every export spells it out."""
+    """Estimate a table's size in bytes.
+
+    A text counts as often as it is repeated, since every export spells it out.
+    """
     copies = 1 if table.scaling is None else 2
     texts = (each.tolist() for each in (table.labels, table.ids) if each is not None)
     letters = sum(len(str(text)) for each in texts for text in each)
@@ -69,7 +72,7 @@ def bytes_in(table: Table) -> int:
 
 @dataclass(frozen=True, eq=False)
 class EditedCloud:
-    """How one cloud's points stand to those that it had before any edit."""
+    """The relation of an edited cloud's points to those that it had before any edit."""
 
     # For each point, which one it was. An added point has the one that it takes after.
     origins: Indices
@@ -99,12 +102,12 @@ class Clouds:
 
     @cached_property
     def points_alone(self) -> "Clouds":
-        """For a worker, which needs the solved points and not a visitor's whole files."""
+        """A copy for a worker, which needs the solved points and not a visitor's whole files."""
         return replace(self, own=None, rows=None, fresh=None, unedited=None)
 
     @cached_property
     def digest(self) -> str:
-        """Of all that a solve on these clouds, its scores or its picture depend on."""
+        """A digest of all that a solve on these clouds, its scores or its picture depend on."""
         problem = self.problem
         weights = problem.source_weights, problem.target_weights
         points = problem.source, problem.target, self.truth
@@ -113,12 +116,12 @@ class Clouds:
 
     @property
     def as_drawn(self) -> "Clouds":
-        """These clouds before any edit."""
+        """The clouds as they were before any edit."""
         return self.unedited or self
 
     @property
     def size(self) -> int:
-        """Of the larger cloud."""
+        """The number of points in the larger cloud."""
         return max(len(self.problem.source), len(self.problem.target))
 
     @property
@@ -175,7 +178,10 @@ def own_clouds(
 
 
 def left_out_step(total: int, used: int) -> int:
-    """Score on every so-manyth row that a sample left out; 0 if there are not as many again."""
+    """Return the stride with which to score the rows that a sample left out.
+
+    It is 0 if fewer rows were left out than used.
+    """
     return math.ceil((total - used) / datasets.FRESH_POINTS) if total >= 2 * used else 0
 
 

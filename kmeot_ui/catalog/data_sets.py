@@ -12,14 +12,14 @@ from .clouds import LIVE_POINTS, MAX_POINTS, Clouds
 
 @dataclass(frozen=True)
 class DataSet:
-    """`generate` takes the `settings` by name."""
+    """A generated data set, whose `generate` takes the `settings` by name."""
 
     name: str
     title: str
     generate: Callable[..., datasets.Sample]
     settings: tuple[Number, ...]
     _: KW_ONLY
-    # Adaptation offers those that have.
+    # Adaptation offers the data sets that have classes.
     has_classes: bool = False
     # Completes the sentence "The true map ...", where there is one.
     true_map: str = ""
@@ -59,7 +59,7 @@ ROWS = Number(
     live_up_to=LIVE_POINTS,
     redraws=True,
 )
-# Counted from 1. With both at 0, a file of many columns is projected.
+# These count columns from 1. With both at 0, a file of many columns is projected.
 DRAWN_COLUMNS = tuple(
     Number(
         name,
@@ -263,13 +263,13 @@ WITH_CLASSES = [data_set for data_set in _DECLARED if data_set.has_classes]
 
 
 def shaping_names(data: str) -> tuple[str, ...]:
-    """Of the settings that shape this data set's points, or the sample of a visitor's files."""
+    """Return the names of the settings that shape a data set's points, or sample a file's rows."""
     settings = (ROWS, SEED) if data == OWN else DATA_SETS[data].settings
     return tuple(setting.name for setting in settings)
 
 
 def data_settings(offered: Iterable[DataSet], size: int) -> dict[str, DataChoice | Number]:
-    """The choice between these sets and the visitor's files, and then all their sliders.
+    """Return the choice between these data sets and the visitor's files, then all their sliders.
 
     A page opens on the first set, with `size` points.
     """
@@ -291,7 +291,10 @@ def data_settings(offered: Iterable[DataSet], size: int) -> dict[str, DataChoice
 
 
 def drawn_columns(values: Values, count: int) -> tuple[int, int] | None:
-    """Counted from 0. If only one is chosen, the first other column stands beside it."""
+    """Return the two of `count` columns to draw, counted from 0, or None to leave it to the plane.
+
+    If only one is chosen, the first other column stands beside it.
+    """
     x, y = (values[each.name] - 1 if values[each.name] <= count else -1 for each in DRAWN_COLUMNS)
     if count <= 2 or max(x, y) < 0:
         return None

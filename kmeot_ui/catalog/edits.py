@@ -20,7 +20,7 @@ MOVE_STEP = rf"m[st]_\d{{1,4}}({_NUMBER}){{2}}"
 
 @dataclass(frozen=True)
 class Edits:
-    # Of one step.
+    # The regular expression that each step must match.
     pattern: str
     name: str = "edits"
     default: str = ""
@@ -70,7 +70,7 @@ def _edited_side(points: Array, steps: list[str]) -> tuple[Array, EditedCloud]:
 
 
 def edited(clouds: Clouds, edits: str) -> Clouds:
-    """Edited clouds have no true map and no fresh points like them."""
+    """Return the clouds after these edits, which leave them no true map and no fresh points."""
     if not edits:
         return clouds
     if not can_edit(clouds):

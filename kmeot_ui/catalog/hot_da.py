@@ -68,6 +68,6 @@ HOT_SETTINGS = by_name(_BY_ARGUMENT.values())
 
 
 def hot_options(values: Values) -> Options:
-    """The seed that draws the data also seeds the clustering."""
+    """Return HOT-DA's options. The seed that draws the data also seeds the clustering."""
     arguments = {argument: values[setting.name] for argument, setting in _BY_ARGUMENT.items()}
     return Options(seed=values["seed"], **arguments)

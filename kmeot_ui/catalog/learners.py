@@ -22,13 +22,16 @@ CLASSIFIER = Choice(
 
 @dataclass(frozen=True)
 class Learner:
-    """Its name is that of its public function, and of the switch that adds it to the scores."""
+    """A method that learns a classifier for the target itself.
+
+    Its name is that of its public function, and of the switch that adds it to the scores.
+    """
 
     name: str
     title: str
     about: str
     steps: Callable[[Problem, Any], Steps[Learned]]
-    # For its switch.
+    # A limit that its switch names after the title.
     limit: str = ""
 
     @property

@@ -11,7 +11,7 @@ _OF_THE_PAIR = ("scale", "skip_source_rows", "skip_target_rows")
 
 
 def merged(options: Options, more: Options) -> Options:
-    """Rows and columns that are to be left out add to those that already are."""
+    """Add `more` to `options`. Lists, such as of rows to leave out, are joined and not replaced."""
     added = {
         name: [*options[name], *value] if isinstance(value, list) and name in options else value
         for name, value in more.items()

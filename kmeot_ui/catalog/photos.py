@@ -25,7 +25,7 @@ _LEVELS, _ROUGH_COLOURS = 64, 1000
 
 
 def _in_eight_bits(image: Image.Image) -> Image.Image:
-    """RGB, or RGBA if any pixel is transparent."""
+    """Convert an image to 8-bit RGB, or to RGBA if any pixel is transparent."""
     if image.mode.startswith("I"):  # Pillow would clip 16-bit grey to white.
         image = Image.fromarray((np.asarray(image) / 257).round().astype(np.uint8))
     if image.has_transparency_data:
@@ -42,7 +42,7 @@ def _shrunken(image: Image.Image, side: int) -> Image.Image:
 
 
 def _as_seen(original: Image.Image, stored: Image.Image) -> Image.Image:
-    """The `stored` pixels in sRGB, without any colour behind transparency, and no metadata."""
+    """Return the `stored` pixels in sRGB, with no metadata and no colour behind transparency."""
     seen = stored.convert("RGB")
     if profile := original.info.get("icc_profile"):
         with suppress(ImageCms.PyCMSError, OSError):  # A browser ignores a broken profile too.
@@ -95,7 +95,7 @@ class Photograph:
 
     @cached_property
     def is_visible(self) -> Mask:
-        """A transparent pixel has a colour too, which nobody sees."""
+        """A mask of the pixels that show. A transparent one has a colour too, which nobody sees."""
         if not self.is_cut_out:
             return np.ones((self.image.height, self.image.width), bool)
         opacity = np.asarray(self.image.getchannel("A"))
@@ -107,7 +107,7 @@ class Photograph:
 
     @cached_property
     def _fine_palette(self) -> tuple[Array, Indices]:
-        """Its colours, slightly rounded, and which one each pixel has: fewer to map than pixels."""
+        """The slightly rounded colours, and each pixel's row in them: fewer to map than pixels."""
         shape, rounded = (_LEVELS,) * 3, self._pixels // (256 // _LEVELS)
         codes, of_pixel = np.unique(
             np.ravel_multi_index(tuple(rounded.T), shape), return_inverse=True
@@ -116,7 +116,7 @@ class Photograph:
 
     @cached_property
     def _rough_palette(self) -> tuple[Array, NDArray[np.uint16]]:
-        """A sample of those, and the nearest to each pixel's.
+        """A sample of the fine palette, and the row in it that is nearest to each pixel's colour.
 
         Common colours are likelier, or wide areas would show bands. They are less so than in the
         photograph, or its small details would get no colour of their own.
@@ -130,11 +130,11 @@ class Photograph:
         return chosen, np.where(self.is_visible, numbers, len(chosen)).astype(np.uint16)
 
     def rough_numbers(self) -> NDArray[np.uint16]:
-        """Each pixel's row in `rough_colours`."""
+        """Return each pixel's row in `rough_colours`."""
         return self._rough_palette[1]
 
     def rough_colours(self, move: Callable[[Array], Array]) -> NDArray[np.uint8]:
-        """Few colours after their move, each with an opacity. The last is transparent."""
+        """Return the rough palette after `move`, as RGBA, with a last row that is transparent."""
         moved = move(self._rough_palette[0])
         colours = np.zeros((len(moved) + 1, 4), np.uint8)
         colours[:-1, :3], colours[:-1, 3] = (255 * moved).round(), 255
@@ -168,7 +168,7 @@ class Photograph:
 
 @dataclass(frozen=True, eq=False)
 class PhotoPair:
-    """The source is recoloured with the target's colours."""
+    """Two photographs, of which the source is recoloured with the target's colours."""
 
     source: Photograph
     target: Photograph
@@ -180,7 +180,7 @@ class PhotoPair:
 
     @property
     def bytes_held(self) -> int:
-        """Each pixel takes eight bytes, up to four more once sampled, and eight once recoloured."""
+        """The memory held: eight bytes a pixel, up to four once sampled, eight once recoloured."""
         return sum(20 * each.image.width * each.image.height for each in (self.source, self.target))
 
 

@@ -15,7 +15,7 @@ SOURCE, TARGET = 0, 1
 
 @dataclass(frozen=True, eq=False)
 class Records:
-    # As it was read. Generated points count as a file too.
+    # The table as it was read. Generated points count as a file too.
     table: Table
     # The same rows as the edits leave them, followed by any added points.
     now: Table

@@ -1,4 +1,4 @@
-"""The course's words. A lesson marks one with a link such as [plan](#plan)."""
+"""The course's glossary. A lesson marks a term with a link such as [plan](#plan)."""
 
 import tomllib
 from dataclasses import dataclass

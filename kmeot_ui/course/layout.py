@@ -1,4 +1,4 @@
-"""Where a lesson's controls and panels stand."""
+"""The layout of a lesson's controls and panels."""
 
 from ..engine.layout import (
     EXPORT,

@@ -1,4 +1,4 @@
-"""Reads one lesson file. A mistake that leaves something to show is a notice, and not an error."""
+"""The reader of lesson files. A mistake that leaves something to show is only a notice."""
 
 import re
 import tomllib
@@ -46,7 +46,7 @@ class Lesson:
     # By control, the values that a recording must hold. For a choice it holds no others.
     recorded: dict[str, list[Any]]
     questions: list[Question]
-    # At most one, which names all its lesser mistakes.
+    # At most one notice, which names the first few of the lesson's lesser mistakes.
     notices: list[str]
 
     @property
@@ -60,7 +60,7 @@ class Lesson:
 
     @property
     def keys(self) -> list[str]:
-        """The panels that explain the marks of those that it shows."""
+        """The legends that explain the marks of the lesson's panels, unless it lists them."""
         drawn = [
             panel.name
             for panel in self.page.panels
@@ -157,7 +157,7 @@ def _values(head: Head, page: AnyPage) -> dict[str, Any]:
 
 
 def _listed(given: Any) -> list[Any]:
-    """One name may stand without its brackets."""
+    """Return a value as a list, since one name may stand without its brackets."""
     return given if isinstance(given, list) else [given] if given else []
 
 

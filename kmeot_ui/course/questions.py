@@ -13,15 +13,15 @@ _KEYS = ("ask", "choices", "answer", "within", "hint", "why")
 
 @dataclass(frozen=True)
 class Question:
-    """Without `choices`, the student types a number, which may be off by `within`."""
+    """A question to pick one of the `choices`, or else to type a number, right to `within`."""
 
     ask: str
     choices: tuple[str, ...]
     answer: str | float
     within: float
-    # Said after a wrong answer.
+    # What is said after a wrong answer.
     hint: str
-    # Said after the right one.
+    # What is said after the right answer.
     why: str
 
 

@@ -1,4 +1,4 @@
-"""Writes docs/reference.md from the declarations: python -m kmeot_ui.course.reference"""
+"""The writer of docs/reference.md, which is run as `python -m kmeot_ui.course.reference`."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""Which lessons there are, in which order, and by which addresses."""
+"""The list of lessons, with their order and their addresses."""
 
 import os
 import re
@@ -32,12 +32,12 @@ def _by_number(path: Path) -> list[str | int]:
 
 
 def _lessons_in(folder: Path) -> list[Path]:
-    """Without the hidden files that editors and macOS leave beside them."""
+    """List a folder's lessons by number, skipping hidden files that editors and macOS leave."""
     return sorted(folder.glob("[!.]*.[mM][dD]"), key=_by_number)
 
 
 def lesson_files() -> dict[str, Path]:
-    """By name: the course, then those in the folder that KMEOT_LESSONS names."""
+    """Return each lesson's file by name: the course, then the folder that KMEOT_LESSONS names."""
     folders = filter(None, (COURSE, _teachers_folder()))
     return {path.stem: path for folder in folders for path in _lessons_in(folder)}
 

@@ -1,1 +1,1 @@
-"""What pictures are made of, and the ones that several pages share."""
+"""The parts that pictures are made of, and the charts that several pages share."""

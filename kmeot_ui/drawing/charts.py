@@ -38,7 +38,7 @@ AXIS = {"gridcolor": "grid", "zeroline": False, "automargin": True, "fixedrange"
 
 @dataclass(frozen=True)
 class Series:
-    """For each x, the y of every run: drawn as their mean, in a band of their range."""
+    """A curve with the y of every run at each x. It shows their mean, in a band of their range."""
 
     name: str
     x: Sequence[float]
@@ -52,7 +52,7 @@ class Series:
 
 
 def literal(text: object) -> str:
-    """Plotly reads tags, entities and TeX in any text."""
+    """Escape a text, in which Plotly would otherwise read tags, entities and TeX."""
     return escape(str(text), quote=False).replace("$", "&#36;")
 
 
@@ -63,7 +63,7 @@ def _drawable(series: Series) -> Series:
 
 
 def _styles(names: list[str]) -> list[Style]:
-    """A method that every page has looks the same on each."""
+    """Pick a style for each curve. EMD, KME and Sinkhorn look the same on every page."""
     unused, others = dict(_STYLES), cycle(_OTHER_STYLES)
     families = (name.split()[0] for name in names)
     return [unused.pop(family) if family in unused else next(others) for family in families]
@@ -92,7 +92,10 @@ def _traces(series: Series, style: Style) -> list[dict[str, Any]]:
 
 
 def _log_ticks(values: Sequence[float]) -> dict[str, Any]:
-    """Plotly's own crowd a short logarithmic axis, and label 0.2 as a bare 2."""
+    """Return a logarithmic axis with ticks for these values.
+
+    Plotly's own ticks crowd a short logarithmic axis, and label 0.2 as a bare 2.
+    """
     logs = np.log10([value for value in values if 0 < value < np.inf] or [1])
     low, high = int(np.floor(logs.min())), int(np.ceil(logs.max()))
     powers = range(low, high + 1, 1 + (high - low) // 7)
@@ -104,7 +107,7 @@ def _log_ticks(values: Sequence[float]) -> dict[str, Any]:
 
 
 def kept_apart(heights: Array, gap: float) -> Array:
-    """The nearest heights between 0 and 1 that are in the same order and `gap` apart."""
+    """Return the nearest heights between 0 and 1 that keep their order and lie `gap` apart."""
     order, steps = np.argsort(heights, kind="stable"), gap * np.arange(len(heights))
     packed = isotonic_regression(heights[order] - steps).x.clip(gap / 2, 1 - gap / 2 - steps[-1])
     return (packed + steps)[np.argsort(order)]
@@ -121,14 +124,14 @@ def _names(series: list[Series], styles: list[Style], heights: Array) -> list[di
 
 
 def _leader(series: Series, style: Style, edge: float) -> dict[str, Any]:
-    """A hairline from a line that ends early, on towards its name."""
+    """Return a hairline that leads from a curve that ends early on towards its name."""
     line = {"color": f"{style[0]}/0.4", "width": 1, "dash": "dot"}
     x, y = [max(series.x), edge], [series.last] * 2
     return {"x": x, "y": y, "mode": "lines", "hoverinfo": "skip", "line": line}
 
 
 def _x_axis(xs: list[float], *, is_log: bool) -> dict[str, Any]:
-    """A few whole numbers, such as sizes or angles, are the ticks themselves."""
+    """Return the x axis. A few whole numbers, such as sizes or angles, are its ticks."""
     axis = _log_ticks(xs) if is_log else {}
     if 1 < len(xs) <= 2 * _MOST_TICKS and all(isinstance(x, int) for x in xs):
         ticks = xs[:: 1 + len(xs) // (_MOST_TICKS + 1)]
@@ -139,7 +142,7 @@ def _x_axis(xs: list[float], *, is_log: bool) -> dict[str, Any]:
 
 
 def _y_axis(series: list[Series], *, in_percent: bool) -> tuple[dict[str, Any], Array]:
-    """The axis, and the share of its height at which each line ends."""
+    """Return the y axis, and the share of its height at which each line ends."""
     ends = np.array([each.last for each in series])
     if in_percent:
         axis: dict[str, Any] = {"range": [-4, 104], "ticksuffix": "%"}
@@ -162,7 +165,7 @@ def line_chart(
     in_percent: bool = False,
     marked_x: float | None = None,
 ) -> Chart:
-    """y is logarithmic, unless it is `in_percent`."""
+    """Return a chart with a line for each series. y is logarithmic unless it is `in_percent`."""
     styled = zip(map(_drawable, series), _styles([each.name for each in series]), strict=True)
     drawn = [(each, style) for each, style in styled if each.x]
     series, styles = [each for each, _ in drawn], [style for _, style in drawn]

@@ -40,7 +40,7 @@ def _colour_names(legend: Legend | None) -> Names:
 
 
 def _margins(item: Scene | Chart) -> dict[str, float]:
-    """With room for the labels that stand beside the picture."""
+    """Return a figure's margins in pixels, with room for the labels beside the picture."""
     least = {"l": 60, "r": 30, "b": 55, "t": 60}
     if isinstance(item, Chart):
         wanted = [item.figure["layout"]["margin"][side] for side in least]
@@ -115,7 +115,7 @@ def _by_colour(colour: Colour, count: int) -> Iterator[tuple[Any, Indices]]:
 
 
 def _paths(*corners: Array) -> Trace:
-    """Many short paths as one trace, with a gap after each."""
+    """Join many short paths into one trace, with a gap after each."""
     x, y = (
         [
             value

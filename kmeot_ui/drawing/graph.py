@@ -9,9 +9,10 @@ import numpy as np
 from .charts import kept_apart
 from .scene import Labels, Layer, Lines, Scene, Stroke
 
-# A share of the height, enough for an exported figure. The browser widens it where it must.
+# The least gap between two curves' names, as a share of the height. It is enough for an exported
+# figure, and the browser widens it where it must.
 _NAME_GAP = 0.035
-# In heights of type.
+# A letter's usual width, in heights of type.
 _LETTER_WIDTH = 0.53
 
 
@@ -35,7 +36,7 @@ class Axis:
 
     @classmethod
     def logarithmic(cls, name: str, low: float, high: float, ticks: Sequence[float]) -> "Axis":
-        """Its places are logarithms to base 10."""
+        """Return an axis on which each number stands at its logarithm to base 10."""
         shown = {math.log10(tick): numeral(tick) for tick in ticks if low <= tick <= high}
         return cls(name, math.log10(low), math.log10(high), shown)
 
@@ -76,8 +77,10 @@ def graph(
     overhang: float = 0,
     remark: str = "",
 ) -> Scene:
-    """The `named` curves get their names at their ends. `overhang` is the share of each axis by
-    which layers may reach beyond the top and the right.
+    """Return a scene of `layers` on labelled axes.
+
+    The `named` curves get their names at their ends. `overhang` is the share of each axis by which
+    layers may reach beyond the top and the right.
     """
     curves = [_within(curve, y) for curve in named]
     to_the_edge = [curve for curve in curves if curve.xy[-1, 1] < y.high]
@@ -95,7 +98,7 @@ def graph(
 
 
 def _within(curve: Stroke, y: Axis) -> Stroke:
-    """Up to where it leaves through the top."""
+    """Cut a curve off where it leaves the graph through the top."""
     xy = curve.xy
     if len(above := np.flatnonzero(xy[:, 1] > y.high)):
         last = xy[max(above[0] - 1, 0) : above[0] + 1]

@@ -10,8 +10,9 @@ Tone = Literal["plain", "good", "busy", "warning"]
 
 @dataclass(frozen=True, eq=False)
 class Chart:
-    """A Plotly figure as plain data. A colour is a name or number of `palette`, with an opacity
-    after a slash.
+    """A Plotly figure as plain data.
+
+    A colour is a name or number of `palette`, with any opacity after a slash.
     """
 
     title: str
@@ -24,7 +25,7 @@ class Chart:
 class Sentence:
     text: str
     tone: Tone = "plain"
-    # In bold, before the text.
+    # Words that stand in bold before the text.
     lead: str = ""
 
 
@@ -36,12 +37,12 @@ class Grid:
 
 @dataclass(frozen=True)
 class Absent:
-    """Takes up no room."""
+    """An item that takes up no room."""
 
 
 @dataclass(frozen=True)
 class Refusal:
-    """Stands in a panel's place. Each offer is a button's text and the settings that it applies."""
+    """A message in a panel's place. `offers` maps a button's text to the settings it applies."""
 
     message: str
     offers: dict[str, dict[str, Any]] = field(default_factory=dict)
@@ -67,7 +68,7 @@ class Readout:
 
 @dataclass(frozen=True)
 class Key:
-    """A "ramp" runs through the colours of the ramp that `colour` names."""
+    """One entry of a legend. A "ramp" marker runs through the ramp that `colour` names."""
 
     label: str
     colour: str | int
@@ -83,7 +84,7 @@ class Legend:
 
 @dataclass(frozen=True)
 class Bar:
-    """Pieces end to end, each a colour and a share of the bar's room. `mark` is a share too."""
+    """A bar of pieces, each a colour and a share of the bar's room. `mark` is a share too."""
 
     pieces: tuple[tuple[str, float], ...]
     mark: float | None = None
@@ -103,18 +104,18 @@ class Score:
 
 @dataclass(frozen=True)
 class Ranking:
-    """Each row has a name, a bar and a number."""
+    """A list of rows, each with a name, a bar and a number."""
 
     rows: tuple[tuple[str, Bar, str], ...]
 
 
 @dataclass(frozen=True)
 class Curve:
-    """An error along a slider's range, and EMD's `level`. None leaves a gap."""
+    """An error along a slider's range, beside EMD's `level`. An error of None leaves a gap."""
 
     values: tuple[float, ...]
     errors: tuple[float | None, ...]
-    # Where the error leaves out dropped points, or the solve did not converge.
+    # True where the error leaves out dropped points, or the solve did not converge.
     doubtful: tuple[bool, ...]
     level: float
     description: str
@@ -134,7 +135,7 @@ class Candidate:
     title: str
     setting: str
     measures: tuple[Measured, ...]
-    # A click applies these. Empty for a row that cannot be loaded.
+    # The settings that a click applies. They are empty for a row that cannot be loaded.
     values: dict[str, Any]
     is_current: bool = False
     warning: str = ""
@@ -142,7 +143,7 @@ class Candidate:
 
 @dataclass(frozen=True)
 class Comparison:
-    """Each heading is a measure's name and what it asks."""
+    """A table of candidates. Each heading is a measure's name and the question that it asks."""
 
     headings: tuple[tuple[str, str], ...]
     rows: tuple[Candidate, ...]
@@ -150,13 +151,13 @@ class Comparison:
 
 @dataclass(frozen=True)
 class Profile:
-    """One column as histograms, whose heights run from 0 to 1. Each lies over the target's."""
+    """One column's histograms, each drawn over the target's. Heights run from 0 to 1."""
 
     name: str
     ends: tuple[str, str]
     target: tuple[float, ...]
     histograms: tuple[tuple[float, ...], ...]
-    # For the target, and then for each of the histograms.
+    # The mean and standard deviation of the target, and then of each of the histograms.
     summaries: tuple[str, ...]
 
 
@@ -168,7 +169,7 @@ class Profiles:
 
 @dataclass(frozen=True)
 class Menus:
-    """For settings whose options come from the data. An option's value is its position."""
+    """Menus for settings whose options come from the data. An option's value is its position."""
 
     options: tuple[str, ...]
     # A setting's name, its label and its value.
@@ -177,7 +178,7 @@ class Menus:
 
 @dataclass(frozen=True)
 class Action:
-    """A button that adds a step to the page's edits. It is disabled without one."""
+    """A button that adds a step to the page's edits. It is disabled if `step` is empty."""
 
     text: str
     step: str
@@ -191,7 +192,7 @@ class Square:
 
     text: str
     look: Literal["plain", "source", "target", "used", "level", "over", "faint", "margin"] = "plain"
-    # In small type, under the text.
+    # Words that stand in small type under the text.
     note: str = ""
     action: Action | None = None
 

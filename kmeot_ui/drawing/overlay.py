@@ -9,7 +9,7 @@ from kmeot_core.basics.checks import as_points
 from .scene import Flow, Layer, Lines, Points, Scene
 
 _GHOST_OPACITY = 0.3
-# Of all that lies under the parcels.
+# The factor by which points and lines fade under the parcels.
 _VEILED = 0.38
 
 

@@ -1,4 +1,4 @@
-"""Colours for both themes. Classes follow Okabe and Ito, then Tol: colour-blind-safe."""
+"""Colours for both themes. Those of classes are colour-blind-safe (Okabe and Ito, then Tol)."""
 
 from string import ascii_uppercase
 from typing import Any
@@ -63,5 +63,5 @@ def cluster_colours(clusters: Indices) -> Indices:
 
 
 def letters(count: int) -> list[str]:
-    """The names of clusters."""
+    """Return the names of `count` clusters: A, B, C and so on."""
     return list(ascii_uppercase[:count])

@@ -44,7 +44,7 @@ class Lines:
 
 @dataclass(frozen=True, eq=False)
 class Stroke:
-    """One line through all the points. `fill` is the opacity of the area that it closes off."""
+    """One line through all the points. `fill` is the opacity of the area that it encloses."""
 
     name: str
     xy: Array
@@ -67,7 +67,7 @@ class Bars:
 
 @dataclass(frozen=True, eq=False)
 class Raster:
-    """The first row is at the top. `ramp` names a ramp of `palette`, or is "classes"."""
+    """A heatmap, first row on top. `ramp` names a ramp of `palette`, or is "classes"."""
 
     name: str
     levels: NDArray[np.uint8]
@@ -87,9 +87,9 @@ class Labels:
     align: Literal["left", "center", "right"] = "center"
     upright: bool = False
     size: float = 12
-    # Rightwards and upwards, in heights of the type.
+    # A shift rightwards and upwards, in heights of the type.
     offset: tuple[float, float] = (0, 0)
-    # Along x. A text that is wider than this is set smaller.
+    # The width, in units of x, beyond which a text is set smaller.
     room: float | None = None
     # Whether texts that would meet give way up and down. They are listed from the top.
     stacked: bool = False
@@ -97,7 +97,7 @@ class Labels:
 
 @dataclass(frozen=True, eq=False)
 class Reach:
-    """Discs that show only while the visitor moves this setting."""
+    """Discs that show only while the visitor changes `setting`."""
 
     setting: str
     label: str
@@ -141,7 +141,7 @@ class Recolouring:
 
 @dataclass(frozen=True)
 class Hotspot:
-    """A click here applies these settings, or adds this step to the page's edits."""
+    """An area where a click applies `values` as settings, or adds `step` to the page's edits."""
 
     extent: Extent
     values: dict[str, Any]
@@ -150,7 +150,7 @@ class Hotspot:
 
 @dataclass(frozen=True)
 class Grip:
-    """A drag that starts here adds its distance along x to a setting, times `factor`."""
+    """An area from which a drag adds its distance along x, times `factor`, to a setting."""
 
     extent: Extent
     setting: str
@@ -179,7 +179,7 @@ class Scene:
     axis_names: tuple[str, str] | None = None
     # The finding, shown beside the title.
     remark: str = ""
-    # Shown over the picture.
+    # A note that is shown over the picture.
     caption: str = ""
     # A name for its lowest layers, and their number. Scenes that share them paint them only once.
     shared: tuple[str, int] | None = None
@@ -188,7 +188,7 @@ class Scene:
 def outlines(
     name: str, corners: Array, size: tuple[float, float], colour: Colour, width: float
 ) -> Lines:
-    """Rectangles of one size, by their lower left corners."""
+    """Return the outlines of rectangles of one size, given their lower left corners."""
     box = np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * size
     start, end = ((corners[:, None] + np.roll(box, turn, 0)).reshape(-1, 2) for turn in (0, 1))
     return Lines(

@@ -11,13 +11,16 @@ _SHORT_INTEGERS = {np.uint8: "u1", np.uint16: "u2"}
 
 
 def typed(array: NDArray[Any]) -> tuple[str, bytes]:
-    """Coordinates keep double precision: a cloud may be small and far from the origin."""
+    """Return an array's type code and little-endian bytes.
+
+    Floats keep double precision, since a cloud may be small and far from the origin.
+    """
     kind = "f8" if array.dtype.kind == "f" else _SHORT_INTEGERS.get(array.dtype.type, "i4")
     return kind, array.astype(f"<{kind}").tobytes()
 
 
 def members_of(value: Any) -> dict[str, Any]:
-    """Of a dataclass. Functions stay on the server."""
+    """Return a dataclass's name, as "kind", and its fields. Functions stay on the server."""
     members = {"kind": type(value).__name__}
     for name in value.__dataclass_fields__:
         if not callable(member := getattr(value, name)):
@@ -26,7 +29,11 @@ def members_of(value: Any) -> dict[str, Any]:
 
 
 def _encoded_array(array: NDArray[Any]) -> dict[str, Any]:
-    """A plan's heatmap is mostly zeros. Those are left out, and a bit for each cell says where."""
+    """Encode an array in base64.
+
+    Bytes that are mostly zeros, as in a plan's heatmap, are sent without the zeros, and a bit for
+    each cell says where the others go.
+    """
     encoded: dict[str, Any] = {"shape": array.shape}
     if array.dtype == np.uint8 and np.count_nonzero(array) < array.size / 2:
         is_filled = array > 0

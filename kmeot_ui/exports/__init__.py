@@ -1,1 +1,1 @@
-"""Results as tables and as scripts."""
+"""The files that kmeot writes: CSV tables, films, and folders of results."""

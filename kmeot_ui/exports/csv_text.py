@@ -27,7 +27,7 @@ def to_csv(rows: Rows) -> bytes:
 
 
 def as_file(table: Callable[..., Rows], *arguments: Any) -> Callable[[], bytes]:
-    """A file whose rows are worked out only when it is asked for."""
+    """Return a function that gives `table(*arguments)` as CSV, so that rows wait until needed."""
     return lambda: to_csv(table(*arguments))
 
 

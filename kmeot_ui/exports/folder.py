@@ -1,4 +1,4 @@
-"""Writing results into a folder: whole or not at all, and never over the user's own files."""
+"""Output folders, whose files are written whole or not at all, and never over the user's own."""
 
 import hashlib
 import os
@@ -12,7 +12,7 @@ from typing import IO, Any
 from kmeot_core import InputError
 
 Writer = Callable[[IO[bytes]], object]
-# It has a line for each file that kmeot wrote into its folder, as `sha256sum` would print it.
+# This file has a line for each file that kmeot wrote beside it, as `sha256sum` would print it.
 RECORD = ".kmeot.sha256"
 _INTERRUPTS = signal.SIGINT, signal.SIGTERM
 
@@ -35,7 +35,7 @@ def check_room(folder: Path, names: Iterable[str]) -> None:
 
 
 def write_results(folder: Path, writers: Mapping[str, Writer]) -> list[Path]:
-    """`writers` are by the name of their file."""
+    """Write each named file through its writer, record its digest, and return the paths."""
     check_room(folder, writers)
     with _naming(folder), replacing(folder) as draft_of:
         recorded = _recorded(folder)
@@ -50,7 +50,10 @@ def write_results(folder: Path, writers: Mapping[str, Writer]) -> list[Path]:
 
 @contextmanager
 def replacing(folder: Path) -> Iterator[Callable[[str], Path]]:
-    """Give out a draft's path for each file's name. Once all are written, they take those names."""
+    """Yield a function that gives a temporary path for a file's name.
+
+    Once the block ends without an error, the files written there take their real names.
+    """
     drafts: dict[str, Path] = {}
     new_folders = [each for each in (folder, *folder.parents) if not each.exists()]
 
@@ -68,13 +71,13 @@ def replacing(folder: Path) -> Iterator[Callable[[str], Path]]:
             for draft in drafts.values():
                 draft.unlink(missing_ok=True)
             for new in new_folders:
-                with suppress(OSError):  # It holds the results.
+                with suppress(OSError):  # A folder that holds results stays.
                     new.rmdir()
 
 
 @contextmanager
 def on_interrupt(handler: Any, signals: Iterable[int] = _INTERRUPTS) -> Iterator[None]:
-    """Handle Ctrl-C, and a request to stop, in this way for a while."""
+    """Use `handler` within the block for these signals, by default Ctrl-C and a request to stop."""
     before = {each: signal.signal(each, handler) for each in signals}
     try:
         yield

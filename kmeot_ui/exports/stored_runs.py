@@ -35,6 +35,6 @@ def record(command: str, seeds: Iterable[int], seconds: float) -> bytes:
 
 
 def write_run(out: Path, stem: str, contents: Mapping[str, bytes]) -> list[Path]:
-    """`contents` are by the suffix of their file."""
+    """Write a run's files into `out`. `contents` maps each file's suffix to its bytes."""
     writers = {f"{stem}.{end}": methodcaller("write", content) for end, content in contents.items()}
     return write_results(out, writers)

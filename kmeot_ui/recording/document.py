@@ -34,7 +34,7 @@ _MARKDOWN = (
 
 @dataclass(frozen=True)
 class Surroundings:
-    """Where a page stands among others. A file that is exported alone has none."""
+    """A recorded page's links to other pages. A file that is exported alone has none."""
 
     # The address of a server that runs the app.
     live: str = ""
@@ -45,7 +45,10 @@ class Surroundings:
 
 
 def app_address(given: str) -> str:
-    """With a slash at its end. A link to anything but a web address could run a script."""
+    """Return the live app's address with a slash at its end, or "" if none is given.
+
+    Anything but a web address is refused, since a link to it could run a script.
+    """
     if not (address := given.strip()):
         return ""
     try:

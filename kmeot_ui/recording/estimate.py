@@ -1,4 +1,4 @@
-"""How large a recording will be and how long it will take, from a few of its frames."""
+"""Estimates of a recording's size and of the time that it takes, from a few of its frames."""
 
 import timeit
 import zlib
@@ -22,12 +22,12 @@ from .pruning import pruned
 from .studio import Studio
 
 _SAMPLES, _MOST_VIEWS = 3, 6
-# In bytes. So small a piece mostly repeats, and costs nothing.
+# A piece of at most so many bytes mostly repeats, and costs nothing.
 _A_SENTENCE = 300
 _SECONDS_A_SAMPLE = 3.0
-# For the workers' imports.
+# The time that the workers' imports take.
 _START_SECONDS = 2.5
-# For the sliders' curves, which no sample draws, and for workers that share their cores.
+# This allows for the sliders' curves, which no sample draws, and for workers that share cores.
 _SLOWDOWN = 1.15
 _BASE64 = 4 / 3
 
@@ -41,7 +41,7 @@ class Estimate:
 
 
 class _Sampler:
-    """Measures what a frame adds to those before it, as seconds and bytes."""
+    """A meter of what each frame adds to those before it, in seconds and bytes."""
 
     def __init__(self, grid: Grid) -> None:
         page, chapter = grid.layout.page.name, grid.chapters[0]
@@ -70,20 +70,20 @@ class _Sampler:
         return np.array([seconds, size])
 
     def cost(self, changes: Values) -> Array:
-        """In all the views that the kept choices give."""
+        """Return the seconds and bytes that these changes add, in all views of the choices."""
         views = self._views[:1] if self.was_cut_short else self._views
         costs = [self._cost_in_one_view({**changes, **view}) for view in views]
         return self._all_views * np.mean(costs, axis=0)
 
     def cost_of_meeting(self, first: Values, second: Values) -> Array:
-        """What two methods' sliders cost together and not apart, where a picture shows both."""
+        """Return what two methods' sliders cost only together, where a picture shows both."""
         for alone in (first, second):
             self.cost(alone)
         together = self.cost({**first, **second})
         return together if together[1] > self._all_views * _A_SENTENCE else np.zeros(2)
 
     def seconds_to_draw_again(self) -> float:
-        """What a combination of settings takes whose results are all there."""
+        """Time a combination of settings whose results are all there already."""
         if self.was_cut_short:
             return 0.0
         again = partial(self.studio.take, {}, _SECONDS_A_SAMPLE)
@@ -99,7 +99,7 @@ class _Sampler:
 
 
 def _spread_over(axes: Sequence[Axis]) -> list[dict[str, Any]]:
-    """Each axis is tried low, in the middle and high, and no two go through these in step."""
+    """Return samples that try each axis low, in the middle and high, out of step with the next."""
     return [
         {
             axis.name: axis.stops[
@@ -112,7 +112,7 @@ def _spread_over(axes: Sequence[Axis]) -> list[dict[str, Any]]:
 
 
 def estimate(grid: Grid) -> Estimate:
-    """The chapter on screen stands for them all."""
+    """Estimate a recording's time and size, letting the chapter on screen stand for them all."""
     sampler, chapter = _Sampler(grid), grid.chapters[0]
     first, drawing_again = sampler.cost({}), sampler.seconds_to_draw_again()
     # For each stop of the shared sliders: its first frame, and those of the methods' own sliders.

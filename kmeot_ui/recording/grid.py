@@ -1,4 +1,4 @@
-"""Which frames a recording holds: a grid over the controls that it keeps.
+"""The frames that a recording holds: a grid over the controls that it keeps.
 
 Every combination is drawn, so a sentence about all the methods is always the right one. But a
 method is solved only once for each value of the sliders that act on it.
@@ -23,9 +23,9 @@ from ..engine.workbench import Upload, Workbench
 from .stops import stop_count, stops_of
 
 MOST_SOLVES, MOST_FRAMES, MOST_POSITIONS = 2_000, 200_000, 30_000
-# Stands among the controls for the clicks on a page that is played by hand.
+# This name stands among the controls for the clicks on a page that is played by hand.
 MOVES = "edits"
-# By control. For a slider, values to have among its stops. For a choice, its only options.
+# Each kept control, with values to have among a slider's stops, or with a choice's only options.
 Kept = Mapping[str, Sequence[Any]]
 
 
@@ -58,7 +58,7 @@ class Chapter:
 
     @property
     def inner(self) -> list[Axis]:
-        """They go through all their stops for each of the outer ones'."""
+        """The axes that go through all their stops for each stop of the outer ones."""
         return [*self.choices, *(axis for group in self.groups[1:] for axis in group)]
 
     @property
@@ -75,12 +75,12 @@ class Chapter:
 
     @property
     def solves(self) -> int:
-        """The settings to solve for, counting those of each method apart."""
+        """The number of settings to solve for, counting those of each method apart."""
         return 1 if self.moves else size_of(self.shared) * max(sum(map(size_of, self.groups)), 1)
 
     @property
     def results_in_use(self) -> int:
-        """How many of one kind a round of the inner axes comes back to."""
+        """The number of results of one kind that a round of the inner axes comes back to."""
         return size_of(self.choices) * max(map(size_of, self.groups[1:]), default=1) + 1
 
     def changes_at(self, number: int) -> dict[str, Any]:
@@ -91,7 +91,7 @@ class Chapter:
 @dataclass(frozen=True, eq=False)
 class Grid:
     layout: Layout
-    # The first is the one on screen.
+    # The first chapter is the one on screen.
     chapters: Sequence[Chapter]
     # The recorded options of each choice that is kept.
     options: Mapping[str, Sequence[str]]
@@ -117,7 +117,10 @@ class Grid:
 def grid_of(
     layout: Layout, values: Values, kept: Kept, upload: Upload | None = None, *, quick: bool = False
 ) -> Grid:
-    """A `quick` one has two stops for each control, which only shows that recording works."""
+    """Return the grid over the `kept` controls, or refuse one that is too large.
+
+    A `quick` grid has two stops for each control, which only shows that recording works.
+    """
     page, data = layout.page, layout.page.data_choice
     if MOVES in kept and len(kept) > 1:
         raise InputError("The moves by hand can be kept only alone, for one puzzle and one task.")
@@ -148,7 +151,7 @@ def grid_of(
 
 
 def _options(choice: Choice, current: str, only: Sequence[str]) -> list[str]:
-    """The current one is first. Uploads go into a recording only while they are on screen."""
+    """List the options to record, the current one first. An upload counts only if it is current."""
     wanted = [each for each in choice.options if (each in only or not only) and each != OWN]
     return list(dict.fromkeys([current, *wanted]))
 
@@ -204,8 +207,9 @@ def _chapter(
 
 
 def _by_method(sliders: Iterable[str], methods: Iterable[Sequence[str]]) -> list[list[str]]:
-    """Methods that share a slider make one group. The largest is first, and then the one that
-    the page solves last.
+    """Group the sliders by the method that they act on, joining methods that share one.
+
+    The largest group is first, and among equals the one that the page solves last.
     """
     groups: list[set[str]] = []
     for settings in methods:

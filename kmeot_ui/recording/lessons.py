@@ -1,4 +1,4 @@
-"""What a lesson's recording holds."""
+"""The controls and the grid of a lesson's recording."""
 
 from ..course import Lesson
 from ..course.layout import lesson_layout
@@ -8,7 +8,7 @@ from .grid import MOVES, Grid, Kept, grid_of
 
 
 def all_controls(lesson: Lesson) -> Kept:
-    """A lesson that is played by hand keeps its moves, unless it has controls."""
+    """Return a lesson's controls to keep. If it has none and is played by hand, keep its moves."""
     names = lesson.controls or ((MOVES,) if lesson.page.moves else ())
     return dict.fromkeys(names, ())
 
@@ -16,8 +16,10 @@ def all_controls(lesson: Lesson) -> Kept:
 def lesson_grid(
     lesson: Lesson, values: Values, kept: Kept, upload: Upload | None = None, *, quick: bool = False
 ) -> Grid:
-    """Its sliders stop at their first values and at those that its text asks for, wherever they
-    stand now.
+    """Return a lesson's grid.
+
+    Its sliders stop at their first values and at those that its text asks for, wherever they stand
+    now.
     """
     wanted = {name: list(kept[name] or lesson.recorded.get(name, ())) for name in kept}
     for name, listed in wanted.items():

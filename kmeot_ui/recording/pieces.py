@@ -25,7 +25,7 @@ class Numbers(NamedTuple):
 
 
 Piece = str | Numbers
-# By name, which is a digest of the piece, so that workers need not agree on names.
+# A piece's name is its digest, so that workers need not agree on names.
 Pieces = dict[int, Piece]
 
 
@@ -63,7 +63,7 @@ class Cutter:
         return name
 
     def hand_over(self) -> Pieces:
-        """Those that are new since the last call."""
+        """Return the pieces that are new since the last call."""
         new, self._new, self._names = self._new, {}, {}
         self._handed_over |= new.keys()
         return new
@@ -74,17 +74,17 @@ def is_chart(piece: Piece) -> bool:
 
 
 def shortened(text: str) -> str:
-    """About as long as it will be once its pieces are named by their lines."""
+    """Shorten a piece's references to about the length that they will have as line numbers."""
     return _REFERENCE.sub(lambda found: f'{{"@":{found[1][-3:]}}}', text)
 
 
 def numbering(pieces: Pieces) -> dict[int, int]:
-    """Each piece's line in the packed text. Line 0 is left for the table of contents."""
+    """Return each piece's line in the packed text. Line 0 is left for the table of contents."""
     return {name: line for line, name in enumerate(pieces, 1)}
 
 
 def packed(contents: Mapping[str, Any], pieces: Pieces) -> tuple[bytes, bytes]:
-    """The lines of JSON and the arrays' bytes, both compressed. `contents` may add pieces."""
+    """Return the lines of JSON and the arrays' bytes, compressed. `contents` may add pieces."""
     cutter = Cutter()
     first = cutter.name_of(contents)
     added = cutter.hand_over()

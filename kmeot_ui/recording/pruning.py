@@ -1,4 +1,4 @@
-"""A layout without all that would need a solver."""
+"""The pruning of a layout to the parts that work without a solver."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace

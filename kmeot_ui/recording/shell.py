@@ -33,12 +33,12 @@ def data_url(kind: str, content: bytes) -> str:
 
 
 def installed(package: str, folder: str) -> Path:
-    """A folder of another package, which is not imported for it."""
+    """Return a folder of another package, without importing that package."""
     return Path(str(distribution(package).locate_file(f"{package}/{folder}")))
 
 
 def _modules(name: str, found: dict[str, str]) -> dict[str, str]:
-    """This module and all that it imports, with names in the place of relative paths."""
+    """Add a module's code and all that it imports to `found`, with names for relative paths."""
 
     def named(match: re.Match[str]) -> str:
         imported = posixpath.normpath(posixpath.join(posixpath.dirname(name), match[2]))
@@ -53,7 +53,7 @@ def _modules(name: str, found: dict[str, str]) -> dict[str, str]:
 
 @cache
 def _scripts(entry: str) -> str:
-    """A file on a disk cannot import modules, so an import map holds them."""
+    """Return the script tags. An import map holds the modules, which a local file cannot import."""
     urls = {
         name: data_url("text/javascript", code.encode())
         for name, code in _modules(entry, {}).items()
@@ -67,7 +67,7 @@ def _scripts(entry: str) -> str:
 
 @cache
 def _styles() -> str:
-    """The app's own sheets, over what Streamlit would give them: its font and its colours."""
+    """Return the app's style sheets, after the font and colours that Streamlit would give them."""
     rules = [
         f'@font-face {{ font-family: "Source Sans"; font-weight: 100 900; '
         f"src: url({data_url('font/woff2', font.read_bytes())}); }}"
@@ -86,7 +86,10 @@ def link(text: str, address: str, attributes: str = "") -> str:
 
 
 def in_shell(title: str, body: str, *, entry: str, menu: Mapping[str, str], live: str) -> str:
-    """`body` is HTML. `menu` has an address for each title, and `live` is that of the app."""
+    """Wrap the HTML of `body` into a whole page.
+
+    `menu` has an address for each title, and `live` is the address of the app.
+    """
     if live:
         where = link("open the live app", live, ' id="live" target="_blank" rel="noopener"') + "."
     else:

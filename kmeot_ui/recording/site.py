@@ -49,7 +49,7 @@ _TO_EXPLORE: dict[str, tuple[str, Kept]] = {
 
 @dataclass(frozen=True)
 class SitePage:
-    # From the top of the site.
+    # The path from the top of the site.
     path: str
     title: str
     grid: Grid
@@ -79,7 +79,7 @@ def _lesson_grid(lesson: Lesson, file: str, warn: Callable[[str], None], quick: 
 
 
 def site_pages(live: str, warn: Callable[[str], None], *, quick: bool) -> Iterator[SitePage]:
-    """Nothing is solved yet, so a mistake in a lesson shows before the long wait."""
+    """Yield the site's pages unsolved, so that a mistake in a lesson shows before the long wait."""
     if fault := shelf.fault_of_the_folder():
         raise InputError(fault)
     in_the_course = Surroundings(live, _menu("../"), _contents())

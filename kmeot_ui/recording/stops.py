@@ -8,14 +8,17 @@ import numpy as np
 from ..catalog.data_sets import SEED
 from ..engine.settings import Number, Slider
 
-# By the number of sliders that act on one method. More than three get as many as three.
+# A slider's stops, by how many sliders act on its method. More than three count as three.
 _COUNTS = {1: 25, 2: 13, 3: 7}
 # Counted in a slider's own steps, these keep its stops round.
 _STRIDES = (1, 2, 3, 4, 5, 10, 15, 20, 25, 50)
 
 
 def stop_count(slider: Slider, acting_together: int) -> float:
-    """The least that it gets, if it has so many values. One that plays alone gets them all."""
+    """Return the least number of stops for a slider that has so many values.
+
+    A slider that plays, and acts alone, gets all its values.
+    """
     if isinstance(slider, Number) and slider.plays and acting_together == 1:
         return math.inf
     return _COUNTS[min(acting_together, max(_COUNTS))]
@@ -24,7 +27,7 @@ def stop_count(slider: Slider, acting_together: int) -> float:
 def stops_of(
     slider: Slider, automatic: Mapping[str, float], count: float, needed: Iterable[float]
 ) -> list[float]:
-    """In rising order, spread over the slider as evenly as the `needed` values allow."""
+    """Return a slider's stops in rising order, spread as evenly as the `needed` values allow."""
     needed, (low, high) = set(needed), slider.ends(automatic)
     if slider.name == SEED.name:  # Seeds have no order, and people try the first few.
         return sorted({*range(int(count)), *needed})
@@ -46,7 +49,10 @@ def _in_steps(low: float, high: float, step: float, count: float) -> list[float]
 
 
 def _in_ratios(low: float, high: float, count: int, *, whole: bool) -> list[float]:
-    """Whole numbers run together at the low end, so more are tried until enough are left."""
+    """Return about `count` round stops in equal ratios.
+
+    Whole numbers run together at the low end, so more are tried until enough are left.
+    """
     for tried in range(count, 4 * count):
         stops = {float(f"{each:.2g}") for each in np.geomspace(low, high, tried)}
         if whole:

@@ -1,1 +1,1 @@
-"""What the pages about a source and a target cloud share."""
+"""The parts that all pages about a source and a target cloud share."""

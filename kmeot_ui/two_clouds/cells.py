@@ -34,7 +34,7 @@ METRICS = {
 } | {name: measure.title for name, measure in MEASURES.items()}
 # Stands for a method where a cell is wanted for staying put.
 NOT_MOVING = "none"
-# A plan lowers the others by dropping mass or by not smoothing, so their lowest is not a best.
+# The metrics whose lowest value is a best. A plan lowers others by dropping mass or not smoothing.
 MERITS = ("map_error",)
 
 
@@ -49,12 +49,15 @@ class Cell:
 
     @property
     def is_fair(self) -> bool:
-        """The error leaves out dropped points, so dropping the hard ones must win nothing."""
+        """Whether the solve converged and dropped no points.
+
+        The error leaves out dropped points, so dropping the hard ones must win nothing.
+        """
         return self.converged and self.metrics["unmapped"] == 0
 
 
 def cell_records(cells: Iterable[Cell | None]) -> Iterator[Values]:
-    """For a table. Cells that sweeps share, such as EMD's, stand once."""
+    """Yield a table's record for each cell. Cells that sweeps share, such as EMD's, come once."""
     for cell in filter(None, dict.fromkeys(cells)):
         yield {**cell.settings, **cell.metrics, "converged": cell.converged}
 
@@ -81,7 +84,7 @@ def solve_cell(name: str, values: Values, clouds: Clouds | None) -> Cell:
 
 
 def held_out_cell(name: str, values: Values, clouds: Clouds | None) -> Cell:
-    """On the split into halves that the value "split" seeds, or else on the first."""
+    """Assess a method on the split into halves that the value "split" seeds, by default 0."""
     solve, arguments, seed = None, dict[str, Any](), values.get("split", 0)
     try:
         clouds = clouds or generated_clouds(values)
@@ -98,7 +101,7 @@ def held_out_cell(name: str, values: Values, clouds: Clouds | None) -> Cell:
 
 
 def measured_cell(name: str, values: Values, clouds: Clouds | None) -> Cell:
-    """A solve on all points, with the held-out measures as well."""
+    """Solve on all points, and add the held-out measures."""
     whole, held_out = solve_cell(name, values, clouds), held_out_cell(name, values, clouds)
     converged = whole.converged and held_out.converged
     return replace(whole, metrics=held_out.metrics | whole.metrics, converged=converged)
@@ -124,7 +127,7 @@ class SweepAxis:
 
     @classmethod
     def of(cls, setting: Slider, ends: Pair, count: int) -> "SweepAxis":
-        """Spaced as evenly as on the setting's slider."""
+        """Return up to `count` values between `ends`, spaced as on the setting's slider."""
         is_linear = ends[0] == 0 or (isinstance(setting, Number) and setting.step is not None)
         return cls(setting.name, symbol_of(setting), _stops(*ends, count, is_linear, setting.whole))
 
@@ -133,7 +136,7 @@ class SweepAxis:
 
 
 class Cells:
-    """Asks for solves on a frame's clouds with some settings changed."""
+    """A source of cells, which are solves on a frame's clouds with some settings changed."""
 
     def __init__(self, frame: CloudFrame, sweep: Sweep, solve: CellSolver = solve_cell) -> None:
         self.frame, self.sweep, self.solve = frame, sweep, solve

@@ -100,7 +100,7 @@ def solution_exports(frame: CloudFrame) -> Exports:
 def draw_columns(
     columns: Mapping[str, Method], frame: CloudFrame, bench: Workbench, picture: str = "arrows"
 ) -> None:
-    """`picture` is "arrows", "moved" or "embedding"."""
+    """Solve each column's method and fill its panels, as "arrows", "moved" or "embedding"."""
     solve(EMD, frame, bench)  # It orders every plan.
     shown, formulas = {}, []
     for name, method in columns.items():
@@ -159,7 +159,7 @@ def _legend(picture: str, solutions: list[Solution], frame: CloudFrame) -> Legen
 def _draw_column(
     name: str, method: Method, picture: str, frame: CloudFrame, bench: Workbench
 ) -> Solution | None:
-    """Returns the solution on screen, which may be a draft."""
+    """Fill one column's panels, and return the solution on screen, which may be a draft."""
     arrows, *others = (f"{name}-{part}" for part in ("arrows", "plan", "score", "readout"))
     frame.items |= dict.fromkeys((arrows, *others))
     work = solve_or_refuse(method, frame, bench)

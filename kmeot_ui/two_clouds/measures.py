@@ -1,4 +1,4 @@
-"""The measures that real data has, and what each can and cannot tell."""
+"""The measures that need no true map, and what each can and cannot tell."""
 
 from dataclasses import dataclass
 
@@ -25,11 +25,11 @@ class Measure:
 
 
 def short(number: float, digits: int = 3) -> str:
-    """Without a power of ten, unless that would be long."""
+    """Spell a number to `digits` significant digits, with a power of ten only to save length."""
     return f"{float(f'{number:.{digits}g}'):,.{digits + 4}g}"
 
 
-# By their names in an Assessment.
+# The keys are the names of an Assessment's fields.
 MEASURES = {
     "held_out_fit": Measure(
         "held-out fit",
@@ -63,13 +63,13 @@ MEASURES = {
 
 
 def title_of(name: str, values: Values) -> str:
-    """The measure's title, which for accuracy names the classifier."""
+    """Return a measure's title, which for accuracy names the classifier."""
     title = MEASURES[name].title
     return f"{title} ({classifier_name(values)})" if name == "accuracy" else title
 
 
 def measures_for(clouds: Clouds) -> list[str]:
-    """Accuracy needs labels that both clouds have."""
+    """Return the names of the measures that apply. Accuracy needs a label that both clouds have."""
     ours, theirs = (
         set() if labels is None else set(label_texts(labels)) - {""}
         for labels in (clouds.source_labels, clouds.target_labels)

@@ -47,7 +47,7 @@ def glossary(formulas: Iterable[Formula], clouds: Clouds) -> Readout:
 
 
 def readout(solution: Solution, clouds: Clouds, seconds: float | None, finished: bool) -> Readout:
-    """A number that is unknown, or as it should be, is left out."""
+    """Return a solution's numbers, leaving out any that is unknown or as it should be."""
     numbers = {"cost": f"{solution.transport_cost:.4g}"}
     if clouds.truth is not None and not solution.unmapped.all():
         numbers["error"] = f"{map_error(solution.transported, clouds.truth):.3g}"

@@ -1,4 +1,4 @@
-"""What lies over and under a panel of arrows: potentials, the warped grid, flow and the probe."""
+"""The layers over and under a panel of arrows: potentials, the warped grid, flow and the probe."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -67,9 +67,10 @@ def draw_touchable(
 def _pieces(
     result: Result, frame: CloudFrame, side: int, points: Array
 ) -> list[tuple[Solution, Indices, Indices]]:
-    """Which solution answers for which of the points, and for which targets.
+    """Return each solution, with the indices of the points and the targets that it answers for.
 
-    HOT-DA has one for each class. A new point takes the class of the nearest source point.
+    HOT-DA has a solution for each class. A new point takes the class of the nearest source point,
+    or on the target's side the cluster of the nearest target point.
     """
     problem = frame.clouds.problem
     if isinstance(result, Solution):
@@ -88,7 +89,7 @@ def _pieces(
 
 
 def _sent(result: Result, frame: CloudFrame, xy: Array) -> tuple[Array, Array] | None:
-    """Where these places on screen would go, and their weights over the targets."""
+    """Return where places on screen go and their weights over the targets, or None if no map."""
     points, problem = frame.plane.lift(xy), frame.clouds.problem
     weights = np.zeros((len(points), len(problem.target)))
     try:
@@ -181,7 +182,7 @@ def _warped_grid(result: Result, frame: CloudFrame) -> list[Layer]:
 
 
 def _flow(plan: Array, colours: Colour, plane: Plane) -> Flow:
-    """Equal parcels spaced evenly through the plan's mass; those on one route travel together."""
+    """Cut the plan's mass into equal parcels, of which those on one route travel together."""
     cumulative = np.cumsum(plan)
     places = (np.arange(_PARTICLES) + 0.5) / _PARTICLES * cumulative[-1]
     routes, parcels = np.unique(np.searchsorted(cumulative, places), return_counts=True)
@@ -192,7 +193,7 @@ def _flow(plan: Array, colours: Colour, plane: Plane) -> Flow:
 
 
 def _overlay(layers: list[Layer], caption: str) -> Scene:
-    """It is drawn in the extent of the picture under it."""
+    """Return the probe's scene, which is drawn in the extent of the picture under it."""
     return Scene("probe", (0, 1, 0, 1), layers, description=caption, caption=caption)
 
 
@@ -230,7 +231,7 @@ def _probe(xy: Array, result: Result, frame: CloudFrame) -> Item:
 
 
 def _kernel_width(solution: Solution) -> float | None:
-    """sigma, or for an entropic method the same width of exp(-c / epsilon)."""
+    """Return the width of a solution's kernel: σ, or for an entropic method that of exp(−c / ε)."""
     if (epsilon := solution.parameters.get("epsilon")) is None:
         return solution.parameters.get("sigma", solution.parameters.get("width"))
     return (epsilon / 2) ** 0.5 if solution.problem.cost == "sqeuclidean" else epsilon

@@ -1,4 +1,4 @@
-"""What a result means, in plain words. Every sentence here is worked out from the result."""
+"""Verdicts on a result in plain words, each worked out from that result."""
 
 from collections.abc import Mapping
 from typing import Literal
@@ -31,7 +31,7 @@ def listed(names: list[str]) -> str:
 
 
 def misplaced(solution: Solution) -> float:
-    """The share of the mass that the source fails to send, or the target to get, if more."""
+    """Return the share of the mass that the source fails to send, or the target to get, if more."""
     problem, plan = solution.problem, solution.plan
     unsent = problem.source_weights - plan.sum(axis=1)
     unreceived = problem.target_weights - plan.sum(axis=0)
@@ -39,7 +39,7 @@ def misplaced(solution: Solution) -> float:
 
 
 def shrinkage(solution: Solution) -> float:
-    """By what share the moved cloud is narrower than the target."""
+    """Return the share by which the moved cloud is narrower than the target."""
     problem, mapped = solution.problem, ~solution.unmapped
     variances = []
     for points, weights in (
@@ -52,7 +52,7 @@ def shrinkage(solution: Solution) -> float:
 
 
 def against_emd(number: float, exact: float) -> tuple[str, Tone]:
-    """For a number of which less is better."""
+    """Return words and a tone that compare a number with EMD's, where less is better."""
     if abs(number - exact) <= TIE * exact + 1e-12:
         return f"about the same as EMD's {exact:.2g}", "plain"
     if number < exact:
@@ -65,7 +65,10 @@ def against_emd(number: float, exact: float) -> tuple[str, Tone]:
 
 
 def bar_beside_emd(pieces: Mapping[str, float], exact: float) -> Bar:
-    """`pieces` are numbers by colour. A bar that is too long for its room is scaled to fill it."""
+    """Return a bar of `pieces`, which are numbers by colour, with a mark at EMD's number.
+
+    A bar that is too long for its room is scaled to fill it.
+    """
     unit = max(exact / _EMD_MARK, sum(pieces.values())) or 1
     return Bar(tuple((colour, number / unit) for colour, number in pieces.items()), exact / unit)
 
@@ -80,14 +83,17 @@ def _to_firm_up(method: Method, frame: CloudFrame) -> str:
     if method.firmer is LAM:
         values, usual = frame.values, frame.automatic
         is_stiff = values["lam"] + values["nu"] >= usual["lam"]
-        # No fine restores the marginals that a wide kernel rules out.
+        # No penalty restores the marginals that a wide kernel rules out.
         if is_stiff and values["sigma"] > usual["sigma"]:
             return " Lower σ."
     return f" Raise {symbol_of(method.firmer)}."
 
 
 def _to_smooth(method: Method, frame: CloudFrame, verb: Literal["Lower", "Raise"]) -> str:
-    """Advice only ever leads back towards the default, which is the best rule that we know."""
+    """Advise to lower or raise the method's smoothing, but only back towards the default.
+
+    The default is the best rule that we know.
+    """
     if (smoother := method.active_smoother(frame.values)) is None:
         return ""
     now, default = frame.values[smoother.name], frame.automatic[smoother.name]
@@ -102,7 +108,7 @@ def _is_worse(solution: Solution, exact: Solution, frame: CloudFrame) -> bool:
 
 
 def misplacement(method: Method, solution: Solution, frame: CloudFrame) -> str:
-    """With its remedy. Empty if little is misplaced."""
+    """Say how much mass is misplaced and what helps, or return "" if it is little."""
     if (astray := misplaced(solution)) < NOTABLY_MISPLACED:
         return ""
     return f"{astray:.0%} of the mass is misplaced.{_to_firm_up(method, frame)}"
@@ -111,7 +117,7 @@ def misplacement(method: Method, solution: Solution, frame: CloudFrame) -> str:
 def verdict(
     method: Method, solution: Solution, exact: Solution, frame: CloudFrame, drawn: str = "arrows"
 ) -> Sentence:
-    """`drawn` is how the map looks on screen."""
+    """Sum up a solution's main trait in words. `drawn` names the map's marks on screen."""
     if solution.unmapped.all():
         return Sentence(f"No mass moves at all.{_to_firm_up(method, frame)}", "warning")
     shrunk, spread = shrinkage(solution), solution.spread
@@ -144,7 +150,7 @@ def verdict(
 def score(
     method: Method, solution: Solution, exact: Solution, frame: CloudFrame, *, finished: bool
 ) -> Score:
-    """The error where the true map is known, and otherwise the cost, which has no good or bad."""
+    """Score a solution by its map error, or without a true map by its cost, which is not judged."""
     truth, said = frame.clouds.truth, verdict(method, solution, exact, frame)
     dropped = int(solution.dropped.sum())
     if truth is None or solution.unmapped.all():
@@ -173,7 +179,7 @@ def score(
 
 
 def leaders(numbers: Mapping[str, float]) -> list[str]:
-    """The titles that have the least number, or nearly."""
+    """Return the titles that have the least number, or nearly."""
     least = min(numbers.values())
     return [title for title, number in numbers.items() if number <= (1 + TIE) * least + 1e-12]
 
@@ -187,7 +193,7 @@ def announce(best: list[str], out_of: int) -> str:
 def finding(
     solutions: Mapping[str, Solution], frame: CloudFrame, *, is_final: bool, can_compare: bool
 ) -> Sentence:
-    """`solutions` are by the name of their method. One that drops points cannot win."""
+    """Say which of the `solutions`, by method name, does best. One that drops points cannot win."""
     truth = frame.clouds.truth
     if truth is None:
         advice = " “Compare on my data” has other tests." if can_compare else ""

@@ -1,1 +1,1 @@
-"""Telling methods apart on data that has no true map."""
+"""Comparisons of methods on data that has no true map."""

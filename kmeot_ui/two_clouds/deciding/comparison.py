@@ -55,12 +55,12 @@ COMPARISON_LAYOUT: list[Part] = [
 
 @dataclass(frozen=True)
 class Trial:
-    """One row. Its method is None for not moving."""
+    """One row of the comparison. Its method is None for not moving."""
 
     method: Method | None
-    # Of the method's settings, as against those on screen.
+    # The method's settings that differ from those on screen.
     changes: Values = field(default_factory=dict)
-    # Says what they are.
+    # The words that name those changes.
     setting: str = ""
     # What a click on the row applies.
     loads: Values = field(default_factory=dict)
@@ -175,7 +175,7 @@ def _warning(cells: list[Cell]) -> str:
 
 
 def _closest(results: list[_Result]) -> list[Trial]:
-    """The best held-out fit, and all whose range of one standard deviation overlaps with its."""
+    """Return the trial with the best held-out fit, and all whose mean ± deviation overlaps its."""
     sound = [(trial, cells) for trial, cells in results if not _warning(cells)]
     fits = [numbers_of(cells, "held_out_fit") for _, cells in sound]
     if not fits:

@@ -43,7 +43,7 @@ def draw_column_menus(frame: CloudFrame) -> None:
 
 @dataclass(frozen=True, eq=False)
 class _Cloud:
-    """In the files' units."""
+    """Weighted points in the units of the visitor's files."""
 
     points: Array
     weights: Array
@@ -60,7 +60,7 @@ class _Cloud:
 
 
 def _clouds(clouds: Clouds, solutions: Mapping[str, Solution]) -> dict[str, _Cloud]:
-    """The target, the source, and the source as each method moves it."""
+    """Return the target, the source, and the source as each method moves it."""
     problem = clouds.problem
     source, target = (
         records.now.take(records.solved)
@@ -77,7 +77,7 @@ def _clouds(clouds: Clouds, solutions: Mapping[str, Solution]) -> dict[str, _Clo
 
 
 def draw_profiles(names: list[str], frame: CloudFrame, bench: Workbench) -> None:
-    """`names` are those of the methods."""
+    """Draw each column's histograms, before and after the move by each of the named methods."""
     frame.items |= {panel.name: None for panel in PROFILE_PANELS}
     if frame.own is None or not frame.solutions.keys() >= set(names):
         return
@@ -115,14 +115,17 @@ def _summary(mean: float, deviation: float) -> str:
 
 
 def _digits_to_tell(number: float, step: float) -> int:
-    """A year that varies by 1 needs more digits than three."""
+    """Return how many digits show a change by `step`. A year that varies by 1 needs over three."""
     return int(np.clip(2 + np.log10(abs(number) / step), 3, 9)) if number and step else 4
 
 
 def _histograms(
     clouds: list[_Cloud], column: int
 ) -> tuple[tuple[str, str], list[tuple[float, ...]]]:
-    """Over the range of target and source. Its end bins also hold the few points beyond it."""
+    """Return the ends of a column's range as text, and each cloud's histogram over it.
+
+    The range is that of target and source. Its end bins also hold the few points beyond it.
+    """
     given = np.concatenate([cloud.points[:, column] for cloud in clouds[:2]])
     low, high = np.quantile(given, [0.01, 0.99], method="nearest").tolist()
     width = (high - low) or 1.0

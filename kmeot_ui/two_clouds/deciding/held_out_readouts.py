@@ -17,7 +17,7 @@ _HALVES = "The same cost between two halves of the target. A fit near it has arr
 
 
 def draw_held_out(columns: Mapping[str, Method], frame: CloudFrame, bench: Workbench) -> None:
-    """They take ten solves a method, which only a browser that shows them is worth."""
+    """Draw each method's held-out measures, which take ten solves, only if they are on screen."""
     every_cell: list[Cell] = []
     for column, method in columns.items():
         panel, clouds = f"{column}-held-out", frame.clouds

@@ -33,7 +33,7 @@ def solution_files(frame: CloudFrame) -> Files:
 
 
 def files_on_screen(frame: Frame) -> Files:
-    """One for each sweep, curve and table."""
+    """Return a CSV file for each sweep, curve and table that the frame shows."""
 
     def rows(records: Callable[[], Iterable[Values]]) -> Rows:
         return with_settings(records(), frame)
@@ -53,7 +53,10 @@ def _about_the_data(frame: Frame) -> Values:
 
 
 def with_settings(records: Iterable[Values], frame: Frame) -> Rows:
-    """What a record lacks is an empty cell. What it says of the data overrules the frame."""
+    """Yield a header, and each record's row with the data's settings added.
+
+    What a record lacks is an empty cell. What it says of the data overrules the frame.
+    """
     records, about = list(records), _about_the_data(frame)
     header = list(dict.fromkeys(name for each in (*records, about) for name in each))
     yield header
@@ -62,13 +65,13 @@ def with_settings(records: Iterable[Values], frame: Frame) -> Rows:
 
 
 def method_settings(name: str, frame: Frame) -> dict[str, object]:
-    """Of those that the page has."""
+    """Return a method's active settings, as far as the page has them."""
     names = METHODS[name].active_names(frame.values)
     return {each: argument(frame.values, each) for each in names if each in frame.values}
 
 
 def measures_of(name: str, frame: CloudFrame) -> dict[str, object]:
-    """With the method's settings."""
+    """Return the measures of a method's solution, followed by the method's settings."""
     solution = frame.solutions[name]
     measures = {measure: getattr(solution, measure) for measure in _MEASURES}
     measures["unmapped"] = int(solution.unmapped.sum())

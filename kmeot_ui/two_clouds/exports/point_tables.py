@@ -19,7 +19,7 @@ def _own_names(table: Table) -> list[str]:
 
 
 def _header(ours_before: list[str], theirs: list[str], ours_after: list[str]) -> list[str]:
-    """A name of ours gives way to the user's."""
+    """Join our column names with the user's, adding " (kmeot)" to any of ours that clashes."""
     taken = {name.casefold() for name in theirs}
     before, after = (
         [f"{name} (kmeot)" if name.casefold() in taken else name for name in ours]
@@ -29,7 +29,7 @@ def _header(ours_before: list[str], theirs: list[str], ours_after: list[str]) ->
 
 
 def beside(records: Records, names: list[str], cells: Iterable[list[object]]) -> Rows:
-    """Every row as its file has it, then any edit, then the given cells."""
+    """Yield a header, and every row as its file has it, then any edit, then the given cells."""
     table, count = records.table, len(records.table.points)
     places = {"row": table.rows} | ({} if table.lines is None else {"line": table.lines})
     ids = [] if table.ids is None else [table.ids]
@@ -75,7 +75,7 @@ def plan_rows(clouds: Clouds, plan: Array) -> Rows:
 
 
 def _rows_and_ids(records: Records) -> Iterator[list[object]]:
-    """Of the points that were solved on. An added one has no id."""
+    """Yield the row number and any id of each solved point. An added point's id is empty."""
     ids, rows = records.table.ids, records.now.rows
     for place in records.solved.tolist():
         own_id = [] if ids is None else [ids[place] if place < len(ids) else ""]
@@ -93,7 +93,10 @@ def solution_rows(clouds: Clouds, solution: Solution) -> Rows:
 
 
 def moved_rows(clouds: Clouds, transported: Array, move: Callable[[Table], Array]) -> Rows:
-    """`move` takes the rows that were not solved on, and gives NaN for any that it cannot move."""
+    """Return a table of each source row, with where it is moved to and by what.
+
+    `move` takes the rows that were not solved on, and gives NaN for any that it cannot move.
+    """
     records = records_of(clouds, SOURCE)
     now, others = records.now, records.unsolved
     moved, how = np.full(now.points.shape, np.nan), np.full(len(now.points), "no map", object)

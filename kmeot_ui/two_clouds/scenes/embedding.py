@@ -13,7 +13,7 @@ from .map_scenes import reach_of
 from .plane import Plane, extent_of
 
 _SAMPLES = 110
-# Of the wanted density's peak.
+# The outlines' heights, as shares of the wanted density's peak.
 _LEVELS = (0.15, 0.45, 0.75)
 _HEIGHT_ON_A_LINE = 0.7
 
@@ -23,12 +23,12 @@ def _bumps(places: Array, centres: Array, sigma: float) -> Array:
 
 
 def smoothed(xy: Array, mass: Array, sigma: float, xs: Array, ys: Array) -> Array:
-    """The sum of mass times kernel at each place of a grid, with a row for each of `ys`."""
+    """Return the sum of mass times kernel at each place of a grid, with a row for each of `ys`."""
     return (_bumps(ys, xy[:, 1], sigma) * mass) @ _bumps(xs, xy[:, 0], sigma).T
 
 
 def contour(heights: Array, level: float, xs: Array, ys: Array) -> tuple[Array, Array]:
-    """The starts and ends of the segments along which a grid's heights cross a level."""
+    """Return the starts and ends of the segments along which a grid's heights cross a level."""
     above = heights > level
     first = above[:-1, :-1]
     is_mixed = (first != above[:-1, 1:]) | (first != above[1:, 1:]) | (first != above[1:, :-1])
@@ -47,7 +47,10 @@ def contour(heights: Array, level: float, xs: Array, ys: Array) -> tuple[Array, 
 def _on_the_plane(
     side: str, xy: Array, masses: tuple[Array, Array], sigma: float, extent: Extent
 ) -> list[Layer]:
-    """The shading steps at the outlines' levels, so the two meet where nothing is misplaced."""
+    """Shade one cloud's wanted embedding, and outline the one that the plan achieves.
+
+    The shading steps at the outlines' levels, so the two meet where nothing is misplaced.
+    """
     left, right, bottom, top = extent
     middles = (np.arange(_SAMPLES) + 0.5) / _SAMPLES
     xs, ys = left + middles * (right - left), top - middles * (top - bottom)
@@ -85,7 +88,10 @@ def _with_room(xy: Array, sigma: float) -> Extent:
 
 
 def embedding_scene(title: str, solution: Solution, plane: Plane, sigma: float) -> Scene:
-    """The target stands beside the source, or under it on a line, since the two may overlap."""
+    """Draw both clouds' kernel mean embeddings, as wanted and as the plan achieves them.
+
+    The target stands beside the source, or under it on a line, since the two may overlap.
+    """
     problem, plan = solution.problem, solution.plan
     sent, received = (problem.source_weights, plan.sum(1)), (problem.target_weights, plan.sum(0))
     if plane.is_line:

@@ -1,4 +1,4 @@
-"""Where a solution takes each point: as arrows, or as the moved cloud over the target."""
+"""Pictures of where a solution takes each point: arrows, or the moved cloud over the target."""
 
 import numpy as np
 
@@ -15,12 +15,15 @@ _LEAST_SHARE = 0.005
 
 
 def crowding(count: int) -> float:
-    """1 for a hundred points; less for more, so that marks thin out."""
+    """Return a factor for the size of marks: 1 for a hundred points, and less for more."""
     return float(np.clip((100 / count) ** 0.35, 0.45, 1.5))
 
 
 def _dots(solution: Solution, plane: Plane) -> tuple[Points, Points, Points]:
-    """A dot's area is the mass that it really sends or receives. A ring marks a target in want."""
+    """Return the source's dots, the target's, and rings on targets that get under half their due.
+
+    A dot's area is the mass that it really sends or receives.
+    """
     problem, usual = solution.problem, 2.7 * crowding(len(plane.source))
     sent, received = solution.plan.sum(axis=1), solution.plan.sum(axis=0)
 
@@ -42,7 +45,7 @@ def _dropped(solution: Solution, plane: Plane) -> Points:
 
 
 def _shares_of_one(solution: Solution, plane: Plane) -> list[Layer]:
-    """Where a central point's mass really goes, of which its arrow is only the average."""
+    """Draw where a central point's mass really goes, of which its arrow is only the average."""
     row = plane.landmarks(1)
     if solution.unmapped[row[0]]:
         return []

@@ -19,9 +19,9 @@ _BAR, _BAR_GAP, _LONGEST_BAR = 0.045, 0.015, 0.1
 
 
 def plan_order(exact: Solution, plane: Plane) -> Order:
-    """Similar sources side by side, and each target under the sources that EMD gives it.
+    """Order a plan's rows and columns so that EMD's is the diagonal, and a smooth one a band.
 
-    EMD's plan is then the diagonal, and a smooth plan a band around it.
+    Similar sources stand side by side, and each target under the sources that EMD gives it.
     """
     problem = exact.problem
     if plane.is_line or len(problem.source) < 4:
@@ -34,7 +34,7 @@ def plan_order(exact: Solution, plane: Plane) -> Order:
 
 
 def _seriation(exact: Solution) -> Indices:
-    """Sources that could cheaply swap their targets end up close: along a line, or round a loop."""
+    """Order the sources along a line or a loop, so that those that could swap cheaply are close."""
     sent = exact.plan.sum(axis=1, keepdims=True)
     borrowed = exact.problem.cost_matrix @ (exact.plan / np.where(sent > 0, sent, 1)).T
     extra = borrowed - np.diag(borrowed)
@@ -77,7 +77,7 @@ def plan_scene(title: str, solution: Solution, order: Order) -> Scene:
 
 
 def _levels(plan: Array, weights: Array) -> NDArray[np.uint8]:
-    """Each entry's share of its row's weight, on a logarithmic scale from 0 to 255."""
+    """Return each entry's share of its row's weight, on a logarithmic scale from 0 to 255."""
     levels = (plan / np.where(weights > 0, weights, 1)[:, None]).astype(np.float32)
     np.log10(levels.clip(10.0**-PLAN_DECADES, 1, out=levels), out=levels)
     levels *= 255 / PLAN_DECADES
@@ -86,7 +86,7 @@ def _levels(plan: Array, weights: Array) -> NDArray[np.uint8]:
 
 
 def _runs(heights: Array) -> tuple[Array, Array, Array]:
-    """Where each run of equal heights starts and ends, from 0 to 1, and its height."""
+    """Return where each run of equal heights starts and ends, from 0 to 1, and its height."""
     rounded = heights.round(6)
     changes = 1 + np.flatnonzero(rounded[1:] != rounded[:-1])
     edges = np.concatenate([[0], changes, [len(heights)]])
@@ -94,7 +94,7 @@ def _runs(heights: Array) -> tuple[Array, Array, Array]:
 
 
 def _marginal(name: str, got: Array, wanted: Array, side: str) -> list[Layer]:
-    """Bars along the plan's edge, with a line where each should end and a mark on any cut short."""
+    """Draw a marginal as bars, with a line where each should end and a mark on any cut short."""
     base, scale = 1 + _BAR_GAP, _BAR / wanted.max()
 
     def at(along: Array, length: Array | float) -> Array:

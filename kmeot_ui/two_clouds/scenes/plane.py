@@ -1,4 +1,4 @@
-"""How clouds of any dimension lie on the screen."""
+"""The projection of clouds of any dimension onto the screen."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,7 +14,10 @@ from ...drawing.scene import Extent, Layer, Scene
 
 @dataclass(frozen=True, eq=False)
 class Plane:
-    """In one dimension the source lies on an upper line, and the target on a lower one."""
+    """A projection onto the screen, and both clouds in it.
+
+    In one dimension the source lies on an upper line, and the target on a lower one.
+    """
 
     centre: Array
     axes: Array
@@ -48,17 +51,17 @@ class Plane:
         return (points - self.centre) @ self.axes
 
     def lift(self, xy: Array) -> Array:
-        """The points of the plane that these places on screen stand for."""
+        """Return the points of the plane that these places on screen stand for."""
         return self.centre + xy @ self.axes.T
 
     @cached_property
     def _core(self) -> tuple[int, Indices]:
-        """The source's most central point, and all but its outermost fifth."""
+        """The index of the source's most central point, and those of all but its outer fifth."""
         radii = np.linalg.norm(self.source - np.median(self.source, axis=0), axis=1)
         return int(radii.argmin()), np.flatnonzero(radii <= np.quantile(radii, 0.8))
 
     def landmarks(self, count: int) -> Indices:
-        """Source points that lie well apart, away from the cloud's rim."""
+        """Return the indices of source points that lie well apart, away from the cloud's rim."""
         xy, (central, inner) = self.source, self._core
         chosen = [central]
         while len(chosen) < min(count, len(inner)):
@@ -88,8 +91,9 @@ def extent_of(*clouds: Array) -> Extent:
 
 
 def square_grid(extent: Extent, size: int, aspect: float = 1.4) -> tuple[Extent, Array]:
-    """A square that fills a panel `aspect` times as wide as this extent, and its pixels' centres
-    in reading order.
+    """Return a square around an extent, and the centres of its pixels in reading order.
+
+    Its side is `aspect` times the extent's longer one, so that it fills a wide panel.
     """
     left, right, bottom, top = extent
     reach = aspect * max(right - left, top - bottom) / 2

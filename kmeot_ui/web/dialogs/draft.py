@@ -31,7 +31,7 @@ LAYOUT = [each.name for each in fields(Layout)]
 class Draft:
     # The ticket of the upload that was in use when this was begun.
     begun_on: str
-    # By role.
+    # The chosen file for each role.
     chosen: dict[str, ChosenFile] = field(default_factory=dict)
     # Keywords of `read_pair`.
     options: Options = field(default_factory=dict)
@@ -43,7 +43,7 @@ class Draft:
 
     @classmethod
     def of(cls, request: Request) -> "Draft":
-        """The one that this visitor left, or else one for the files in use."""
+        """Return the draft that this visitor left, or else a new one for the files in use."""
         draft, in_use = UPLOADS.get(ticket()), request.tickets.get("files", "")
         if isinstance(draft, Draft) and draft.begun_on == in_use:
             return draft
@@ -53,7 +53,7 @@ class Draft:
         return draft
 
     def hold(self) -> None:
-        """Put it in the store, at its present size. If it does not fit, that raises an error."""
+        """Put the draft in the store at its present size, or raise NoRoom if it does not fit."""
         st.session_state.revision = self.revision
         chosen = [*self.chosen.values(), *(each for each, _ in self.refused.values() if each)]
         size = sum(len(file.data) for file in set[File]().union(*(each.files for each in chosen)))
@@ -68,7 +68,7 @@ class Draft:
         self._results.clear()
 
     def put_aside(self) -> None:
-        """The files wait for the dialog to open again, but need not stay parsed."""
+        """Keep the files, but not parsed, until the dialog opens again."""
         self.refused.clear()
         self.forget_results()
         with suppress(NoRoom):  # It then keeps the room that it has.
@@ -98,7 +98,10 @@ class Draft:
             self.choose(role, new)
 
     def choose(self, role: str, chosen: ChosenFile | None) -> None:
-        """A second file ends a split. A file that held both clouds leaves as both."""
+        """Set a role's file, or remove it with None.
+
+        A second file ends a split. A file that held both clouds leaves as both.
+        """
         self.refused.pop(role, None)
         before = self.chosen.pop(role, None)
         if chosen is not None:
@@ -116,14 +119,14 @@ class Draft:
         self.revision += 1
 
     def _forget_rows(self) -> None:
-        """Those to be left out, whose numbers mean nothing in another file or cloud."""
+        """Forget the rows to leave out, whose numbers mean nothing in another file or cloud."""
         self.options = {name: value for name, value in self.options.items() if name == "scale"}
 
     def _file_of(self, role: str) -> File | None:
         return self.chosen[role].file if role in self.chosen else None
 
     def offer(self, role: str, new: ChosenFile) -> None:
-        """A file that cannot be read does not take the place of one that can."""
+        """Choose a new file for a role, unless it cannot be read and the present one can."""
         try:
             UPLOADS.check_room((1 + ROOM_TO_READ) * len(new.file.data))
             if "part" not in new.options and (part := new.file.part_for(role)):
@@ -149,7 +152,10 @@ class Draft:
             return False
 
     def set(self, role: str, **changes: Any) -> None:
-        """None removes a choice. Another layout has other columns, so it starts afresh."""
+        """Change how a role's file is read. None removes a choice.
+
+        Another layout has other columns, so the choices about columns start afresh.
+        """
         chosen = self.chosen[role]
         options = {**chosen.options, **changes}
         if not changes.keys().isdisjoint(LAYOUT):
@@ -194,7 +200,7 @@ class Draft:
 
 
 def later(change: Callable[..., None], *arguments: Any, **keywords: Any) -> Callable[[], None]:
-    """A widget's callback, which calls `change` with the draft and these arguments.
+    """Return a widget's callback, which calls `change` with the draft and these arguments.
 
     Streamlit keeps each callback for as long as its session, so none may hold a draft or a file.
     """

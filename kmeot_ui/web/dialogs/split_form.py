@@ -64,7 +64,7 @@ def _start_split(draft: Draft, name: str | None, at_threshold: bool | None) -> N
 
 
 def _likely_split(columns: Columns, name: str, at_threshold: bool | None) -> Split:
-    """By its two commonest values, or, for a column of many numbers, at their median."""
+    """Guess a column's split: by its two commonest values, or at the median of many numbers."""
     column = columns.find(name)
     numbers = columns.sheet.numbers[:, column]
     distinct = np.unique(numbers[np.isfinite(numbers)])

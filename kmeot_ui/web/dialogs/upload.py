@@ -87,7 +87,7 @@ def _take_scaling(draft: Draft, key: str) -> None:
 
 
 def _advise(advice: Advice, key: str, mend: Callable[..., None], *arguments: str) -> None:
-    """The text, and a button for each remedy that needs no more than a click."""
+    """Show the advice's text, and a button for each remedy that needs no more than a click."""
     with st.container(horizontal=True, vertical_alignment="center"):
         say(advice.text, "notice")
         for index, remedy in enumerate(advice.remedies):
@@ -97,7 +97,7 @@ def _advise(advice: Advice, key: str, mend: Callable[..., None], *arguments: str
 
 
 def _take_files(draft: Draft, role: str) -> File | None:
-    """Returns a saved experiment, which holds more than one cloud's points."""
+    """Hand a role's new uploads to the draft, but return one that is a saved experiment."""
     experiments = []
 
     def take(file: File) -> None:
@@ -130,7 +130,7 @@ def _uploader(draft: Draft, role: str) -> None:
 
 
 def _file(draft: Draft, role: str) -> tuple[Columns | None, Table | None]:
-    """Each is None unless the file could be read that far."""
+    """Show a role's file, and return its columns and table, each None if it cannot be read."""
     # Each part has a container, so that the expander keeps its place, and so stays open.
     with st.container():
         _uploader(draft, role)
