@@ -99,11 +99,12 @@ def test_moons_and_its_rerun_on_the_page(tmp_path):
     assert hot > 99 > unadapted
     assert {"JDOT", "MADAOT"} < {method for _, _, method, _ in means}
     shown = PAPERS.frame({"experiment": "moons", "run": "quick"}).items["table"]
-    for table, method, tuning, *cells in shown.rows:
-        for task, cell in zip(shown.header[3:], cells, strict=True):
-            assert float(cell.split()[0]) == pytest.approx(
-                means[table, task, method, tuning], abs=0.051
-            )
+    on_the_page = {
+        (table, task, method, tuning): float(cell.split()[0])
+        for table, method, tuning, *cells in shown.rows
+        for task, cell in zip(shown.header[3:], cells, strict=True)
+    }
+    assert on_the_page == pytest.approx(means, abs=0.051)
 
 
 def test_office_on_other_features_is_never_set_beside_the_paper(tmp_path):

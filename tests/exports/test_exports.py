@@ -65,11 +65,13 @@ def check_script(page, frame, capsys):
         "hot": "HOT-DA",
         "none": "No adaptation",
     }
-    columns = (
-        ["accuracy"] if page == "adaptation" else ["transport_cost", "marginal_error", "map_error"]
-    )
-    for row in table(page, frame, "metrics"):
-        for column in filter(row.get, columns):
+    columns = ["accuracy"] if page == "adaptation" else ["transport_cost", "marginal_error"]
+    if page != "adaptation" and frame.clouds.truth is not None:
+        columns.append("map_error")
+    rows = table(page, frame, "metrics")
+    assert {row["method"] for row in rows} >= {"emd", *frame.solutions}
+    for row in rows:
+        for column in columns:
             label = f"{titles.get(row['method'], row['method'])} {column.replace('_', ' ')}"
             found = re.search(rf"^{label} (\S+)$", printed, re.MULTILINE | re.IGNORECASE)
             assert float(found[1]) == pytest.approx(float(row[column]), rel=1e-9)

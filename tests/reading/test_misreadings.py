@@ -147,7 +147,9 @@ def test_the_options_that_a_refusal_offers_lift_it():
         file = REFUSED[name][0]
         with pytest.raises(InputError) as refusal:
             read_points(file)
-        for remedy in refusal.value.advice.remedies:
+        remedies = refusal.value.advice.remedies
+        assert remedies, name
+        for remedy in remedies:
             assert read_points(file, **remedy.options).points.size
 
 
