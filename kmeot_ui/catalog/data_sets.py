@@ -47,18 +47,6 @@ SEED = Number(
     whole=True,
     redraws=True,
 )
-ROWS = Number(
-    "rows",
-    "Rows",
-    "The most rows of each file to solve on. A longer file is sampled.",
-    default=LIVE_POINTS,
-    low=5,
-    high=MAX_POINTS,
-    poles=("few", "many"),
-    whole=True,
-    live_up_to=LIVE_POINTS,
-    redraws=True,
-)
 # These count columns from 1. With both at 0, a file of many columns is projected.
 DRAWN_COLUMNS = tuple(
     Number(
@@ -95,6 +83,13 @@ _SIZE = Number(
     whole=True,
     live_up_to=LIVE_POINTS,
     redraws=True,
+)
+ROWS = replace(
+    _SIZE,
+    name="rows",
+    label="Rows",
+    help="The most rows of each file to solve on. A longer file is sampled.",
+    default=LIVE_POINTS,
 )
 _DIMENSION = Number(
     "dimension",

@@ -5,12 +5,6 @@ from kmeot_core.hierarchical.clustering import default_neighbours
 from kmeot_core.hierarchical.pipeline import Options
 
 from ..engine.settings import Choice, Scaled, Values, by_name
-from .clouds import Clouds
-
-
-def _default_neighbours(clouds: Clouds) -> int:
-    return default_neighbours(clouds.problem, len(clouds.classes.names))
-
 
 _BY_ARGUMENT: dict[str, Scaled | Choice] = {
     "epsilon": Scaled(
@@ -38,7 +32,7 @@ _BY_ARGUMENT: dict[str, Scaled | Choice] = {
         "",
         "Neighbours",
         "How many near points each target point is linked to, to find the clusters.",
-        from_data=_default_neighbours,
+        from_data=lambda clouds: default_neighbours(clouds.problem, len(clouds.classes.names)),
         low=-0.8,
         high=1,
         poles=("few", "many"),

@@ -25,10 +25,6 @@ class Records:
     removed: Indices
     is_edited: bool = False
 
-    @property
-    def unsolved(self) -> Indices:
-        return np.setdiff1d(np.arange(len(self.now.points)), self.solved)
-
 
 def records_of(clouds: Clouds, side: int) -> Records:
     table, sample = _as_read(clouds.as_drawn, side)

@@ -61,20 +61,13 @@ class Lesson:
     @property
     def keys(self) -> list[str]:
         """The legends that explain the marks of the lesson's panels, unless it lists them."""
-        drawn = [
-            panel.name
+        for_plans = "plan-key" if has_panel(self.page, "plan-key") else "legend"
+        wanted = {
+            for_plans if panel.name.endswith("-plan") else "legend"
             for panel in self.page.panels
             if panel.name in self.panels and isinstance(panel, Picture | Plot)
-        ]
-        plans = [name for name in drawn if name.endswith("-plan")]
-        if not has_panel(self.page, "plan-key"):
-            plans = []
-        wanted = {"legend": len(drawn) > len(plans), "plan-key": bool(plans)}
-        return [
-            key
-            for key, is_wanted in wanted.items()
-            if is_wanted and has_panel(self.page, key) and key not in self.panels
-        ]
+        }
+        return sorted(key for key in wanted - set(self.panels) if has_panel(self.page, key))
 
 
 def read_lesson(path: Path) -> Lesson:
@@ -204,10 +197,9 @@ def _recorded(
         if name not in controls:
             faults.append(f"Under [recorded], “{name[:30]}” is not one of its controls.")
             continue
+        listed = values if isinstance(values, list) else [values]
         try:
-            parsed = map(
-                page.settings[name].parse, values if isinstance(values, list) else [values]
-            )
+            parsed = map(page.settings[name].parse, listed)
             recorded[name] = [value for value in parsed if value is not None]
         except InputError as wanted:
             faults.append(f"Under [recorded], each value of {name} must be {wanted}.")

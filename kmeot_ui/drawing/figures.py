@@ -93,10 +93,8 @@ def figure(item: Scene | Chart, legend: Legend | None) -> dict[str, Any]:
     if item.equal_aspect:
         y_axis["scaleanchor"] = "x"
     layout = frame | {"xaxis": x_axis, "yaxis": y_axis, "annotations": annotations}
-    return {
-        "data": traces,
-        "layout": layout | {"hovermode": "closest", "legend": {"tracegroupgap": 0}},
-    }
+    layout |= {"hovermode": "closest", "legend": {"tracegroupgap": 0}}
+    return {"data": traces, "layout": layout}
 
 
 def _pixels(layer: Photo | Recolouring) -> Trace:
@@ -116,14 +114,8 @@ def _by_colour(colour: Colour, count: int) -> Iterator[tuple[Any, Indices]]:
 
 def _paths(*corners: Array) -> Trace:
     """Join many short paths into one trace, with a gap after each."""
-    x, y = (
-        [
-            value
-            for path in np.stack(corners, axis=1)[:, :, axis].tolist()
-            for value in (*path, None)
-        ]
-        for axis in (0, 1)
-    )
+    by_axis = np.transpose(corners).tolist()
+    x, y = ([value for path in paths for value in (*path, None)] for paths in by_axis)
     return {"type": "scatter", "x": x, "y": y, "hoverinfo": "skip"}
 
 

@@ -83,9 +83,8 @@ def graph(
     layers may reach beyond the top and the right.
     """
     curves = [_within(curve, y) for curve in named]
-    to_the_edge = [curve for curve in curves if curve.xy[-1, 1] < y.high]
     longest = max((len(curve.name) for curve in named), default=0)
-    top = 1.5 if len(to_the_edge) < len(curves) else 0.7
+    top = 0.7 if all(curve.xy[-1, 1] < y.high for curve in curves) else 1.5
     return Scene(
         title,
         (x.low, x.high + overhang * x.span, y.low, y.high + overhang * y.span),

@@ -191,6 +191,5 @@ def outlines(
     """Return the outlines of rectangles of one size, given their lower left corners."""
     box = np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * size
     start, end = ((corners[:, None] + np.roll(box, turn, 0)).reshape(-1, 2) for turn in (0, 1))
-    return Lines(
-        name, start, end, colour if isinstance(colour, str) else np.repeat(colour, 4), width=width
-    )
+    edge_colours = colour if isinstance(colour, str) else np.repeat(colour, 4)
+    return Lines(name, start, end, edge_colours, width=width)

@@ -29,9 +29,8 @@ def in_parallel(jobs: Iterable[Callable[[], T]]) -> Iterator[T]:
 
 
 def record(command: str, seeds: Iterable[int], seconds: float) -> bytes:
-    return (
-        json.dumps({"command": command, "seeds": list(seeds), "seconds": round(seconds)}) + "\n"
-    ).encode()
+    text = json.dumps({"command": command, "seeds": list(seeds), "seconds": round(seconds)})
+    return f"{text}\n".encode()
 
 
 def write_run(out: Path, stem: str, contents: Mapping[str, bytes]) -> list[Path]:
