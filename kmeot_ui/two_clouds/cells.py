@@ -22,7 +22,7 @@ from ..engine.resolving import varied, with_defaults
 from ..engine.settings import Number, Pair, Slider, Values, symbol_of
 from ..engine.sweeps import Sweep
 from .frame import CloudFrame
-from .measures import MEASURES
+from .measures import MEASURES, SPLITS
 from .scenes.plane import Plane
 
 METRICS = {
@@ -32,7 +32,7 @@ METRICS = {
     "spread": "targets per source",
     "unmapped": "dropped points",
 } | {name: measure.title for name, measure in MEASURES.items()}
-# Stands for a method where a cell is wanted for staying put.
+# The method's name in a cell that leaves the points where they are.
 NOT_MOVING = "none"
 # The metrics whose lowest value is a best. A plan lowers others by dropping mass or not smoothing.
 MERITS = ("map_error",)
@@ -153,10 +153,15 @@ class Cells:
             return self._want(method.name, {name: given[name] for name in names}, None)
         return self._want(method.name, varied(self.frame, method.settings, changes), self.clouds)
 
-    def want_on_split(self, method: Method | None, changes: Values, split: int) -> Cell | None:
-        """Ask for a method's cell on one split into halves, or with None for not moving."""
-        values = varied(self.frame, method.settings if method else (), changes) | {"split": split}
-        return self._want(method.name if method else NOT_MOVING, values, self.clouds)
+    def want_on_splits(self, method: Method | None, changes: Values) -> list[Cell]:
+        """Ask for a method's cell on each split into halves, and return those that are ready.
+
+        A method of None stands for not moving.
+        """
+        name, settings = (method.name, method.settings) if method else (NOT_MOVING, ())
+        values = varied(self.frame, settings, changes)
+        cells = (self._want(name, values | {"split": split}, self.clouds) for split in SPLITS)
+        return list(filter(None, cells))
 
     def _want(self, name: str, values: Values, clouds: Clouds | None) -> Cell | None:
         if self.solve is not solve_cell:

@@ -37,6 +37,10 @@ _WORDS = {
     "formula": "Its objective, with the present values.",
     "readout": "Its other numbers.",
 }
+_EMBEDDING_KEYS = (
+    Key("Shading: a cloud's mass smoothed over σ, its kernel mean embedding", "ink", "none"),
+    Key("Outline: the mass that the method really moves, smoothed alike", "ink", "line"),
+)
 _PLAN_KEY = Legend(
     (
         Key(
@@ -75,16 +79,15 @@ def column_panels(columns: Iterable[str]) -> Iterator[Panel]:
     yield Words("symbols", "What the formulas' symbols mean.")
 
 
-def column_layout(name: str) -> Column:
-    return Column(name, [Place(f"{name}-{part}") for part in ("title", "arrows", "plan", "score")])
+def _places(column: str, *parts: str) -> list[Part]:
+    return [Place(f"{column}-{part}") for part in parts]
 
 
 def side_by_side(columns: Iterable[str]) -> list[Part]:
     pictures, numbers = list[Part](), list[Part]()
     for name in columns:
-        pictures.append(column_layout(name))
-        parts = "effect", "formula", "readout", "held-out"
-        numbers.append(Box("stack", [Place(f"{name}-{part}") for part in parts]))
+        pictures.append(Column(name, _places(name, "title", "arrows", "plan", "score")))
+        numbers.append(Box("stack", _places(name, "effect", "formula", "readout", "held-out")))
     return [
         Place("legend"),
         Box("methods", [Place("plan-key"), *pictures]),
@@ -126,18 +129,7 @@ def draw_columns(
 
 def _legend(picture: str, solutions: list[Solution], frame: CloudFrame) -> Legend:
     if picture == "embedding":
-        return Legend(
-            (
-                Key(
-                    "Shading: a cloud's mass smoothed over σ, its kernel mean embedding",
-                    "ink",
-                    "none",
-                ),
-                Key(
-                    "Outline: the mass that the method really moves, smoothed alike", "ink", "line"
-                ),
-            )
-        )
+        return Legend(_EMBEDDING_KEYS)
     if picture == "moved":
         keys = [Key("source points after their move", "source"), Key("target", "target")]
     else:

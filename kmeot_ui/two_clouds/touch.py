@@ -1,6 +1,5 @@
 """The layers over and under a panel of arrows: potentials, the warped grid, flow and the probe."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -54,12 +53,9 @@ def draw_touchable(
     name: str, scene: Scene, result: Result, colours: Colour, frame: CloudFrame, bench: Workbench
 ) -> None:
     """Put `scene` in the frame with what the settings add, and its probe as an item of its own."""
-    options = frame.values["background"], frame.values["grid"], bench.pointer.flow
-    frame.items[name] = bench.remember(
-        f"{name} layers",
-        (scene, options),
-        partial(_layered, scene, result, colours, frame, flow=bench.pointer.flow),
-    )
+    key = scene, frame.values["background"], frame.values["grid"], bench.pointer.flow
+    layered = partial(_layered, scene, result, colours, frame, flow=bench.pointer.flow)
+    frame.items[name] = bench.remember(f"{name} layers", key, layered)
     at = bench.pointer.probe
     frame.items[probe_of(name)] = Absent() if at is None else _probe(np.array([at]), result, frame)
 
@@ -113,33 +109,26 @@ def _layered(
     flow: bool,
 ) -> Scene:
     background = frame.values["background"]
-    under: list[Layer] = []
-    over: list[Layer] = [_flow(result.plan, colours, frame.plane)] if flow else []
-    layers, captions = scene.layers, []
+    layers, captions = list(scene.layers), []
+    if flow:
+        layers.append(_flow(result.plan, colours, frame.plane))
     if background in _FIELDS:
-        function, side, title = _FIELDS[background]
-        field = _field(function, side, result, scene, frame)
-        under += [field] if field else []
-        captions.append(
-            f"{title}: purple low, green high" if field else f"no {function.__name__} to show"
-        )
+        function, _, title = _FIELDS[background]
+        if field := _field(background, result, scene, frame):
+            layers.insert(0, field)
+            captions.append(f"{title}: purple low, green high")
+        else:
+            captions.append(f"no {function.__name__} to show")
     if frame.values["grid"]:
-        warped = _warped_grid(result, frame)
-        over += warped
-        if warped:
-            layers = [each for each in layers if not isinstance(each, Lines)]
+        if warped := _warped_grid(result, frame):
+            layers = [each for each in layers if not isinstance(each, Lines)] + warped
         else:
             captions.append("no map to warp a grid")
-    return replace(scene, layers=[*under, *layers, *over], caption="; ".join(captions))
+    return replace(scene, layers=layers, caption="; ".join(captions))
 
 
-def _field(
-    function: Callable[[Solution, int, Array], Array | None],
-    side: int,
-    result: Result,
-    scene: Scene,
-    frame: CloudFrame,
-) -> Raster | None:
+def _field(background: str, result: Result, scene: Scene, frame: CloudFrame) -> Raster | None:
+    function, side, _ = _FIELDS[background]
     square, xy = square_grid(scene.extent, _FIELD_SIZE)
     points, values = frame.plane.lift(xy), np.zeros(len(xy))
     for solution, rows, _ in _pieces(result, frame, side, points):
@@ -147,7 +136,7 @@ def _field(
             return None
         # A witness has a true zero. A potential is known only up to a constant.
         values[rows] = found if function is witness else found - np.median(found)
-    # Bands, which read as contours.
+    # The values are rounded into bands, whose edges read as contours.
     bands = np.round(8 * values / (np.abs(values).max() or 1)) / 8
     levels = (127.5 * (1 + bands)).astype(np.uint8).reshape(_FIELD_SIZE, _FIELD_SIZE)
     return Raster("background", levels, square, "signed", 0.6)
@@ -162,23 +151,14 @@ def _warped_grid(result: Result, frame: CloudFrame) -> list[Layer]:
     lines = np.array([left, bottom]) + unit * [right - left, top - bottom]
     if (sent := _sent(result, frame, lines.reshape(-1, 2))) is None:
         return []
-    if frame.plane.is_line:
-        starts = np.column_stack([lines[-1, :, 0], np.ones(_GRID_SAMPLES)])
-        return [
-            Lines("warped grid", starts, sent[0][-_GRID_SAMPLES:], "ink", width=1.1, opacity=0.8)
-        ]
     warped = sent[0].reshape(lines.shape)
-    return [
-        Lines("grid", lines[:, 0], lines[:, -1], "source", width=0.7, opacity=0.4),
-        Lines(
-            "warped grid",
-            warped[:, :-1].reshape(-1, 2),
-            warped[:, 1:].reshape(-1, 2),
-            "ink",
-            width=1.1,
-            opacity=0.8,
-        ),
-    ]
+    if frame.plane.is_line:
+        start, end = np.column_stack([lines[-1, :, 0], np.ones(_GRID_SAMPLES)]), warped[-1]
+        straight = []
+    else:
+        start, end = warped[:, :-1].reshape(-1, 2), warped[:, 1:].reshape(-1, 2)
+        straight = [Lines("grid", lines[:, 0], lines[:, -1], "source", width=0.7, opacity=0.4)]
+    return [*straight, Lines("warped grid", start, end, "ink", width=1.1, opacity=0.8)]
 
 
 def _flow(plan: Array, colours: Colour, plane: Plane) -> Flow:
@@ -206,21 +186,14 @@ def _probe(xy: Array, result: Result, frame: CloudFrame) -> Item:
         return _overlay(layers, "no answer for a new point")
     moved, (weights,) = sent
     heavy = np.argsort(weights)[::-1][: min(80, (weights > 2e-3).sum())]
-    strength = np.sqrt(weights[heavy])
+    starts, widths = xy.repeat(len(heavy), 0), 0.2 + 4 * np.sqrt(weights[heavy])
     layers += [
-        Lines(
-            "weights",
-            xy.repeat(len(heavy), 0),
-            plane.target[heavy],
-            "target",
-            width=0.2 + 4 * strength,
-            opacity=0.55,
-        ),
+        Lines("weights", starts, plane.target[heavy], "target", width=widths, opacity=0.55),
         Lines("goes to", xy, moved, "ink", width=2, opacity=1, arrows=True),
         Points("lands", moved, "ink", "ring", size=5, opacity=1),
     ]
-    caption = f"{np.exp(-weights[weights > 0] @ np.log(weights[weights > 0])):.1f} targets"
-    caption = caption if weights.any() else "by its fitted map"
+    perplexity = np.exp(-weights[weights > 0] @ np.log(weights[weights > 0]))
+    caption = f"{perplexity:.1f} targets" if weights.any() else "by its fitted map"
     if width := _kernel_width(_pieces(result, frame, 0, plane.lift(xy))[0][0]):
         turn = np.linspace(0, 2 * np.pi, 41)
         height = 0 if plane.is_line else width

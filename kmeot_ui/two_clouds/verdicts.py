@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 
 from kmeot_core import Solution
+from kmeot_core.basics.weights import variances
 from kmeot_core.solution import map_error
 
 from ..catalog.kme import LAM
@@ -21,7 +22,7 @@ TIE = 0.03
 # Where EMD's number lies along a score's bar.
 _EMD_MARK = 0.6
 NOTABLY_MISPLACED = 0.05
-# Stands where the winner will, since a draft can rank the methods otherwise.
+# This stands in the winner's place, since a draft can rank the methods otherwise.
 REFINING = "The scores are not final yet."
 _NOTABLY_SHRUNK, _HARDLY_SPREAD = 0.25, 1.5
 
@@ -41,14 +42,9 @@ def misplaced(solution: Solution) -> float:
 def shrinkage(solution: Solution) -> float:
     """Return the share by which the moved cloud is narrower than the target."""
     problem, mapped = solution.problem, ~solution.unmapped
-    variances = []
-    for points, weights in (
-        (solution.transported[mapped], solution.plan.sum(axis=1)[mapped]),
-        (problem.target, problem.target_weights),
-    ):
-        shares = weights / weights.sum()
-        variances.append((shares @ (points - shares @ points) ** 2).sum())
-    return float(1 - np.sqrt(variances[0] / variances[1])) if variances[1] else 0.0
+    moved = variances(solution.transported[mapped], solution.plan.sum(axis=1)[mapped]).sum()
+    target = variances(problem.target, problem.target_weights).sum()
+    return float(1 - np.sqrt(moved / target)) if target else 0.0
 
 
 def against_emd(number: float, exact: float) -> tuple[str, Tone]:
@@ -122,10 +118,9 @@ def verdict(
         return Sentence(f"No mass moves at all.{_to_firm_up(method, frame)}", "warning")
     shrunk, spread = shrinkage(solution), solution.spread
     if fault := misplacement(method, solution, frame):
-        is_cheaper = solution.transport_cost < exact.transport_cost
-        return Sentence(
-            f"Cheaper than EMD only because {fault}" if is_cheaper else fault, "warning"
-        )
+        if solution.transport_cost < exact.transport_cost:
+            fault = f"Cheaper than EMD only because {fault}"
+        return Sentence(fault, "warning")
     if method is EMD:
         partners = "one partner" if spread < 1.05 else "few partners"
         return Sentence(
@@ -143,8 +138,8 @@ def verdict(
     if _is_worse(solution, exact, frame):
         fault = f"Averaging over {spread:.0f} targets does more harm than good here."
         return Sentence(fault + _to_smooth(method, frame, "Lower"))
-    price = f" The cloud shrinks by {shrunk:.0%}." if shrunk >= 0.01 else ""
-    return Sentence(f"Averages over about {spread:.0f} targets, which evens out chance.{price}")
+    drawback = f" The cloud shrinks by {shrunk:.0%}." if shrunk >= 0.01 else ""
+    return Sentence(f"Averages over about {spread:.0f} targets, which evens out chance.{drawback}")
 
 
 def score(

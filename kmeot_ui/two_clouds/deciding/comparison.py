@@ -88,22 +88,15 @@ def draw_comparison(rivals: Iterable[Trial], frame: CloudFrame, bench: Workbench
     if not frame.with_sweeps:
         return
     cells = Cells(frame, bench.sweep, held_out_cell)
-    results: list[_Result] = []
-    for trial in trials:
-        wanted = (cells.want_on_split(trial.method, trial.changes, split) for split in SPLITS)
-        results.append((trial, list(filter(None, wanted))))
+    results = [(trial, cells.want_on_splits(trial.method, trial.changes)) for trial in trials]
     is_done = all(len(found) == len(SPLITS) for _, found in results)
     closest = _closest(results) if is_done else []
+    finding = _finding(results, closest) if is_done else Sentence("The splits are being solved.")
+    caveats = (Entry(MEASURES[name].title.capitalize(), MEASURES[name].meaning) for name in names)
     frame.items |= {
         "comparison": _table(results, closest, names, frame.values),
-        "finding-compared": _finding(results, closest)
-        if is_done
-        else Sentence("The splits are being solved."),
-        "caveats": Readout(
-            tuple(
-                Entry(MEASURES[name].title.capitalize(), MEASURES[name].meaning) for name in names
-            )
-        ),
+        "finding-compared": finding,
+        "caveats": Readout(tuple(caveats)),
     }
     frame.tables["comparison"] = partial(cell_records, [c for _, found in results for c in found])
 
@@ -175,18 +168,20 @@ def _warning(cells: list[Cell]) -> str:
 
 
 def _closest(results: list[_Result]) -> list[Trial]:
-    """Return the trial with the best held-out fit, and all whose mean ± deviation overlaps its."""
-    sound = [(trial, cells) for trial, cells in results if not _warning(cells)]
-    fits = [numbers_of(cells, "held_out_fit") for _, cells in sound]
-    if not fits:
-        return []
-    best = min(fits, key=np.mean)
-    reach = best.mean() + best.std(ddof=1)
-    return [
-        trial
-        for (trial, _), numbers in zip(sound, fits, strict=True)
-        if numbers.mean() - numbers.std(ddof=1) <= reach
+    """Return the trial with the best held-out fit, and those that tie with it.
+
+    Two trials tie if their ranges of one standard deviation overlap.
+    """
+    sound = [
+        (trial, numbers_of(cells, "held_out_fit"))
+        for trial, cells in results
+        if not _warning(cells)
     ]
+    if not sound:
+        return []
+    best = min((fits for _, fits in sound), key=np.mean)
+    reach = best.mean() + best.std(ddof=1)
+    return [trial for trial, fits in sound if fits.mean() - fits.std(ddof=1) <= reach]
 
 
 def _finding(results: list[_Result], closest: list[Trial]) -> Sentence:
@@ -211,15 +206,12 @@ def _finding(results: list[_Result], closest: list[Trial]) -> Sentence:
 def _script(trials: list[Trial], frame: CloudFrame) -> list[str]:
     lines = ["", "trials = {"]
     for trial in trials:
-        method = trial.method
-        solver, arguments = None, {}
-        if method:
+        name, solver, arguments = f"{trial.title} {trial.setting}".strip(), None, {}
+        if method := trial.method:
             values = varied(frame, method.settings, trial.changes)
             arguments = method.arguments(with_defaults(values, method.settings, frame.clouds))
             solver = method.solve.__name__
-        lines.append(
-            f"    {f'{trial.title} {trial.setting}'.strip()!r}: ({solver}, {arguments!r}),"
-        )
+        lines.append(f"    {name!r}: ({solver}, {arguments!r}),")
     return [
         *lines,
         "}",

@@ -48,24 +48,23 @@ class _Cloud:
     points: Array
     weights: Array
 
+    def _average(self, values: Array) -> Array:
+        return self.weights @ values / (self.weights.sum() or np.nan)
+
     @property
     def means(self) -> Array:
-        return self.weights @ self.points / (self.weights.sum() or np.nan)
+        return self._average(self.points)
 
     @property
     def deviations(self) -> Array:
-        return np.sqrt(
-            self.weights @ (self.points - self.means) ** 2 / (self.weights.sum() or np.nan)
-        )
+        return np.sqrt(self._average((self.points - self.means) ** 2))
 
 
 def _clouds(clouds: Clouds, solutions: Mapping[str, Solution]) -> dict[str, _Cloud]:
     """Return the target, the source, and the source as each method moves it."""
     problem = clouds.problem
-    source, target = (
-        records.now.take(records.solved)
-        for records in (records_of(clouds, side) for side in (SOURCE, TARGET))
-    )
+    records = records_of(clouds, SOURCE), records_of(clouds, TARGET)
+    source, target = (each.now.take(each.solved) for each in records)
     found = {
         "target": _Cloud(target.in_file_units(problem.target), problem.target_weights),
         "source": _Cloud(source.in_file_units(problem.source), problem.source_weights),
@@ -142,12 +141,9 @@ def _histograms(
 
 def _records(clouds: dict[str, _Cloud], columns: list[str], frame: CloudFrame) -> Iterator[Values]:
     for name, cloud in clouds.items():
-        about = (
-            {"cloud": f"moved by {name}", **method_settings(name, frame)}
-            if name in METHODS
-            else {"cloud": name}
-        )
-        for column, mean, deviation in zip(
-            columns, cloud.means.tolist(), cloud.deviations.tolist(), strict=True
-        ):
+        about: Values = {"cloud": name}
+        if name in METHODS:
+            about = {"cloud": f"moved by {name}", **method_settings(name, frame)}
+        means, deviations = cloud.means.tolist(), cloud.deviations.tolist()
+        for column, mean, deviation in zip(columns, means, deviations, strict=True):
             yield {"column": column, "mean": mean, "standard_deviation": deviation, **about}

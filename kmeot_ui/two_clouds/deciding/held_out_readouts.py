@@ -26,8 +26,7 @@ def draw_held_out(columns: Mapping[str, Method], frame: CloudFrame, bench: Workb
             continue
         if why_not_measured(clouds) or refusal_of(method, clouds, frame.values):
             continue
-        cells = Cells(frame, bench.extras, held_out_cell)
-        found = list(filter(None, (cells.want_on_split(method, {}, split) for split in SPLITS)))
+        found = Cells(frame, bench.extras, held_out_cell).want_on_splits(method, {})
         frame.items[panel] = _readout(found, measures_for(clouds), frame.values)
         every_cell += found
     if every_cell:
@@ -35,12 +34,10 @@ def draw_held_out(columns: Mapping[str, Method], frame: CloudFrame, bench: Workb
 
 
 def _readout(cells: list[Cell], names: list[str], values: Values) -> Readout:
-    entries = [
-        Entry(
-            title_of(name, values), " ".join(mean_and_spread(cells, name)), MEASURES[name].meaning
-        )
-        for name in names
-    ]
+    entries = []
+    for name in names:
+        figure = " ".join(mean_and_spread(cells, name))
+        entries.append(Entry(title_of(name, values), figure, MEASURES[name].meaning))
     floors = numbers_of(cells, "between_halves")
     floor = short(floors.mean()) if len(floors) == len(SPLITS) else "…"
     entries.insert(1, Entry("target's halves", floor, _HALVES))

@@ -83,6 +83,5 @@ def measures_of(name: str, frame: CloudFrame) -> dict[str, object]:
 
 def metrics_rows(by_method: dict[str, dict[str, object]], frame: CloudFrame) -> Rows:
     blank = dict.fromkeys(_METRICS_HEADER)
-    return with_settings(
-        (blank | {"method": name} | each for name, each in by_method.items()), frame
-    )
+    records = (blank | {"method": name} | each for name, each in by_method.items())
+    return with_settings(records, frame)

@@ -53,9 +53,8 @@ def _edit_cells(records: Records) -> Iterator[list[object]]:
         yield from [[]] * count
         return
     edits = np.full(len(now.points), "added", object)
-    edits[:count] = np.where(
-        (now.points[:count] != records.table.points).any(axis=1), "dragged", ""
-    )
+    was_dragged = (now.points[:count] != records.table.points).any(axis=1)
+    edits[:count] = np.where(was_dragged, "dragged", "")
     places = np.where((edits == "")[:, None], np.nan, now.in_file_units(now.points))
     edits[records.removed] = "removed"
     for edit, place in zip(edits, places, strict=True):
@@ -98,10 +97,10 @@ def moved_rows(clouds: Clouds, transported: Array, move: Callable[[Table], Array
     `move` takes the rows that were not solved on, and gives NaN for any that it cannot move.
     """
     records = records_of(clouds, SOURCE)
-    now, others = records.now, records.unsolved
+    now = records.now
     moved, how = np.full(now.points.shape, np.nan), np.full(len(now.points), "no map", object)
-    if len(others):
-        moved[others] = move(now.take(others))
+    if len(unsolved := np.setdiff1d(np.arange(len(now.points)), records.solved)):
+        moved[unsolved] = move(now.take(unsolved))
     how[~np.isnan(moved[:, 0])] = "out of sample"
     moved[records.solved] = transported
     how[records.solved] = np.where(np.isnan(transported[:, 0]), "sends no mass", "plan")

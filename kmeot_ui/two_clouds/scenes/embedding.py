@@ -33,7 +33,7 @@ def contour(heights: Array, level: float, xs: Array, ys: Array) -> tuple[Array, 
     first = above[:-1, :-1]
     is_mixed = (first != above[:-1, 1:]) | (first != above[1:, 1:]) | (first != above[1:, :-1])
     cell_rows, cell_columns = np.nonzero(is_mixed)
-    # Round each of those cells, back to its first corner.
+    # Walk round each crossed cell, and back to its first corner.
     rows, columns = cell_rows[:, None] + (0, 0, 1, 1, 0), cell_columns[:, None] + (0, 1, 1, 0, 0)
     excess, corners = heights[rows, columns] - level, np.stack([xs[columns], ys[rows]], axis=-1)
     crossed = (excess[:, :-1] > 0) != (excess[:, 1:] > 0)

@@ -51,16 +51,10 @@ def _shares_of_one(solution: Solution, plane: Plane) -> list[Layer]:
         return []
     shares = solution.plan[row[0]] / solution.plan[row[0]].sum()
     targets = np.flatnonzero(shares > _LEAST_SHARE)
-    starts, widths = plane.source[row.repeat(len(targets))], 7 * np.sqrt(shares[targets])
+    starts, ends = plane.source[row.repeat(len(targets))], plane.target[targets]
+    widths = np.round(7 * np.sqrt(shares[targets]), 1)
     return [
-        Lines(
-            "one point's shares",
-            starts,
-            plane.target[targets],
-            "accent",
-            width=widths.round(1),
-            opacity=0.55,
-        ),
+        Lines("one point's shares", starts, ends, "accent", width=widths, opacity=0.55),
         Points("that point", plane.source[row], "accent", "ring", size=7, opacity=1),
     ]
 
@@ -69,14 +63,8 @@ def reach_of(solution: Solution, plane: Plane) -> list[Layer]:
     if "sigma" not in solution.parameters or solution.parameters["kernel"] == "delta":
         return []
     sigma = float(np.ravel(solution.parameters["sigma"])[0])  # The source's, if they differ.
-    return [
-        Reach(
-            "sigma",
-            "Each circle shows the reach of σ",
-            plane.source[plane.landmarks(_REACHES)],
-            sigma,
-        )
-    ]
+    centres = plane.source[plane.landmarks(_REACHES)]
+    return [Reach("sigma", "Each circle shows the reach of σ", centres, sigma)]
 
 
 def arrow_scene(
