@@ -25,7 +25,6 @@ from .pruning import pruned
 from .recorder import Recording
 from .shell import in_shell, installed
 
-_ENTRY = "recorded/page.js"
 # A picture would be fetched from somewhere, so it stays a link.
 _MARKDOWN = (
     MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"]).disable("image")
@@ -68,7 +67,7 @@ def page_document(recording: Recording, around: Surroundings) -> str:
     values = {name: str(value).lower() for name, value in grid.start.items() if value is not None}
     live = around.live and f"{around.live}{path_of(page)}?{urlencode({'v': VERSION, **values})}"
     body = '<div id="board"></div>' + _data(recording, "", {})
-    return in_shell(title_of(page), body, entry=_ENTRY, menu=around.menu, live=live)
+    return in_shell(title_of(page), body, around.menu, live)
 
 
 def lesson_document(recording: Recording, name: str, lesson: Lesson, around: Surroundings) -> str:
@@ -91,12 +90,11 @@ def lesson_document(recording: Recording, name: str, lesson: Lesson, around: Sur
         f"</div>{_data(recording, name, course)}"
     )
     live = around.live and f"{around.live}lessons?{urlencode({'lesson': name})}"
-    return in_shell(lesson.claim, body, entry=_ENTRY, menu=around.menu, live=live)
+    return in_shell(lesson.claim, body, around.menu, live)
 
 
 def bytes_around_the_frames(*, with_charts: bool) -> int:
-    shell = in_shell("", _plotly() if with_charts else "", entry=_ENTRY, menu={}, live="")
-    return len(shell.encode())
+    return len(in_shell("", _plotly() if with_charts else "", menu={}, live="").encode())
 
 
 def _data(recording: Recording, lesson: str, course: Mapping[str, Any]) -> str:

@@ -2,7 +2,7 @@
 
 import timeit
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import product
@@ -47,11 +47,8 @@ class _Sampler:
         page, chapter = grid.layout.page.name, grid.chapters[0]
         self.studio = Studio(page, pruned(grid).parts, chapter, grid.upload)
         self.studio.with_guides = False
-        names, stops = (
-            [each.name for each in chapter.choices],
-            (each.stops for each in chapter.choices),
-        )
-        views = [dict(zip(names, chosen, strict=True)) for chosen in product(*stops)]
+        options = ([(axis.name, stop) for stop in axis.stops] for axis in chapter.choices)
+        views = list(map(dict, product(*options)))
         self._views, self._all_views = views[:: -(-len(views) // _MOST_VIEWS)], len(views)
         self.was_cut_short = self.has_charts = False
         self._text, self._arrays = zlib.compressobj(), zlib.compressobj()
@@ -89,9 +86,9 @@ class _Sampler:
         again = partial(self.studio.take, {}, _SECONDS_A_SAMPLE)
         return min(timeit.repeat(again, timer=thread_time, number=1))
 
-    def mean_cost(self, samples: Iterable[Values]) -> Array:
+    def mean_cost(self, axes: Sequence[Axis]) -> Array:
         costs: list[Array] = []
-        for changes in samples:
+        for changes in _spread_over(axes):
             costs.append(self.cost(changes))
             if self.was_cut_short:
                 break
@@ -100,15 +97,12 @@ class _Sampler:
 
 def _spread_over(axes: Sequence[Axis]) -> list[dict[str, Any]]:
     """Return samples that try each axis low, in the middle and high, out of step with the next."""
-    return [
-        {
-            axis.name: axis.stops[
-                int(((sample + turn) % _SAMPLES + 0.4) / _SAMPLES * len(axis.stops))
-            ]
-            for turn, axis in enumerate(axes)
-        }
-        for sample in range(_SAMPLES)
-    ]
+    samples: list[dict[str, Any]] = [{} for _ in range(_SAMPLES)]
+    for turn, axis in enumerate(axes):
+        for number, sample in enumerate(samples):
+            share = ((number + turn) % _SAMPLES + 0.4) / _SAMPLES
+            sample[axis.name] = axis.stops[int(share * len(axis.stops))]
+    return samples
 
 
 def estimate(grid: Grid) -> Estimate:
@@ -118,21 +112,16 @@ def estimate(grid: Grid) -> Estimate:
     # For each stop of the shared sliders: its first frame, and those of the methods' own sliders.
     again, more = first, np.zeros(2)
     for group in chapter.groups:
-        more += (size_of(group) - 1) * sampler.mean_cost(_spread_over(group))
+        more += (size_of(group) - 1) * sampler.mean_cost(group)
     if len(chapter.groups) > 1 and not sampler.was_cut_short:
         slowest, *others = chapter.groups
         apart = slowest, [axis for group in others for axis in group]
         meeting = sampler.cost_of_meeting(*(_spread_over(axes)[1] for axes in apart))
         more += size_of(slowest) * sum(map(size_of, others)) * meeting
     if chapter.shared:
-        again = sampler.mean_cost(_spread_over(chapter.shared))
-    seconds, size = np.sum(
-        [
-            first + (size_of(each.shared) - 1) * again + size_of(each.shared) * more
-            for each in grid.chapters
-        ],
-        axis=0,
-    )
+        again = sampler.mean_cost(chapter.shared)
+    shared_stops = (size_of(each.shared) for each in grid.chapters)
+    seconds, size = np.sum([first + (n - 1) * again + n * more for n in shared_stops], axis=0)
     seconds = _START_SECONDS + _SLOWDOWN * (seconds + grid.frames * drawing_again) / POOL.width
     size = _BASE64 * size + bytes_around_the_frames(with_charts=sampler.has_charts)
     return Estimate(float(seconds), float(size), sampler.was_cut_short)

@@ -133,11 +133,8 @@ def grid_of(
         if name in kept and isinstance(setting, Choice)
     }
     options = {name: chosen for name, chosen in options.items() if len(chosen) > 1}
-    starts = [start]
-    if data and data.name in options:
-        starts += [
-            _on_other_data(page, start, {data.name: each}) for each in options[data.name][1:]
-        ]
+    other_data = [{data.name: each} for each in options.get(data.name, [])[1:]] if data else []
+    starts = [start, *(_on_other_data(page, start, choice) for choice in other_data)]
     choices = [
         Axis(name, tuple(each)) for name, each in options.items() if page.settings[name] is not data
     ]

@@ -50,10 +50,8 @@ class Cutter:
         piece: Piece
         if isinstance(value, np.ndarray):
             dtype, data = typed(value)
-            piece, content = (
-                Numbers(dtype, value.shape, data),
-                f"{dtype}{value.shape}".encode() + data,
-            )
+            piece = Numbers(dtype, value.shape, data)
+            content = f"{dtype}{value.shape}".encode() + data
         else:
             piece = self._encoder.encode(value if isinstance(value, Mapping) else members_of(value))
             content = piece.encode()
@@ -93,9 +91,8 @@ def packed(contents: Mapping[str, Any], pieces: Pieces) -> tuple[bytes, bytes]:
     numbers, lines, arrays = numbering(pieces), [], bytearray()
     for piece in (table, *pieces.values()):
         if isinstance(piece, Numbers):
-            lines.append(
-                json.dumps({"dtype": piece.dtype, "shape": piece.shape, "at": len(arrays)})
-            )
+            header = {"dtype": piece.dtype, "shape": piece.shape, "at": len(arrays)}
+            lines.append(json.dumps(header))
             arrays += piece.data + bytes(-len(piece.data) % _ALIGNMENT)
         else:
             lines.append(_REFERENCE.sub(lambda found: f'{{"@":{numbers[int(found[1])]}}}', piece))

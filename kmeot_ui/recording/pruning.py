@@ -1,7 +1,8 @@
 """The pruning of a layout to the parts that work without a solver."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
+from itertools import zip_longest
 
 from ..engine.layout import (
     Box,
@@ -22,8 +23,6 @@ from ..engine.layout import (
 from ..engine.panels import Words
 from .grid import MOVES, Grid
 
-_FIGURE = Button("Save a figure", "export")
-
 
 def pruned(grid: Grid) -> Layout:
     layout = grid.layout
@@ -37,13 +36,9 @@ def _kept(parts: Iterable[Part], grid: Grid) -> list[Part]:
     kept = [each for part in parts for each in _in_place_of(part, grid)]
     return [
         part
-        for index, part in enumerate(kept)
-        if not isinstance(part, Heading) or _heads_controls(kept[index + 1 :])
+        for part, following in zip_longest(kept, kept[1:])
+        if not isinstance(part, Heading) or isinstance(following, Controls)
     ]
-
-
-def _heads_controls(following: Sequence[Part]) -> bool:
-    return bool(following) and isinstance(following[0], Controls)
 
 
 def _in_place_of(part: Part, grid: Grid) -> list[Part]:
@@ -62,19 +57,15 @@ def _in_place_of(part: Part, grid: Grid) -> list[Part]:
             return [replace(part, names=names)] if names else []
         case Tabs():
             return [Tabs(part.name)] if part.name in controls else []
-        case Tools():
-            return (
-                [part]
-                if part.group == "play" or (part.group == "undo" and MOVES in controls)
-                else []
-            )
+        case Tools(group="undo"):
+            return [part] if MOVES in controls else []
+        case Tools(group="play") | Button(action="reset" | "present"):
+            return [part]
         case Button(action="export"):
-            return [_FIGURE]
-        case Button():
-            return [part] if part.action in ("reset", "present") else []
+            return [Button("Save a figure", "export")]
         case Place():
             panel = next(each for each in grid.layout.page.panels if each.name == part.name)
             return [] if isinstance(panel, Words) and panel.live_only else [part]
-        case Link() | Download():
+        case Tools() | Button() | Link() | Download():
             return []
     return [part]

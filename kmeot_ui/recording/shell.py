@@ -85,10 +85,11 @@ def link(text: str, address: str, attributes: str = "") -> str:
     return f'<a href="{escape(address)}"{attributes}>{escape(text)}</a>'
 
 
-def in_shell(title: str, body: str, *, entry: str, menu: Mapping[str, str], live: str) -> str:
+def in_shell(title: str, body: str, menu: Mapping[str, str], live: str, entry: str = "page") -> str:
     """Wrap the HTML of `body` into a whole page.
 
-    `menu` has an address for each title, and `live` is the address of the app.
+    `menu` has an address for each title, and `live` is the address of the app. `entry` names the
+    module in assets/js/recorded/ that starts the page.
     """
     if live:
         where = link("open the live app", live, ' id="live" target="_blank" rel="noopener"') + "."
@@ -106,5 +107,5 @@ def in_shell(title: str, body: str, *, entry: str, menu: Mapping[str, str], live
         menu="".join(links),
         where=where,
         body=body,
-        scripts=_scripts(entry),
+        scripts=_scripts(f"recorded/{entry}.js"),
     )

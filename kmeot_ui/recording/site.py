@@ -115,4 +115,4 @@ def index_document(live: str) -> str:
         f"</p>{start}<h2>The lessons</h2><ol>{lessons}</ol>"
         f"<h2>Pages to explore</h2><ul>{pages}</ul></div>"
     )
-    return in_shell("Course", body, entry="recorded/contents.js", menu=_menu(""), live=live)
+    return in_shell("Course", body, _menu(""), live, entry="contents")

@@ -61,16 +61,13 @@ class Draft:
         try:
             st.session_state.draft = UPLOADS.put(self, size, replacing=[ticket()])
         except NoRoom:
-            self.forget_results()
+            self._results.clear()
             raise
-
-    def forget_results(self) -> None:
-        self._results.clear()
 
     def put_aside(self) -> None:
         """Keep the files, but not parsed, until the dialog opens again."""
         self.refused.clear()
-        self.forget_results()
+        self._results.clear()
         with suppress(NoRoom):  # It then keeps the room that it has.
             self.hold()
 
@@ -106,24 +103,19 @@ class Draft:
         before = self.chosen.pop(role, None)
         if chosen is not None:
             self.chosen[role] = chosen
-        if before and role == "source" and self._file_of("target") is before.file:
+        target = self.chosen.get("target")
+        if role == "source" and before and target and target.file is before.file:
             del self.chosen["target"]
         if role == "target" and "source" in self.chosen:
             self.set("source", split=None)
         self._forget_rows()
-        self._results = {
-            slot: each
-            for slot, each in self._results.items()
-            if not slot.startswith((role, "pair"))
-        }
+        for slot in (f"{role} columns", f"{role} table", "pair"):
+            self._results.pop(slot, None)
         self.revision += 1
 
     def _forget_rows(self) -> None:
         """Forget the rows to leave out, whose numbers mean nothing in another file or cloud."""
         self.options = {name: value for name, value in self.options.items() if name == "scale"}
-
-    def _file_of(self, role: str) -> File | None:
-        return self.chosen[role].file if role in self.chosen else None
 
     def offer(self, role: str, new: ChosenFile) -> None:
         """Choose a new file for a role, unless it cannot be read and the present one can."""

@@ -14,15 +14,14 @@ from ..plain_text import say
 from ..visitors import Request
 from . import lifecycle
 
+_LABELS = {"source": "The photograph to recolour", "target": "The colours to take"}
+
 
 @st.dialog("Your photos", on_dismiss=lifecycle.finish)
 def photos_dialog(request: Request) -> None:
     in_use = photos_on_screen(parse_values(request.values, COLOUR.settings)[0], request.upload)
     chosen, are_good = {}, True
-    for role, label in (
-        ("source", "The photograph to recolour"),
-        ("target", "The colours to take"),
-    ):
+    for role, label in _LABELS.items():
         preview, chooser = st.columns([1, 3], vertical_alignment="center")
         if upload := chooser.file_uploader(label, key=f"{role}-photo"):
             try:

@@ -119,8 +119,7 @@ def _uploader(draft: Draft, role: str) -> None:
         return
     new, advice = draft.refused[role]
     if role in draft.chosen:
-        stays = f"{advice.text} The file below stays as it was."
-        advice = Advice(stays, advice.remedies)
+        advice = Advice(f"{advice.text} The file below stays as it was.", advice.remedies)
     _advise(advice, f"{role}-refused", Draft.mend_refused, role)
     if new and role in draft.chosen:
         label = "Take the new file anyway, and choose how to read it"
