@@ -113,7 +113,7 @@ class File:
         named = [part for part in self.parts if ROLES[role].search(part.lower())]
         return named[0] if len(named) == 1 else None
 
-    def sheet(self, layout: Layout) -> RawCells:
+    def cells(self, layout: Layout) -> RawCells:
         parts, part = self.parts, layout.part
         with naming(self.name):
             contents = self.contents()

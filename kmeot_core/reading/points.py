@@ -125,7 +125,7 @@ def read_points(
         as_choice(decimal, "decimal", (".", ","))
     if separator is not None and separator not in SEPARATORS:
         raise InputError(f"separator is {separator!r}. Choose one of {list(SEPARATORS)}.")
-    raw = file.sheet(Layout(part, header, decimal, separator, encoding, transpose))
+    raw = file.cells(Layout(part, header, decimal, separator, encoding, transpose))
     labelled_by = None if labels_file is None else File.open(labels_file)
     chosen = coordinates, skip_columns, labels, labelled_by, ids, weights, split, skip_missing
     return table_of(Columns(raw), Choices(*chosen), file.name, encoding)
@@ -169,7 +169,7 @@ def _roles(columns: Columns, choices: Choices, sides: Sides | None) -> _Roles:
     used = {label, key, weight, sides and sides.column, *coordinates}
     if choices.ids is None:
         key = columns.id_column([column for column in columns.filled if column not in used])
-    header = columns.sheet.header or []
+    header = columns.raw.header or []
     present = sorted({*columns.filled, *(index for index, name in enumerate(header) if name)})
     unused = [column for column in present if column not in used and column != key]
     is_open = len(guesses) > 1 and choices.labels is None and not choices.labels_file
@@ -196,7 +196,7 @@ def table_of(columns: Columns, choices: Choices, name: str, encoding: str | None
         rows, notes = _usable_rows(columns, roles, sides, choices.skip_missing)
         ids = None if roles.id is None else _texts(columns, roles.id)
         labels = None if roles.label is None else _texts(columns, roles.label)
-    raw, names = columns.sheet, columns.names
+    raw, names = columns.raw, columns.names
     label_column = None if roles.label is None else names[roles.label]
     if choices.labels_file:
         labels, label_column, said = labels_from(choices.labels_file, columns.rows, ids, encoding)
@@ -232,7 +232,7 @@ def _usable_rows(
     among = sides.is_used if sides else np.ones(columns.rows, bool)
     is_kept, notes = complete_rows(columns, needed, among, skip_missing=skip_missing)
     if roles.weight is not None:
-        for row in np.flatnonzero(is_kept & (columns.sheet.numbers[:, roles.weight] < 0)):
+        for row in np.flatnonzero(is_kept & (columns.raw.numbers[:, roles.weight] < 0)):
             refuse_cell(columns, int(row), roles.weight, "a weight of 0 or more")
     return np.flatnonzero(is_kept), [sides.note, *notes] if sides else notes
 

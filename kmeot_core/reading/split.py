@@ -49,7 +49,7 @@ def _as_named(columns: Columns, column: int) -> Sides:
         if cell not in SIDES:
             both = "src" if "src" in cells else "source", "tgt" if "tgt" in cells else "target"
             raise Mendable(
-                f"{columns.sheet.describe(row, column)}. Give “source” or “target” there.",
+                f"{columns.raw.describe(row, column)}. Give “source” or “target” there.",
                 Remedy("leave out such rows", {"split": (name, *both)}),
             )
     note = f"The column {name} says which rows are the source or the target."
@@ -57,7 +57,7 @@ def _as_named(columns: Columns, column: int) -> Sides:
 
 
 def _at_threshold(columns: Columns, column: int, given: str) -> Sides:
-    name, values = columns.names[column], columns.sheet.numbers[:, column]
+    name, values = columns.names[column], columns.raw.numbers[:, column]
     threshold = to_number(given)
     if column not in columns.numeric or np.isnan(threshold):
         raise InputError(
@@ -81,7 +81,7 @@ def _by_values(columns: Columns, column: int, source: str, target: str) -> Sides
     def rows_with(value: str) -> Mask:
         found = np.array([spelled(cell) == spelled(value) for cell in cells])
         if is_number(value):
-            found |= columns.sheet.numbers[:, column] == to_number(value)
+            found |= columns.raw.numbers[:, column] == to_number(value)
         if not found.any():
             held = some_of(columns.commonest(column, len(cells)))
             raise InputError(f"the column {name} never holds “{value[:40]}”. It holds: {held}.")

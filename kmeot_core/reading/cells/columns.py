@@ -35,7 +35,7 @@ def names_labels(name: str) -> bool:
 
 class Columns:
     def __init__(self, raw: RawCells) -> None:
-        self.sheet = raw
+        self.raw = raw
         self.rows, count = raw.numbers.shape
         self.names: list[str] = []
         taken: set[str] = set()
@@ -55,12 +55,12 @@ class Columns:
         self.filled = sorted(self.numeric | self.wordy)
 
     def cells(self, column: int) -> list[str]:
-        return [self.sheet.cell(row, column) for row in range(self.rows)]
+        return [self.raw.cell(row, column) for row in range(self.rows)]
 
     def _sample(self, column: int) -> list[str]:
         """Return a column's cells from rows all over the file, or all if those are empty."""
         step = max(1, self.rows // _CELLS_LOOKED_AT)
-        sample = [self.sheet.cell(row, column) for row in range(0, self.rows, step)]
+        sample = [self.raw.cell(row, column) for row in range(0, self.rows, step)]
         return sample if any(sample) else self.cells(column)
 
     def commonest(self, column: int, most: int) -> list[str]:
@@ -83,19 +83,19 @@ class Columns:
         raise InputError(f"it has no column {column!r}. It has: {some_of(self.names, 20)}.")
 
     def _holds_fractions(self, column: int) -> bool:
-        values = self.sheet.numbers[:, column]
+        values = self.raw.numbers[:, column]
         return column in self.numeric and bool((values[np.isfinite(values)] % 1).any())
 
     def counts_rows(self, column: int) -> bool:
-        return bool((np.diff(self.sheet.numbers[:, column]) == 1).all())
+        return bool((np.diff(self.raw.numbers[:, column]) == 1).all())
 
     def is_index(self, column: int) -> bool:
-        header = self.sheet.header
+        header = self.raw.header
         if name := header[column] if header else "":
             is_named = _INDEX_NAME.fullmatch(plain_name(name)) or re.search("[a-z]I[dD]$", name)
             return bool(is_named) and not self._holds_fractions(column)
         is_first = column == self.filled[0]
-        counts = self.sheet.numbers[0, column] in (0, 1) and self.counts_rows(column)
+        counts = self.raw.numbers[0, column] in (0, 1) and self.counts_rows(column)
         if self._is_mostly_named:  # pandas and R leave their index unnamed, in order or not.
             return counts or (is_first and not self._holds_fractions(column))
         return is_first and counts and self.rows >= 8 and len(self.numeric) > 2

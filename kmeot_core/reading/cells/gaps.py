@@ -19,7 +19,7 @@ def complete_rows(
     columns: Columns, needed: list[int], among: Mask, *, skip_missing: bool
 ) -> tuple[Mask, list[str]]:
     """Mark the rows with a number in every needed column, and count the others in a note."""
-    raw, is_complete, gaps = columns.sheet, among.copy(), Counter[str]()
+    raw, is_complete, gaps = columns.raw, among.copy(), Counter[str]()
     is_usable = (raw.numbers >= -MAX_MAGNITUDE) & (raw.numbers <= MAX_MAGNITUDE)
     is_faulty = ~is_usable[:, needed] & among[:, None]
     for row in np.flatnonzero(is_faulty.any(axis=1)).tolist():
@@ -45,7 +45,7 @@ def _without(name: str) -> Remedy:
 
 
 def refuse_cell(columns: Columns, row: int, column: int, wanted: str) -> NoReturn:
-    raw, name, cell = columns.sheet, columns.names[column], columns.sheet.cell(row, column)
+    raw, name, cell = columns.raw, columns.names[column], columns.raw.cell(row, column)
     if cell in UNREADABLE:
         raise Mendable(f"the column {name} {UNREADABLE[cell]}", _without(name))
     wanted += " without brackets" if cell.startswith("(") else ""

@@ -170,7 +170,7 @@ class Draft:
         layout = Layout(**{name: chosen.options[name] for name in LAYOUT if name in chosen.options})
         room = ROOM_TO_READ * len(file.data)
         return self._remembered(
-            f"{role} columns", (file, layout), room, lambda: Columns(file.sheet(layout))
+            f"{role} columns", (file, layout), room, lambda: Columns(file.cells(layout))
         )
 
     def table(self, role: str, chosen: ChosenFile) -> Table:
@@ -179,7 +179,7 @@ class Draft:
         return self._remembered(
             f"{role} table",
             (columns, choices),
-            columns.sheet.numbers.nbytes,
+            columns.raw.numbers.nbytes,
             lambda: table_of(columns, choices, chosen.file.name, options.get("encoding")),
         )
 
@@ -212,6 +212,6 @@ def ticket() -> str:
 def _bytes_in(result: Columns | Table | OwnData) -> int:
     if isinstance(result, Columns):
         # A cell's number takes eight bytes, and its place in the text four.
-        return 12 * result.sheet.numbers.size + result.sheet.text_size
+        return 12 * result.raw.numbers.size + result.raw.text_size
     tables = [result] if isinstance(result, Table) else [result.source, result.target]
     return sum(map(bytes_in, tables))

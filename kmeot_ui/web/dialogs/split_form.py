@@ -66,7 +66,7 @@ def _start_split(draft: Draft, name: str | None, at_threshold: bool | None) -> N
 def _likely_split(columns: Columns, name: str, at_threshold: bool | None) -> Split:
     """Guess a column's split: by its two commonest values, or at the median of many numbers."""
     column = columns.find(name)
-    numbers = columns.sheet.numbers[:, column]
+    numbers = columns.raw.numbers[:, column]
     distinct = np.unique(numbers[np.isfinite(numbers)])
     if at_threshold is None:
         at_threshold = column in columns.numeric and len(distinct) > _FEW_VALUES
