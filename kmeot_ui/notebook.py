@@ -1,7 +1,6 @@
 """The app's pictures of a solution, for notebooks."""
 
 from dataclasses import replace
-from typing import Any
 
 import plotly.graph_objects as go
 
@@ -11,7 +10,7 @@ from kmeot_core.basics.checks import as_choice
 from .catalog.clouds import Clouds
 from .catalog.methods import METHODS
 from .drawing.figures import figure
-from .drawing.palette import PALETTES
+from .drawing.palette import PALETTES, coloured
 from .two_clouds.scenes.map_scenes import arrow_scene, moved_scene
 from .two_clouds.scenes.plan_scenes import plan_order, plan_scene
 from .two_clouds.scenes.plane import Plane
@@ -59,7 +58,8 @@ def plot(solution: Solution, kind: str = "arrows", theme: str = "light") -> go.F
     [('target', (2.0, 3.0)), ('moved source', (2.0, 3.0))]
     """
     as_choice(kind, "kind", ("arrows", "moved", "plan"))
-    palette, problem = PALETTES[as_choice(theme, "theme", PALETTES)], solution.problem
+    as_choice(theme, "theme", PALETTES)
+    problem = solution.problem
     clouds = Clouds(problem, axis_names=list(map(str, problem.columns or ())))
     plane = Plane.of(clouds)
     title = METHODS[solution.method].title if solution.method in METHODS else solution.method
@@ -71,19 +71,4 @@ def plot(solution: Solution, kind: str = "arrows", theme: str = "light") -> go.F
     drawn = figure(replace(scene, remark="" if solution.converged else "not converged"), None)
     drawn["data"] = [trace for trace in drawn["data"] if trace["x"]]
     drawn["layout"] |= {"paper_bgcolor": "paper", "plot_bgcolor": "paper", "font": {"color": "ink"}}
-    return go.Figure(_coloured(drawn, palette))
-
-
-def _coloured(value: Any, palette: dict[str, Any], key: str = "") -> Any:
-    """Replace each colour's name in a figure by the palette's colour, as the browser does."""
-    if isinstance(value, dict):
-        return {name: _coloured(member, palette, name) for name, member in value.items()}
-    if key in ("data", "annotations"):
-        return [_coloured(member, palette) for member in value]
-    if key == "colorscale":
-        return palette["ramps"][value]
-    if not key.endswith("color"):
-        return value
-    name, _, opacity = value.partition("/")
-    red, green, blue = bytes.fromhex(palette["named"][name][1:])
-    return f"rgba({red}, {green}, {blue}, {opacity or 1})"
+    return go.Figure(coloured(drawn, theme))

@@ -65,3 +65,20 @@ def cluster_colours(clusters: Indices) -> Indices:
 def letters(count: int) -> list[str]:
     """Return the names of `count` clusters: A, B, C and so on."""
     return list(ascii_uppercase[:count])
+
+
+def coloured(value: Any, theme: str, key: str = "") -> Any:
+    """Replace each colour's name in a Plotly figure by the theme's colour, as the browser does."""
+    palette = PALETTES[theme]
+    if isinstance(value, dict):
+        return {name: coloured(member, theme, name) for name, member in value.items()}
+    if isinstance(value, list) and key not in ("x", "y", "z"):
+        return [coloured(member, theme, key) for member in value]
+    if key == "colorscale":
+        return palette["ramps"][value]
+    if not key.endswith("color"):
+        return value
+    name, _, opacity = value.partition("/")
+    colour = palette["classes"][int(name)] if name.isdigit() else palette["named"][name]
+    red, green, blue = bytes.fromhex(colour[1:])
+    return f"rgba({red}, {green}, {blue}, {opacity or 1})"

@@ -154,6 +154,10 @@ class Workbench:
             entries.append(entry)
         return entries[-1][1]
 
+    def call(self, slot: str, function: Callable[..., T], *arguments: object) -> T:
+        """Return `function(*arguments)`, which is remembered while the arguments stay equal."""
+        return self.remember(slot, arguments, lambda: function(*arguments))
+
     def run(
         self, slot: str, key: object, start: Callable[[], Steps[T]], *, live: bool = True
     ) -> Work[T]:

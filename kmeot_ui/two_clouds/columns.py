@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from functools import partial
 
 from kmeot_core import Solution
 
@@ -164,7 +163,7 @@ def _draw_column(
     finished = work.result is not None
     # An exported figure has no score under it to say so.
     remark = "" if solution.converged else "not converged" if finished else "still refining"
-    order = bench.remember("order", exact, partial(plan_order, exact, frame.plane))
+    order = bench.call("order", plan_order, exact, frame.plane)
     frame.items |= bench.remember(
         f"{name} items",
         solution,

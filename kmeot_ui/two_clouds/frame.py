@@ -48,9 +48,9 @@ class CloudFrame(Frame):
         else:
             make = partial(generated_clouds, values)
         unedited, edits = bench.remember("clouds", key, make), values["edits"]
-        clouds = bench.remember("edited", (unedited, edits), partial(edited, unedited, edits))
-        plane = bench.remember("plane", clouds, partial(Plane.of, clouds))
-        notes = [*bench.remember("strays", clouds, partial(stray_notes, clouds)), *clouds.notes]
+        clouds = bench.call("edited", edited, unedited, edits)
+        plane = bench.call("plane", Plane.of, clouds)
+        notes = [*bench.call("strays", stray_notes, clouds), *clouds.notes]
         if plane.is_line and "angle" in active:
             active.remove("angle")
         data_set = DATA_SETS.get(values["data"])

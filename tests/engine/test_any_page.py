@@ -34,8 +34,7 @@ def round_trip(clouds, epsilon):
 
 
 def start(values, bench):
-    scale = values["scale"]
-    return Frame(values, data=bench.remember("clouds", scale, lambda: three_clouds(scale)))
+    return Frame(values, data=bench.call("clouds", three_clouds, values["scale"]))
 
 
 def draw(frame, bench):

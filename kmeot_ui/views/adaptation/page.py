@@ -85,12 +85,9 @@ def _draw(frame: AdaptationFrame, bench: Workbench) -> None:
     classes = [Key(str(name), colour) for name, colour in zip(names, colours, strict=True)]
     frame.items["legend"] = Legend((Key("Classes:", "ink", "none"), *classes))
     classifier = classifier_name(values) + (", or a method's own" if learners_of(values) else "")
-    say = partial(what_is_scored, clouds, classifier)
-    frame.items["scored-on"] = Sentence(bench.remember("scored on", (clouds, classifier), say))
+    frame.items["scored-on"] = Sentence(bench.call("scored on", what_is_scored, clouds, classifier))
     frame.items["finding"] = UNFINISHED
-    frame.items |= bench.remember(
-        "cloud items", clouds, partial(scenes.cloud_scenes, clouds, frame.plane)
-    )
+    frame.items |= bench.call("cloud items", scenes.cloud_scenes, clouds, frame.plane)
     # A drag of the angle or the noise moves the same points, which keep their letters.
     points = values["data"], values["seed"], clouds.own, len(clouds.problem.target)
     afresh = partial(Lettering, remembers=not bench.is_recording)
@@ -235,7 +232,7 @@ def _score_of_learner(
 
 
 def _guessing(frame: AdaptationFrame, bench: Workbench) -> float | None:
-    return bench.remember("guessing", frame.clouds, partial(guessing_accuracy, frame.clouds))
+    return bench.call("guessing", guessing_accuracy, frame.clouds)
 
 
 def _draw_scores(result: Adaptation, frame: AdaptationFrame, bench: Workbench) -> None:
@@ -254,8 +251,7 @@ def _draw_scores(result: Adaptation, frame: AdaptationFrame, bench: Workbench) -
         elif scored is not None:
             frame.scores[name] = scored
             if bench.shows(regions):
-                draw = partial(region_scene, title, scored, frame.plane)
-                frame.items[regions] = bench.remember(regions, (scored, title), draw)
+                frame.items[regions] = bench.call(regions, region_scene, title, scored, frame.plane)
     if None not in outcomes.values():
         scores = frame.scores.items()
         accuracies = {

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -59,9 +58,8 @@ def _start(values: dict[str, Any], bench: Workbench) -> HandFrame:
     chosen = _puzzle(values)
     puzzle = bench.remember("puzzle", chosen, lambda: chosen)  # It caches its solution.
     frame = HandFrame(values, replayed(puzzle, ""), shaping=("puzzle", "trip_cost", "edits"))
-    key = puzzle, values["edits"]
     try:
-        frame.worksheet = bench.remember("worksheet", key, partial(replayed, *key))
+        frame.worksheet = bench.call("worksheet", replayed, puzzle, values["edits"])
         values["edits"] = values["edits"] and position_of(frame.worksheet)
     except ValueError:
         frame.notices.append("The link's position cannot be reached, so the puzzle starts afresh.")
@@ -92,9 +90,9 @@ def _items(worksheet: Worksheet, task: str, is_recording: bool) -> dict[str, Ite
 
 
 def _draw(frame: HandFrame, bench: Workbench) -> None:
-    shown = frame.worksheet, frame.values["task"], bench.is_recording
-    frame.items |= bench.remember("items", shown, partial(_items, *shown))
-    frame.items["legend"] = puzzle_legend(frame.values["task"], can_drag=not bench.is_recording)
+    task = frame.values["task"]
+    frame.items |= bench.call("items", _items, frame.worksheet, task, bench.is_recording)
+    frame.items["legend"] = puzzle_legend(task, can_drag=not bench.is_recording)
 
 
 def _moves(values: Values, most: int) -> Moves:

@@ -89,8 +89,7 @@ def _draw(frame: DimensionFrame, bench: Workbench) -> None:
         frame.items[name] = (
             bench.remember(name, (dict(values), list(runs)), chart) if runs else None
         )
-    drawn = values["pair"], fixed
-    frame.items["pair"] = bench.remember("pair", drawn, partial(_pair_scene, *drawn))
+    frame.items["pair"] = bench.call("pair", _pair_scene, values["pair"], fixed)
     about = "Lines are means of five draws, and bands their range. Lower is better."
     frame.items["legend"] = Legend((Key(about, "ink", "none"),))
     frame.items["origin"] = Sentence(origin)

@@ -145,14 +145,12 @@ def draw_apart(frame: CloudFrame, bench: Workbench) -> None:
     for name, gauge in GAUGES.items():
         setting = setting_of(gauge, values)
         key = problem, setting
-        readings[name] = bench.remember(name, key, partial(gauge.read, *key))
-        curve = partial(_curve, gauge, pair, setting)
-        curves[name] = bench.remember(f"{name} curve", (pair, setting), curve)
+        readings[name] = bench.call(name, gauge.read, *key)
+        curves[name] = bench.call(f"{name} curve", _curve, gauge, pair, setting)
         items = partial(_pull_items, gauge, problem, readings[name])
         frame.items |= bench.remember(f"{name} items", key, items)
-    clouds = partial(_clouds_scene, problem, gap, sigma)
     frame.items |= {
-        "clouds": bench.remember("clouds scene", (problem, sigma), clouds),
+        "clouds": bench.call("clouds scene", _clouds_scene, problem, gap, sigma),
         "curves": _curves_scene(curves, readings, gap),
         "finding": _finding(readings),
     }

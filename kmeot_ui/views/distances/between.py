@@ -107,8 +107,7 @@ def draw_between(frame: CloudFrame, bench: Workbench) -> None:
         bridge = bench.at_rest(name, (pair, gap), partial(Bridge.of, problem_at(pair, gap, cost)))
         frame.items[name] = None
         if bridge:
-            key = bridge, epsilon
-            frame.items[name] = bench.remember(f"{name} scene", key, partial(_scene, *key))
+            frame.items[name] = bench.call(f"{name} scene", _scene, bridge, epsilon)
             bridges.append(bridge)
     frame.items["between-finding"] = _FINDING
     frame.tables["divergence-by-epsilon"] = partial(_records, bridges, gap)

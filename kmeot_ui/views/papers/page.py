@@ -104,7 +104,7 @@ def _draw(frame: PapersFrame, bench: Workbench) -> None:
     if stem == "solvers":
         frame.items["findings"] = Sentence("The race is on.")
         if traces := bench.sweep.want("gap race", gap_race):
-            frame.items[CHARTS[0]] = bench.remember("race", traces, partial(_race_chart, traces))
+            frame.items[CHARTS[0]] = bench.call("race", _race_chart, traces)
             frame.items["findings"] = about_the_race(traces)
             frame.tables["solver-race"] = partial(_race_records, traces)
         return
@@ -127,7 +127,7 @@ def _draw(frame: PapersFrame, bench: Workbench) -> None:
         shown = _of_the_figure(_stored(stem)[0], frame.values)
         origin += " Until it reaches this figure, you see the stored results."
     frame.items["origin"] = Sentence(origin)
-    frame.items |= bench.remember("results", (stem, shown), partial(_items, stem, shown))
+    frame.items |= bench.call("results", _items, stem, shown)
     if reruns and (run == "quick" or bench.sweep.missing):
         frame.items["findings"] = _INCONCLUSIVE[run]
 

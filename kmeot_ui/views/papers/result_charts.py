@@ -10,7 +10,7 @@ from kmeot_core.experiments.scores import TUNED, UNTUNED, Summary
 
 from ...drawing.charts import AXIS, Series, line_chart
 from ...drawing.items import Chart
-from ...drawing.palette import PALETTES
+from ...drawing.palette import coloured
 from ...exports.stored_runs import RESULTS
 
 PUBLISHED = "published"
@@ -168,26 +168,12 @@ def _dot_plot(title: str, rows: list[Summary]) -> Chart:
     return Chart(title, {"data": traces, "layout": layout}, f"A dot plot of accuracies. {figures}.")
 
 
-def _light(value: Any, key: str = "") -> Any:
-    """Replace the palette's names in a figure by the light theme's colours, as the browser does."""
-    if isinstance(value, dict):
-        return {name: _light(member, name) for name, member in value.items()}
-    if isinstance(value, list):
-        return [_light(member, key) for member in value]
-    if not key.endswith("color"):
-        return value
-    palette, (name, _, opacity) = PALETTES["light"], value.partition("/")
-    colour = palette["classes"][int(name)] if name.isdigit() else palette["named"][name]
-    red, green, blue = bytes.fromhex(colour[1:])
-    return f"rgba({red}, {green}, {blue}, {opacity or 1})"
-
-
 def standalone_html(charts: list[Chart]) -> str:
     from plotly.io import to_html
 
     parts = []
     for index, chart in enumerate(charts):
-        figure = _light(chart.figure)
+        figure = coloured(chart.figure, "light")
         figure["layout"] |= {"title": {"text": chart.title}, "height": 520}
         figure["layout"]["margin"]["t"] = 80
         parts.append(to_html(figure, include_plotlyjs=index == 0, full_html=False, validate=False))

@@ -167,9 +167,7 @@ def _strips(frame: CloudFrame, bench: Workbench) -> Sentence:
             axis = _axis(slider, frame, 7)
             rows[method.title] = [cells.want(method, {axis.name: value}) for value in axis.values]
             drawn = method.title, axis, rows[method.title], frame.values[axis.name], metric
-            frame.items[f"{name}-strip"] = bench.remember(
-                f"{name} strip", drawn, partial(strip_scene, *drawn)
-            )
+            frame.items[f"{name}-strip"] = bench.call(f"{name} strip", strip_scene, *drawn)
     if not rows:
         return Sentence("None of these methods has a setting to sweep. Choose another.")
     rows = {EMD.title: [cells.want(EMD, {})]} | rows
@@ -200,7 +198,7 @@ def _map(frame: CloudFrame, bench: Workbench) -> Sentence:
     grid, exact = _map_cells(method, across, up, cells)
     drawn = method.title, (across, up), metric, grid, exact, now
     frame.tables["map"] = partial(cell_records, [*grid, *exact])
-    frame.items["map"] = bench.remember("map", drawn, partial(map_scene, *drawn))
+    frame.items["map"] = bench.call("map", map_scene, *drawn)
     marks = "The purple frame shows where the sliders are. ⚠ means that the solver gave up."
     if metric in MERITS:
         merit = "A green frame beats EMD, and ★ is the best. One that drops points cannot win."

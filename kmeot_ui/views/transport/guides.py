@@ -86,5 +86,4 @@ def draw_guides(frame: CloudFrame, bench: Workbench) -> None:
         every_cell += [exact, *found]
         frame.tables["slider-curves"] = partial(cell_records, every_cell)
         if exact and len(found) == len(axis.values):
-            drawn = axis, found, exact, metric
-            frame.items[guide] = bench.remember(guide, drawn, partial(_curve, *drawn))
+            frame.items[guide] = bench.call(guide, _curve, axis, found, exact, metric)
