@@ -2,6 +2,8 @@
 
 import argparse
 import json
+import runpy
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
@@ -43,12 +45,11 @@ def _parser() -> _Parser:
 
 
 def _serve(host: str, port: int | None) -> None:
-    from streamlit.web import cli
-
     flags = [f"--server.address={host}", "--browser.gatherUsageStats=false"]
     if port is not None:
         flags.append(f"--server.port={port}")
-    cli.main(["run", str(ROOT / "app.py"), *flags], prog_name="streamlit")
+    sys.argv[1:] = ["run", str(ROOT / "app.py"), *flags]
+    runpy.run_module("streamlit", run_name="__main__")
 
 
 def parse(arguments: Sequence[str] | None) -> argparse.Namespace:

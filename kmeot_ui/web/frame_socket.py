@@ -10,7 +10,6 @@ from typing import Any
 from anyio import create_task_group, to_thread
 from starlette.status import WS_1008_POLICY_VIOLATION
 from starlette.websockets import WebSocket, WebSocketDisconnect
-from streamlit.web.server.starlette.starlette_websocket import _is_origin_allowed
 
 from kmeot_core import InputError
 
@@ -21,6 +20,7 @@ from ..engine.workbench import MissingUpload, Workbench
 from ..stored.sharing import read_link
 from .lanes import DOWNLOADS, ESTIMATES, MOVES, RECORDINGS, REFINEMENTS, Lane
 from .page_orders import PageOrder, Wish
+from .streamlit_internals import is_origin_allowed
 from .uploads import ROOM_TO_READ, UPLOADS, keep
 from .visitors import Answer, Request, Visitor
 
@@ -34,7 +34,7 @@ async def accept(socket: WebSocket) -> bool:
     """Unless a page of another site has opened it."""
     origin, host = socket.headers.get("origin"), socket.headers.get("host")
     # In a thread, because Streamlit may look up this machine's own addresses.
-    if not await to_thread.run_sync(_is_origin_allowed, origin, host):
+    if not await to_thread.run_sync(is_origin_allowed, origin, host):
         _log.warning("Refused a socket from the origin %r to the host %r", origin, host)
         await socket.close(WS_1008_POLICY_VIOLATION)
         return False

@@ -22,8 +22,6 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Mount, Route, WebSocketRoute
 from starlette.staticfiles import StaticFiles
-from streamlit import runtime
-from streamlit.web.server.server_util import get_display_address, get_url
 from threadpoolctl import threadpool_limits
 
 from .. import ROOT
@@ -31,6 +29,7 @@ from ..views.adaptation.page import ADAPTATION
 from ..views.transport.page import TRANSPORT
 from .film_socket import serve_film
 from .frame_socket import serve_frames
+from .streamlit_internals import browser_address, drop_closed_sessions
 from .uploads import UPLOADS
 from .visitors import tickets_in_use
 
@@ -89,8 +88,8 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     np.empty(16 * 2**20, np.uint8)
     Thread(target=_warm_up, daemon=True).start()
     if not st.get_option("server.headless"):  # Under `st.App`, Streamlit opens no browser itself.
-        address = get_url(get_display_address(st.get_option("server.address") or "localhost"))
-        Thread(target=webbrowser.open, args=(f"{address}/",), daemon=True).start()
+        address = browser_address(st.get_option("server.address") or "localhost")
+        Thread(target=webbrowser.open, args=(address,), daemon=True).start()
     tidying = asyncio.create_task(_keep_tidying())
     yield
     tidying.cancel()
@@ -113,8 +112,7 @@ async def _keep_tidying() -> None:
     while True:
         await asyncio.sleep(_TIDY_SECONDS)
         tidy_uploads()
-        # Streamlit drops the sessions of closed tabs only when somebody looks at them.
-        runtime.get_instance()._session_mgr.list_sessions()
+        drop_closed_sessions()
         if UPLOADS.take_bytes_freed() > _WORTH_RETURNING:
             _return_memory()
 

@@ -1,32 +1,53 @@
 import ast
+import re
 import sys
-from importlib.metadata import packages_distributions
+from importlib.metadata import packages_distributions, version
 
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
+from packaging.version import Version
 
 from harness import ROOT
 
 OURS = {"kmeot_core", "kmeot_ui"}
+SOURCES = [
+    ROOT / "app.py",
+    *(path for name in (*OURS, "pages") for path in (ROOT / name).rglob("*.py")),
+]
+REQUIRED = {
+    canonicalize_name(each.name): each.specifier
+    for each in map(Requirement, (ROOT / "requirements.txt").read_text().splitlines())
+}
 # Never imported by name: the web server picks them up where they are installed.
 SPEEDUPS = {"httptools", "uvloop"}
 
 
-def imported_modules():
-    folders = [ROOT / name for name in (*OURS, "pages")]
-    for path in [ROOT / "app.py", *(path for each in folders for path in each.rglob("*.py"))]:
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.Import):
-                yield from (alias.name for alias in node.names)
-            elif isinstance(node, ast.ImportFrom) and node.level == 0:
-                yield node.module
+def imported_names(path):
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and node.level == 0:
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
 
 
 def test_the_requirements_are_what_the_code_imports():
-    packages = {name.split(".")[0] for name in imported_modules()}
+    packages = {name.split(".")[0] for path in SOURCES for name in imported_names(path)}
     providers = packages_distributions()
     imported = {
         canonicalize_name(providers[name][0]) for name in packages - OURS - sys.stdlib_module_names
     }
-    lines = (ROOT / "requirements.txt").read_text().splitlines()
-    assert {canonicalize_name(Requirement(line).name) for line in lines} == imported | SPEEDUPS
+    assert REQUIRED.keys() == imported | SPEEDUPS
+
+
+def test_only_one_module_uses_the_private_parts_of_streamlit():
+    def uses_them(path):
+        imports = any(re.match(r"streamlit\.(?!typing\b)", name) for name in imported_names(path))
+        return imports or re.search(r"\bst\.(_|runtime\b|web\b)", path.read_text(encoding="utf-8"))
+
+    assert [path.name for path in filter(uses_them, SOURCES)] == ["streamlit_internals.py"]
+
+
+def test_no_minor_release_of_streamlit_is_admitted_before_it_is_tested():
+    tested = Version(version("streamlit"))
+    assert tested in REQUIRED["streamlit"]
+    assert f"{tested.major}.{tested.minor + 1}" not in REQUIRED["streamlit"]

@@ -8,8 +8,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
-from streamlit.runtime.uploaded_file_manager import UploadedFile
+from streamlit.typing import UploadedFile
 
 from kmeot_core import InputError
 from kmeot_core.reading.files import File
@@ -18,6 +17,7 @@ from ...engine.workbench import Upload
 from ...stored.sharing import Opened, read_experiment
 from ...views.pages import script_of
 from ..plain_text import say
+from ..streamlit_internals import forget_file, forget_session_files
 from ..uploads import Receipt, keep
 from ..visitors import Request
 
@@ -57,8 +57,7 @@ def finish(
         dismissed.dialog, page or dismissed.page, receipt, opened
     )
     st.session_state.pop("scratch", None)
-    if context := get_script_run_ctx():
-        context.uploaded_file_mgr.remove_session_files(context.session_id)
+    forget_session_files()
 
 
 def uploader_key(name: str) -> str:
@@ -77,8 +76,7 @@ def take_upload(name: str, take: Callable[[File], None]) -> None:
         return
     take(File(upload.name, upload.getvalue()))
     st.session_state[f"{name} taken"] = st.session_state.get(f"{name} taken", 0) + 1
-    if context := get_script_run_ctx():
-        context.uploaded_file_mgr.remove_file(context.session_id, upload.file_id)  # type: ignore[attr-defined]
+    forget_file(upload.file_id)
 
 
 def kept(slot: str, key: object, compute: Callable[[], T]) -> T:
