@@ -1,6 +1,7 @@
 import ast
 import re
 import sys
+import tomllib
 from importlib.metadata import packages_distributions, version
 
 from packaging.requirements import Requirement
@@ -18,8 +19,9 @@ REQUIRED = {
     canonicalize_name(each.name): each.specifier
     for each in map(Requirement, (ROOT / "requirements.txt").read_text().splitlines())
 }
-# Never imported by name: the web server picks them up where they are installed.
-SPEEDUPS = {"httptools", "uvloop"}
+EXTRAS = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["optional-dependencies"]
+# The web server picks up the first two, and cvxpy admits too old a release of the third.
+NEVER_IMPORTED = {"httptools", "uvloop", "clarabel"}
 
 
 def imported_names(path):
@@ -36,7 +38,8 @@ def test_the_requirements_are_what_the_code_imports():
     imported = {
         canonicalize_name(providers[name][0]) for name in packages - OURS - sys.stdlib_module_names
     }
-    assert REQUIRED.keys() == imported | SPEEDUPS
+    optional = {Requirement(line).name for line in EXTRAS["video"]}
+    assert REQUIRED.keys() == (imported - optional) | NEVER_IMPORTED
 
 
 def test_only_one_module_uses_the_private_parts_of_streamlit():
