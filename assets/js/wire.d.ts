@@ -529,6 +529,8 @@ export interface BoardData {
   frames: string;
   film: string;
   plotly: string;
+  /** Whether the server has PyAV. A recording leaves it out. */
+  canMakeVideo?: boolean;
   page: string;
   /** The name of the lesson, if the board is a lesson's figure. */
   lesson: string;

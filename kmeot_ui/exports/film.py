@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterator, Sequence
+from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -16,11 +17,17 @@ _UNREADABLE = "The film's pictures could not be read."
 _BT709, _SRGB_CURVE, _LIMITED_RANGE = 1, 13, 1
 
 
+def can_make_video() -> bool:
+    return find_spec("av") is not None
+
+
 class Film:
     def __init__(self, kind: str, rate: int) -> None:
         """`rate` is in pictures a second."""
         if kind not in ("gif", "mp4") or not 1 <= rate <= 50:
             raise InputError("A film is a GIF or an MP4, with 1 to 50 pictures a second.")
+        if kind == "mp4" and not can_make_video():
+            raise InputError("This server lacks the “video” extra, so it can only make a GIF.")
         self._kind, self._rate = kind, rate
         self._pictures: list[bytes] = []
 
@@ -83,7 +90,7 @@ def _gif(pictures: Sequence[bytes], rate: int) -> bytes:
 
 def _video(pictures: Sequence[bytes], rate: int) -> bytes:
     """H.264 in 4:2:0, the one kind that every slide program plays. Its sides must be even."""
-    import av  # It is large, and seldom wanted.
+    import av  # Only the `video` extra brings it.
 
     # To put the index first, so that playing can start at once, FFmpeg reads its own file again.
     with TemporaryDirectory() as folder:

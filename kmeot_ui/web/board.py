@@ -5,6 +5,7 @@ from typing import Any
 from ..drawing.wire import encode
 from ..engine.board_data import about_the_page
 from ..engine.layout import Layout
+from ..exports.film import can_make_video
 from ..stored.sharing import Opened
 from .component import mount
 from .dialogs import lifecycle
@@ -25,6 +26,7 @@ def board(layout: Layout, lesson: str = "", preset: Opened | None = None) -> Non
             **about_the_page(layout),
             "frames": FRAMES_PATH,
             "film": FILM_PATH,
+            "canMakeVideo": can_make_video(),
             "plotly": plotly_path(),
             "lesson": lesson,
             "preset": encode(preset),

@@ -1,4 +1,5 @@
 import io
+import sys
 
 import av
 import numpy as np
@@ -69,6 +70,12 @@ def test_a_video_says_what_its_colours_mean_and_starts_with_its_index():
     luma, blue, red = (luma - 16) / 219, (blue - 128) / 224, (red - 128) / 224
     by_bt709 = luma + 1.5748 * red, luma - 0.1873 * blue - 0.4681 * red, luma + 1.8556 * blue
     np.testing.assert_allclose(255 * np.array(by_bt709), orange, atol=2)
+
+
+def test_without_pyav_a_video_is_refused_before_its_first_picture(monkeypatch):
+    monkeypatch.setitem(sys.modules, "av", None)
+    with pytest.raises(InputError, match="video"):
+        Film("mp4", 10)
 
 
 @pytest.mark.parametrize(

@@ -9,9 +9,11 @@ import { fileStem, megabytes, Task } from "./task.js";
 
 const PLAY = "";
 const WIDTHS = { 960: "960 pixels", 1280: "1280 pixels", 1920: "1920 pixels" };
-const ABOUT =
-  "A film of a few seconds, for a slide. A GIF plays by itself and repeats, but has fewer " +
-  "colours. A video can be paused.";
+const ABOUT = "A film of a few seconds, for a slide. A GIF plays by itself and repeats.";
+const WITH_VIDEO = "A video has more colours, and can be paused.";
+const WITHOUT_VIDEO =
+  "To save a video too, add kmeot’s video extra with “pip install av” where the app runs, and " +
+  "reload this page.";
 
 /** @param {Board} board */
 export function filmForm(board) {
@@ -42,10 +44,11 @@ export function filmForm(board) {
       save(`${fileStem(board)}-${setting?.name ?? "play"}.${kind}`, file);
       return `Saved, at ${megabytes(file.size)}.`;
     });
+  const { canMakeVideo } = board.page;
   /** @type {Task} */
   const task = new Task([
     button("Save as GIF", saving("gif")),
-    button("Save as video (MP4)", saving("mp4")),
+    ...(canMakeVideo ? [button("Save as video (MP4)", saving("mp4"))] : []),
   ]);
   const choices = [
     element("label", {}, "What moves", subject),
@@ -55,7 +58,7 @@ export function filmForm(board) {
   return element(
     "div",
     { class: "kmeot-form" },
-    element("p", {}, ABOUT),
+    element("p", {}, `${ABOUT} ${canMakeVideo ? WITH_VIDEO : WITHOUT_VIDEO}`),
     element("div", { class: "choices" }, ...choices),
     task.node,
   );
