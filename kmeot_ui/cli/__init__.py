@@ -9,7 +9,14 @@ from collections.abc import Sequence
 _PIPE_CLOSED = 141
 
 
+def keep_pot_to_numpy() -> None:
+    """POT would import every array library that is installed, here and again in each worker."""
+    for library in ("CUPY", "JAX", "PYTORCH", "TENSORFLOW"):
+        os.environ[f"POT_BACKEND_DISABLE_{library}"] = "1"
+
+
 def main(arguments: Sequence[str] | None = None) -> None:
+    keep_pot_to_numpy()
     # Python's own handler would wait for a solver's C code, and then print a traceback.
     handler = signal.signal(signal.SIGINT, signal.SIG_DFL)
     try:
