@@ -17,6 +17,8 @@ def keep_pot_to_numpy() -> None:
 
 def main(arguments: Sequence[str] | None = None) -> None:
     keep_pot_to_numpy()
+    # A pipe on Windows has no σ. Python already does this for stderr.
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     # Python's own handler would wait for a solver's C code, and then print a traceback.
     handler = signal.signal(signal.SIGINT, signal.SIG_DFL)
     try:

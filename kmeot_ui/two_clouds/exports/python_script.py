@@ -22,6 +22,10 @@ _CORE_NAMES = (
     *dict.fromkeys(method.solve.__name__ for method in METHODS.values()),
     *(learner.name for learner in LEARNERS),
 )  # fmt: skip
+_PRINT_ANY_LETTER = """\
+if hasattr(sys.stdout, "reconfigure"):  # A notebook's output has no need of it.
+    sys.stdout.reconfigure(errors="backslashreplace")  # A pipe on Windows lacks most letters.
+"""
 
 
 def call(function: str, *positional: str, **named: Any) -> str:
@@ -53,7 +57,8 @@ def _with_imports(lines: list[str]) -> str:
     body = "\n".join(lines)
     used = [name for name in _CORE_NAMES if re.search(rf"\b{name}[(.,]", body)]
     numpy = "import numpy as np\n" if "np." in body else ""
-    return f"{numpy}from kmeot_core import {', '.join(used)}\n\n{body}\n"
+    imports = f"import sys\n\n{numpy}from kmeot_core import {', '.join(used)}\n"
+    return f"{imports}\n{_PRINT_ANY_LETTER}\n{body}\n"
 
 
 def literal(array: Any) -> str:
