@@ -1,16 +1,26 @@
 PYTHON ?= python3
-BIN := .venv/bin
+VENV := .venv
+BIN := $(VENV)/bin
+INSTALL := $(BIN)/pip install --quiet --prefer-binary
+# The browser tests mostly wait, so two run at once.
+PYTEST := $(BIN)/python -m pytest --numprocesses 2 --dist worksteal
 
-.PHONY: run test lint
+.PHONY: run test quick lint
 
-run: .venv/run-ready
+run: $(VENV)/run-ready
 	$(BIN)/kmeot $(ARGS)
 
-# The browser tests mostly wait, so two run at once.
-test: .venv/dev-ready
-	$(BIN)/python -m pytest --numprocesses 2 --dist worksteal $(ARGS)
+test: $(VENV)/dev-ready
+	$(PYTEST) $(ARGS)
 
-lint: .venv/dev-ready node_modules/ready
+# The core and the frames. What is left out of them would double the time.
+quick: $(VENV)/dev-ready
+	$(PYTEST) tests/core tests/engine tests/views $(ARGS) \
+	  --deselect tests/engine/test_any_setting.py \
+	  --deselect tests/engine/test_pool.py \
+	  --deselect tests/views/test_claims.py::test_adaptation
+
+lint: $(VENV)/dev-ready node_modules/ready
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -24,12 +34,13 @@ node_modules/ready: package.json
 	touch $@
 
 $(BIN)/pip:
-	$(PYTHON) -m venv .venv
+	$(PYTHON) -m venv $(VENV)
 
-.venv/run-ready: requirements.txt pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable .
+# Video comes along only where PyAV has a wheel. Any other error shows on the second try.
+$(VENV)/run-ready: requirements.txt pyproject.toml | $(BIN)/pip
+	$(INSTALL) --only-binary av --editable '.[video]' 2>/dev/null || $(INSTALL) --editable .
 	touch $@
 
-.venv/dev-ready: requirements.txt pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable '.[dev]'
-	touch $@ .venv/run-ready
+$(VENV)/dev-ready: requirements.txt pyproject.toml | $(BIN)/pip
+	$(INSTALL) --editable '.[dev]'
+	touch $@ $(VENV)/run-ready
