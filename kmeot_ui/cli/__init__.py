@@ -10,7 +10,7 @@ _PIPE_CLOSED = 141
 
 
 def keep_pot_to_numpy() -> None:
-    """POT would import every array library that is installed, here and again in each worker."""
+    """Keep POT from importing every array library that is installed, here and in each worker."""
     for library in ("CUPY", "JAX", "PYTORCH", "TENSORFLOW"):
         os.environ[f"POT_BACKEND_DISABLE_{library}"] = "1"
 

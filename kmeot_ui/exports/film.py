@@ -23,7 +23,7 @@ def can_make_video() -> bool:
 
 class Film:
     def __init__(self, kind: str, rate: int) -> None:
-        """`rate` is in pictures a second."""
+        """Begin a film of `rate` pictures a second."""
         if kind not in ("gif", "mp4") or not 1 <= rate <= 50:
             raise InputError("A film is a GIF or an MP4, with 1 to 50 pictures a second.")
         if kind == "mp4" and not can_make_video():
@@ -63,7 +63,7 @@ def _in_colour(pictures: Sequence[bytes]) -> Iterator[Image.Image]:
 
 
 def _palette(pictures: Sequence[bytes]) -> Image.Image:
-    """One for all the pictures, so that what stands still does not flicker."""
+    """Return one palette for all the pictures, so that what stands still does not flicker."""
     samples = np.vstack(
         [np.asarray(each) for each in _in_colour(pictures[:: 1 + len(pictures) // 4])]
     )
@@ -89,7 +89,7 @@ def _gif(pictures: Sequence[bytes], rate: int) -> bytes:
 
 
 def _video(pictures: Sequence[bytes], rate: int) -> bytes:
-    """H.264 in 4:2:0, the one kind that every slide program plays. Its sides must be even."""
+    """Encode H.264 in 4:2:0, which every slide program plays. The video's sides must be even."""
     import av  # Only the `video` extra brings it.
 
     # To put the index first, so that playing can start at once, FFmpeg reads its own file again.

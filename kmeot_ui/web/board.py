@@ -17,7 +17,7 @@ from .visitors import Request
 
 
 def board(layout: Layout, lesson: str = "", preset: Opened | None = None) -> None:
-    """A `lesson` starts from its `preset`, and leaves the tab's settings alone."""
+    """Show a page. A `lesson` starts from its `preset`, and leaves the tab's settings alone."""
     outcome = lifecycle.last_outcome()
     state = mount(
         "live.js",

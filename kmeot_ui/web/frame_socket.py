@@ -31,7 +31,7 @@ _log = logging.getLogger(__name__)
 
 
 async def accept(socket: WebSocket) -> bool:
-    """Unless a page of another site has opened it."""
+    """Accept a socket unless a page of another site has opened it, and say whether it did."""
     origin, host = socket.headers.get("origin"), socket.headers.get("host")
     # In a thread, because Streamlit may look up this machine's own addresses.
     if not await to_thread.run_sync(is_origin_allowed, origin, host):
@@ -43,7 +43,7 @@ async def accept(socket: WebSocket) -> bool:
 
 
 async def serve_frames(socket: WebSocket) -> None:
-    """Requests run side by side, so that a move can overtake a refinement that is still queued."""
+    """Answer a tab's requests side by side, so that a move can overtake a queued refinement."""
     if not await accept(socket):
         return
     visitor, order = Visitor(), PageOrder()
@@ -89,7 +89,7 @@ async def _respond(visitor: Visitor, order: PageOrder, text: str) -> str:
 
 
 async def _wait_for_workers(bench: Workbench) -> None:
-    """The browser asks again at once, and its request is held until there is more to draw."""
+    """Hold a request, which the browser sends at once, until there is more to draw."""
     if awaited := [asyncio.wrap_future(each) for each in bench.awaited]:
         await asyncio.wait(
             awaited, timeout=bench.runner.pause_seconds, return_when=asyncio.FIRST_COMPLETED
@@ -126,7 +126,7 @@ def _opened(query: dict[str, Any], request: Request) -> Answer:
 
 
 def _mended(visitor: Visitor, request: Request, action: str) -> Answer:
-    """Reads the tab's files again, with the remedy that a warning offered."""
+    """Read the tab's files again, with the remedy that a warning offered."""
     own = request.upload
     if not isinstance(own, OwnData) or own.reading is None:
         raise InputError("Your files are no longer on the server. Load them again.")

@@ -45,7 +45,7 @@ FRAMES_PATH, FILM_PATH = "api/frames", "api/film"
 
 @cache
 def scripts_path() -> str:
-    """Named after the scripts' contents, so that no browser keeps an old one after an upgrade."""
+    """Return a path named after the scripts' contents, so that no browser keeps old ones."""
     digest = hashlib.sha256(b"".join(map(Path.read_bytes, sorted(_SCRIPTS.rglob("*.js")))))
     return f"api/js-{digest.hexdigest()[:10]}"
 
@@ -96,14 +96,14 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
 
 
 def _warm_up() -> None:
-    """A first frame pays for the slow imports while the browser is still loading."""
+    """Draw a first frame, which pays for the slow imports while the browser is still loading."""
     TRANSPORT.frame({"size": 8})
     ADAPTATION.frame({"size": 8}, with_sweeps=False)
     gc.freeze()  # Or each full collection would hold up a drag to go through the imports again.
 
 
 def tidy_uploads() -> None:
-    """An open tab keeps its uploads, however long it stands idle."""
+    """Drop the uploads that have expired. An open tab keeps its own, however long it idles."""
     UPLOADS.renew(tickets_in_use())
     UPLOADS.drop_expired()
 

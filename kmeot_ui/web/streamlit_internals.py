@@ -16,7 +16,7 @@ def browser_address(host: str) -> str:
 
 
 def drop_closed_sessions() -> None:
-    """Streamlit drops the sessions of closed tabs only when somebody looks at them."""
+    """Have Streamlit drop the sessions of closed tabs, which it does only when they are listed."""
     runtime.get_instance()._session_mgr.list_sessions()
 
 

@@ -2,7 +2,7 @@
 /** @import { Board } from "../board.js" */
 import { readingsOf } from "../controls/numerals.js";
 import { button, element, menu, save } from "../dom.js";
-import { aspectOf, finished, partMenu, pngFile, Sheet, svgFile } from "./sheet.js";
+import { aspectOf, finished, partMenu, pngFile, StageCopy, svgFile } from "./stage_copy.js";
 import { fileStem, onceSeen, Task } from "./task.js";
 
 const MM_AN_INCH = 25.4;
@@ -43,8 +43,8 @@ export function figureForm(board) {
     if (!width) throw new Error(`Type a width from ${least} to ${most} ${words}.`);
     task.report("Finishing the solve");
     await finished(board, signal);
-    const sheet = new Sheet(board, css * width, part.value);
-    const svg = await sheet.drawn().finally(() => sheet.close());
+    const copy = new StageCopy(board, css * width, part.value);
+    const svg = await copy.drawn().finally(() => copy.close());
     URL.revokeObjectURL(preview.src);
     Object.assign(preview, { src: URL.createObjectURL(svgFile(svg)), hidden: false });
     return { svg, width, height: width * aspectOf(svg) };

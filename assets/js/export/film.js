@@ -7,7 +7,7 @@ import { brief } from "../controls/numerals.js";
 import { element } from "../dom.js";
 import { bar } from "../panels/tables.js";
 import { NO_ANSWER, socketAddress } from "../state/connection.js";
-import { aspectOf, finished, pngFile, Sheet } from "./sheet.js";
+import { aspectOf, finished, pngFile, StageCopy } from "./stage_copy.js";
 
 const PICTURES = 51;
 const REST_SECONDS = 0.8;
@@ -109,7 +109,7 @@ export async function film(
   report,
   signal,
 ) {
-  const [sheet, encoder] = [new Sheet(board, width, part), new Encoder(board, signal)];
+  const [copy, encoder] = [new StageCopy(board, width, part), new Encoder(board, signal)];
   let height = 0;
   try {
     await encoder.send(JSON.stringify({ kind, rate }));
@@ -117,7 +117,7 @@ export async function film(
       report(`Picture ${index + 1} of ${shots.length}`, index / shots.length);
       const words = shot();
       await finished(board, signal);
-      const svg = await sheet.drawn(heading(words, index / (shots.length - 1), ends));
+      const svg = await copy.drawn(heading(words, index / (shots.length - 1), ends));
       height ||= 2 * Math.round((width * aspectOf(svg)) / 2);
       const picture = await pngFile(svg, width, height);
       const isAnEnd = index === 0 || index === shots.length - 1;
@@ -128,7 +128,7 @@ export async function film(
     return await encoder.finish();
   } finally {
     restore();
-    sheet.close();
+    copy.close();
     encoder.socket.close();
   }
 }

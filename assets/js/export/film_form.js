@@ -4,7 +4,7 @@ import { nameOf } from "../controls/setting_words.js";
 import { isSlider } from "../controls/sliders.js";
 import { button, element, menu, save } from "../dom.js";
 import { film, playScript, sweepScript } from "./film.js";
-import { partMenu } from "./sheet.js";
+import { partMenu } from "./stage_copy.js";
 import { fileStem, megabytes, Task } from "./task.js";
 
 const PLAY = "";

@@ -29,14 +29,14 @@ if hasattr(sys.stdout, "reconfigure"):  # A notebook's output has no need of it.
 
 
 def call(function: str, *positional: str, **named: Any) -> str:
-    """`positional` is code, `named` are values."""
+    """Return the code of a call, whose `positional` arguments are code and `named` ones values."""
     arguments = [*positional, *(f"{name}={value!r}" for name, value in named.items())]
     line = f"{function}({', '.join(arguments)})"
     return line if len(line) < 80 else f"{function}(\n    " + ",\n    ".join(arguments) + ",\n)"
 
 
 def python_script(frame: CloudFrame, ending: list[str], *, with_labels: bool = False) -> str:
-    """Makes `problem`, `solutions` and, if they are wanted, `labels`. Then runs the `ending`."""
+    """Return a script that makes `problem`, `solutions` and maybe `labels`, then the `ending`."""
     lines = _data(frame)
     methods = [METHODS[name] for name in in_order(frame)]
     if with_labels or any(method.needs_labels for method in methods):
@@ -57,8 +57,10 @@ def _with_imports(lines: list[str]) -> str:
     body = "\n".join(lines)
     used = [name for name in _CORE_NAMES if re.search(rf"\b{name}[(.,]", body)]
     numpy = "import numpy as np\n" if "np." in body else ""
-    imports = f"import sys\n\n{numpy}from kmeot_core import {', '.join(used)}\n"
-    return f"{imports}\n{_PRINT_ANY_LETTER}\n{body}\n"
+    imports = f"{numpy}from kmeot_core import {', '.join(used)}\n"
+    if not body.isascii() or "read_pair" in used:  # A file's labels can hold any letter.
+        imports = f"import sys\n\n{imports}\n{_PRINT_ANY_LETTER}"
+    return f"{imports}\n{body}\n"
 
 
 def literal(array: Any) -> str:
@@ -66,7 +68,7 @@ def literal(array: Any) -> str:
 
 
 def labels_of(clouds: Clouds, side: str) -> str:
-    """An expression for the labels of the problem's source or target."""
+    """Return an expression for the labels of the problem's source or target."""
     if (labels := getattr(clouds, f"{side}_labels")) is None:
         return "None"
     if clouds.unedited:
@@ -97,7 +99,7 @@ def _data(frame: CloudFrame) -> list[str]:
 
 
 def _reading(own: OwnData) -> list[str]:
-    """Lines that make `all_source` and `all_target`."""
+    """Return the lines that make `all_source` and `all_target`."""
     if own.reading is None:
         return [f"all_source, all_target = read_pair({own.origin!r})"]
     files = set().union(*(chosen.files for chosen in own.reading.chosen))

@@ -27,7 +27,7 @@ _GROUPS = {"-plan.csv": "Plans", "-moved.csv": "Moved points"}
 # Dismissing reruns the page, which stops a wait for results that nobody wants any more.
 @st.dialog("Export", width="large", on_dismiss=lifecycle.finish)
 def export_dialog(request: Request, token: str, *, is_lesson: bool) -> None:
-    """The tab's own visitor has most results at hand, and letters clusters as the screen does."""
+    """Show the exports from the tab's own visitor, who has the results that are on screen."""
     visitor = lifecycle.kept("visitor", token, lambda: VISITORS.get(token) or Visitor())
     try:
         _exports(request, visitor, is_lesson)

@@ -45,7 +45,7 @@ def begin(dialog: str, page: str) -> None:
 
 @st.fragment(run_every="1h")
 def _rerun_on_reconnect() -> None:
-    """Streamlit reruns a page that has such a fragment as soon as its connection is back."""
+    """Do nothing, in a fragment that makes Streamlit rerun the page when its socket is back."""
 
 
 def finish(
@@ -61,7 +61,7 @@ def finish(
 
 
 def uploader_key(name: str) -> str:
-    """It changes once a file is taken, which empties the uploader, and at no other time."""
+    """Return an uploader's key, which changes only once a file is taken, and so empties it."""
     return f"{name}-{st.session_state.get(f'{name} taken', 0)}"
 
 
@@ -80,7 +80,7 @@ def take_upload(name: str, take: Callable[[File], None]) -> None:
 
 
 def kept(slot: str, key: object, compute: Callable[[], T]) -> T:
-    """A result that lasts while the dialog is open, so that no click works it out again."""
+    """Return a result that lasts while the dialog is open, so that no click works it out again."""
     scratch: dict[str, tuple[object, Any]] = st.session_state.setdefault("scratch", {})
     if slot not in scratch or scratch[slot][0] != key:
         scratch[slot] = key, compute()

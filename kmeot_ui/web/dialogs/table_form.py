@@ -35,7 +35,7 @@ _ENCODINGS = {
 
 
 def _take_choice(draft: Draft, role: str, name: str, key: str, options: list[Any] | None) -> None:
-    """A menu's value is a position among its `options`."""
+    """Keep what a widget was set to. A menu's value is a position among its `options`."""
     value = st.session_state[key]
     draft.set(role, **{name: (value or None) if options is None else options[value]})
 
@@ -47,7 +47,7 @@ class TableForm:
         self.options = self.chosen.options
 
     def _bound(self, name: str, options: list[Any] | None = None, guess: str = "") -> Any:
-        """A widget's keywords, by which it sets the choice of this name."""
+        """Return the keywords by which a widget sets the choice of this name."""
         key = f"{self.role}-{name}-{self.draft.revision}{guess}"
         return {"key": key, "on_change": later(_take_choice, self.role, name, key, options)}
 
@@ -72,7 +72,7 @@ class TableForm:
         st.multiselect(label, names, now, placeholder=placeholder, **self._bound(name))
 
     def show(self, columns: Columns | None, table: Table | None) -> None:
-        """What could not be read is None."""
+        """Show the controls, given what was read of the file, or None where that failed."""
         if columns is not None:
             self._roles(columns.names, table)
         self._layout()

@@ -79,7 +79,7 @@ function copyOf({ textContent, sheet }) {
 }
 
 /** A window of its own, so that the style sheets see its width and not the screen's. */
-export class Sheet {
+export class StageCopy {
   /** @param {Board} board @param {number} pixels The figure's width. @param {string} part From `partMenu`. */
   constructor(board, pixels, part) {
     this.board = board;
@@ -89,7 +89,7 @@ export class Sheet {
       width: this.width,
       height: Math.round(((this.width + WIDEST) / 2) * SLIDE_SHAPE),
     };
-    this.frame = element("iframe", { class: "kmeot-sheet", inert: "", ...size });
+    this.frame = element("iframe", { class: "kmeot-stage-copy", inert: "", ...size });
     document.body.append(this.frame);
     this.document = /** @type {Document} */ (this.frame.contentDocument);
     this.document.write("<!doctype html><html class='kmeot-figure'>");
