@@ -3,6 +3,7 @@ import os
 import numpy as np
 import pytest
 from hypothesis import settings
+from hypothesis.internal.conjecture import providers
 from playwright.sync_api import expect
 from threadpoolctl import threadpool_limits
 
@@ -13,6 +14,8 @@ import harness
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("seeded")
+# Or the examples would depend on the constants in whichever modules a process has imported so far.
+providers._get_local_constants = lambda: providers._local_constants
 expect.set_options(timeout=20_000)  # Two browsers and two servers may share two cores.
 threadpool_limits(1)  # As in the server.
 

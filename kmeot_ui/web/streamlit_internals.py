@@ -1,4 +1,4 @@
-"""This is the only module that uses what Streamlit does not make public.
+"""The only module that uses what Streamlit does not make public.
 
 Any minor release may change those parts, so requirements.txt admits only the one that is tested.
 """

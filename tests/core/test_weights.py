@@ -172,7 +172,9 @@ def test_nearly_empty_bins_change_no_default():
     def defaults(problem):
         labels = np.arange(len(problem.source)) % 2
         sliders = [*controls_of(METHODS.values()), *HOT_SETTINGS.values()]
-        found = [s.from_data(Clouds(problem, labels)) for s in sliders if isinstance(s, Scaled)]
+        clouds = Clouds(problem, labels)
+        own = (s.from_data(clouds) for s in sliders if isinstance(s, Scaled) and not s.needs)
+        found = np.hstack(list(own))
         learned = core.jdot(problem, labels)
         return [*found, core.mmd(problem), width_for(problem, None), learned.objectives[-1]]
 

@@ -121,7 +121,7 @@ export async function film(
       height ||= 2 * Math.round((width * aspectOf(svg)) / 2);
       const picture = await pngFile(svg, width, height);
       const isAnEnd = index === 0 || index === shots.length - 1;
-      for (let copy = 0; copy < (isAnEnd ? REST_SECONDS * rate : 1); copy++)
+      for (let held = 0; held < (isAnEnd ? REST_SECONDS * rate : 1); held++)
         await encoder.send(picture);
     }
     report("Putting the pictures together");

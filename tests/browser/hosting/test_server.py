@@ -2,9 +2,9 @@ import json
 import sys
 
 import pytest
-from kmeot_ui.engine.shared_results import BoundedCache
 from websockets.exceptions import InvalidStatus
 
+from kmeot_ui.engine.bounded_cache import BoundedCache
 from kmeot_ui.views.transport.page import TRANSPORT
 from kmeot_ui.web.visitors import VISITORS, Request, Visitor
 

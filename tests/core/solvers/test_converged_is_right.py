@@ -121,7 +121,7 @@ ORACLES = {
         lambda twin: constrained_optimum(twin, 0.4, 0.1),
         1e-3,
     ),
-    "otlin": ({"mu": 0.5, "ridge": 0.1}, lambda twin: mapping_optimum(twin, 0.5, 0.1), 1e-2),
+    "otlin": ({"mu": 0.5, "otlin_ridge": 0.1}, lambda twin: mapping_optimum(twin, 0.5, 0.1), 1e-2),
     "otker": (
         {"mu": 0.5, "ridge": 0.1, "width": 1.0},
         lambda twin: mapping_optimum(twin, 0.5, 0.1, 1.0),
@@ -132,10 +132,9 @@ ORACLES = {
 FITS_A_MAP = ("otlin", "otker")
 
 
-def in_units(name, given, unit):
-    lengths, costs = ["sigma", "width"], ["epsilon", "gamma", "tau", "eta", "lam", "nu"]
-    if name == "otlin":
-        costs.append("ridge")
+def in_units(given, unit):
+    lengths = ["sigma", "width"]
+    costs = ["epsilon", "gamma", "tau", "eta", "lam", "nu", "otlin_ridge"]
     factors = dict.fromkeys(lengths, unit) | dict.fromkeys(costs, unit**2)
     return {key: value * factors.get(key, 1) for key, value in given.items()}
 
@@ -148,7 +147,7 @@ def test_a_converged_result_agrees_with_its_oracle(name):
     @example(mostly_ties_and_codes(with_strays=name not in FITS_A_MAP))
     @given(cases(with_strays=name not in FITS_A_MAP))
     def check(case):
-        arguments = method.arguments(in_units(name, values, case.unit))
+        arguments = method.arguments(in_units(values, case.unit))
         solution = method.solve(case.problem, *[LABELS] * method.needs_labels, **arguments)
         verdicts.append(solution.converged)
         if solution.converged:
