@@ -38,7 +38,9 @@ PAINTED = """async ([label, name, moves]) => {
 
 def made(name, kept, folder):
     layout = LAYOUTS[name]
-    layout.page.frame({"size": 8}, with_sweeps=False)  # A server has done its imports.
+    # A server and its workers have done their imports.
+    layout.page.frame({"size": 8}, with_sweeps=False)
+    Recorder(grid_of(layout, {}, {kept[0]: ()}, quick=True), POOL).result()
     grid = grid_of(layout, {}, dict.fromkeys(kept, ()))
     expected, start = estimate(grid), time.perf_counter()
     document = page_document(Recorder(grid, POOL).result(), Surroundings())

@@ -25,7 +25,7 @@ _SAMPLES, _MOST_VIEWS = 3, 6
 # A piece of at most so many bytes mostly repeats, and costs nothing.
 _A_SENTENCE = 300
 _SECONDS_A_SAMPLE = 3.0
-# The time that the workers' imports take.
+# The time that the workers' imports take, if no page has needed them yet.
 _START_SECONDS = 2.5
 # This allows for the sliders' curves, which no sample draws, and for workers that share cores.
 _SLOWDOWN = 1.15
@@ -122,6 +122,7 @@ def estimate(grid: Grid) -> Estimate:
         again = sampler.mean_cost(chapter.shared)
     shared_stops = (size_of(each.shared) for each in grid.chapters)
     seconds, size = np.sum([first + (n - 1) * again + n * more for n in shared_stops], axis=0)
-    seconds = _START_SECONDS + _SLOWDOWN * (seconds + grid.frames * drawing_again) / POOL.width
+    seconds = _SLOWDOWN * (seconds + grid.frames * drawing_again) / POOL.width
+    seconds += 0 if POOL.is_ready else _START_SECONDS
     size = _BASE64 * size + bytes_around_the_frames(with_charts=sampler.has_charts)
     return Estimate(float(seconds), float(size), sampler.was_cut_short)

@@ -39,4 +39,4 @@ def uploaded(*frames, scale="standardise", **options):
 
 
 def parsed(content):
-    return pd.read_csv(io.BytesIO(content), dtype={"tree id": str}, float_precision="round_trip")
+    return pd.read_csv(io.BytesIO(content), dtype={"tree id": str})
