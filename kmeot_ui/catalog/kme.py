@@ -76,8 +76,8 @@ class _KernelMethod(Method):
         if not isinstance(widths, tuple) or SIGMA.name not in self.active_names(values):
             return []
         return [
-            f"The source is much wider than the target, so KME gives it a σ of its own, "
-            f"{widths[0]:g}. A σ that you set serves both."
+            f"The source is much wider than the target, so KME uses σ = {widths[0]:g} for the "
+            f"source and {widths[1]:g} for the target. A σ that you set serves both."
         ]
 
     def arguments(self, values: Values) -> dict[str, object]:

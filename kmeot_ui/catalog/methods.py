@@ -250,11 +250,9 @@ for declared in _DECLARED:
 
 
 def controls_of(methods: Iterable[Method]) -> list[Slider | Choice]:
-    """Return each of their settings once: numbers with units, other numbers, then choices."""
+    """Return each of their settings once, method by method, with the choices last."""
     settings = by_name(*(method.settings for method in methods)).values()
-    return [
-        each for kind in (Scaled, Number, Choice) for each in settings if isinstance(each, kind)
-    ]
+    return sorted(settings, key=lambda setting: isinstance(setting, Choice))
 
 
 def by_keyword(methods: Iterable[Method]) -> dict[str, Slider | Choice]:

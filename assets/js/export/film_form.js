@@ -12,7 +12,7 @@ const WIDTHS = { 960: "960 pixels", 1280: "1280 pixels", 1920: "1920 pixels" };
 const ABOUT = "A film of a few seconds, for a slide. A GIF plays by itself and repeats.";
 const WITH_VIDEO = "A video has more colours, and can be paused.";
 const WITHOUT_VIDEO =
-  "To save a video too, add kmeot’s video extra with “pip install av” where the app runs, and " +
+  "To save an MP4 video too, run “pip install av” in the app’s Python environment, and " +
   "reload this page.";
 
 /** @param {Board} board */
