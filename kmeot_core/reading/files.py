@@ -28,6 +28,7 @@ ROLES = {"source": re.compile(r"source|src|^xs$"), "target": re.compile(r"target
 # A file holds arrays by name, a workbook, or else the bytes of Parquet or of text.
 Contents = arrays.Variables | Workbook | bytes
 
+_NOT_TRANSPOSED = "A Parquet file cannot be transposed, so each row is a point."
 _log = logging.getLogger(__name__)
 
 
@@ -129,7 +130,8 @@ class File:
             if isinstance(contents, Workbook):
                 return _workbook_cells(contents, part or parts[0], layout)
             if contents.startswith(b"PAR1"):
-                return parquet_cells(contents, layout.decimal)
+                raw = parquet_cells(contents, layout.decimal)
+                return raw.with_notes(_NOT_TRANSPOSED) if layout.transpose else raw
             text, notes = decoded(contents, layout.encoding)
             return cells_from_rows(*text_rows(text, layout.separator), layout).with_notes(*notes)
 

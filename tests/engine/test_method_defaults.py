@@ -80,7 +80,7 @@ def test_a_wide_source_keeps_its_own_sigma_in_links_and_scripts_until_sigma_is_s
     frame = TRANSPORT.frame({"data": "own"}, bench)
     wide, narrow = frame.solutions["kme"].parameters["sigma"]
     assert (wide, narrow) == pytest.approx(solve_kme(problem).parameters["sigma"], rel=5e-3)
-    assert any(f"{wide:g}" in note for note in frame.notes)
+    assert any(f"{wide:g}" in note and f"{narrow:g}" in note for note in frame.notes)
     assert f"sigma={(wide, narrow)}" in TRANSPORT.exports(frame).script
     link = link_query(TRANSPORT, frame, bench.upload)
     assert sigma_after(link, bench) == (wide, narrow)

@@ -217,3 +217,9 @@ def test_a_long_label_takes_its_room_once():
     tracemalloc.stop()
     assert first_labels == [LONG, LONG]
     assert peak < 30 * len(LONG)
+
+
+def test_a_wish_to_transpose_parquet_is_not_ignored_in_silence():
+    plain, asked = (read_points(FILES["parquet"], transpose=wish) for wish in (False, True))
+    assert_array_equal(asked.points, POINTS)
+    assert len(asked.notes) == len(plain.notes) + 1
