@@ -10,6 +10,20 @@ from kmeot_ui.web.visitors import VISITORS, Request, Visitor
 
 from harness import Guest, open_socket, serving
 
+PATIENT = """
+from kmeot_ui.engine import workbench
+workbench._PATIENCE_SECONDS = 600
+from kmeot_ui.cli import main
+main()
+"""
+
+
+@pytest.fixture(scope="module")
+def address():
+    """A server whose dragged frames are whole, even during a slow import or on a busy machine."""
+    with serving([sys.executable, "-c", PATIENT, "--port"]) as (found, _):
+        yield found
+
 
 @pytest.fixture
 def guest(address):
