@@ -14,7 +14,7 @@ from .files import File, naming
 from .scaling import SCALINGS, Scaling
 from .table import Table
 
-# Links have the same version. Versions 1 and 2 differ only in their settings.
+# Links have the same version. The versions differ only in their settings.
 FORMAT, VERSION = "kmeot-experiment", 3
 _SIDES = ("source", "target")
 _SCALING = ("unscaled", "factor", "offset")

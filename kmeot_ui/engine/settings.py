@@ -170,8 +170,9 @@ Slider = Number | Scaled
 
 
 def symbol_of(setting: Slider) -> str:
-    words = setting.label.partition(" (")[0].lower()
-    return setting.symbol or words if isinstance(setting, Scaled) else words
+    if isinstance(setting, Scaled) and setting.symbol:
+        return setting.symbol
+    return setting.label.partition(" (")[0].lower()
 
 
 def by_name(*groups: Iterable[AnySetting]) -> dict[str, AnySetting]:

@@ -105,11 +105,14 @@ class Recorder:
 def _tables(
     chapter: Chapter, jobs: list[Job], numbers: dict[int, int]
 ) -> dict[str, NDArray[np.intp]]:
-    tables: dict[str, Any] = {}
+    merged = Names()
     for job in jobs:
         for panel, names in job.result[0].items():
-            tables[panel] = tables.get(panel, 0) + np.array([numbers[n] for n in names.tolist()])
-    return {panel: _squeezed(table.reshape(chapter.shape)) for panel, table in tables.items()}
+            merged[panel] = merged.get(panel, names) | names
+    return {
+        panel: _squeezed(np.reshape([numbers[name] for name in names.tolist()], chapter.shape))
+        for panel, names in merged.items()
+    }
 
 
 def _squeezed(table: NDArray[Any]) -> NDArray[Any]:

@@ -167,10 +167,13 @@ def _draw_matching(result: Adaptation, frame: AdaptationFrame, bench: Workbench)
     chart = partial(sankey, "HOT-DA: from class to cluster", result.class_plan, result.classes)
     frame.items["hot-sankey"] = bench.at_rest("hot-sankey", result, chart)
     if exact := frame.solutions.get(EMD.name):
-        coupling = frame.class_coupling(exact.plan, result.clusters)
-        chart = partial(sankey, "EMD: where each class really goes", coupling, result.classes)
+
+        def by_emd() -> Item:
+            coupling = frame.class_coupling(exact.plan, result.clusters)
+            return sankey("EMD: where each class really goes", coupling, result.classes)
+
         key = exact, result.clusters.tobytes()
-        frame.items["emd-sankey"] = bench.at_rest("emd-sankey", key, chart)
+        frame.items["emd-sankey"] = bench.at_rest("emd-sankey", key, by_emd)
 
 
 def _draw_landings(result: Adaptation, frame: AdaptationFrame, bench: Workbench) -> None:
