@@ -6,7 +6,7 @@ the frames that it paints when idle. A path can name one slider: "/?size=300#σ"
 
 import sys
 
-from kmeot_ui.views.pages import PAGES, path_of
+from kmeot_ui.menu import PAGES, path_of
 from tests.support.harness import chromium, new_page, reveal, serving
 
 SECONDS = 3

@@ -4,11 +4,11 @@ import tempfile
 import time
 from pathlib import Path
 
+from kmeot_ui.menu import LAYOUTS
 from kmeot_ui.recording.document import Surroundings, page_document
 from kmeot_ui.recording.estimate import estimate
 from kmeot_ui.recording.grid import grid_of
 from kmeot_ui.recording.recorder import Recorder
-from kmeot_ui.views.pages import LAYOUTS
 from kmeot_ui.workers.pool import POOL
 from tests.support.harness import chromium, new_page, panel
 

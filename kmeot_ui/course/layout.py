@@ -13,7 +13,7 @@ from ..engine.layout import (
     Tools,
     titled,
 )
-from ..views.pages import title_of
+from ..menu import title_of
 from .lesson import Lesson
 
 

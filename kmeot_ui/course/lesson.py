@@ -14,8 +14,8 @@ from ..engine.layout import has_control, has_panel
 from ..engine.page import AnyPage
 from ..engine.panels import Picture, Plot
 from ..engine.settings import Choice
+from ..menu import PAGES
 from ..stored.migration import from_a_lesson
-from ..views.pages import PAGES
 from .questions import Question, read_question
 from .spelling import nearest, unknown
 

@@ -6,7 +6,7 @@ from .. import ROOT
 from ..engine.page import AnyPage
 from ..engine.panels import Guide
 from ..engine.settings import Choice, Number, Scaled, Setting, Switch
-from ..views.pages import PAGES, title_of
+from ..menu import PAGES, title_of
 from .glossary import glossary
 
 PATH = ROOT / "docs" / "reference.md"

@@ -171,6 +171,14 @@ def titled(*names: str) -> list[Part]:
     return [Place(name, titled=True) for name in names]
 
 
+def row(*panels: str) -> Box:
+    return Box("row", titled(*panels))
+
+
+def page_head(question: str, *data_pickers: Part) -> list[Part]:
+    return [Box("lead", [Prose(question)]), Box("sets", list(data_pickers)), ACTIONS]
+
+
 def has_control(page: AnyPage, name: str) -> bool:
     return isinstance(page.settings.get(name), Choice | Slider | Switch)
 

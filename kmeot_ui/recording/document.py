@@ -18,7 +18,7 @@ from ..course.glossary import glossary
 from ..drawing.wire import encode
 from ..engine.board_data import about_the_page
 from ..engine.settings import Choice, Setting
-from ..views.pages import path_of, title_of
+from ..menu import path_of, title_of
 from .grid import MOVES, Chapter, Grid
 from .pieces import is_chart, packed
 from .pruning import pruned

@@ -9,7 +9,7 @@ from urllib.parse import quote
 from kmeot_core import InputError
 
 from ..course import Lesson, read_lesson, shelf
-from ..views.pages import LAYOUTS, title_of
+from ..menu import LAYOUTS, title_of
 from .document import Surroundings, lesson_document, page_document
 from .grid import MOVES, Grid, Kept, grid_of
 from .lessons import all_controls, lesson_grid

@@ -13,7 +13,7 @@ from ..engine.panels import Guide
 from ..engine.runner import Inline
 from ..engine.settings import Number, Values
 from ..engine.workbench import Pointer, Upload, Workbench
-from ..views.pages import LAYOUTS
+from ..menu import LAYOUTS
 from .grid import MOVES, Chapter
 from .pieces import Cutter
 

@@ -14,8 +14,8 @@ from ..engine.pins import FOLLOW
 from ..engine.resolving import still_following
 from ..engine.settings import Values, parse_values
 from ..engine.workbench import Upload
+from ..menu import PAGES
 from ..two_clouds.frame import CloudFrame
-from ..views.pages import PAGES
 from .migration import from_any_address, from_version_1, from_version_2
 
 

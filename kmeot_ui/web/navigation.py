@@ -3,7 +3,7 @@
 import streamlit as st
 
 from kmeot_ui import ROOT
-from kmeot_ui.views.pages import PAGES, script_of, title_of
+from kmeot_ui.menu import PAGES, script_of, title_of
 
 st.set_page_config(page_icon=str(ROOT / "assets" / "icon.svg"), layout="wide")
 st.logo(str(ROOT / "assets" / "logo.svg"), size="large")

@@ -10,12 +10,12 @@ from kmeot_core import InputError
 from ..course import Lesson, lesson_files, read_lesson
 from ..engine.layout import has_control
 from ..engine.settings import parse_values
+from ..menu import LAYOUTS
 from ..recording.document import Surroundings, app_address, lesson_document, page_document
 from ..recording.estimate import Estimate, estimate
 from ..recording.grid import MOVES, Grid, Kept, grid_of
 from ..recording.lessons import lesson_grid
 from ..recording.recorder import Recorder
-from ..views.pages import LAYOUTS
 from ..workers.pool import POOL
 from .visitors import Answer, Request
 

@@ -28,9 +28,9 @@ from ..engine.frames import Frame
 from ..engine.page import AnyPage
 from ..engine.settings import Values, parse_values
 from ..engine.workbench import Pointer, Upload, Workbench
+from ..menu import LAYOUTS, PAGES
 from ..stored.sharing import link_query
 from ..two_clouds.frame import CloudFrame
-from ..views.pages import LAYOUTS, PAGES
 from ..workers.pool import POOL
 from .uploads import UPLOADS
 

@@ -14,8 +14,8 @@ from kmeot_ui.course import lesson_files, read_lesson
 from kmeot_ui.course.shelf import FORMER_NAMES
 from kmeot_ui.drawing.scene import Hotspot, Labels
 from kmeot_ui.engine.workbench import Workbench
+from kmeot_ui.menu import PAGES
 from kmeot_ui.stored.sharing import link_query, read_experiment, read_link
-from kmeot_ui.views.pages import PAGES
 
 from survey import parsed
 

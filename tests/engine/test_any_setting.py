@@ -13,7 +13,7 @@ from kmeot_core import Table
 from kmeot_ui.catalog.clouds import OwnData
 from kmeot_ui.engine.settings import OWN, Choice, Number, Scaled, Switch
 from kmeot_ui.engine.workbench import Workbench
-from kmeot_ui.views.pages import PAGES as ALL_PAGES
+from kmeot_ui.menu import PAGES as ALL_PAGES
 from kmeot_ui.web.uploads import UPLOADS
 from kmeot_ui.web.visitors import Request, Visitor
 

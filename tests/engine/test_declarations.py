@@ -16,7 +16,7 @@ from kmeot_ui.engine.layout import Box, Controls, Drawer, Place, Tabs, When, che
 from kmeot_ui.engine.panels import Guide, Picture, Words, item_kinds
 from kmeot_ui.engine.settings import by_name
 from kmeot_ui.engine.workbench import Workbench
-from kmeot_ui.views.pages import PAGES
+from kmeot_ui.menu import PAGES
 from kmeot_ui.views.transport.page import TRANSPORT
 from kmeot_ui.web.dialogs.upload import example_file
 
@@ -62,7 +62,7 @@ data_sets.WITH_CLASSES.append(added)
 
 from kmeot_ui.cli.commands import parse, solve
 from kmeot_ui.engine.workbench import Workbench
-from kmeot_ui.views.pages import PAGES
+from kmeot_ui.menu import PAGES
 
 page = PAGES["regularizers"]
 frame = page.frame({"data": "new", "second": "new", "share": 0.25, "view": "none"})

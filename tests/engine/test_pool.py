@@ -12,9 +12,9 @@ import pytest
 from kmeot_core import InputError
 from kmeot_ui.engine.runner import Order, Weight
 from kmeot_ui.engine.work import Task
+from kmeot_ui.menu import LAYOUTS
 from kmeot_ui.recording.grid import grid_of
 from kmeot_ui.recording.recorder import Recorder
-from kmeot_ui.views.pages import LAYOUTS
 from kmeot_ui.workers.pool import Pool
 
 

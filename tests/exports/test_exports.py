@@ -18,8 +18,8 @@ from kmeot_ui.drawing.scene import Scene
 from kmeot_ui.drawing.wire import encode
 from kmeot_ui.engine.workbench import Workbench
 from kmeot_ui.exports.csv_text import to_csv
+from kmeot_ui.menu import PAGES as ALL_PAGES
 from kmeot_ui.stored.sharing import Opened, experiment_of, link_query, read_experiment, read_link
-from kmeot_ui.views.pages import PAGES as ALL_PAGES
 
 PAGES = {name: page for name, page in ALL_PAGES.items() if "data" in page.settings}
 NAMES = ["=1+1", '"); import os\n<img src=x> $a$']

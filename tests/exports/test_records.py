@@ -10,8 +10,8 @@ from kmeot_core import Problem, read_pair, solve_sinkhorn
 from kmeot_core.reading.files import File
 from kmeot_ui.catalog.clouds import OwnData
 from kmeot_ui.engine.workbench import Workbench
+from kmeot_ui.menu import PAGES
 from kmeot_ui.stored.sharing import experiment_of, read_experiment
-from kmeot_ui.views.pages import PAGES
 
 from files import text
 from survey import as_csv, parsed, survey, uploaded

@@ -9,7 +9,7 @@ from contextlib import redirect_stdout
 import pytest
 
 from kmeot_ui.engine.workbench import Workbench
-from kmeot_ui.views.pages import PAGES
+from kmeot_ui.menu import PAGES
 
 from harness import KMEOT, ROOT
 from survey import as_csv, survey, uploaded

@@ -12,6 +12,7 @@ from kmeot_ui.engine.layout import Button, Controls, Place, parts_in_view
 from kmeot_ui.engine.runner import Inline
 from kmeot_ui.engine.settings import Number, Slider
 from kmeot_ui.engine.workbench import Workbench
+from kmeot_ui.menu import LAYOUTS, PAGES
 from kmeot_ui.recording import recorder
 from kmeot_ui.recording.document import bytes_around_the_frames
 from kmeot_ui.recording.estimate import estimate
@@ -25,7 +26,6 @@ from kmeot_ui.recording.studio import ABOUT, Studio
 from kmeot_ui.views.by_hand.moves import moves_from
 from kmeot_ui.views.by_hand.position import replayed
 from kmeot_ui.views.by_hand.puzzle import PUZZLES
-from kmeot_ui.views.pages import LAYOUTS, PAGES
 
 SLIDERS = [
     each for page in PAGES.values() for each in page.settings.values() if isinstance(each, Slider)

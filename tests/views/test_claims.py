@@ -19,7 +19,7 @@ from kmeot_ui.catalog.methods import METHODS
 from kmeot_ui.drawing.items import Score
 from kmeot_ui.engine.settings import OWN, Choice, Scaled
 from kmeot_ui.engine.workbench import Workbench
-from kmeot_ui.views.pages import PAGES
+from kmeot_ui.menu import PAGES
 from kmeot_ui.views.regularizers.settings import columns_of
 
 

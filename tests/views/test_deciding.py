@@ -10,9 +10,9 @@ from kmeot_core import assess, solve_sinkhorn
 from kmeot_ui.drawing.items import Refusal
 from kmeot_ui.drawing.scene import Labels
 from kmeot_ui.engine.workbench import Workbench
+from kmeot_ui.menu import PAGES
 from kmeot_ui.two_clouds.exports.csv_tables import files_on_screen
 from kmeot_ui.two_clouds.measures import MEASURES
-from kmeot_ui.views.pages import PAGES
 
 from survey import as_csv, parsed, survey, uploaded
 

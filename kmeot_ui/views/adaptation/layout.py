@@ -15,9 +15,10 @@ from ...engine.layout import (
     Tabs,
     Tools,
     When,
+    page_head,
+    row,
     titled,
 )
-from ..layout_parts import page_head, row
 from .frame import ADAPTERS, DATA_CONTROLS, RIVAL_CONTROLS
 from .page import ADAPTATION
 

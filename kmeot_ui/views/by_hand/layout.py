@@ -1,7 +1,6 @@
 """Where the By hand page's controls and panels stand."""
 
-from ...engine.layout import Box, Controls, Layout, Place, Prose, Tabs, Tools, When
-from ..layout_parts import page_head
+from ...engine.layout import Box, Controls, Layout, Place, Prose, Tabs, Tools, When, page_head
 from .page import BY_HAND
 
 QUESTION = (

@@ -12,9 +12,9 @@ from ...engine.layout import (
     Part,
     Place,
     Tabs,
+    page_head,
     titled,
 )
-from ..layout_parts import page_head
 from .page import COLOUR, COLUMNS
 
 QUESTION = (

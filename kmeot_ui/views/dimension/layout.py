@@ -9,9 +9,9 @@ from ...engine.layout import (
     Prose,
     Tabs,
     When,
+    page_head,
     titled,
 )
-from ..layout_parts import page_head
 from .page import AXES, DIMENSION, MEASURES
 
 QUESTION = (

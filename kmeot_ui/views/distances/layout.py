@@ -1,7 +1,18 @@
 """Where the Distances page's controls and panels stand."""
 
-from ...engine.layout import ACTIONS, Box, Controls, Layout, Part, Place, Prose, Tabs, When, titled
-from ..layout_parts import row
+from ...engine.layout import (
+    ACTIONS,
+    Box,
+    Controls,
+    Layout,
+    Part,
+    Place,
+    Prose,
+    Tabs,
+    When,
+    row,
+    titled,
+)
 from .between import COSTS
 from .gauges import GAUGES
 from .page import DISTANCES

@@ -12,9 +12,10 @@ from ...engine.layout import (
     Tabs,
     Tools,
     When,
+    page_head,
+    row,
     titled,
 )
-from ..layout_parts import page_head, row
 from .page import COLUMNS, METHOD_CONTROLS, ONE_DIMENSION, WITH_METHODS
 
 QUESTION = (

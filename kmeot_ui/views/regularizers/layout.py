@@ -15,11 +15,12 @@ from ...engine.layout import (
     Tabs,
     Tools,
     When,
+    page_head,
+    row,
     titled,
 )
 from ...two_clouds.columns import side_by_side
 from ...two_clouds.deciding.comparison import COMPARISON_LAYOUT
-from ..layout_parts import page_head, row
 from .page import CURVES, REGULARIZERS
 from .settings import (
     COLUMNS,

@@ -14,8 +14,8 @@ from kmeot_core import InputError
 from kmeot_core.reading.files import File
 
 from ...engine.workbench import Upload
+from ...menu import script_of
 from ...stored.sharing import Opened, read_experiment
-from ...views.pages import script_of
 from ..plain_text import say
 from ..streamlit_internals import forget_file, forget_session_files
 from ..uploads import Receipt, keep

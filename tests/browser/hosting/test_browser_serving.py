@@ -6,7 +6,7 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-from kmeot_ui.views.pages import PAGES
+from kmeot_ui.menu import PAGES
 from kmeot_ui.web.dialogs.upload import example_file
 
 import harness

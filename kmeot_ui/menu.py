@@ -2,17 +2,17 @@
 
 from pathlib import Path
 
-from .. import ROOT
-from ..engine.layout import Layout
-from .adaptation import layout as adaptation
-from .by_hand import layout as by_hand
-from .colour import layout as colour
-from .dimension import layout as dimension
-from .distances import layout as distances
-from .one_dimension import layout as one_dimension
-from .papers import layout as papers
-from .regularizers import layout as regularizers
-from .transport import layout as transport
+from . import ROOT
+from .engine.layout import Layout
+from .views.adaptation import layout as adaptation
+from .views.by_hand import layout as by_hand
+from .views.colour import layout as colour
+from .views.dimension import layout as dimension
+from .views.distances import layout as distances
+from .views.one_dimension import layout as one_dimension
+from .views.papers import layout as papers
+from .views.regularizers import layout as regularizers
+from .views.transport import layout as transport
 
 _IN_THE_MENU = (
     transport,
@@ -30,6 +30,7 @@ PAGES = {name: layout.page for name, layout in LAYOUTS.items()}
 
 
 def title_of(name: str) -> str:
+    """Return what the menu calls a page."""
     return name.replace("-", " ").capitalize()
 
 
