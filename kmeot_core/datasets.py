@@ -175,6 +175,82 @@ def slide(size: int = 50, dimension: int = 2, seed: int = 0) -> Sample:
     return Sample(source, others + step, true_map=lambda points: points + step)
 
 
+def same_points(size: int = 50, seed: int = 0) -> Sample:
+    """Draw a filled square, and as the target its very own points, sheared and slid.
+
+    No point of the target is there by chance, so exact transport recovers the true map.
+
+    Parameters
+    ----------
+    size : int, default 50
+        The number of points in each cloud, from 1 to 200,000.
+    seed : int, default 0
+        The seed of the draw, 0 or more.
+
+    Returns
+    -------
+    Sample
+        Two clouds of shape (size, 2), and their `true_map`.
+    """
+    source = _streams(size, seed)[0].uniform(-1, 1, (size, 2))
+
+    def true_map(points: Array) -> Array:
+        return points @ np.array([[1.1, 0.4], [0.4, 1.1]]) + [3, 0]
+
+    return Sample(source, true_map(source), true_map=true_map)
+
+
+def contaminated(size: int = 50, seed: int = 0) -> Sample:
+    """Draw the sliding square, and move a twelfth of the target's points far up as outliers.
+
+    The true map is that between the clean distributions, which a robust method should still find.
+
+    Parameters
+    ----------
+    size : int, default 50
+        The number of points in each cloud, from 1 to 200,000.
+    seed : int, default 0
+        The seed of the draw, 0 or more.
+
+    Returns
+    -------
+    Sample
+        Two clouds of shape (size, 2), and their `true_map`.
+    """
+    clean = slide(size, 2, seed)
+    target, count = clean.target.copy(), max(1, size // 12)
+    target[:count] = 0.5 * target[:count] + [0.25, 5]
+    return Sample(clean.source, target, true_map=clean.true_map)
+
+
+def bands(size: int = 50, seed: int = 0) -> Sample:
+    """Draw a square of three labelled bands, and a target in which they are pulled apart.
+
+    Each class has as many points in the target as in the source.
+
+    Parameters
+    ----------
+    size : int, default 50
+        The number of points in each cloud, from 1 to 200,000.
+    seed : int, default 0
+        The seed of the draw, 0 or more.
+
+    Returns
+    -------
+    Sample
+        Two clouds of shape (size, 2), with their labels and their `true_map`.
+    """
+    streams, labels = _streams(size, seed), _classes(size, 3, 1)
+    middles = np.outer(1 - labels, [0, 2 / 3])
+    source, others = (middles + each.uniform(-1, 1, (size, 2)) * [1, 1 / 3] for each in streams)
+
+    def true_map(points: Array) -> Array:
+        band = np.round(1.5 * points[:, 1]).clip(-1, 1)
+        return points + np.outer(band, [0, 0.6]) + [2.5, 0]
+
+    return Sample(source, true_map(others), labels, labels, true_map=true_map)
+
+
 def _pushed_forward(
     true_map: Callable[[Array], Array], size: int, dimension: int, seed: int
 ) -> Sample:

@@ -14,24 +14,22 @@ from .views.papers import layout as papers
 from .views.regularizers import layout as regularizers
 from .views.transport import layout as transport
 
-_IN_THE_MENU = (
-    transport,
-    by_hand,
-    one_dimension,
-    distances,
-    adaptation,
-    regularizers,
-    dimension,
-    colour,
-    papers,
-)
-LAYOUTS: dict[str, Layout] = {each.LAYOUT.page.name: each.LAYOUT for each in _IN_THE_MENU}
+# The pages under each of the menu's headings. Those under none stand in the bar itself.
+GROUPS = {
+    "": (transport, adaptation, regularizers),
+    "Foundations": (by_hand, one_dimension, distances),
+    "Experiments": (dimension, colour, papers),
+}
+LAYOUTS: dict[str, Layout] = {
+    each.LAYOUT.page.name: each.LAYOUT for group in GROUPS.values() for each in group
+}
+_TITLES = {"lessons": "Course", "dimension": "High dimensions"}
 PAGES = {name: layout.page for name, layout in LAYOUTS.items()}
 
 
 def title_of(name: str) -> str:
     """Return what the menu calls a page."""
-    return name.replace("-", " ").capitalize()
+    return _TITLES.get(name, name.replace("-", " ").capitalize())
 
 
 def path_of(name: str) -> str:

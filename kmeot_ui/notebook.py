@@ -11,7 +11,7 @@ from .catalog.clouds import Clouds
 from .catalog.methods import METHODS
 from .drawing.figures import figure
 from .drawing.palette import PALETTES, coloured
-from .two_clouds.scenes.map_scenes import arrow_scene, moved_scene
+from .two_clouds.scenes.map_scenes import Ground, arrow_scene, moved_scene
 from .two_clouds.scenes.plan_scenes import plan_order, plan_scene
 from .two_clouds.scenes.plane import Plane
 
@@ -60,14 +60,14 @@ def plot(solution: Solution, kind: str = "arrows", theme: str = "light") -> go.F
     as_choice(kind, "kind", ("arrows", "moved", "plan"))
     as_choice(theme, "theme", PALETTES)
     problem = solution.problem
-    clouds = Clouds(problem, axis_names=list(map(str, problem.columns or ())))
+    clouds = Clouds(problem, axis_names=list(map(str, problem.columns or [""])))
     plane = Plane.of(clouds)
     title = METHODS[solution.method].title if solution.method in METHODS else solution.method
     if kind == "plan":
         scene = plan_scene(title, solution, plan_order(solve_emd(problem), plane))
     else:
         draw = arrow_scene if kind == "arrows" else moved_scene
-        scene = draw(title, solution, clouds, plane, with_truth=False)
+        scene = draw(title, solution, Ground(plane, plane.colours_at(plane.source)))
     drawn = figure(replace(scene, remark="" if solution.converged else "not converged"), None)
     drawn["data"] = [trace for trace in drawn["data"] if trace["x"]]
     drawn["layout"] |= {"paper_bgcolor": "paper", "plot_bgcolor": "paper", "font": {"color": "ink"}}

@@ -3,6 +3,7 @@
 /** @import { Recording } from "./recorded/recording.js" */
 /** @import { Asked } from "./state/connection.js" */
 /** @import { Answer, Component, Frame, DialogOutcome, Values } from "./wire" */
+import { helpTip } from "./controls/controls.js";
 import { FileNotes } from "./controls/file_notes.js";
 import { Messages } from "./controls/messages.js";
 import { isPresenting, Presenter } from "./controls/presenting.js";
@@ -50,6 +51,7 @@ export class Board {
     this.moving = new Moving(() => this.#redrawPictures());
     this.presenter = new Presenter(this);
 
+    this.listening = new AbortController();
     this.layout = new Layout(this);
     this.refusal = element("p", { class: "page-refusal", role: "status" });
     this.root = this.#built();
@@ -108,6 +110,8 @@ export class Board {
         messages.node,
         foot,
       ),
+      helpTip(this.listening.signal),
+      messages.spoken,
     );
   }
 
@@ -167,6 +171,7 @@ export class Board {
 
   #close() {
     clearInterval(this.watch);
+    this.listening.abort();
     this.source.close();
     this.address.close();
     this.presenter.close();
@@ -350,6 +355,7 @@ export class Board {
     this.#showControls();
     this.#showLink(frame.link);
     this.sizes.makeRoom();
+    messages.speak(isSettled ? () => layout.results : null);
     // A frame can bring out controls, whose curves it was not asked for.
     const hasMoreToShow = () => layout.onScreen.some((name) => !asked.onScreen.includes(name));
     if (isSettled && !frame.lacksExtras && hasMoreToShow()) this.#ask();

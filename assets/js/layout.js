@@ -11,6 +11,7 @@ import { Plot } from "./panels/plot.js";
 import { prose, Words } from "./panels/words.js";
 
 const PROBE = "-probe";
+const RESULTS = /^(finding|findings|finding-.*|scores|verdict|sweep|.*-title|.*-score)$/;
 const OUT_OF_SIGHT = ".when[hidden], .control[hidden], details:not([open]) .text";
 
 export class Layout {
@@ -41,6 +42,13 @@ export class Layout {
   get onScreen() {
     const shown = [...this.panels].filter(([, { node }]) => !node.closest(OUT_OF_SIGHT));
     return shown.map(([name]) => name);
+  }
+
+  /** The scores and findings on screen, each method's after its name. */
+  get results() {
+    const names = this.onScreen.filter((name) => RESULTS.test(name));
+    const texts = names.map((name) => this.panels.get(name)?.node.innerText.trim());
+    return texts.filter(Boolean).join("\n");
   }
 
   /** The settings whose controls the current choices show, if need be in a drawer. */

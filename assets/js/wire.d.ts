@@ -106,6 +106,7 @@ export interface Lines {
   width: number | Numbers;
   opacity: number;
   arrows: boolean;
+  pairs: Numbers | null;
 }
 export interface Stroke {
   kind: "Stroke";
@@ -116,6 +117,15 @@ export interface Stroke {
   opacity: number;
   dashed: boolean;
   fill: number;
+}
+export interface Patches {
+  kind: "Patches";
+  name: string;
+  xy: Numbers;
+  corners: Numbers;
+  colour: Colour;
+  opacities: Numbers;
+  start: Numbers | null;
 }
 export interface Bars {
   kind: "Bars";
@@ -181,6 +191,7 @@ export interface Hotspot {
   extent: Extent;
   values: Values;
   step: string;
+  on_hover: boolean;
 }
 export interface Grip {
   kind: "Grip";
@@ -192,6 +203,7 @@ export type Layer =
   | Points
   | Lines
   | Stroke
+  | Patches
   | Bars
   | Raster
   | Labels
@@ -209,10 +221,12 @@ export interface Scene {
   layers: Layer[];
   description: string;
   equal_aspect: boolean;
-  most_stretch: number | null;
+  aspect: number | null;
+  crops: boolean;
   margins: Extent;
   axis_names: [string, string] | null;
   remark: string;
+  hint: string;
   caption: string;
   shared: [name: string, layers: number] | null;
 }
@@ -237,6 +251,7 @@ export interface Sentence {
   text: string;
   tone: string;
   lead: string;
+  hint: string;
 }
 export interface Grid {
   kind: "Grid";
@@ -250,6 +265,13 @@ export interface Refusal {
   kind: "Refusal";
   message: string;
   offers: Record<string, Values>;
+}
+export interface Suggestion {
+  kind: "Suggestion";
+  text: string;
+  label: string;
+  values: Values;
+  is_taken: boolean;
 }
 export interface Formula {
   kind: "Formula";
@@ -270,7 +292,19 @@ export interface Key {
   kind: "Key";
   label: string;
   colour: string | number;
-  marker: "dot" | "ring" | "cross" | "line" | "dashes" | "area" | "arrow" | "ramp" | "none";
+  marker:
+    | "dot"
+    | "ring"
+    | "cross"
+    | "line"
+    | "dashes"
+    | "area"
+    | "glow"
+    | "arrow"
+    | "beyond"
+    | "ramp"
+    | "hint"
+    | "none";
 }
 export interface Legend {
   kind: "Legend";
@@ -388,6 +422,7 @@ export type Item =
   | Menus
   | Matrix
   | Steppers
+  | Suggestion
   | Absent
   | Refusal;
 
@@ -521,7 +556,7 @@ export interface DialogOutcome {
 
 export interface Palette {
   named: Record<string, string>;
-  classes: string[];
+  numbered: string[];
   ramps: Record<string, string[]>;
 }
 export interface BoardData {

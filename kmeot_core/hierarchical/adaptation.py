@@ -7,7 +7,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..basics.checks import Array, Indices, InputError, as_points, frozen, in_row_order, row_index
+from ..basics.checks import (
+    Array,
+    Indices,
+    InputError,
+    as_count,
+    as_points,
+    frozen,
+    in_row_order,
+    row_index,
+)
 from ..classes import Classes
 from ..problem import Problem
 from ..solution import Solution
@@ -81,13 +90,15 @@ class Adaptation:
     notes: list[str]
     _inner: InnerTransport = field(repr=False)
 
-    def solution_of(self, label: object) -> Solution:
-        """Return the entropic solution from one class to the cluster that it is matched to.
+    def solution_of(self, label: object, cluster: int | None = None) -> Solution:
+        """Return the entropic solution from one class to one cluster.
 
         Parameters
         ----------
         label : object
             One of `classes`.
+        cluster : int, optional
+            The cluster's number. None takes the cluster that the class is matched to.
 
         Returns
         -------
@@ -98,11 +109,13 @@ class Adaptation:
         Raises
         ------
         InputError
-            If the label is not among `classes`.
+            If the label is not among `classes`, or there is no such cluster.
         """
         if label not in self.matching:
             raise InputError(f"The label {label!r} is new. Use one of {self.classes}.")
-        return self._inner.solutions[self.classes.index(label)][self.matching[label]]
+        cluster = self.matching[label] if cluster is None else cluster
+        solutions = self._inner.solutions[self.classes.index(label)]
+        return solutions[as_count(cluster, "cluster", 0, len(solutions) - 1)]
 
     def _matched(self) -> list[tuple[Indices, int, Solution]]:
         return [

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from kmeot_core import InputError, Problem, Table, datasets
 from kmeot_core.basics.checks import Array, Indices, Mask
-from kmeot_core.classes import Classes
+from kmeot_core.classes import Classes, label_texts
 from kmeot_core.reading.concerns import blank_labels
 
 from .own_files import Reading
@@ -19,6 +19,7 @@ from .own_files import Reading
 # Up to the first of these sizes a drag solves as it goes.
 LIVE_POINTS, MAX_POINTS = 300, 1000
 MAX_CLASSES = 20
+UNLABELLED, NEW_CLASS = -2, -1
 FINGERPRINT_DIGITS = 12
 
 
@@ -129,6 +130,30 @@ class Clouds:
         """Whether any source point that has weight has no label."""
         labels = self.source_labels
         return labels is None or "" in labels[self.problem.source_weights > 0].tolist()
+
+    @cached_property
+    def has_few_classes(self) -> bool:
+        """Whether the source is labelled, with few enough classes to draw."""
+        labels = self.source_labels
+        return labels is not None and not self.lacks_labels and len(set(labels)) <= MAX_CLASSES
+
+    @cached_property
+    def target_codes(self) -> Indices | None:
+        """Each target point's class among the source's. They serve only to judge a result."""
+        return None if self.target_labels is None else self.codes_of(self.target_labels)
+
+    def codes_of(self, labels: NDArray[Any]) -> Indices:
+        """Return each label's class among the source's, or else NEW_CLASS or UNLABELLED."""
+        position = {text: code for code, text in enumerate(label_texts(self.classes.names))}
+        position[""] = UNLABELLED
+        return np.array([position.get(text, NEW_CLASS) for text in label_texts(labels)])
+
+    def on_wrong_class(self, plan: Array) -> tuple[Array, Array] | None:
+        """Return the mass that each source point sends to another class, and to any known one."""
+        if not self.has_few_classes or (truth := self.target_codes) is None or truth.max() < 0:
+            return None
+        known = plan * (truth != UNLABELLED)
+        return (known * (truth != self.classes.codes[:, None])).sum(axis=1), known.sum(axis=1)
 
     @cached_property
     def classes(self) -> Classes:

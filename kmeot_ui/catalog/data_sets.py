@@ -21,8 +21,6 @@ class DataSet:
     _: KW_ONLY
     # Adaptation offers the data sets that have classes.
     has_classes: bool = False
-    # Completes the sentence "The true map ...", where there is one.
-    true_map: str = ""
     # Whether each point is a picture of 8 × 8 pixels.
     is_images: bool = False
 
@@ -130,13 +128,6 @@ _TURNED = (_SIZE, ANGLE, _NOISE, _IMBALANCE, SEED)
 
 _DECLARED = (
     DataSet(
-        "slide",
-        "Sliding square",
-        datasets.slide,
-        _ANY_DIMENSION,
-        true_map="slides every point the same step to the right",
-    ),
-    DataSet(
         "gaussians",
         "Gaussians",
         datasets.gaussians,
@@ -146,7 +137,7 @@ _DECLARED = (
                 "shift",
                 "Shift",
                 "How far the target lies from the source.",
-                default=2.5,
+                default=4.5,
                 low=0,
                 high=10,
                 poles=("on top", "far away"),
@@ -163,37 +154,13 @@ _DECLARED = (
             ),
             ANGLE,
         ),
-        true_map="shifts and stretches the cloud evenly",
-    ),
-    DataSet(
-        "paper",
-        "Paper's Gaussians",
-        datasets.paper_gaussians,
-        _ANY_DIMENSION,
-        true_map="hardly moves the points",
-    ),
-    DataSet(
-        "to-split",
-        "Torn in two",
-        datasets.gaussian_to_split,
-        _ANY_DIMENSION,
-        true_map="pulls the two halves straight apart",
-    ),
-    DataSet(
-        "to-ring",
-        "Out to a ring",
-        datasets.gaussian_to_ring,
-        _ANY_DIMENSION,
-        true_map="pushes every point straight outwards",
-    ),
-    DataSet(
-        "to-modes",
-        "Into three clumps",
-        datasets.gaussian_to_modes,
-        _ANY_DIMENSION,
-        true_map="pulls each point to its nearest clump",
     ),
     DataSet("moons", "Rotated moons", datasets.moons, _TURNED, has_classes=True),
+    DataSet("slide", "Sliding square", datasets.slide, _ANY_DIMENSION),
+    DataSet("paper", "Paper's Gaussians", datasets.paper_gaussians, _ANY_DIMENSION),
+    DataSet("to-split", "Torn in two", datasets.gaussian_to_split, _ANY_DIMENSION),
+    DataSet("to-ring", "Out to a ring", datasets.gaussian_to_ring, _ANY_DIMENSION),
+    DataSet("to-modes", "Into three clumps", datasets.gaussian_to_modes, _ANY_DIMENSION),
     DataSet("circles", "Circles", datasets.circles, _TURNED, has_classes=True),
     DataSet(
         "blobs",
@@ -249,6 +216,9 @@ _DECLARED = (
         has_classes=True,
         is_images=True,
     ),
+    DataSet("bands", "Three bands", datasets.bands, (_SIZE, SEED)),
+    DataSet("same-points", "The same points, moved", datasets.same_points, (_SIZE, SEED)),
+    DataSet("contaminated", "Outliers in the target", datasets.contaminated, (_SIZE, SEED)),
     DataSet("modes", "Modes of unequal weight", datasets.unequal_modes, _SHAPE),
     DataSet("outliers", "Outliers", datasets.outliers, _SHAPE),
     DataSet("ring", "A blob in a circle", datasets.ring, _SHAPE),
@@ -263,10 +233,12 @@ def shaping_names(data: str) -> tuple[str, ...]:
     return tuple(setting.name for setting in settings)
 
 
-def data_settings(offered: Iterable[DataSet], size: int) -> dict[str, DataChoice | Number]:
+def data_settings(
+    offered: Iterable[DataSet], size: int, opening: str | None = None
+) -> dict[str, DataChoice | Number]:
     """Return the choice between these data sets and the visitor's files, then all their sliders.
 
-    A page opens on the first set, with `size` points.
+    A page opens on the `opening` set or else the first, with `size` points.
     """
     data_sets = list(offered)
     titles = {each.name: each.title for each in data_sets} | {OWN: "Your own files"}
@@ -275,6 +247,7 @@ def data_settings(offered: Iterable[DataSet], size: int) -> dict[str, DataChoice
         "Data",
         "The source and target clouds.",
         titles,
+        opening,
         upload="files",
         stand_in="moons",
         shaped_by={name: (*shaping_names(name), COST.name) for name in titles},

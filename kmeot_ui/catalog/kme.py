@@ -9,6 +9,7 @@ from kmeot_core.kme import forms
 from kmeot_core.kme.constrained import default_radii
 from kmeot_core.kme.forms import FORMS, MAX_FULL_POINTS, default_penalty, default_sigma, kme_steps
 
+from ..drawing.numerals import short
 from ..engine.resolving import argument
 from ..engine.settings import Choice, Number, Pair, Scaled, Values
 from .clouds import MAX_POINTS, Clouds
@@ -30,7 +31,7 @@ LAM = Scaled(
     "lam",
     "λ",
     "marginal penalty",
-    "The fine when a region sends or receives the wrong amount of mass.",
+    "The penalty when a region sends or receives the wrong amount of mass.",
     from_data=lambda clouds: default_penalty(clouds.problem),
     low=-4.8,
     high=1.6,
@@ -42,7 +43,7 @@ NU = replace(
     name="nu",
     symbol="ν",
     label="covariance penalty",
-    help="The same fine, for smaller regions. It follows λ until you move it.",
+    help="The same penalty, for smaller regions. It follows λ until you move it.",
     follows="lam",
 )
 FORM = Choice(
@@ -76,8 +77,8 @@ class _KernelMethod(Method):
         if not isinstance(widths, tuple) or SIGMA.name not in self.active_names(values):
             return []
         return [
-            f"The source is much wider than the target, so KME uses σ = {widths[0]:g} for the "
-            f"source and {widths[1]:g} for the target. A σ that you set serves both."
+            f"The source is much wider than the target, so KME uses σ = {short(widths[0])} for the "
+            f"source and {short(widths[1])} for the target. A σ that you set serves both."
         ]
 
     def arguments(self, values: Values) -> dict[str, object]:

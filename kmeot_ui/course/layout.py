@@ -26,5 +26,5 @@ def lesson_layout(lesson: Lesson) -> Layout:
         lesson.page,
         head=[],
         rail=[Controls(lesson.controls), Box("actions", actions)],
-        stage=[*stage, *map(Place, lesson.keys), *titled(*lesson.below)],
+        stage=[*stage, Box("keys", [*map(Place, lesson.keys)]), *titled(*lesson.below)],
     )

@@ -13,6 +13,7 @@ from scipy.optimize import isotonic_regression
 from kmeot_core.basics.checks import Array
 
 from .items import Chart
+from .numerals import short
 
 # A colour, a dash and a marker, so that curves differ by more than colour.
 Style = tuple[str, str, str]
@@ -20,13 +21,14 @@ _STYLES: dict[str, Style] = {
     "EMD": ("ink", "solid", "square"),
     "KME": ("accent", "solid", "circle"),
     "Sinkhorn": ("good", "dash", "diamond"),
+    "HOT-DA": ("5", "solid", "triangle-up"),
 }
 _OTHER_STYLES: list[Style] = [
     ("muted", "dot", "x-thin-open"),
-    ("source", "solid", "triangle-up"),
-    ("target", "dashdot", "cross-thin-open"),
-    ("3", "longdash", "triangle-down"),
-    ("7", "longdashdot", "star"),
+    ("7", "solid", "triangle-left"),
+    ("3", "dashdot", "cross-thin-open"),
+    ("8", "longdash", "triangle-down"),
+    ("2", "longdashdot", "star"),
 ]
 # The least gap between two lines' names, as a share of the chart's height.
 _NAME_GAP = 0.068
@@ -63,7 +65,7 @@ def _drawable(series: Series) -> Series:
 
 
 def _styles(names: list[str]) -> list[Style]:
-    """Pick a style for each curve. EMD, KME and Sinkhorn look the same on every page."""
+    """Pick a style for each curve. The main methods look the same on every page."""
     unused, others = dict(_STYLES), cycle(_OTHER_STYLES)
     families = (name.split()[0] for name in names)
     return [unused.pop(family) if family in unused else next(others) for family in families]
@@ -183,6 +185,6 @@ def line_chart(
     }
     traces = [trace for each, style in drawn for trace in _traces(each, style)]
     traces += [_leader(each, style, xs[-1]) for each, style in drawn if max(each.x) < xs[-1]]
-    ends = ", ".join(f"{each.name} {each.last:.3g}" for each in series)
+    ends = ", ".join(f"{each.name} {short(each.last)}" for each in series)
     description = f"Lines of {y_name} against {x_name}. They end at: {ends}."
     return Chart(title, {"data": traces, "layout": layout}, description)

@@ -10,7 +10,19 @@ from kmeot_core.basics.checks import Array, Indices
 from .charts import literal
 from .items import Chart, Legend
 from .palette import FIRST_CLUSTER, PLAN_DECADES, letters
-from .scene import Bars, Colour, Labels, Lines, Photo, Points, Raster, Recolouring, Scene, Stroke
+from .scene import (
+    Bars,
+    Colour,
+    Labels,
+    Lines,
+    Patches,
+    Photo,
+    Points,
+    Raster,
+    Recolouring,
+    Scene,
+    Stroke,
+)
 
 Trace = dict[str, Any]
 # What each numbered colour stands for.
@@ -68,6 +80,8 @@ def figure(item: Scene | Chart, legend: Legend | None) -> dict[str, Any]:
                 traces += _lines(layer)
             case Stroke():
                 traces.append(_stroke(layer))
+            case Patches():
+                traces += _patches(layer)
             case Bars():
                 traces += _bars(layer)
             case Raster():
@@ -144,12 +158,13 @@ def _points(layer: Points, names: Names) -> Iterator[Trace]:
 
 
 def _lines(layer: Lines) -> Iterator[Trace]:
-    widths = np.broadcast_to(layer.width, len(layer.start))
+    start, end = layer.ends
+    widths = np.broadcast_to(layer.width, len(start))
     for colour, coloured in _by_colour(layer.colour, len(widths)):
         for width in np.unique(widths[coloured]).tolist():
             rows = coloured[widths[coloured] == width]
             head = {"symbol": "arrow", "angleref": "previous", "size": [0, 10, 0] * len(rows)}
-            yield _paths(layer.start[rows], layer.end[rows]) | {
+            yield _paths(start[rows], end[rows]) | {
                 "name": layer.name,
                 "mode": "lines+markers" if layer.arrows else "lines",
                 "line": {"color": f"{colour}/{layer.opacity}", "width": _MAGNIFIED * width},
@@ -169,6 +184,14 @@ def _stroke(layer: Stroke) -> Trace:
         "fill": "toself" if layer.fill else "none",
         "fillcolor": f"{layer.colour}/{layer.fill}",
     }
+
+
+def _patches(layer: Patches) -> Iterator[Trace]:
+    for colour, coloured in _by_colour(layer.colour, len(layer.corners)):
+        for opacity in np.unique(layer.opacities[coloured]).tolist():
+            corners = layer.corners[coloured[layer.opacities[coloured] == opacity]]
+            fill = {"fill": "toself", "fillcolor": f"{colour}/{opacity}"}
+            yield _paths(*layer.xy[corners.T]) | fill | {"name": layer.name, "mode": "none"}
 
 
 def _bars(layer: Bars) -> Iterator[Trace]:

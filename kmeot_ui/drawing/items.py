@@ -27,6 +27,8 @@ class Sentence:
     tone: Tone = "plain"
     # Words that stand in bold before the text.
     lead: str = ""
+    # What the visitor can do, which an exported figure leaves out.
+    hint: str = ""
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,16 @@ class Refusal:
 
 
 @dataclass(frozen=True)
+class Suggestion:
+    """A sentence, with a button that applies `values` if there are any."""
+
+    text: str
+    label: str
+    values: dict[str, Any]
+    is_taken: bool
+
+
+@dataclass(frozen=True)
 class Formula:
     lines: tuple[str, ...]
 
@@ -68,13 +80,18 @@ class Readout:
 
 @dataclass(frozen=True)
 class Key:
-    """One entry of a legend. A "ramp" marker runs through the ramp that `colour` names."""
+    """One entry of a legend.
+
+    A "ramp" runs through the ramp that `colour` names. A "hint" says what the visitor can do, and
+    an exported figure leaves it out.
+    """
 
     label: str
     colour: str | int
-    marker: Literal["dot", "ring", "cross", "line", "dashes", "area", "arrow", "ramp", "none"] = (
-        "dot"
-    )
+    marker: Literal[
+        "dot", "ring", "cross", "line", "dashes", "area", "glow", "arrow", "beyond", "ramp", "hint",
+        "none",
+    ] = "dot"  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -227,6 +244,6 @@ class Steppers:
 
 Text = (
     Sentence | Grid | Formula | Readout | Legend | Score | Ranking | Comparison | Profiles | Menus
-    | Matrix | Steppers
+    | Matrix | Steppers | Suggestion
 )  # fmt: skip
 Item = Scene | Chart | Curve | Text | Absent | Refusal

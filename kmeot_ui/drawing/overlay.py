@@ -6,7 +6,7 @@ from typing import Any
 
 from kmeot_core.basics.checks import as_points
 
-from .scene import Flow, Layer, Lines, Points, Scene
+from .scene import Flow, Layer, Lines, Patches, Points, Scene
 
 _GHOST_OPACITY = 0.3
 # The factor by which points and lines fade under the parcels.
@@ -36,7 +36,7 @@ class Overlay:
         return cls(tuple(ghost), float(asked.get("time", 0)))
 
     def on(self, scene: Scene) -> Scene:
-        layers: list[Layer] = [*scene.layers, *self.ghost]
+        layers = [*map(self._morphed, scene.layers), *self.ghost]
         flow = next((layer for layer in layers if isinstance(layer, Flow)), None)
         if flow is None or not 0 < self.time <= 1:
             return replace(scene, layers=layers)
@@ -44,6 +44,11 @@ class Overlay:
             "mass on its way", flow.places_at(self.time), flow.colour, size=flow.size, opacity=0.8
         )
         return replace(scene, layers=[*map(_veiled, layers), parcels])
+
+    def _morphed(self, layer: Layer) -> Layer:
+        if isinstance(layer, Patches) and layer.start is not None and 0 <= self.time <= 1:
+            return replace(layer, xy=(1 - self.time) * layer.start + self.time * layer.xy)
+        return layer
 
 
 def _veiled(layer: Layer) -> Layer:

@@ -1,4 +1,7 @@
-"""Colours for both themes. Those of classes are colour-blind-safe (Okabe and Ito, then Tol)."""
+"""Colours for both themes, in which each hue keeps one meaning.
+
+Warm colours are the source and blues the target, so no class and no method has either.
+"""
 
 from string import ascii_uppercase
 from typing import Any
@@ -7,27 +10,29 @@ from kmeot_core.basics.checks import Indices
 
 # A plan's colours span this many powers of ten below a point's whole mass.
 PLAN_DECADES = 3
-# Numbered colours: ten for classes, then ten for clusters, which must not be mistaken for classes.
-FIRST_CLUSTER = 10
+# The numbered colours: ten for classes, ten for the target's clusters, and then those for the
+# places in the source, from its top to its bottom.
+FIRST_CLUSTER, FIRST_PLACE, PLACES = 10, 20, 6
 
 PALETTES: dict[str, dict[str, Any]] = {
     "light": {
         "named": {
-            "source": "#d9480f", "target": "#1273bd", "ink": "#1d2030", "muted": "#5f6478",
-            "truth": "#009e73", "accent": "#5b46c9", "paper": "#ffffff", "grid": "#e6e7ee",
-            "good": "#00785a", "warning": "#b93a06",
+            "source": "#bf4a00", "target": "#106bb2", "ink": "#1d2030", "muted": "#5f6478",
+            "truth": "#008561", "accent": "#5b46c9", "paper": "#ffffff", "grid": "#e6e7ee",
+            "good": "#00785a", "warning": "#c01c3c", "brown": "#7a4e24",
         },
-        "classes": [
-            "#e69f00", "#0072b2", "#009e73", "#cc79a7", "#d55e00",
-            "#56b4e9", "#332288", "#999933", "#882255", "#777777",
-            "#4b3f8f", "#7fb8b0", "#b08968", "#c5a3e0", "#2f5d50",
-            "#c9c27a", "#8c4a5e", "#8fa8c8", "#333333", "#e0a9a0",
+        "numbered": [
+            "#a8238f", "#587d00", "#007a78", "#7a4e24", "#4a2a96",
+            "#cf2f5f", "#1c5234", "#8a7000", "#6e1636", "#686f7d",
+            "#12356f", "#2f96dc", "#4d6b8a", "#2456d6", "#3a9fb0",
+            "#0b2438", "#7d8fd8", "#0f5f80", "#7f96a8", "#3b3fa0",
+            "#d9a000", "#e57f0a", "#dc5616", "#cb3438", "#a82559", "#741d63",
         ],
         "ramps": {
-            "plan": ["#f6f5fa", "#f7dfa9", "#ee9a63", "#c4497a", "#66207f", "#140b34"],
+            "plan": ["#f5f4fa", "#d5cff2", "#a497e3", "#6c57cf", "#3a2790", "#130b38"],
             "signed": ["#762a83", "#c2a5cf", "#ffffff", "#a6dba0", "#1b7837"],
             "grey": ["#ffffff", "#1d2030"],
-            "source": ["#d9480f00", "#d9480fa0"],
+            "source": ["#e8590c00", "#e8590ca0"],
             "target": ["#1273bd00", "#1273bda0"],
         },
     },
@@ -35,16 +40,17 @@ PALETTES: dict[str, dict[str, Any]] = {
         "named": {
             "source": "#ff8a5c", "target": "#56b4e9", "ink": "#f1f2f8", "muted": "#a3a8bd",
             "truth": "#2fd0a2", "accent": "#9483f0", "paper": "#12141c", "grid": "#272b3a",
-            "good": "#2fd0a2", "warning": "#ffa27d",
+            "good": "#2fd0a2", "warning": "#ff8fa3", "brown": "#c9a27a",
         },
-        "classes": [
-            "#f0b429", "#4aa8e8", "#2fc79b", "#e394c1", "#ff7a45",
-            "#b5e3ff", "#9c8cff", "#c9c95a", "#d4567f", "#aaaaaa",
-            "#9683e8", "#b9e8df", "#b08968", "#ecd0ff", "#4f9480",
-            "#e3dc9a", "#b8647e", "#7f98b8", "#ffffff", "#f0b9b0",
+        "numbered": [
+            "#e77ad6", "#a5cf3c", "#3fd0c9", "#c9a27a", "#b3a0ff",
+            "#ff7d9e", "#6fbf8a", "#e6d35a", "#f3c1d8", "#aaaaaa",
+            "#4f86f7", "#b5e6ff", "#8aa4c0", "#2fb4f0", "#7fd8e0",
+            "#e3ecff", "#9fa8f5", "#3d93b3", "#6f8799", "#7a7cf0",
+            "#ffe066", "#ffb83d", "#ff8f3f", "#ff665c", "#ec5590", "#c866c8",
         ],
         "ramps": {
-            "plan": ["#191b27", "#40236e", "#962f80", "#e65c62", "#fdb072", "#fffbd0"],
+            "plan": ["#1b1d2b", "#322a63", "#5646ad", "#8b79ec", "#c6bcff", "#ffffff"],
             "signed": ["#b069d1", "#4d2d63", "#12141c", "#1f5436", "#4fbf6f"],
             "grey": ["#12141c", "#f1f2f8"],
             "source": ["#ff8a5c00", "#ff8a5cb0"],
@@ -79,6 +85,6 @@ def coloured(value: Any, theme: str, key: str = "") -> Any:
     if not key.endswith("color"):
         return value
     name, _, opacity = value.partition("/")
-    colour = palette["classes"][int(name)] if name.isdigit() else palette["named"][name]
+    colour = palette["numbered"][int(name)] if name.isdigit() else palette["named"][name]
     red, green, blue = bytes.fromhex(colour[1:])
     return f"rgba({red}, {green}, {blue}, {opacity or 1})"

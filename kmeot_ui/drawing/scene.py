@@ -1,7 +1,7 @@
 """A picture, described once for every renderer.
 
-A colour is a name from `palette`, or one name or number for each element: a class, or a cluster
-after `palette.FIRST_CLUSTER`. Points may instead each have a row of red, green and blue.
+A colour is a name from `palette`, or one name or number for each element: a class, a cluster or
+a place in the source. Points may instead each have a row of red, green and blue.
 """
 
 from collections.abc import Callable
@@ -9,7 +9,7 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Any, Literal
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from kmeot_core.basics.checks import Array, Indices
 
@@ -40,6 +40,14 @@ class Lines:
     width: float | Array = 1.0
     opacity: float = 1.0
     arrows: bool = False
+    # For many lines between few points: each line's row of `start` and its row of `end`.
+    pairs: NDArray[np.uint16] | None = None
+
+    @property
+    def ends(self) -> tuple[Array, Array]:
+        if self.pairs is None:
+            return self.start, self.end
+        return self.start[self.pairs[:, 0]], self.end[self.pairs[:, 1]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +62,19 @@ class Stroke:
     opacity: float = 1.0
     dashed: bool = False
     fill: float = 0.0
+
+
+@dataclass(frozen=True, eq=False)
+class Patches:
+    """Filled shapes that share their corners. Each row of `corners` lists one's rows of `xy`."""
+
+    name: str
+    xy: Array
+    corners: NDArray[np.uint16]
+    colour: Colour
+    opacities: Array
+    # Where the corners are as Play begins, if it moves them.
+    start: Array | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -146,6 +167,8 @@ class Hotspot:
     extent: Extent
     values: dict[str, Any]
     step: str = ""
+    # Whether pointing at it is enough to apply the values.
+    on_hover: bool = False
 
 
 @dataclass(frozen=True)
@@ -158,8 +181,8 @@ class Grip:
 
 
 Layer = (
-    Points | Lines | Stroke | Bars | Raster | Labels | Reach | Flow | Photo | Recolouring
-    | Hotspot | Grip
+    Points | Lines | Stroke | Patches | Bars | Raster | Labels | Reach | Flow | Photo
+    | Recolouring | Hotspot | Grip
 )  # fmt: skip
 
 
@@ -172,24 +195,26 @@ class Scene:
     # What it shows, for those who cannot see it.
     description: str
     equal_aspect: bool = True
-    # Without `equal_aspect`, the most by which x may be stretched against y.
-    most_stretch: float | None = None
+    # Without `equal_aspect`, how many units of y a unit of x is as long as. None fills the panel.
+    aspect: float | None = None
+    # Whether outliers lie beyond the extent. They are then painted on the picture's edge.
+    crops: bool = False
     # Room for labels around the extent and in its order, in heights of ordinary type.
     margins: Extent = (0, 0, 0, 0)
     axis_names: tuple[str, str] | None = None
     # The finding, shown beside the title.
     remark: str = ""
+    # What the visitor can do with it, which an exported figure leaves out.
+    hint: str = ""
     # A note that is shown over the picture.
     caption: str = ""
     # A name for its lowest layers, and their number. Scenes that share them paint them only once.
     shared: tuple[str, int] | None = None
 
 
-def outlines(
-    name: str, corners: Array, size: tuple[float, float], colour: Colour, width: float
-) -> Lines:
-    """Return the outlines of rectangles of one size, given their lower left corners."""
-    box = np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * size
-    start, end = ((corners[:, None] + np.roll(box, turn, 0)).reshape(-1, 2) for turn in (0, 1))
+def outlines(name: str, corners: Array, sizes: ArrayLike, colour: Colour, width: float) -> Lines:
+    """Return the outlines of rectangles, given their lower left corners and their sizes."""
+    box = np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * np.reshape(sizes, (-1, 1, 2))
+    start, end = ((corners[:, None] + np.roll(box, turn, 1)).reshape(-1, 2) for turn in (0, 1))
     edge_colours = colour if isinstance(colour, str) else np.repeat(colour, 4)
     return Lines(name, start, end, edge_colours, width=width)

@@ -35,6 +35,8 @@ class Frame:
     offered: dict[str, list[str]] = field(default_factory=dict)
     # Each method's own settings. One that has a column goes by the column's name.
     settings_of: dict[str, list[str]] = field(default_factory=dict)
+    # By method, the settings at which it was solved, where they are not the page's.
+    own_values: dict[str, dict[str, float]] = field(default_factory=dict)
     # The answer to the pointer's wish for matched smoothing.
     proposal: Proposal | None = None
     # The defaults that came from the data.
@@ -64,6 +66,10 @@ class Frame:
     def values_for_other_data(self) -> dict[str, Any]:
         """The values, with None for each setting that would take the other data's default."""
         return self.values | dict.fromkeys(self.following)
+
+    def values_of(self, method: str) -> dict[str, Any]:
+        """Return the settings at which the method of this name was solved."""
+        return self.values | self.own_values.get(method, {})
 
     def offer(self, name: str, options: Sequence[str]) -> None:
         """Narrow a choice. If its value is not among these options, the first stands in."""

@@ -44,7 +44,11 @@ class Heading:
 
 @dataclass(frozen=True)
 class Prose:
-    """Text that never changes. In it, [these words](source) take a colour of the palette."""
+    """Text that never changes.
+
+    In it, [these words](source) take a colour of the palette, and an exported figure leaves out
+    [these](hint).
+    """
 
     text: str
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from kmeot_core import InputError
 
+from ..drawing.numerals import short
 from .frames import Frame
 from .pins import AXES, FOLLOW, LIMITS, SIDES, spelled_pairs
 from .settings import Pair, Scaled, Setting, Slider, Values, complaint
@@ -85,7 +86,7 @@ def resolve(frame: Frame, settings: Iterable[Setting], bench: Workbench) -> None
 def _reject_if_out_of_range(setting: Scaled, frame: Frame) -> None:
     value, (low, high) = frame.values[setting.name], _limits(setting, frame)
     if value and not low <= value <= high:
-        wanted = InputError(f"a number from {low:.2g} to {high:.2g} for these points")
+        wanted = InputError(f"a number from {short(low, 2)} to {short(high, 2)} for these points")
         frame.notices.append(complaint(setting, value, wanted))
         frame.rejected.append(setting.name)
         frame.values[setting.name] = None

@@ -19,6 +19,7 @@ from ..engine.layout import (
     Tabs,
     Tools,
     When,
+    parts_in_view,
 )
 from ..engine.panels import Words
 from .grid import MOVES, Grid
@@ -49,7 +50,7 @@ def _in_place_of(part: Part, grid: Grid) -> list[Part]:
         case When() | Box() | Column() | Drawer():
             children = _kept(part.children, grid)
             # So few controls are left that they need no drawer.
-            if isinstance(part, Drawer) and part in grid.layout.rail:
+            if isinstance(part, Drawer) and part in parts_in_view(grid.layout.rail, grid.start):
                 return children
             return [replace(part, children=children)] if children else []
         case Controls():

@@ -23,8 +23,8 @@ _TO_EXPLORE: dict[str, tuple[str, Kept]] = {
         "Three methods move one cloud of points onto another. Drag their sliders, and see which "
         "comes nearest the right answer.",
         {
-            "data": ["to-ring", "to-split"],
-            "picture": ["moved"],
+            "data": ["moons", "to-ring"],
+            "picture": ["pattern"],
             "sigma": [],
             "lam": [],
             "epsilon": [],
@@ -41,8 +41,8 @@ _TO_EXPLORE: dict[str, tuple[str, Kept]] = {
         },
     ),
     "regularizers": (
-        "Exact transport beside three ways to smooth it, each with a slider of its own.",
-        {"data": ["to-ring", "outliers", "moons"], "epsilon": [], "gamma": [], "sigma": []},
+        "Exact transport beside five regularizers, with one slider that smooths them all alike.",
+        {"data": ["gaussians", "to-ring", "contaminated"], "smoothing": [], "tiles": []},
     ),
 }
 

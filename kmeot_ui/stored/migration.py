@@ -15,13 +15,24 @@ from ..engine.pins import AXES, FOLLOW, LIMITS, spelled_pairs
 from ..engine.settings import OWN, Choice, Pair, Values
 from ..engine.workbench import MissingUpload, Upload, Workbench
 from ..two_clouds.frame import CloudFrame
-from ..views.regularizers.settings import mapped_method
+from ..views.regularizers.settings import COLUMNS, mapped_method
 from .former_ranges import FIXED_SLIDERS, former_default, former_limits, former_slider
 
 # A lesson, or a link that was shortened, leaves out the settings that had these values.
 _FIRST_DEFAULTS: dict[str, dict[str, object]] = {
-    "transport": {"data": "gaussians", "size": 100},
-    "regularizers": {"data": "gaussians", "size": 100, "view": "strip", "mapped": "kme-full"},
+    "transport": {"data": "gaussians", "size": 100, "shift": 2.5},
+    "regularizers": {
+        "data": "gaussians",
+        "size": 100,
+        "shift": 2.5,
+        "view": "strip",
+        "mapped": "kme-full",
+    },
+}
+# The same for a link of version 2 or 3.
+_SECOND_DEFAULTS: dict[str, dict[str, object]] = {
+    "transport": {"data": "slide", "shift": 2.5},
+    "regularizers": {"data": "slide", "shift": 2.5, "view": "none"},
 }
 
 
@@ -54,19 +65,30 @@ def _followed(name: str, values: Values, frame: Frame, problem: Problem) -> bool
 
 def from_version_2(given: Values, page: AnyPage, upload: Upload | None) -> dict[str, Any]:
     """Spell out the classifier, and the ranges that today's sliders no longer have."""
-    values = _with_former_classifier(given, page)
+    values = _with_former_classifier(from_version_3(given, page), page)
     if AXES.name in values:
         values[AXES.name] = spelled_pairs(_with_both_ridges(AXES.pairs(values)))
     return _with_former_limits(values, page, upload)
+
+
+def from_version_3(given: Values, page: AnyPage) -> dict[str, Any]:
+    """Spell out the data and the view on which the page opened then."""
+    return {**_SECOND_DEFAULTS.get(page.name, {}), **given}
 
 
 def from_any_address(given: Values, controls: Iterable[str], page: AnyPage) -> dict[str, Any]:
     """Give two short ways of writing an address the meaning that they have always had."""
     values = _with_both_ridges(given)
     if "shift" in page.settings and {*values, *controls} & {"shift", "stretch", "angle"}:
-        # The opening data has none of these, so an address that names one means the Gaussians.
         values.setdefault("data", "gaussians")
     return values
+
+
+def from_a_typed_address(given: Values, named: Iterable[str], page: AnyPage) -> dict[str, Any]:
+    """Open Side by side for an address without a version that names what the gallery lacks."""
+    lacking = {*COLUMNS, "sigma", "epsilon", "gamma", "tools"}
+    is_meant = page.name == "regularizers" and not lacking.isdisjoint([*given, *named])
+    return {"view": "none", **given} if is_meant else dict(given)
 
 
 def from_a_lesson(

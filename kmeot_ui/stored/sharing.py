@@ -16,7 +16,13 @@ from ..engine.settings import Values, parse_values
 from ..engine.workbench import Upload
 from ..menu import PAGES
 from ..two_clouds.frame import CloudFrame
-from .migration import from_any_address, from_version_1, from_version_2
+from .migration import (
+    from_a_typed_address,
+    from_any_address,
+    from_version_1,
+    from_version_2,
+    from_version_3,
+)
 
 
 @dataclass(frozen=True)
@@ -53,10 +59,15 @@ def read_link(query: Values, page: AnyPage, upload: Upload | None = None) -> Ope
     values, notices = parse_values(query, page.settings)
     controls = str(query.get("controls", "")).lower().replace(" ", "").split(",")
     values = from_any_address(values, controls, page)
+    if "v" not in query:
+        column = str(query.get("focus", "")).partition("-")[0]
+        values = from_a_typed_address(values, [*controls, column], page)
     if version == "1":
         values = from_version_1(values, page, upload)
     if version in ("1", "2"):
         values = from_version_2(values, page, upload)
+    elif version == "3":
+        values = from_version_3(values, page)
     elif version != str(VERSION):
         notices.append("This link is from another release of kmeot, so its picture may differ.")
     if FOLLOW.name in values:

@@ -7,6 +7,7 @@ from kmeot_core.classes import label_texts
 
 from ..catalog.clouds import LIVE_POINTS, Clouds
 from ..catalog.learners import classifier_name
+from ..drawing.numerals import short
 from ..engine.settings import Values
 
 # The seeds of the random splits into halves.
@@ -22,11 +23,6 @@ class Measure:
 
     def spelled(self, number: float) -> str:
         return f"{number:.0%}" if self.is_share else short(number)
-
-
-def short(number: float, digits: int = 3) -> str:
-    """Spell a number to `digits` significant digits, with a power of ten only to save length."""
-    return f"{float(f'{number:.{digits}g}'):,.{digits + 4}g}"
 
 
 # The keys are the names of an Assessment's fields.

@@ -8,6 +8,7 @@ from kmeot_core.solution import map_error
 
 from ..catalog.clouds import Clouds
 from ..drawing.items import Entry, Formula, Readout
+from ..drawing.numerals import short
 from .measures import MEASURES
 
 _NUMBERS = {
@@ -48,17 +49,21 @@ def glossary(formulas: Iterable[Formula], clouds: Clouds) -> Readout:
 
 def readout(solution: Solution, clouds: Clouds, seconds: float | None, finished: bool) -> Readout:
     """Return a solution's numbers, leaving out any that is unknown or as it should be."""
-    numbers = {"cost": f"{solution.transport_cost:.4g}"}
+    numbers = {"cost": short(solution.transport_cost, 4)}
     if clouds.truth is not None and not solution.unmapped.all():
-        numbers["error"] = f"{map_error(solution.transported, clouds.truth):.3g}"
+        numbers["error"] = short(map_error(solution.transported, clouds.truth))
     if solution.marginal_error >= 1e-4:
-        numbers["marginal error"] = f"{solution.marginal_error:.2g}"
+        numbers["marginal error"] = short(solution.marginal_error, 2)
     numbers["targets per source"] = f"{solution.spread:.1f}"
     if solution.dropped.any():
         numbers["dropped points"] = str(solution.dropped.sum())
     entries = [Entry(name, number, _NUMBERS[name]) for name, number in numbers.items()]
-    bound = "" if solution.gap is None else f" It is at most {solution.gap:.2g} above the optimum."
-    objective = f"The whole objective is {solution.objective:.5g}.{bound}"
+    bound = (
+        ""
+        if solution.gap is None
+        else f" It is at most {short(solution.gap, 2)} above the optimum."
+    )
+    objective = f"The whole objective is {short(solution.objective, 5)}.{bound}"
     if not finished:
         last = Entry("status", "refining…", "A draft. It finishes when you let go.", "busy")
     elif not solution.converged:

@@ -1,8 +1,7 @@
-"""The layers over and under a panel of arrows: potentials, the warped grid, flow and the probe."""
+"""The layers over and under a panel of arrows: potentials, flow and the probe, or its pattern."""
 
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 from scipy.spatial.distance import cdist
@@ -14,16 +13,18 @@ from kmeot_core.basics.checks import Array, Indices
 
 from ..catalog.edits import EDITS
 from ..drawing.items import Absent, Item
-from ..drawing.scene import Colour, Flow, Layer, Lines, Points, Raster, Scene
+from ..drawing.numerals import short
+from ..drawing.scene import Flow, Layer, Lines, Points, Raster, Scene
 from ..engine.panels import probe_of
-from ..engine.settings import Choice, Switch
+from ..engine.settings import Choice
 from ..engine.workbench import Workbench
 from .frame import CloudFrame
-from .scenes.plane import Plane, extent_of, square_grid
+from .looks import ground_of, pattern_in_view
+from .scenes.map_scenes import parcels
+from .scenes.plane import Plane, square_grid
 
 Result = Solution | Adaptation
 TOUCH_SETTINGS = (
-    Switch("grid", "Warp a grid", "Show where the map for new points takes a square grid."),
     Choice(
         "background",
         "Background",
@@ -40,7 +41,7 @@ TOUCH_SETTINGS = (
     EDITS,
 )
 
-_GRID_LINES, _GRID_SAMPLES, _FIELD_SIZE, _PARTICLES = 9, 25, 72, 700
+_FIELD_SIZE, _PARTICLES = 72, 700
 _FIELDS = {
     "f": (potential, 0, "potential f"),
     "g": (potential, 1, "potential g"),
@@ -50,11 +51,26 @@ _FIELDS = {
 
 
 def draw_touchable(
-    name: str, scene: Scene, result: Result, colours: Colour, frame: CloudFrame, bench: Workbench
+    name: str,
+    scene: Scene,
+    result: Result,
+    colours: Indices,
+    frame: CloudFrame,
+    bench: Workbench,
+    picture: str = "",
 ) -> None:
     """Put `scene` in the frame with what the settings add, and its probe as an item of its own."""
-    key = scene, frame.values["background"], frame.values["grid"], bench.pointer.flow
-    layered = partial(_layered, scene, result, colours, frame, flow=bench.pointer.flow)
+    pattern, plays = pattern_in_view(frame, bench, picture), bench.pointer.flow
+
+    def layered() -> Scene:
+        if pattern:
+            ends, title = frame.plane.project(result.transported), scene.title.partition(":")[0]
+            warped = pattern.scene(title, ends, ground_of(frame, bench), plays=plays)
+            return _on_background(replace(warped, remark=scene.remark), result, frame)
+        flow = [_flow(result.plan, colours, frame.plane)] if plays else []
+        return _on_background(replace(scene, layers=[*scene.layers, *flow]), result, frame)
+
+    key = scene, frame.values["background"], pattern, plays
     frame.items[name] = bench.remember(f"{name} layers", key, layered)
     at = bench.pointer.probe
     frame.items[probe_of(name)] = Absent() if at is None else _probe(np.array([at]), result, frame)
@@ -100,31 +116,15 @@ def _sent(result: Result, frame: CloudFrame, xy: Array) -> tuple[Array, Array] |
     return frame.plane.project(barycentres(weights, problem.target, problem.cost)), weights
 
 
-def _layered(
-    scene: Scene,
-    result: Result,
-    colours: Colour,
-    frame: CloudFrame,
-    *,
-    flow: bool,
-) -> Scene:
-    background = frame.values["background"]
-    layers, captions = list(scene.layers), []
-    if flow:
-        layers.append(_flow(result.plan, colours, frame.plane))
-    if background in _FIELDS:
-        function, _, title = _FIELDS[background]
-        if field := _field(background, result, scene, frame):
-            layers.insert(0, field)
-            captions.append(f"{title}: purple low, green high")
-        else:
-            captions.append(f"no {function.__name__} to show")
-    if frame.values["grid"]:
-        if warped := _warped_grid(result, frame):
-            layers = [each for each in layers if not isinstance(each, Lines)] + warped
-        else:
-            captions.append("no map to warp a grid")
-    return replace(scene, layers=layers, caption="; ".join(captions))
+def _on_background(scene: Scene, result: Result, frame: CloudFrame) -> Scene:
+    if (background := frame.values["background"]) not in _FIELDS:
+        return scene
+    function, _, title = _FIELDS[background]
+    if (field := _field(background, result, scene, frame)) is None:
+        return replace(scene, caption=f"no {function.__name__} to show")
+    # The densities' shading would blur the field's.
+    layers = [layer for layer in scene.layers if not isinstance(layer, Raster)]
+    return replace(scene, layers=[field, *layers], caption=f"{title}: purple low, green high")
 
 
 def _field(background: str, result: Result, scene: Scene, frame: CloudFrame) -> Raster | None:
@@ -142,34 +142,10 @@ def _field(background: str, result: Result, scene: Scene, frame: CloudFrame) -> 
     return Raster("background", levels, square, "signed", 0.6)
 
 
-def _warped_grid(result: Result, frame: CloudFrame) -> list[Layer]:
-    left, right, bottom, top = extent_of(frame.plane.source)
-    across, along = np.meshgrid(
-        np.linspace(0, 1, _GRID_LINES), np.linspace(0, 1, _GRID_SAMPLES), indexing="ij"
-    )
-    unit = np.concatenate([np.stack([across, along], -1), np.stack([along, across], -1)])
-    lines = np.array([left, bottom]) + unit * [right - left, top - bottom]
-    if (sent := _sent(result, frame, lines.reshape(-1, 2))) is None:
-        return []
-    warped = sent[0].reshape(lines.shape)
-    if frame.plane.is_line:
-        start, end = np.column_stack([lines[-1, :, 0], np.ones(_GRID_SAMPLES)]), warped[-1]
-        straight = []
-    else:
-        start, end = warped[:, :-1].reshape(-1, 2), warped[:, 1:].reshape(-1, 2)
-        straight = [Lines("grid", lines[:, 0], lines[:, -1], "source", width=0.7, opacity=0.4)]
-    return [*straight, Lines("warped grid", start, end, "ink", width=1.1, opacity=0.8)]
-
-
-def _flow(plan: Array, colours: Colour, plane: Plane) -> Flow:
-    """Cut the plan's mass into equal parcels, of which those on one route travel together."""
-    cumulative = np.cumsum(plan)
-    places = (np.arange(_PARTICLES) + 0.5) / _PARTICLES * cumulative[-1]
-    routes, parcels = np.unique(np.searchsorted(cumulative, places), return_counts=True)
-    rows, columns = np.unravel_index(routes, plan.shape)
-    colour = colours if isinstance(colours, str) else np.asarray(colours)[rows]
-    sizes = np.minimum(1.2 * np.sqrt(parcels), 7)
-    return Flow(plane.source, plane.target, rows, columns, colour, sizes)
+def _flow(plan: Array, colours: Indices, plane: Plane) -> Flow:
+    rows, columns, loads = parcels(plan, _PARTICLES)
+    sizes = np.minimum(1.2 * np.sqrt(loads), 7)
+    return Flow(plane.source, plane.target, rows, columns, colours[rows], sizes)
 
 
 def _overlay(layers: list[Layer], caption: str) -> Scene:
@@ -199,7 +175,7 @@ def _probe(xy: Array, result: Result, frame: CloudFrame) -> Item:
         height = 0 if plane.is_line else width
         ring = xy + np.column_stack([width * np.cos(turn), height * np.sin(turn)])
         layers.append(Lines("kernel width", ring[:-1], ring[1:], "source", width=1.5))
-        caption += f" · kernel width {width:.2g}"
+        caption += f" · kernel width {short(width, 2)}"
     return _overlay(layers, caption)
 
 

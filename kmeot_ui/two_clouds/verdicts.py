@@ -1,21 +1,24 @@
 """Verdicts on a result in plain words, each worked out from that result."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Literal
 
 import numpy as np
 
 from kmeot_core import Solution
+from kmeot_core.basics.checks import Array
 from kmeot_core.basics.weights import variances
 from kmeot_core.solution import map_error
 
+from ..catalog.clouds import Clouds
 from ..catalog.kme import LAM
 from ..catalog.method import Method
 from ..catalog.methods import EMD, METHODS
 from ..drawing.items import Bar, Score, Sentence, Tone
+from ..drawing.numerals import short
 from ..engine.settings import symbol_of
 from .frame import CloudFrame
-from .measures import short
 
 # Two numbers that differ by less than this share count as the same.
 TIE = 0.03
@@ -47,17 +50,24 @@ def shrinkage(solution: Solution) -> float:
     return float(1 - np.sqrt(moved / target)) if target else 0.0
 
 
+def wrong_class_share(plan: Array, clouds: Clouds) -> float | None:
+    """Return the share of the moved mass that lands on another class, if the labels can tell."""
+    if (sent := clouds.on_wrong_class(plan)) is None:
+        return None
+    return float(sent[0].sum() / (sent[1].sum() or 1))
+
+
 def against_emd(number: float, exact: float) -> tuple[str, Tone]:
     """Return words and a tone that compare a number with EMD's, where less is better."""
     if abs(number - exact) <= TIE * exact + 1e-12:
-        return f"about the same as EMD's {exact:.2g}", "plain"
+        return "about the same as EMD's", "plain"
     if number < exact:
-        return f"{1 - number / exact:.0%} better than EMD's {exact:.2g}", "good"
+        return f"{1 - number / exact:.0%} below EMD's", "good"
     if number < 2 * exact:
-        return f"{number / exact - 1:.0%} worse than EMD's {exact:.2g}", "warning"
+        return f"{number / exact - 1:.0%} above EMD's", "warning"
     if number < 100 * exact:
-        return f"{number / exact:.2g} times EMD's {exact:.2g}", "warning"
-    return f"far worse than EMD's {exact:.2g}", "warning"
+        return f"{short(number / exact, 2)} times EMD's", "warning"
+    return "far above EMD's", "warning"
 
 
 def bar_beside_emd(pieces: Mapping[str, float], exact: float) -> Bar:
@@ -90,7 +100,8 @@ def _to_smooth(method: Method, frame: CloudFrame, verb: Literal["Lower", "Raise"
 
     The default is the best rule that we know.
     """
-    if (smoother := method.active_smoother(frame.values)) is None:
+    smoother = method.active_smoother(frame.values)
+    if smoother is None or method.name in frame.own_values:
         return ""
     now, default = frame.values[smoother.name], frame.automatic[smoother.name]
     leads_back = now > default if verb == "Lower" else now < default
@@ -110,10 +121,8 @@ def misplacement(method: Method, solution: Solution, frame: CloudFrame) -> str:
     return f"{astray:.0%} of the mass is misplaced.{_to_firm_up(method, frame)}"
 
 
-def verdict(
-    method: Method, solution: Solution, exact: Solution, frame: CloudFrame, drawn: str = "arrows"
-) -> Sentence:
-    """Sum up a solution's main trait in words. `drawn` names the map's marks on screen."""
+def verdict(method: Method, solution: Solution, exact: Solution, frame: CloudFrame) -> Sentence:
+    """Sum up a solution's main trait in words."""
     if solution.unmapped.all():
         return Sentence(f"No mass moves at all.{_to_firm_up(method, frame)}", "warning")
     shrunk, spread = shrinkage(solution), solution.spread
@@ -121,25 +130,20 @@ def verdict(
         if solution.transport_cost < exact.transport_cost:
             fault = f"Cheaper than EMD only because {fault}"
         return Sentence(fault, "warning")
+    shared = f"{spread:.{int(spread < 10)}f} targets per source."
     if method is EMD:
-        partners = "one partner" if spread < 1.05 else "few partners"
-        return Sentence(
-            f"Cheapest for these very points. Each gets {partners}, so chance bends the {drawn}."
-        )
+        return Sentence("One target per source." if spread < 1.05 else shared)
     if shrunk >= _NOTABLY_SHRUNK and spread >= _HARDLY_SPREAD:
-        fault = f"Averages over {spread:.0f} targets, which shrinks the cloud by {shrunk:.0%}."
         advice = _to_smooth(method, frame, "Lower")
-        return Sentence(fault + advice, "warning" if advice else "plain")
+        said = f"{shared} The cloud shrinks by {shrunk:.0%}.{advice}"
+        return Sentence(said, "warning" if advice else "plain")
     if spread < max(_HARDLY_SPREAD, 1.1 * exact.spread):
         # The simplified form stays sparse at any width.
         is_sparse = solution.parameters.get("form") == "simplified"
         advice = "" if is_sparse else _to_smooth(method, frame, "Raise")
-        return Sentence(f"Hardly smooths, so chance bends its {drawn} as it does EMD's.{advice}")
-    if _is_worse(solution, exact, frame):
-        fault = f"Averaging over {spread:.0f} targets does more harm than good here."
-        return Sentence(fault + _to_smooth(method, frame, "Lower"))
-    drawback = f" The cloud shrinks by {shrunk:.0%}." if shrunk >= 0.01 else ""
-    return Sentence(f"Averages over about {spread:.0f} targets, which evens out chance.{drawback}")
+        return Sentence(f"It hardly smooths.{advice}")
+    is_worse = _is_worse(solution, exact, frame)
+    return Sentence(shared + (_to_smooth(method, frame, "Lower") if is_worse else ""))
 
 
 def score(
@@ -147,20 +151,22 @@ def score(
 ) -> Score:
     """Score a solution by its map error, or without a true map by its cost, which is not judged."""
     truth, said = frame.clouds.truth, verdict(method, solution, exact, frame)
+    if (astray := wrong_class_share(solution.plan, frame.clouds)) is not None:
+        said = replace(said, text=f"{said.text} {astray:.0%} lands on a wrong class.")
     dropped = int(solution.dropped.sum())
     if truth is None or solution.unmapped.all():
         number, reference = solution.transport_cost, exact.transport_cost
         figure, bar = f"Cost {short(number)}", None
         comparison = "with all the mass moved" if method is EMD else f"EMD's is {short(reference)}"
         if number < reference * (1 - 1e-3):
-            comparison = f"but {100 * misplaced(solution):.2g}% is misplaced"
+            comparison = f"but {short(100 * misplaced(solution), 2)}% is misplaced"
         tone: Tone = "plain"
     else:
         number, reference = (map_error(each.transported, truth) for each in (solution, exact))
-        figure = f"Error {number:.2g}"
+        figure = f"Error {short(number, 2)}"
         comparison, tone = against_emd(number, reference)
         if method is EMD:
-            comparison = "the one to beat"
+            comparison = ""
         elif dropped:
             comparison, tone = f"leaving out {dropped} of {len(truth)} points", "warning"
         bar = toned_bar(number, tone, reference)
@@ -193,8 +199,7 @@ def finding(
     if truth is None:
         advice = " “Compare on my data” has other tests." if can_compare else ""
         return Sentence(
-            "The right answer for these points is not known, so no error can be measured. The "
-            f"cost adds up how far all the mass travels.{advice}",
+            f"Without a true map there is no error to measure.{advice}",
             lead="No winner can be named here.",
         )
     errors = {
@@ -202,10 +207,8 @@ def finding(
         for name, solution in solutions.items()
         if not solution.dropped.any()
     }
-    story = frame.data_set.true_map if frame.data_set else ""
     lead = announce(leaders(errors), len(solutions)) if errors else "All methods drop points."
     return Sentence(
-        "A lower error means that the arrows end nearer the right answer. That answer, the true "
-        f"map, {story}.",
+        "Error is the mean squared distance to the true map.",
         lead=lead if is_final else REFINING,
     )

@@ -3,7 +3,9 @@
 /** @import { Choice, DataChoice, Setting, Switch } from "../wire" */
 /** @import { Guide } from "./guide.js" */
 import { button, element, menu, setHidden, unknownKind } from "../dom.js";
+import { OWN } from "../state/page_state.js";
 import { number, scaled } from "./sliders.js";
+import { Tip } from "./tip.js";
 
 /** @typedef {{ node: HTMLElement, show: () => void }} Control */
 
@@ -14,7 +16,7 @@ function choice(setting, board) {
   return {
     node: element(
       "label",
-      { class: "control choice", title: setting.help },
+      { class: "control choice", "data-help": setting.help },
       element("span", {}, setting.label),
       select,
     ),
@@ -45,6 +47,8 @@ export function tabs(setting, shown, board) {
   const more = menu({ "": "More…", ...options }, { "aria-label": label });
   more.options[0].disabled = true;
   more.addEventListener("change", () => choose(more.value));
+  // The visitor's own data has a button of its own.
+  const hasMore = Object.keys(options).some((option) => option !== OWN && !shown.includes(option));
   const parts = shown.length ? [...buttons, more] : buttons;
   return {
     node: element(
@@ -61,6 +65,7 @@ export function tabs(setting, shown, board) {
       }
       more.value = shown.includes(chosen) ? "" : chosen;
       more.classList.toggle("chosen", more.value !== "");
+      setHidden(more, !hasMore && !more.value);
     },
   };
 }
@@ -70,7 +75,12 @@ function toggle(setting, board) {
   const box = element("input", { type: "checkbox", role: "switch" });
   box.addEventListener("change", () => board.set({ [setting.name]: box.checked }));
   return {
-    node: element("label", { class: "control switch", title: setting.help }, box, setting.label),
+    node: element(
+      "label",
+      { class: "control switch", "data-help": setting.help },
+      box,
+      setting.label,
+    ),
     show: () => (box.checked = Boolean(board.state.values[setting.name])),
   };
 }
@@ -93,4 +103,16 @@ export function control(setting, guide, board) {
     default:
       return unknownKind(setting);
   }
+}
+
+/** Explains the control that is pointed at. @param {AbortSignal} signal Ends its listening. */
+export function helpTip(signal) {
+  /** @param {Element} target */
+  const subjectAt = (target) => {
+    const anchor = target.closest(".kmeot [data-help]");
+    const help = anchor?.getAttribute("data-help");
+    const isBeside = Boolean(anchor?.closest(".kmeot:not(.strip) .rail"));
+    return anchor && help ? { anchor, words: [help], isBeside } : null;
+  };
+  return new Tip("kmeot-help", subjectAt, signal).node;
 }

@@ -29,7 +29,7 @@ export class Guide {
     /** @type {number | null} */
     this.value = null;
     this.drawing = shape("svg", { viewBox: "0 0 100 100", preserveAspectRatio: "none" });
-    this.level = element("span", { hidden: "" }, "EMD's level");
+    this.level = element("span", { hidden: "" }, "EMD");
     this.dot = element("i", { hidden: "" });
     const attributes = {
       class: "guide",

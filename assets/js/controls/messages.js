@@ -1,6 +1,8 @@
 import { button, element, setText } from "../dom.js";
 
 const SHOW_PROGRESS_AFTER_MS = 700;
+// Results are read out only once the visitor pauses, and not for every frame of a drag.
+const SPEAK_AFTER_MS = 600;
 
 /** Notices that stay until dismissed, notes on the current frame, and the state of the work. */
 export class Messages {
@@ -25,6 +27,14 @@ export class Messages {
       this.resume,
     );
     this.node = element("div", { class: "messages" }, this.notices, this.notes);
+    this.spoken = element("div", { class: "spoken", role: "status" });
+    this.speaking = 0;
+  }
+
+  /** Tells a screen reader the results. @param {(() => string) | null} results Null while they change. */
+  speak(results) {
+    clearTimeout(this.speaking);
+    if (results) this.speaking = setTimeout(() => setText(this.spoken, results()), SPEAK_AFTER_MS);
   }
 
   /** @param {string[]} texts */

@@ -153,7 +153,7 @@ const poles = (names) =>
 
 /** Its parts are in one box, which `SteadySizes` can hold. @param {string} help @param {(Node | string)[]} parts */
 const sliderControl = (help, ...parts) =>
-  element("div", { class: "control slider", title: help }, element("div", {}, ...parts));
+  element("div", { class: "control slider", "data-help": help }, element("div", {}, ...parts));
 
 /**
  * Runs a slider once to its end, or from its start if it is there already.
@@ -249,7 +249,6 @@ export function scaled(setting, guide, board) {
     node: sliderControl(
       setting.help,
       element("div", { class: "top" }, label, reset, box),
-      element("small", {}, setting.help),
       guide?.node ?? "",
       slider,
       poles(setting.poles),

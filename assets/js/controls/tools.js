@@ -1,6 +1,6 @@
 // Tools for touching the data: the pointer's tool, undo, playing the flow and pinning a ghost.
 /** @import { Board } from "../board.js" */
-/** @import { Pair, Pointer } from "../wire" */
+/** @import { Layer, Lines, Pair, Pointer } from "../wire" */
 import { button, element, menu, setHidden } from "../dom.js";
 
 const TOOLS = {
@@ -15,6 +15,32 @@ const FLOW_MS = 2500;
 // The flow rests on arrival for this share of its journey before it starts again.
 const FLOW_REST = 0.3;
 
+/** Arrows are their own ghost, and a pattern's is its patches' edges. @param {Layer} layer @returns {Lines[]} */
+function ghostOf(layer) {
+  if (layer.kind === "Lines") return layer.arrows ? [layer] : [];
+  if (layer.kind !== "Patches") return [];
+  const { name, xy, corners, colour } = layer;
+  const sides = corners.shape[1];
+  const edges = [...corners].flatMap((corner, at) => [
+    corner,
+    corners[at - (at % sides) + ((at + 1) % sides)],
+  ]);
+  const pairs = Object.assign(Uint16Array.from(edges), { shape: [corners.length, 2] });
+  return [
+    {
+      kind: "Lines",
+      name,
+      start: xy,
+      end: xy,
+      pairs,
+      colour,
+      width: 0.7,
+      opacity: 1,
+      arrows: false,
+    },
+  ];
+}
+
 export class Tools {
   /** @param {Board} board */
   constructor(board) {
@@ -24,6 +50,8 @@ export class Tools {
     /** The flow's next animation frame, or 0 while it is paused. */
     this.animation = 0;
     this.isPinned = false;
+    /** The points and the view that were last on screen. */
+    this.subject = "";
     /** @type {Pointer} */
     this.pointer = { probe: null, flow: false, matching: false };
     this.select = menu(TOOLS, { "aria-label": "Pointer", onchange: () => this.probe(null) });
@@ -65,18 +93,34 @@ export class Tools {
 
   show() {
     const { state, presenter } = this.board;
+    this.#endWhatIsOutdated();
     for (const undo of Object.values(this.undo)) setHidden(undo, !state.canUndo);
     setHidden(this.scrubber, !this.pointer.flow);
     for (const group of Object.values(this.groups)) setHidden(group, !presenter.allows("tools"));
   }
 
-  reset() {
-    this.#pause();
+  /** A ghost and a paused flow belong to the points and the view on which they were made. */
+  #endWhatIsOutdated() {
+    const { state, layout } = this.board;
+    const view = [...layout.conditions.map(({ name }) => name), "grid"];
+    const subject = [state.points, ...view.map((name) => state.values[name])].join();
+    if (subject === this.subject) return;
+    this.subject = subject;
     if (this.isPinned) this.#togglePin();
-    Object.assign(this.pointer, { probe: null, flow: false });
-    this.select.value = "point";
-    this.time = 0;
+    if (this.pointer.flow && !(this.animation && this.areInView)) this.#stop();
+  }
+
+  #stop() {
+    this.#pause();
+    [this.pointer.flow, this.time] = [false, 0];
     for (const picture of this.#pictures) picture.redraw();
+  }
+
+  reset() {
+    this.#stop();
+    if (this.isPinned) this.#togglePin();
+    this.pointer.probe = null;
+    this.select.value = "point";
   }
 
   /** Stops the flow at a moment. @param {number} time */
@@ -131,9 +175,8 @@ export class Tools {
     for (const picture of this.#pictures) {
       const layers = this.isPinned ? (picture.scene?.layers ?? []) : [];
       picture.ghost = layers
-        .filter((layer) => layer.kind === "Lines")
-        .filter((layer) => layer.arrows || layer.name === "warped grid")
-        .map((layer) => ({ ...layer, colour: "accent", opacity: 0.3 }));
+        .flatMap(ghostOf)
+        .map((layer) => ({ ...layer, colour: "accent", opacity: 0.45 }));
       picture.redraw();
     }
   }

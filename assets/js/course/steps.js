@@ -1,8 +1,8 @@
 // The bar above a lesson: Back, Contents, Glossary and Next.
 /** @import { StepsData } from "../wire" */
 import { isPresenting } from "../controls/presenting.js";
-import { element, setHidden, setText } from "../dom.js";
-import { glossaryList, Tip } from "./glossary.js";
+import { button, element, setHidden, setText } from "../dom.js";
+import { glossaryList, glossaryTip } from "./glossary.js";
 import { tickFor } from "./progress.js";
 import { aim, goTo, lessonLink } from "./travel.js";
 
@@ -12,6 +12,7 @@ const ARROWS = { ArrowLeft: -1, ArrowRight: 1 };
 /** @type {Record<string, number>} */
 const PAGE_KEYS = { PageUp: -1, PageDown: 1 };
 const USES_KEYS = 'input, select, textarea, canvas, dialog, [role="dialog"], [role="menu"]';
+const TAKES_LETTERS = 'input:not([type="range"], [type="checkbox"]), select, textarea';
 
 class Steps {
   /** @param {StepsData} data */
@@ -21,6 +22,10 @@ class Steps {
     const { signal } = this.listening;
     this.back = lessonLink("← Back");
     this.next = lessonLink("Next →");
+    this.text = button("Text (T)", () => this.#toggleText(), {
+      "aria-pressed": "false",
+      "aria-keyshortcuts": "T",
+    });
     this.place = element("small");
     this.list = element("ol");
     const contents = element("summary", {}, "Contents ", this.place);
@@ -28,7 +33,13 @@ class Steps {
       element("details", { ontoggle: () => this.#list() }, contents, this.list),
       element("details", {}, element("summary", {}, "Glossary"), glossaryList(data.glossary)),
     ];
-    const parts = [this.back, ...this.menus, this.next, new Tip(data.glossary, signal).node];
+    const parts = [
+      this.back,
+      ...this.menus,
+      this.text,
+      this.next,
+      glossaryTip(data.glossary, signal),
+    ];
     this.node = element("nav", { class: "course steps", "aria-label": "Course" }, ...parts);
     document.addEventListener("keydown", (event) => this.#press(event), { signal, capture: true });
     for (const type of ["click", "focusin"])
@@ -50,6 +61,11 @@ class Steps {
     for (const part of [this.back, this.next, this.menus[0]])
       setHidden(part, data.lessons.length < 2);
     setText(this.place, `${number}/${data.lessons.length}`);
+  }
+
+  /** While presenting, a lesson's text and questions are hidden until they are asked for. */
+  #toggleText() {
+    this.text.ariaPressed = String(document.documentElement.classList.toggle("kmeot-text"));
   }
 
   #list() {
@@ -85,6 +101,8 @@ class Steps {
       this.#close(menu);
     }
     if (menu || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    const isTyping = target instanceof Element && target.matches(TAKES_LETTERS);
+    if (key.toLowerCase() === "t" && isPresenting() && !isTyping) return this.#toggleText();
     const isTaken = target instanceof Element && target.closest(USES_KEYS);
     const offset = (isPresenting() && PAGE_KEYS[key]) || (!isTaken && ARROWS[key]);
     if (!offset) return;

@@ -66,8 +66,8 @@ function keyToTools({ tools, layout, theme }) {
     });
   }
   if (tools.isPinned) {
-    const label = "faint arrows: pinned at earlier settings";
-    keys.push({ kind: "Key", label, colour: "accent", marker: "arrow" });
+    const label = "purple: pinned at earlier settings";
+    keys.push({ kind: "Key", label, colour: "accent", marker: "line" });
   }
   return keys.length ? element("div", { class: "tools-key" }, legend(keys, theme)) : "";
 }

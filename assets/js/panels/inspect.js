@@ -1,12 +1,13 @@
 // A panel's own buttons: to enlarge it, to open it as a Plotly figure, and to save it.
 /** @import { Board } from "../board.js" */
 /** @import { Download, Figure, Numbers } from "../wire" */
-import { button, element, save } from "../dom.js";
+import { button, element, save, shape } from "../dom.js";
 import { bytesOf } from "../state/arrays.js";
 import { loadPlotly, PLOTLY_FAILED, roomForNames, themed } from "./plotly.js";
 import { COMMON_FONT } from "./theme.js";
 
 const [TYPE_PIXELS, KEY_PIXELS] = [14, 22];
+const CORNERS = "M1 4V1H4M8 1H11V4M11 8V11H8M4 11H1V8";
 const CONFIG = {
   responsive: true,
   displaylogo: false,
@@ -26,15 +27,18 @@ async function saveHtml(figure, plotlyPath, name) {
   save(`${name}.html`, new Blob(page, { type: "text/html" }));
 }
 
-/** @param {Numbers} xy */
-const rowsOf = (xy) => Array.from({ length: xy.shape[0] }, (_, i) => [xy[2 * i], xy[2 * i + 1]]);
+/** @param {Numbers} xy @param {Numbers | null} pairs @param {number} end 0 or 1. */
+function endsOf(xy, pairs, end) {
+  const rows = Array.from({ length: (pairs ?? xy).shape[0] }, (_, i) => pairs?.[2 * i + end] ?? i);
+  return rows.map((row) => [xy[2 * row], xy[2 * row + 1]]);
+}
 
 /** What is on a picture that the server knows nothing of. @param {string} name @param {Board} board */
 function overlayOn(name, { layout, tools }) {
   const pinned = layout.pictures.find((picture) => picture.name === name)?.ghost ?? [];
-  const ghost = pinned.map(({ start, end, arrows }) => ({
-    start: rowsOf(start),
-    end: rowsOf(end),
+  const ghost = pinned.map(({ start, end, pairs, arrows }) => ({
+    start: endsOf(start, pairs, 0),
+    end: endsOf(end, pairs, 1),
     arrows,
   }));
   return { ghost, time: tools.time };
@@ -85,11 +89,17 @@ async function inspect(name, board) {
 
 /** @param {string} name Of a panel or a column. @param {string} label @param {Board} board */
 export const enlargeButton = (name, label, board) =>
-  button(label, () => board.presenter.fillScreen(name), {
-    class: "enlarge",
-    title: "Fill the screen, and stay live",
-    "aria-label": `${label}: ${name}`,
-  });
+  element(
+    "button",
+    {
+      type: "button",
+      onclick: () => board.presenter.fillScreen(name),
+      class: "enlarge",
+      title: `${label}: fill the screen, and stay live`,
+      "aria-label": `${label}: ${name}`,
+    },
+    shape("svg", { viewBox: "0 0 12 12", "aria-hidden": "true" }, shape("path", { d: CORNERS })),
+  );
 
 /** They show while the pointer or the keyboard is on the panel. @param {string} name @param {Board} board */
 export function cornerButtons(name, board) {

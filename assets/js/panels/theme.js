@@ -15,7 +15,7 @@ export class Theme {
     this.name = "";
     this.font = "";
     this.named = palettes.light.named;
-    this.classes = palettes.light.classes;
+    this.numbered = palettes.light.numbered;
     this.ramps = palettes.light.ramps;
     /** @type {Record<string, Uint32Array>} */
     this.tables = {};
@@ -33,7 +33,7 @@ export class Theme {
     this.root.dataset.theme = name;
     for (const [key, value] of Object.entries(this.named))
       this.root.style.setProperty(`--${key}`, value);
-    this.classes.forEach((value, index) => this.root.style.setProperty(`--class-${index}`, value));
+    this.numbered.forEach((value, index) => this.root.style.setProperty(`--n${index}`, value));
     for (const [key, stops] of Object.entries(this.ramps))
       this.root.style.setProperty(`--ramp-${key}`, `linear-gradient(90deg, ${stops})`);
     return true;
@@ -45,7 +45,7 @@ export class Theme {
     if (Array.isArray(colour)) return this.named[colour[index]];
     if (colour.shape.length === 2)
       return `rgb(${colour[3 * index]},${colour[3 * index + 1]},${colour[3 * index + 2]})`;
-    return this.classes[colour[index] % this.classes.length];
+    return this.numbered[colour[index]];
   }
 
   /** For a chart: a name or a number, with an opacity after a slash. @param {string | number} colour */
@@ -53,7 +53,7 @@ export class Theme {
     if (String(colour).startsWith("#")) return colour;
     const [name, opacity = "1"] = String(colour).split("/");
     return (
-      (this.named[name] ?? this.classes[Number(name)]) +
+      (this.named[name] ?? this.numbered[Number(name)]) +
       Math.round(255 * Number(opacity))
         .toString(16)
         .padStart(2, "0")
@@ -64,13 +64,13 @@ export class Theme {
   colourScale(ramp) {
     const stops =
       this.ramps[ramp] ??
-      Array.from({ length: 256 }, (_, level) => this.classes[level % this.classes.length]);
+      Array.from({ length: 256 }, (_, level) => this.numbered[level % this.numbered.length]);
     return stops.map((colour, index) => [index / (stops.length - 1), colour]);
   }
 
   /** @param {string | number} colour */
   css(colour) {
-    return `var(--${typeof colour === "string" ? colour : `class-${colour % this.classes.length}`})`;
+    return `var(--${typeof colour === "string" ? colour : `n${colour}`})`;
   }
 
   /** A pixel for each of a raster's 256 levels. @param {string} ramp */
@@ -78,7 +78,7 @@ export class Theme {
     if (this.tables[ramp]) return this.tables[ramp];
     const channels = (/** @type {string} */ hex) =>
       [1, 3, 5, 7].map((at) => parseInt(hex.slice(at, at + 2) || "ff", 16));
-    const stops = (this.ramps[ramp] ?? this.classes).map(channels);
+    const stops = (this.ramps[ramp] ?? this.numbered).map(channels);
     const bytes = new Uint8ClampedArray(1024);
     for (let level = 0; level < 256; level++) {
       const place = ramp === "classes" ? level % stops.length : (level / 255) * (stops.length - 1);

@@ -1,6 +1,6 @@
 // The items of kmeot_ui/drawing/items.py that are words and numbers.
 /** @import { Board } from "../board.js" */
-/** @import { Entry, Grid, Item, Key, Menus, Ranking, Refusal, Score, Sentence } from "../wire" */
+/** @import { Entry, Grid, Item, Key, Menus, Ranking, Refusal, Score, Sentence, Suggestion } from "../wire" */
 /** @import { Theme } from "./theme.js" */
 import { button, element, morph, setHidden, setText } from "../dom.js";
 import { matrix, steppers, typedStep } from "./figuring.js";
@@ -14,7 +14,10 @@ const MARKERS = {
   dashes: "╌",
   area: "■",
   arrow: "→",
+  beyond: "›",
+  glow: "",
   ramp: "",
+  hint: "",
   none: "",
 };
 
@@ -36,22 +39,28 @@ export function refusal(item, board) {
  * @param {HTMLElement} picture @param {boolean} always Or else only while it fills the screen.
  */
 export function titled(picture, always) {
-  const [titleNode, remarkNode] = [element("span"), element("b")];
-  const caption = element("figcaption", {}, titleNode, " ", remarkNode);
+  const [titleNode, remarkNode, hintNode] = [
+    element("span"),
+    element("b"),
+    element("b", { class: "hint" }),
+  ];
+  const caption = element("figcaption", {}, titleNode, " ", remarkNode, " ", hintNode);
   return {
     node: element("figure", { class: always ? "titled" : "bare" }, caption, picture),
     /** @param {string} title */
-    show(title, remark = "") {
+    show(title, remark = "", hint = "") {
       setText(titleNode, title);
       setText(remarkNode, remark);
+      setText(hintNode, hint);
     },
   };
 }
 
-/** @param {string} text In which [these words](source) take a colour of the palette. */
+/** @param {string} text In which [these words](source) take a colour, or are a hint. */
 export function prose(text) {
   const pieces = text.split(/(\[.*?\]\(\w+\))/).map((piece) => {
     const [, words, colour] = piece.match(/^\[(.*)\]\((\w+)\)$/) ?? [];
+    if (colour === "hint") return element("span", { class: "hint" }, words);
     return words ? element("b", { style: `color: var(--${colour})` }, words) : piece;
   });
   return element("p", { class: "prose" }, ...pieces);
@@ -76,7 +85,8 @@ function key({ label, colour, marker }, theme) {
     marker === "ramp"
       ? { class: "ramp", style: `background: var(--ramp-${colour})` }
       : { class: marker, style: `color: ${theme.css(colour)}` };
-  return element("li", {}, element("i", look, MARKERS[marker]), label);
+  const mark = element("i", { ...look, "aria-hidden": "true" }, MARKERS[marker]);
+  return element("li", { class: marker === "hint" ? "hint" : "" }, mark, label);
 }
 
 /** @param {Key[]} keys @param {Theme} theme */
@@ -84,14 +94,23 @@ export const legend = (keys, theme) =>
   element("ul", { class: "legend" }, ...keys.map((each) => key(each, theme)));
 
 /** @param {Sentence} sentence */
-const sentence = ({ lead, text, tone }) =>
+const sentence = ({ lead, text, tone, hint }) =>
   element(
     "p",
     { class: `sentence ${tone}` },
     element("b", {}, lead),
     " ",
     element("span", {}, text),
+    hint && element("span", { class: "hint" }, ` ${hint}`),
   );
+
+/** @param {Suggestion} item */
+function suggestion({ text, label, values, is_taken }) {
+  const attributes = { "data-values": JSON.stringify(values), "aria-pressed": String(is_taken) };
+  const load =
+    Object.keys(values).length && element("button", { type: "button", ...attributes }, label);
+  return element("div", { class: "suggestion" }, element("p", {}, text), load || "");
+}
 
 /** @param {Score} score */
 function score({ figure, comparison: beside, tone, bar: length, verdict }) {
@@ -146,7 +165,8 @@ export class Words {
     this.kind = "";
     // Morphing would not carry listeners over, so they are on the panel itself.
     this.node.addEventListener("click", ({ target }) => {
-      const values = target instanceof Element && target.closest("tr")?.dataset.values;
+      const values =
+        target instanceof Element && target.closest("[data-values]")?.getAttribute("data-values");
       if (values) board.set(JSON.parse(values));
       if (target instanceof HTMLElement && target.dataset.step) board.addStep(target.dataset.step);
     });
@@ -216,6 +236,8 @@ export class Words {
         return score(item);
       case "Sentence":
         return sentence(item);
+      case "Suggestion":
+        return suggestion(item);
       default:
         return cannotShow(this.name, item);
     }

@@ -1,5 +1,5 @@
 // Draws the layers of kmeot_ui/drawing/scene.py on a canvas.
-/** @import { Bars, Colour, Flow, Labels, Layer, Lines, Pair, Points, Reach, Scene, Stroke } from "../wire" */
+/** @import { Bars, Colour, Flow, Labels, Layer, Lines, Pair, Patches, Points, Reach, Scene, Stroke } from "../wire" */
 /** @import { Theme } from "../panels/theme.js" */
 /** @import { Surface, View } from "./view.js" */
 import { unknownKind } from "../dom.js";
@@ -38,7 +38,25 @@ function points({ context, view, theme }, layer) {
     } else context.arc(x, y, size, 0, 2 * Math.PI);
     if (marker === "dot") context.fill();
     else context.stroke();
+    if (view.crops) markIfBeyond({ context, view, theme }, layer, i);
   }
+}
+
+/** Points outwards from a point that lies beyond the edge. @param {Surface} surface @param {Points} layer @param {number} i */
+function markIfBeyond({ context, view, theme }, layer, i) {
+  const [x, y] = pixelOf(view, layer.xy, i);
+  const [dx, dy] = [view.x(layer.xy[2 * i]) - x, view.y(layer.xy[2 * i + 1]) - y];
+  if (!dx && !dy) return;
+  context.save();
+  context.translate(x, y);
+  context.rotate(Math.atan2(dy, dx));
+  Object.assign(context, { strokeStyle: theme.named.ink, lineWidth: 1.4 });
+  context.beginPath();
+  context.moveTo(6, -4);
+  context.lineTo(10, 0);
+  context.lineTo(6, 4);
+  context.stroke();
+  context.restore();
 }
 
 /** @param {Surface} surface @param {Lines} layer */
@@ -48,8 +66,10 @@ function lines({ context, view, theme }, layer) {
   const head = 5.5 * view.marks;
   const dipLine = brush(context, "strokeStyle", layer, theme);
   const dipHead = brush(context, "fillStyle", layer, theme);
-  for (let i = 0; i < layer.start.shape[0]; i++) {
-    const [from, to] = [pixelOf(view, layer.start, i), pixelOf(view, layer.end, i)];
+  const { pairs } = layer;
+  for (let i = 0; i < (pairs ?? layer.start).shape[0]; i++) {
+    const from = pixelOf(view, layer.start, pairs ? pairs[2 * i] : i);
+    const to = pixelOf(view, layer.end, pairs ? pairs[2 * i + 1] : i);
     dipLine(i);
     const width = typeof layer.width === "number" ? layer.width : layer.width[i];
     context.lineWidth = Math.max(view.marks * width, 0.01);
@@ -86,6 +106,20 @@ function stroke({ context, view, theme }, layer) {
   if (layer.dashed) context.setLineDash([3 * width, 2.5 * width]);
   if (width) context.stroke();
   context.restore();
+}
+
+/** @param {Surface} surface @param {Patches} layer */
+function patches({ context, view, theme }, layer) {
+  const { xy, corners } = layer;
+  const [count, sides] = corners.shape;
+  for (let patch = 0; patch < count; patch++) {
+    context.globalAlpha = layer.opacities[patch];
+    context.fillStyle = theme.colour(layer.colour, patch);
+    context.beginPath();
+    for (let at = patch * sides; at < (patch + 1) * sides; at++)
+      context.lineTo(...pixelOf(view, xy, corners[at]));
+    context.fill();
+  }
 }
 
 /** @param {Surface} surface @param {Bars} layer */
@@ -220,6 +254,8 @@ function paintLayer(surface, layer) {
       return lines(surface, layer);
     case "Stroke":
       return stroke(surface, layer);
+    case "Patches":
+      return patches(surface, layer);
     case "Bars":
       return bars(surface, layer);
     case "Raster":

@@ -101,7 +101,7 @@ export class Picture {
     this.node.toggleAttribute("hidden", item.kind === "Absent");
     this.scene = item.kind === "Scene" ? item : null;
     if (item.kind === "Absent") return;
-    this.heading.show(this.scene?.title ?? "", this.scene?.remark);
+    this.heading.show(this.scene?.title ?? "", this.scene?.remark, this.scene?.hint);
     this.cover.replaceChildren(...(item.kind === "Refusal" ? [refusal(item, this.board)] : []));
     this.canvas.ariaLabel =
       item.kind === "Refusal"
@@ -141,7 +141,7 @@ export class Picture {
       .find(({ setting }) => setting === moving.name);
     this.view = view;
     context.save();
-    this.backdrop.paint(surface, this.#withGhost(scene));
+    this.backdrop.paint(surface, this.#asItIsNow(scene));
     if (reach) paintReach(surface, reach);
     const uppermost = this.#paintOver(surface, scene);
     const plan = hover && this.#plan;
@@ -162,13 +162,20 @@ export class Picture {
   paintOn(paper, size) {
     if (!this.scene) return "";
     const surface = { ...paper, view: viewOf(this.scene, size, paper.theme.scale) };
-    paint(surface, this.#withGhost(this.scene));
+    paint(surface, this.#asItIsNow(this.scene));
     return this.#paintOver(surface, this.scene).caption;
   }
 
-  /** @param {Scene} scene */
-  #withGhost(scene) {
-    return { ...scene, layers: [...scene.layers, ...this.ghost] };
+  /** The scene with its ghost, and with its pattern where Play has brought it. @param {Scene} scene */
+  #asItIsNow(scene) {
+    const { time, pointer } = this.board.tools;
+    const layers = scene.layers.map((layer) => {
+      if (layer.kind !== "Patches" || !layer.start || !pointer.flow) return layer;
+      const { start, xy } = layer;
+      const now = xy.map((end, i) => start[i] + time * (end - start[i]));
+      return { ...layer, xy: Object.assign(now, { shape: xy.shape }) };
+    });
+    return { ...scene, layers: [...layers, ...this.ghost] };
   }
 
   /** Play's parcels and the probe. Returns the uppermost scene. @param {Surface} surface @param {Scene} scene */

@@ -66,7 +66,12 @@ export class Regions {
     }
     const region = this.#at(event);
     canvas.style.cursor = region ? CURSORS[region.kind] : touch?.canGrab(event) ? "grab" : "";
-    if (region?.kind === "Hotspot" && !region.step)
+    if (region?.kind !== "Hotspot" || region.step) return;
+    const isNew = Object.entries(region.values).some(
+      ([name, value]) => board.state.values[name] !== value,
+    );
+    if (region.on_hover && isNew) board.set(region.values);
+    else if (!region.on_hover)
       canvas.ariaDescription = `Enter loads ${Object.entries(region.values).flat().join(" ")}`;
   }
 }

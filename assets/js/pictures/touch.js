@@ -39,6 +39,8 @@ export class Touch {
     this.drag = null;
     /** The last press that added or removed a point. @type {{ tool: string, press: PointerEvent } | null} */
     this.click = null;
+    /** A press on a point that cannot be dragged. @type {PointerEvent | null} */
+    this.refused = null;
     const { canvas } = picture;
     canvas.addEventListener("pointerdown", (event) => this.#press(event));
     canvas.addEventListener("pointermove", (event) => this.#move(event));
@@ -65,16 +67,18 @@ export class Touch {
 
   /** @param {PointerEvent} event */
   #press(event) {
-    const [{ scene, view }, { tools, state, frame, messages }] = [this.picture, this.board];
+    const [{ scene, view }, { tools, state, frame }] = [this.picture, this.board];
     const { tool } = tools;
+    this.refused = null;
     if (!scene || !view || event.button !== 0) return;
     if (tool === "probe") return this.#move(event);
     const point = hoverAt(scene, view, event.offsetX, event.offsetY);
     const isAdding = tool === "source" || tool === "target";
     if (!point && !isAdding) return;
     if (!frame?.editable) {
-      if (tool !== "point")
-        messages.notify(["Points can be edited in one or two dimensions, up to 300 a side."]);
+      // A press with the usual tool may only be meant to light the point's mass.
+      if (tool === "point") this.refused = event;
+      else this.#sayWhyNot();
       return;
     }
     const from = placeOf(view, event);
@@ -85,6 +89,15 @@ export class Touch {
     this.drag = { point, from, press: event, view, before: state.steps, hasMoved: false };
     // The keyboard's events have no pointer to capture.
     if (event.isTrusted) this.picture.canvas.setPointerCapture(event.pointerId);
+  }
+
+  #sayWhyNot() {
+    const { recording, messages } = this.board;
+    messages.notify([
+      recording
+        ? "This page is a recording, so its points cannot be moved. The app itself can do it."
+        : "Points can be edited only in one or two dimensions, and up to 300 a side.",
+    ]);
   }
 
   /** A double click counts as one. @param {PointerEvent} press @param {string} step */
@@ -101,6 +114,7 @@ export class Touch {
     if (!view) return;
     const place = placeOf(view, event);
     if (tools.tool === "probe") return tools.probe(place);
+    if (this.refused && event.buttons && areApart(event, this.refused)) this.#sayWhyNot();
     if (!drag) return;
     drag.hasMoved ||= areApart(event, drag.press);
     if (!drag.hasMoved) return;

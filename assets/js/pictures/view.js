@@ -5,6 +5,8 @@
 // A scene's margins are counted in heights of type of this size.
 const TYPE_PIXELS = 12;
 const TICK_PIXELS = 70;
+// How far inside the edge a cropped picture shows what lies beyond it.
+const EDGE_PIXELS = 12;
 
 /**
  * Maps a scene's coordinates to CSS pixels, and back.
@@ -12,6 +14,7 @@ const TICK_PIXELS = 70;
  * @property {number} width
  * @property {number} height
  * @property {number} marks The factor by which marks are scaled.
+ * @property {boolean} crops
  * @property {(value: number) => number} x
  * @property {(value: number) => number} y
  * @property {(pixel: number) => number} fromX
@@ -31,8 +34,11 @@ export function viewOf(scene, { width, height }, typeScale) {
   );
   const [across, down] = [Math.max(width - west - east, 1), Math.max(height - south - north, 1)];
   let [scaleX, scaleY] = [across / (right - left), down / (top - bottom)];
-  if (scene.equal_aspect) scaleX = scaleY = Math.min(scaleX, scaleY);
-  else scaleX = Math.min(scaleX, scaleY * (scene.most_stretch ?? Infinity));
+  const aspect = scene.equal_aspect ? 1 : scene.aspect;
+  if (aspect) {
+    scaleY = Math.min(scaleY, scaleX / aspect);
+    scaleX = scaleY * aspect;
+  }
   const [middleX, middleY] = [(left + right) / 2, (bottom + top) / 2];
   const [centreX, centreY] = [west + across / 2, north + down / 2];
   // Marks are sized for a picture 300 pixels square.
@@ -41,6 +47,7 @@ export function viewOf(scene, { width, height }, typeScale) {
     width,
     height,
     marks: Math.min(Math.max(side / 300, 0.7), 2.2),
+    crops: scene.crops,
     x: (value) => centreX + (value - middleX) * scaleX,
     y: (value) => centreY - (value - middleY) * scaleY,
     fromX: (pixel) => middleX + (pixel - centreX) / scaleX,
@@ -49,7 +56,17 @@ export function viewOf(scene, { width, height }, typeScale) {
 }
 
 /** @param {View} view @param {Numbers} xy @param {number} index @returns {Pair} */
-export const pixelOf = (view, xy, index) => [view.x(xy[2 * index]), view.y(xy[2 * index + 1])];
+export function pixelOf(view, xy, index) {
+  const [x, y] = [view.x(xy[2 * index]), view.y(xy[2 * index + 1])];
+  if (!view.crops) return [x, y];
+  const [middleX, middleY] = [view.width / 2, view.height / 2];
+  const [dx, dy] = [x - middleX, y - middleY];
+  const beyond = Math.max(
+    Math.abs(dx) / (middleX - EDGE_PIXELS),
+    Math.abs(dy) / (middleY - EDGE_PIXELS),
+  );
+  return beyond > 1 ? [middleX + dx / beyond, middleY + dy / beyond] : [x, y];
+}
 
 /** @param {number} low @param {number} high @param {number} step */
 function ticks(low, high, step) {

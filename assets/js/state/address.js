@@ -25,7 +25,7 @@ export class Address {
    */
   arrivingLink(names) {
     const query = new URLSearchParams(location.search);
-    const hasSettings = [...names, "controls"].some((name) => query.has(name));
+    const hasSettings = [...names, "controls", "focus"].some((name) => query.has(name));
     if (!hasSettings || location.href === this.document.contents.address) return null;
     return Object.fromEntries(query);
   }

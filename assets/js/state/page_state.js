@@ -43,6 +43,14 @@ export class PageState {
     return earlier ? { ...tickets, earlier: earlier.ticket } : tickets;
   }
 
+  /** All that decides which points are on screen, before any edit. */
+  get points() {
+    const shaping = this.#shaping(this.values).filter((name) => name !== "cost");
+    const drawn = [...shaping, "x_column", "y_column"].map((name) => this.values[name]);
+    const upload = this.#data === OWN && this.contents.uploads[this.dataChoice?.upload ?? ""];
+    return JSON.stringify([this.#data, upload, drawn]);
+  }
+
   get hasUpload() {
     return this.dataChoice !== undefined && this.dataChoice.upload in this.contents.uploads;
   }

@@ -23,6 +23,7 @@ from ...drawing.items import (
     Refusal,
     Sentence,
 )
+from ...drawing.numerals import short
 from ...engine.layout import Drawer, Part, Place, Prose
 from ...engine.panels import Panel, Words
 from ...engine.resolving import varied, with_defaults
@@ -31,7 +32,7 @@ from ...engine.workbench import Workbench
 from ..cells import Cell, Cells, cell_records, held_out_cell
 from ..exports.python_script import labels_of
 from ..frame import CloudFrame
-from ..measures import MEASURES, SPLITS, measures_for, short, title_of, why_not_measured
+from ..measures import MEASURES, SPLITS, measures_for, title_of, why_not_measured
 from ..solving import offer_to_shrink
 
 # A bar's room, over the longest of the methods' bars.
@@ -45,7 +46,7 @@ COMPARISON_LAYOUT: list[Part] = [
     Prose(
         "Each row learns its map on a random half of your points, and is tested on the other "
         "half. EMD moves an unseen point as it does the nearest one that it saw. You see the mean "
-        f"± standard deviation over {len(SPLITS)} such splits. Click a row to load it."
+        f"± standard deviation over {len(SPLITS)} such splits. [Click a row to load it.](hint)"
     ),
     Place("comparison"),
     Place("finding-compared"),

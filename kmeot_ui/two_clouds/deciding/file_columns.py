@@ -14,12 +14,12 @@ from ...catalog.data_sets import DRAWN_COLUMNS
 from ...catalog.methods import METHODS
 from ...catalog.records import SOURCE, TARGET, records_of
 from ...drawing.items import Absent, Key, Legend, Menus, Profile, Profiles
+from ...drawing.numerals import short
 from ...engine.panels import Panel, Words
 from ...engine.settings import Values
 from ...engine.workbench import Workbench
 from ..exports.csv_tables import method_settings
 from ..frame import CloudFrame
-from ..measures import short
 
 MENUS_PANEL = Words(
     "drawn-columns", "Which two columns of a visitor's files to draw.", live_only=True
@@ -38,7 +38,7 @@ def draw_column_menus(frame: CloudFrame) -> None:
         return
     drawn = frame.clouds.drawn or (-1, -1)
     menus = ((each.name, each.label, 1 + at) for each, at in zip(DRAWN_COLUMNS, drawn, strict=True))
-    frame.items[MENUS_PANEL.name] = Menus(("all, flattened", *names), tuple(menus))
+    frame.items[MENUS_PANEL.name] = Menus(("principal components", *names), tuple(menus))
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,11 +5,12 @@ from functools import partial
 
 from ...catalog.method import Method
 from ...drawing.items import Absent, Entry, Readout
+from ...drawing.numerals import short
 from ...engine.settings import Values
 from ...engine.workbench import Workbench
 from ..cells import Cell, Cells, cell_records, held_out_cell
 from ..frame import CloudFrame
-from ..measures import MEASURES, SPLITS, measures_for, short, title_of, why_not_measured
+from ..measures import MEASURES, SPLITS, measures_for, title_of, why_not_measured
 from ..solving import refusal_of
 from .comparison import mean_and_spread, numbers_of
 

@@ -66,8 +66,9 @@ def with_settings(records: Iterable[Values], frame: Frame) -> Rows:
 
 def method_settings(name: str, frame: Frame) -> dict[str, object]:
     """Return a method's active settings, as far as the page has them."""
-    names = METHODS[name].active_names(frame.values)
-    return {each: argument(frame.values, each) for each in names if each in frame.values}
+    values = frame.values_of(name)
+    names = METHODS[name].active_names(values)
+    return {each: argument(values, each) for each in names if each in values}
 
 
 def measures_of(name: str, frame: CloudFrame) -> dict[str, object]:

@@ -48,7 +48,9 @@ def python_script(frame: CloudFrame, ending: list[str], *, with_labels: bool = F
     lines += ["", "solutions = {"]
     for method in methods:
         inputs = ("problem", "labels") if method.needs_labels else ("problem",)
-        solve = call(method.solve.__name__, *inputs, **method.arguments(frame.values))
+        solve = call(
+            method.solve.__name__, *inputs, **method.arguments(frame.values_of(method.name))
+        )
         lines.append(f'    "{method.title}": {solve},'.replace("\n", "\n    "))
     return _with_imports([*lines, "}", *ending])
 

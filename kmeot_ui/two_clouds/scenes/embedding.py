@@ -8,6 +8,7 @@ import numpy as np
 from kmeot_core import Solution
 from kmeot_core.basics.checks import Array
 
+from ...drawing.numerals import short
 from ...drawing.scene import Bars, Extent, Labels, Layer, Lines, Raster, Scene
 from .map_scenes import reach_of
 from .plane import Plane, extent_of
@@ -110,7 +111,7 @@ def embedding_scene(title: str, solution: Solution, plane: Plane, sigma: float) 
         extent,
         [*layers, *reach_of(solution, plane)],
         description=(
-            f"Both clouds smoothed over a width of {sigma:g}, with outlines of what the plan "
+            f"Both clouds smoothed over a width of {short(sigma)}, with outlines of what the plan "
             f"really sends and receives. Its marginal error is {solution.marginal_error:.2f}."
         ),
         equal_aspect=not plane.is_line,

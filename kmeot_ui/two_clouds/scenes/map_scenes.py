@@ -1,17 +1,37 @@
 """Pictures of where a solution takes each point: arrows, or the moved cloud over the target."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+
 import numpy as np
 
 from kmeot_core import Solution
-from kmeot_core.basics.checks import Array
+from kmeot_core.basics.checks import Array, Indices
 
-from ...catalog.clouds import Clouds
 from ...drawing.scene import Layer, Lines, Points, Reach, Scene
 from .plane import Plane
 
 _LARGEST_DOT = 2.5
 _REACHES = 3
-_LEAST_SHARE = 0.005
+# Past so many source points, the arrows leave no room to see the coupling's lines.
+_COUPLING_LINES, _MOST_WITH_COUPLING = 400, 130
+
+
+@dataclass(frozen=True, eq=False)
+class Ground:
+    """What the pictures of all methods on one pair of clouds have in common."""
+
+    plane: Plane
+    # For each source point, the colour of its arrow.
+    colours: Indices
+    densities: Sequence[Layer] = ()
+    # On screen, where the true map sends each source point, and whether to draw lines to there.
+    truth: Array | None = None
+    with_truth: bool = False
+
+    @property
+    def shows_coupling(self) -> bool:
+        return len(self.plane.source) <= _MOST_WITH_COUPLING
 
 
 def crowding(count: int) -> float:
@@ -24,7 +44,7 @@ def _dots(solution: Solution, plane: Plane) -> tuple[Points, Points, Points]:
 
     A dot's area is the mass that it really sends or receives.
     """
-    problem, usual = solution.problem, 2.7 * crowding(len(plane.source))
+    problem, usual = solution.problem, 2.1 * crowding(len(plane.source))
     sent, received = solution.plan.sum(axis=1), solution.plan.sum(axis=0)
 
     def sizes(mass: Array) -> Array:
@@ -44,21 +64,6 @@ def _dropped(solution: Solution, plane: Plane) -> Points:
     return Points("sends no mass", plane.source[solution.dropped], "source", "cross", size=size)
 
 
-def _shares_of_one(solution: Solution, plane: Plane) -> list[Layer]:
-    """Draw where a central point's mass really goes, of which its arrow is only the average."""
-    row = plane.landmarks(1)
-    if solution.unmapped[row[0]]:
-        return []
-    shares = solution.plan[row[0]] / solution.plan[row[0]].sum()
-    targets = np.flatnonzero(shares > _LEAST_SHARE)
-    starts, ends = plane.source[row.repeat(len(targets))], plane.target[targets]
-    widths = np.round(7 * np.sqrt(shares[targets]), 1)
-    return [
-        Lines("one point's shares", starts, ends, "accent", width=widths, opacity=0.55),
-        Points("that point", plane.source[row], "accent", "ring", size=7, opacity=1),
-    ]
-
-
 def reach_of(solution: Solution, plane: Plane) -> list[Layer]:
     if "sigma" not in solution.parameters or solution.parameters["kernel"] == "delta":
         return []
@@ -67,28 +72,36 @@ def reach_of(solution: Solution, plane: Plane) -> list[Layer]:
     return [Reach("sigma", "Each circle shows the reach of σ", centres, sigma)]
 
 
-def arrow_scene(
-    title: str, solution: Solution, clouds: Clouds, plane: Plane, *, with_truth: bool
-) -> Scene:
-    mapped, thin = ~solution.unmapped, crowding(len(plane.source))
-    truth = [] if clouds.truth is None else [plane.project(clouds.truth)]
-    source, *target = _dots(solution, plane)
-    layers: list[Layer] = [
-        Lines("true map", plane.source, ends, "truth", width=1.1 * thin, opacity=0.5)
-        for ends in (truth if with_truth else [])
-    ]
+def parcels(plan: Array, count: int) -> tuple[Indices, Indices, Indices]:
+    """Cut a plan's mass into equal parcels. Return the rows and columns in use, and their loads."""
+    cumulative = np.cumsum(plan)
+    places = (np.arange(count) + 0.5) / count * cumulative[-1]
+    cells, loads = np.unique(np.searchsorted(cumulative, places), return_counts=True)
+    rows, columns = np.unravel_index(cells, plan.shape)
+    return rows, columns, loads
+
+
+def coupling_lines(plan: Array, source: Array, target: Array, colours: Indices) -> Lines:
+    """Join each source to its targets, with ink in proportion to the mass that goes there."""
+    rows, columns, loads = parcels(plan, _COUPLING_LINES)
+    shares = loads * len(plan) / _COUPLING_LINES
+    widths = (crowding(len(plan)) * shares.clip(0, 1) ** 0.6).round(1)
+    pairs = np.column_stack([rows, columns]).astype(np.uint16)
+    return Lines("coupling", source, target, colours[rows], width=widths, opacity=0.55, pairs=pairs)
+
+
+def arrow_scene(title: str, solution: Solution, ground: Ground) -> Scene:
+    plane, mapped = ground.plane, ~solution.unmapped
+    ends, (source, *target) = plane.project(solution.transported), _dots(solution, plane)
+    thin, layers = crowding(len(ends)), [*ground.densities]
+    if ground.with_truth and ground.truth is not None:
+        layers.append(Lines("true map", plane.source, ground.truth, "truth", opacity=0.6))
+    if ground.shows_coupling and solution.plan.any():
+        layers.append(coupling_lines(solution.plan, plane.source, plane.target, ground.colours))
+    arrows = plane.source[mapped], ends[mapped], ground.colours[mapped]
     layers += [
         *target,
-        *_shares_of_one(solution, plane),
-        Lines(
-            "barycentric map",
-            plane.source[mapped],
-            plane.project(solution.transported[mapped]),
-            "ink",
-            width=0.95 * thin,
-            opacity=min(0.7, 0.45 * thin**2),
-            arrows=True,
-        ),
+        Lines("barycentric map", *arrows, width=min(0.7 * thin, 1), opacity=0.45, arrows=True),
         source,
         _dropped(solution, plane),
         *reach_of(solution, plane),
@@ -97,26 +110,25 @@ def arrow_scene(
         f"Arrows from {mapped.sum()} of the {len(mapped)} source points to where their mass goes "
         f"on average, among {len(plane.target)} target points."
     )
-    return plane.scene(f"{title}: where each point goes", layers, *truth, description=description)
+    return plane.scene(f"{title}: the map", layers, description=description)
 
 
-def moved_scene(
-    title: str, solution: Solution, clouds: Clouds, plane: Plane, *, with_truth: bool
-) -> Scene:
-    mapped, thin = ~solution.unmapped, crowding(len(plane.source))
-    truth = [] if clouds.truth is None else [plane.project(clouds.truth)]
-    moved = plane.project(solution.transported[mapped])
+def moved_scene(title: str, solution: Solution, ground: Ground) -> Scene:
+    plane, mapped = ground.plane, ~solution.unmapped
+    ends, thin = plane.project(solution.transported), crowding(len(plane.source))
     layers: list[Layer] = [
+        *ground.densities[1:],
         Points("target", plane.target, "target", size=4.6 * thin, opacity=0.45, side="target"),
-        *(
-            Lines("to the true place", moved, ends[mapped], "truth", width=thin, opacity=0.6)
-            for ends in (truth if with_truth else [])
-        ),
-        Points("moved source", moved, "source", size=2.6 * thin, opacity=1),
+    ]
+    if ground.with_truth and ground.truth is not None:
+        misses = ends[mapped], ground.truth[mapped]
+        layers.append(Lines("to the true place", *misses, "truth", width=thin, opacity=0.6))
+    layers += [
+        Points("moved source", ends[mapped], "source", size=2.6 * thin, opacity=1),
         _dropped(solution, plane),
         *reach_of(solution, plane),
     ]
     description = (
         f"{mapped.sum()} source points after their move, over {len(plane.target)} target points."
     )
-    return plane.scene(f"{title}: the moved points", layers, *truth, description=description)
+    return plane.scene(f"{title}: the moved points", layers, description=description)

@@ -1,5 +1,7 @@
 """A plan as a heatmap, with its marginals as bars."""
 
+from typing import Any, NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 from scipy.linalg import toeplitz
@@ -8,14 +10,20 @@ from kmeot_core import Solution
 from kmeot_core.basics.checks import Array, Indices
 from kmeot_core.basics.factors import leading_eigenvectors
 
-from ...drawing.palette import PLAN_DECADES
-from ...drawing.scene import Bars, Labels, Layer, Lines, Points, Raster, Scene
+from ...drawing.palette import PLAN_DECADES, class_colours
+from ...drawing.scene import Bars, Labels, Layer, Lines, Points, Raster, Scene, outlines
 from .plane import Plane
 
-Order = tuple[Indices, Indices]
-
 # The plan fills the unit square. A marginal's bar has this length at the largest wanted weight.
-_BAR, _BAR_GAP, _LONGEST_BAR = 0.045, 0.015, 0.1
+_BAR, _BAR_GAP, _LONGEST_BAR = 0.03, 0.01, 0.06
+_STRIP = 0.025
+
+
+class Order(NamedTuple):
+    rows: Indices
+    columns: Indices
+    # The class of each row and of each column, if they are ordered by it. Below 0 it is unknown.
+    classes: tuple[Indices, Indices] | None = None
 
 
 def plan_order(exact: Solution, plane: Plane) -> Order:
@@ -30,7 +38,37 @@ def plan_order(exact: Solution, plane: Plane) -> Order:
         rows = _seriation(exact)
     received = exact.plan.sum(axis=0)
     mean_rank = np.arange(len(rows)) @ exact.plan[rows] / np.where(received > 0, received, 1)
-    return rows, np.lexsort((problem.target[:, 0], mean_rank.round(6)))
+    return Order(rows, np.lexsort((problem.target[:, 0], mean_rank.round(6))))
+
+
+def by_class(order: Order, source_codes: Indices, target_codes: Indices | None) -> Order:
+    """Gather the rows and the columns by class, so that mass on a wrong class leaves the diagonal.
+
+    Targets of no known class come last, and stay in their order.
+    """
+    codes = np.full(len(order.columns), -1) if target_codes is None else target_codes
+    rows, columns = (
+        places[np.argsort(np.where(each < 0, np.inf, each)[places], kind="stable")]
+        for places, each in ((order.rows, source_codes), (order.columns, codes))
+    )
+    return Order(rows, columns, (source_codes[rows], codes[columns]))
+
+
+def _class_blocks(row_classes: Indices, column_classes: Indices) -> list[Layer]:
+    """Draw the classes as strips along the plan's edges, and frame the blocks where they agree."""
+    tops, bottoms, down = _runs(row_classes)
+    lefts, rights, across = _runs(column_classes)
+    is_known = across >= 0
+    lefts, rights, across = lefts[is_known], rights[is_known], across[is_known]
+    inner, outer = -_BAR_GAP, -_BAR_GAP - _STRIP
+    starts = np.r_[np.c_[0 * tops + inner, 1 - tops], np.c_[lefts, 0 * lefts + inner]]
+    ends = np.r_[np.c_[0 * tops + outer, 1 - bottoms], np.c_[rights, 0 * rights + outer]]
+    rows = np.searchsorted(down, across)
+    corners, sizes = np.c_[lefts, 1 - bottoms[rows]], np.c_[rights - lefts, (bottoms - tops)[rows]]
+    return [
+        Bars("classes", starts, ends, class_colours(np.concatenate([down, across]))),
+        outlines("the same class", corners, sizes, class_colours(across), 1.4),
+    ]
 
 
 def _seriation(exact: Solution) -> Indices:
@@ -50,29 +88,28 @@ def _seriation(exact: Solution) -> Indices:
 
 
 def plan_scene(title: str, solution: Solution, order: Order) -> Scene:
-    rows, columns = order
+    rows, columns, classes = order
     plan, a, b = solution.plan, solution.problem.source_weights, solution.problem.target_weights
     levels = _levels(plan, a).take(rows, axis=0).take(columns, axis=1)
+    near, far = -_BAR_GAP - _STRIP if classes else 0.0, 1.005 + _BAR_GAP + _LONGEST_BAR
     # What never changes comes first, where the browser keeps it as a bitmap.
     layers: list[Layer] = [
-        Labels(np.array([[0, 0.5]]), ["from"], "source", upright=True, offset=(-0.8, 0)),
-        Labels(np.array([[0.5, 0]]), ["to"], "target", offset=(0, -0.8)),
+        Labels(np.array([[near, 0.5]]), ["source"], "source", upright=True, offset=(-0.7, 0)),
+        Labels(np.array([[0.5, near]]), ["target"], "target", offset=(0, -0.6)),
         Raster("plan", levels, (0, 1, 0, 1), "plan", rows=rows, columns=columns),
         *_marginal("sent", plan.sum(axis=1)[rows], a[rows], "source"),
         *_marginal("received", plan.sum(axis=0)[columns], b[columns], "target"),
+        *(_class_blocks(*classes) if classes else ()),
     ]
-    edge = 1.01 + _BAR_GAP + _LONGEST_BAR
     return Scene(
         f"{title}: the plan",
-        (0, edge, 0, edge),
+        (near, far, near, far),
         layers,
         description=(
             f"A table of {len(rows)} source points by {len(columns)} target points, in which "
             f"a source point typically shares its mass among {solution.spread:.1f} targets."
         ),
-        equal_aspect=False,
-        most_stretch=2,
-        margins=(1.6, 0, 1.5, 0),
+        margins=(1.3, 0, 1.2, 0),
     )
 
 
@@ -85,7 +122,7 @@ def _levels(plan: Array, weights: Array) -> NDArray[np.uint8]:
     return levels.astype(np.uint8)
 
 
-def _runs(heights: Array) -> tuple[Array, Array, Array]:
+def _runs(heights: NDArray[Any]) -> tuple[Array, Array, NDArray[Any]]:
     """Return where each run of equal heights starts and ends, from 0 to 1, and its height."""
     rounded = heights.round(6)
     changes = 1 + np.flatnonzero(rounded[1:] != rounded[:-1])

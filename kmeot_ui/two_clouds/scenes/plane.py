@@ -6,10 +6,14 @@ from functools import cached_property
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from kmeot_core.basics.checks import Array, Indices
+from kmeot_core.basics.checks import Array, Indices, Mask
 
 from ...catalog.clouds import Clouds
+from ...drawing.palette import FIRST_PLACE, PLACES
 from ...drawing.scene import Extent, Layer, Scene
+
+# Outliers are left beyond the edge only if they would make the picture this many times smaller.
+_WORTH_CROPPING = 1.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,9 +25,12 @@ class Plane:
 
     centre: Array
     axes: Array
-    axis_names: tuple[str, str]
+    # None where the coordinates have no meaning, and axes would tell nothing.
+    axis_names: tuple[str, str] | None
     source: Array
     target: Array
+    # A point that was dragged far away must stay where the pointer left it.
+    may_crop: bool = True
 
     @classmethod
     def of(cls, clouds: Clouds) -> "Plane":
@@ -41,7 +48,8 @@ class Plane:
             names = [f"PCA {i + 1} of {dimension}-D ({s:.0%})" for i, s in enumerate(shares)]
         lift = [0, 1] if dimension == 1 else [0, 0]
         source, target = (source - centre) @ axes + lift, (target - centre) @ axes
-        return cls(centre, axes, (names[0], names[1]), source, target)
+        axis_names = (names[0], names[1]) if clouds.axis_names or dimension != 2 else None
+        return cls(centre, axes, axis_names, source, target, may_crop=clouds.unedited is None)
 
     @property
     def is_line(self) -> bool:
@@ -49,6 +57,10 @@ class Plane:
 
     def project(self, points: Array) -> Array:
         return (points - self.centre) @ self.axes
+
+    def place_sources(self, points: Array) -> Array:
+        """Project points of the source, which in one dimension have a line of their own."""
+        return self.project(points) + np.array([0, self.is_line])
 
     def lift(self, xy: Array) -> Array:
         """Return the points of the plane that these places on screen stand for."""
@@ -68,25 +80,65 @@ class Plane:
             chosen.append(int(inner[cdist(xy[inner], xy[chosen]).min(axis=1).argmax()]))
         return np.array(sorted(set(chosen)))
 
-    def scene(self, title: str, layers: list[Layer], *also: Array, description: str) -> Scene:
-        extent = extent_of(self.source, self.target, *also)
-        if self.is_line:
-            extent = (*extent[:2], -0.25, 1.2)
+    @cached_property
+    def _heights(self) -> Array:
+        """The borders between the source's bands of colour, each of which has as many points."""
+        return np.quantile(self.source[:, 0 if self.is_line else 1], np.arange(1, PLACES) / PLACES)
+
+    def colours_at(self, xy: Array) -> Indices:
+        """Return the colours that tell places in the source apart, by their height."""
+        bands = np.searchsorted(self._heights, xy[:, 0 if self.is_line else 1])
+        return FIRST_PLACE + PLACES - 1 - bands
+
+    @cached_property
+    def outliers(self) -> tuple[Mask, Mask]:
+        """For each cloud, the points that lie too far out to set the picture's scale."""
+        far = _far_out(self.source), _far_out(self.target)
+        if self.may_crop and (far[0].any() or far[1].any()):
+            bulk = np.vstack([self.source[~far[0]], self.target[~far[1]]])
+            whole = np.vstack([self.source, self.target])
+            if np.ptp(whole, axis=0).max() > _WORTH_CROPPING * np.ptp(bulk, axis=0).max():
+                return far
+        return far[0] & False, far[1] & False
+
+    @property
+    def crops(self) -> bool:
+        return bool(self.outliers[0].any() or self.outliers[1].any())
+
+    @property
+    def bulks(self) -> tuple[Array, Array]:
+        return self.source[~self.outliers[0]], self.target[~self.outliers[1]]
+
+    @cached_property
+    def extent(self) -> Extent:
+        """The room that both clouds take, without their outliers."""
+        extent = extent_of(*self.bulks, margin=0.1 if self.crops else 0.04)
+        return (*extent[:2], -0.25, 1.2) if self.is_line else extent
+
+    def scene(self, title: str, layers: list[Layer], *, description: str) -> Scene:
         return Scene(
             title,
-            extent,
+            self.extent,
             layers,
             description=description,
             equal_aspect=not self.is_line,
+            crops=self.crops,
             axis_names=self.axis_names,
         )
 
 
-def extent_of(*clouds: Array) -> Extent:
+def _far_out(xy: Array) -> Mask:
+    """Mark the points beyond four times the median radius, and twice that of nine tenths."""
+    radii = np.linalg.norm(xy - np.median(xy, axis=0), axis=1)
+    ranked = np.sort(radii)
+    return radii > max(4 * ranked[len(xy) // 2], 2 * ranked[int(0.9 * len(xy))])
+
+
+def extent_of(*clouds: Array, margin: float = 0.05) -> Extent:
     points = np.vstack(clouds)
     low, high = points.min(axis=0), points.max(axis=0)
-    margin = 0.05 * np.where(high > low, high - low, (high - low).max() or np.abs(high).max() or 1)
-    (left, bottom), (right, top) = (low - margin).tolist(), (high + margin).tolist()
+    room = margin * np.where(high > low, high - low, (high - low).max() or np.abs(high).max() or 1)
+    (left, bottom), (right, top) = (low - room).tolist(), (high + room).tolist()
     return left, right, bottom, top
 
 

@@ -3,6 +3,10 @@
 from collections.abc import Sequence
 from itertools import takewhile
 
+from kmeot_core import Adaptation
+
+from ...drawing.palette import letters
+
 
 def _shared_length(one: str, other: str) -> int:
     return len(list(takewhile(lambda pair: pair[0] == pair[1], zip(one, other, strict=False))))
@@ -28,3 +32,9 @@ def short_names(labels: Sequence[object], length: int) -> list[str]:
     if len(set(names)) == len(names):
         return names
     return [f"{number} {name}" for number, name in enumerate(names, 1)]
+
+
+def in_words(result: Adaptation) -> str:
+    names = letters(len(result.classes))
+    pairs = (f"{label} goes to {names[cluster]}" for label, cluster in result.matching.items())
+    return f"{', '.join(pairs)}."

@@ -1,52 +1,91 @@
-"""Pictures of the two clouds, the target's clusters, and their matching to the classes."""
+"""Pictures of the two clouds, and of how the target falls into clusters."""
 
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from kmeot_core import Adaptation
 from kmeot_core.basics.checks import Array, Indices
 from kmeot_core.hierarchical.clustering import Graph
 
 from ...catalog.clouds import Clouds
 from ...drawing.palette import class_colours, cluster_colours, letters
-from ...drawing.scene import Bars, Labels, Layer, Lines, Points, Raster, Scene, outlines
+from ...drawing.scene import Bars, Labels, Layer, Lines, Points, Raster, Scene
 from ...two_clouds.scenes.map_scenes import crowding
-from ...two_clouds.scenes.plane import Plane, extent_of, principal_axes
-from .class_names import short_names
+from ...two_clouds.scenes.plane import Plane, extent_of
 
-_MOST_EDGES = 4000
-_NAME_LENGTH = 14
-
-
-def embedded(graph: Graph) -> Array:
-    places = graph.embedding[graph.node_of]
-    if graph.count <= 2:
-        return places @ np.eye(graph.count, 2)
-    centred = places - places.mean(axis=0)
-    return centred @ principal_axes(centred)[0]
+_MOST_EDGES = 1500
+# Whole clusters can embed to one spot. This jitter, beside a radius of 1, lets their size show.
+_JITTER = 0.045
 
 
-def cluster_scene(title: str, xy: Array, clusters: Indices, graph: Graph | None = None) -> Scene:
-    size = 3.2 * crowding(len(xy))
-    layers: list[Layer] = []
-    if graph is not None:
-        node_xy = np.empty((len(graph.nodes), 2))
-        node_xy[graph.node_of] = xy
-        edges = np.argwhere(np.triu(graph.affinity, 1))
-        start, end = node_xy[edges[:: 1 + len(edges) // _MOST_EDGES].T]
-        layers.append(Lines("neighbours", start, end, "muted", width=0.7, opacity=0.5))
-    layers.append(Points("target", xy, cluster_colours(clusters), size=size))
-    names = letters(clusters.max() + 1)
-    layers.append(Labels(_spots(xy, clusters), names, "ink", size=22, offset=(0, 0.8)))
-    sizes = ", ".join(
-        f"{name} has {n}" for name, n in zip(names, np.bincount(clusters), strict=True)
+def embedded(graph: Graph, clusters: Indices) -> Array:
+    """Return the spectral embedding, as seen from where the clusters best form a circle."""
+    places, count = graph.embedding[graph.node_of], graph.count
+    centres = np.eye(count)[clusters].T @ places / np.bincount(clusters)[:, None]
+    turns = (
+        np.array([0.75, 0.25]) * np.pi if count == 2 else np.pi * (1 - 2 * np.arange(count) / count)
     )
+    left, _, right = np.linalg.svd(centres.T @ np.c_[np.cos(turns), np.sin(turns)], False)
+    return places @ left @ right + _JITTER * np.random.default_rng(0).normal(size=(len(places), 2))
+
+
+def _edges(xy: Array, clusters: Indices, graph: Graph) -> tuple[Lines, Lines]:
+    """Return the graph's edges inside the clusters, and those that bridge two of them."""
+    point_of = np.empty(len(graph.nodes), np.uint16)
+    point_of[graph.node_of] = np.arange(len(xy))
+    pairs = point_of[np.argwhere(np.triu(graph.affinity, 1))]
+    bridges = clusters[pairs[:, 0]] != clusters[pairs[:, 1]]
+    inside, across = (
+        each[:: 1 + len(each) // _MOST_EDGES] for each in (pairs[~bridges], pairs[bridges])
+    )
+    opacity = min(0.9, 4 / np.sqrt(len(across) + 1))
+    return (
+        Lines("neighbours", xy, xy, "target", width=0.7, opacity=0.4, pairs=inside),
+        Lines("neighbours in two clusters", xy, xy, "warning", opacity=opacity, pairs=across),
+    )
+
+
+def _clusters(xy: Array, clusters: Indices) -> list[Layer]:
+    names = letters(clusters.max() + 1)
+    return [
+        Points("target", xy, cluster_colours(clusters), size=3.2 * crowding(len(xy))),
+        Labels(_spots(xy, clusters), names, "ink", size=20, offset=(0, 0.9)),
+    ]
+
+
+def _sizes(clusters: Indices) -> str:
+    counts = np.bincount(clusters)
+    each = (f"{name} has {count}" for name, count in zip(letters(len(counts)), counts, strict=True))
+    return f"Of the target's points, cluster {', '.join(each)}."
+
+
+def cluster_scene(title: str, plane: Plane, clusters: Indices, graph: Graph | None = None) -> Scene:
+    """Draw the target by cluster, with the edges of its neighbour graph if that is given."""
+    edges = _edges(plane.target, clusters, graph) if graph else ()
+    is_bridged = edges and len(edges[1].ends[0])
     return Scene(
         title,
-        extent_of(xy),
-        layers,
-        description=f"Of the target's points, cluster {sizes}.",
-        margins=(0.5, 0.5, 0, 2.6),
+        extent_of(plane.bulks[1]),
+        [*edges, *_clusters(plane.target, clusters)],
+        description=_sizes(clusters),
+        crops=plane.crops,
+        margins=(0.5, 0.5, 0, 2.4),
+        remark="Red edges bridge." if is_bridged else "",
+    )
+
+
+def embedding_scene(title: str, xy: Array, clusters: Indices, graph: Graph) -> Scene:
+    """Draw the spectral embedding by cluster. For two clusters it lies on a circle."""
+    layers, frame = list[Layer](), xy
+    if graph.count == 2:
+        turns = np.linspace(0.08 * np.pi, 0.92 * np.pi, 40)
+        frame = np.c_[np.cos(turns), np.sin(turns)]
+        layers.append(Lines("the unit circle", frame[:-1], frame[1:], "muted", opacity=0.4))
+    return Scene(
+        title,
+        extent_of(xy, frame),
+        [*layers, *_clusters(xy, clusters)],
+        description=f"The target's points, placed by the graph's eigenvectors. {_sizes(clusters)}",
+        margins=(0.5, 0.5, 0, 2.4),
     )
 
 
@@ -76,44 +115,6 @@ def images_scene(clouds: Clouds, clusters: Indices) -> Scene:
     )
 
 
-def matrix_scene(title: str, matrix: Array, result: Adaptation) -> Scene:
-    """Draw a matrix with classes down and clusters across, and frame each chosen pair."""
-    count = len(matrix)
-    shade = matrix / (matrix.max() or 1)
-    middles = np.arange(count) + 0.5
-    layers: list[Layer] = [
-        Raster(title, (255 * shade).astype(np.uint8), (0, count, 0, count), "grey", 0.4)
-    ]
-    if count <= 5:
-        cells = np.array([(x, count - y) for y in middles for x in middles])
-        power = int(np.floor(np.log10(matrix.max() or 1)))
-        if not -1 <= power <= 2:
-            title, matrix, power = f"{title} ÷ 1e{power}", matrix / 10.0**power, 0
-        decimals = int(np.clip((2 if count < 4 else 1) - power, 0, 2))
-        texts = [f"{value:.{decimals}f}" for value in matrix.flat]
-        layers.append(Labels(cells, texts, "ink", size=15 if count < 4 else 12, room=0.85))
-    corner = np.column_stack([list(result.matching.values()), count - 1 - np.arange(count)])
-    colours, size = class_colours(np.arange(count)), min(13, 140 / count)
-    names = short_names(result.classes, _NAME_LENGTH)
-    beside = np.column_stack([np.zeros(count), count - middles])
-    above = np.column_stack([middles, np.full(count, count)])
-    layers += [
-        outlines("chosen", corner + 0.04, (0.92, 0.92), colours, 2.6),
-        Labels(beside, names, colours, "right", size=size, offset=(-0.5, 0)),
-        Labels(above, letters(count), "ink", size=size, offset=(0, 0.8), room=1),
-    ]
-    description = f"A table of classes by clusters. {_matching_in_words(result)}"
-    margins = 1 + 0.055 * size * max(map(len, names)), 0.3, 0.3, 1.8
-    return Scene(
-        title,
-        (0, count, 0, count),
-        layers,
-        description=description,
-        equal_aspect=False,
-        margins=margins,
-    )
-
-
 def _spots(xy: Array, groups: Indices) -> Array:
     """Return for each group a point that is central in it and clear of the other groups."""
     distances, together = cdist(xy, xy), groups[:, None] == groups
@@ -126,45 +127,20 @@ def _spots(xy: Array, groups: Indices) -> Array:
 
 def cloud_scenes(clouds: Clouds, plane: Plane) -> dict[str, Scene]:
     """Draw the source with its classes, and the target without."""
-    extent, size = extent_of(plane.source, plane.target), 2.6 * crowding(clouds.size)
+    extent, size = extent_of(*plane.bulks), 2.6 * crowding(clouds.size)
     source = Points("source", plane.source, class_colours(clouds.classes.codes), size=size)
-    target = Points("target", plane.target, "muted", size=size)
+    target = Points("target", plane.target, "target", size=size)
     labelled = f"{len(plane.source)} points in {len(clouds.classes.names)} classes."
     unlabelled = f"{len(plane.target)} points without labels."
     return {
-        "source": Scene("The source: classes known", extent, [source], description=labelled),
-        "target": Scene("The target: classes hidden", extent, [target], description=unlabelled),
+        "source": Scene(
+            "The source: classes known", extent, [source], description=labelled, crops=plane.crops
+        ),
+        "target": Scene(
+            "The target: classes hidden",
+            extent,
+            [target],
+            description=unlabelled,
+            crops=plane.crops,
+        ),
     }
-
-
-def links_scene(result: Adaptation, clouds: Clouds, plane: Plane) -> Scene:
-    """Draw the source above the target, linking classes to clusters as widely as Γ couples them."""
-    codes, count = clouds.classes.codes, len(result.classes)
-    width = np.ptp(np.vstack([plane.source, plane.target]), axis=0).max() or 1.0
-    gap = plane.target[:, 1].max() - plane.source[:, 1].min() + 0.1 * width
-    target = plane.target - gap * np.eye(2)[1]
-    starts, ends = _spots(plane.source, codes), _spots(target, result.clusters)
-    rows, columns = np.indices((count, count)).reshape(2, -1)
-    widths = 12 * result.class_plan.ravel() / result.class_plan.max()
-    chosen, colours = np.array(list(result.matching.values())), class_colours(np.arange(count))
-    size = 2.2 * crowding(len(target))
-    layers: list[Layer] = [
-        Points("source", plane.source, class_colours(codes), size=size, opacity=0.7),
-        Points("target", target, cluster_colours(result.clusters), size=size, opacity=0.8),
-        Lines("Γ", starts[rows], ends[columns], colours[rows], width=widths, opacity=0.4),
-        Lines("chosen", starts, ends[chosen], "ink", width=1.6, opacity=0.9, arrows=True),
-        Labels(ends, letters(count), "ink", size=20, offset=(0, -0.7)),
-    ]
-    return Scene(
-        "Match each class to a cluster",
-        extent_of(plane.source, target),
-        layers,
-        description=_matching_in_words(result),
-        margins=(0.5, 0.5, 2.2, 0),
-    )
-
-
-def _matching_in_words(result: Adaptation) -> str:
-    names = letters(len(result.classes))
-    pairs = (f"{label} goes to {names[cluster]}" for label, cluster in result.matching.items())
-    return f"{', '.join(pairs)}."

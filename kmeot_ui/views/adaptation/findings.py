@@ -20,8 +20,8 @@ from .scoring import Classification, classes_in_clusters, percent
 _TIE = 0.01
 _CLOSE_CALL = 0.05
 _GOOD_CLUSTERS, _NOTABLE_LOSS = 0.9, 0.05
-GUESSING = "Always the largest class"
-_NO_WINNER = "No method clearly beats always guessing the largest class."
+GUESSING = "Majority class"
+_NO_WINNER = "No method clearly beats guessing the majority class."
 UNFINISHED = Sentence("The methods are being scored.")
 
 

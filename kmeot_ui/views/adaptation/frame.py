@@ -7,14 +7,16 @@ import numpy as np
 from kmeot_core import Adaptation
 from kmeot_core.basics.checks import Array, Indices
 
+from ...catalog.clouds import MAX_CLASSES
 from ...catalog.data_sets import COST, DRAWN_COLUMNS, WITH_CLASSES, data_settings
 from ...catalog.hot_da import HOT_SETTINGS
 from ...catalog.kme import KME, QUICK_FORM
 from ...catalog.learners import CLASSIFIER, LEARNERS, learners_of
 from ...catalog.method import Method
 from ...catalog.methods import EMD, METHODS, SINKHORN, controls_of
-from ...engine.settings import Choice, Switch, Values, by_name
+from ...engine.settings import Choice, Number, Switch, Values, by_name
 from ...two_clouds.frame import CloudFrame
+from ...two_clouds.looks import PATTERN
 from ...two_clouds.touch import TOUCH_SETTINGS
 from .scoring import Classification
 
@@ -28,9 +30,11 @@ ADAPTERS = (
 )
 
 _SWITCHES = (
-    Switch("graph", "Show the links between neighbours", "The clusters are cut out of this graph."),
+    Switch("graph", "Show the neighbour graph", "The clusters are cut out of this graph."),
     Switch(
-        "embedding", "Show the spectral view", "Draw the points where the clustering sees them."
+        "embedding",
+        "Show the spectral embedding",
+        "Draw the points where the clustering sees them.",
     ),
     Switch(
         "curve",
@@ -39,14 +43,25 @@ _SWITCHES = (
         default=True,
     ),
 )
+CELL = Number(
+    "cell",
+    "Cell",
+    "The cell of the costs whose transport is shown, counted along the rows. 0 is the first match.",
+    default=0,
+    low=0,
+    high=MAX_CLASSES**2,
+    step=1,
+    whole=True,
+    stays_with_data=True,
+)
 _STEP = Choice(
     "step",
     "Step",
     "The part of HOT-DA to look at.",
     {
-        "match": "1 · Cluster and match",
-        "move": "2 · Move",
-        "classify": "3 · Classify",
+        "match": "Cluster and match",
+        "move": "Move",
+        "classify": "Classify",
         "angles": "Every angle",
         "clusterings": "Other clusterings",
         "flows": "Class flows",
@@ -67,9 +82,11 @@ SETTINGS = by_name(
     HOT_CONTROLS.values(),
     RIVAL_CONTROLS.values(),
     [COST, EXTRA, _STEP],
+    [CELL],
     [learner.switch for learner in LEARNERS],
     DRAWN_COLUMNS,
     _SWITCHES,
+    [PATTERN],
     TOUCH_SETTINGS,
 )
 
@@ -96,6 +113,10 @@ class AdaptationFrame(CloudFrame):
     scores: dict[str, Classification] = field(default_factory=dict)
     # For each finished seed, accuracies by angle and adapter.
     curve: list[Array] = field(default_factory=list)
+
+    @property
+    def is_images(self) -> bool:
+        return self.data_set is not None and self.data_set.is_images
 
     def class_coupling(self, plan: Array, clusters: Indices) -> Array:
         """Return the mass that a plan sends from each class (a row) to each cluster."""

@@ -23,19 +23,20 @@ from .frame import ADAPTERS, DATA_CONTROLS, RIVAL_CONTROLS
 from .page import ADAPTATION
 
 QUESTION = (
-    "A classifier learns the classes on one cloud, but must work on another. Does it help to "
-    "move the first cloud onto the second?"
+    "A classifier learns on the labelled [source](source), but must work on the [target](target). "
+    "HOT-DA moves each class onto one of its clusters."
 )
+clustering: list[Part] = [
+    Prose("[1](accent) Cluster the target"),
+    *titled("neighbour-graph", "spectral-embedding"),
+]
+costing: list[Part] = [
+    Prose("[2](accent) Transport each class to each cluster"),
+    *titled("distances"),
+    row("inner-lines", "inner-plan"),
+]
 STEPS: dict[str, list[Part]] = {
-    "match": [
-        Prose(
-            "HOT-DA (hierarchical transport) splits the target into clusters of near points. It "
-            "then matches each class to the cluster that is cheapest to reach."
-        ),
-        row("wasserstein", "links", "class-plan"),
-        Place("images"),
-        Place("verdict"),
-    ],
+    "match": [Box("row stages", [Box("stack", clustering), Box("stack", costing)])],
     "move": [
         Box(
             "toolbar",
@@ -58,12 +59,14 @@ STEPS: dict[str, list[Part]] = {
     ],
     "angles": [row("curve"), Box("toolbar", [Place("lesson"), Controls(["curve"])])],
     "clusterings": [
-        Prose("Two other ways to split the same target. k-means looks only at straight distances."),
-        row("spectral", "k-means"),
+        Prose("Three ways to split the same target. k-means looks only at straight distances."),
+        row("wasserstein", "spectral", "k-means"),
+        Place("images"),
     ],
     "flows": [
-        Prose("Each band carries mass from a class on the left to a cluster on the right."),
-        row("distances", "hot-sankey", "emd-sankey"),
+        Prose("These show soft plans, before HOT-DA gives each class whole to one cluster."),
+        row("class-plan"),
+        row("hot-sankey", "emd-sankey"),
     ],
 }
 first = ["angle", "noise"]
@@ -72,21 +75,27 @@ more: list[Part] = [
     Controls([name for name in DATA_CONTROLS if name not in ("data", *first)], when_active=True),
     Heading("HOT-DA"),
     Controls(["atom_weights", "class_weights", "matching", "classifier"]),
-    When("step", ["match"], [Controls(["graph"])]),
-    When("step", ["match", "clusterings"], [Controls(["embedding"])]),
+    When("step", ["clusterings"], [Controls(["graph", "embedding"])]),
     Heading("The other methods"),
     Controls([*RIVAL_CONTROLS], when_active=True),
     Controls(["cost"]),
     When("step", ["move"], TOUCH_TOOLS),
 ]
-scores = Box("stack", [Place("scored-on"), Place("scores")])
+matching: list[Part] = [Prose("[3](accent) Match them"), *titled("links")]
+outcome: list[Part] = [
+    When("step", ["match"], matching),
+    When("step", [step for step in STEPS if step != "match"], titled("source", "target")),
+    Place("scored-on"),
+    Place("scores"),
+]
+steps: list[Part] = [When("step", [step], parts) for step, parts in STEPS.items()]
 LAYOUT = Layout(
     ADAPTATION,
     head=page_head(QUESTION, Tabs("data", ["moons", "circles", "blobs", "digits"]), YOUR_DATA),
     rail=[
         Place("drawn-columns"),
         Controls(first, when_active=True),
-        Heading("HOT-DA", "moves whole classes"),
+        Heading("HOT-DA"),
         Controls(["neighbours", "epsilon_outer", "epsilon_inner"]),
         Controls(["extra"]),
         Heading("JDOT and MADAOT", "learn a classifier without moving any point"),
@@ -94,10 +103,10 @@ LAYOUT = Layout(
         Drawer("More settings", more),
     ],
     stage=[
-        Box("row overview", [*titled("source", "target"), scores]),
-        Place("finding"),
         Box("toolbar", [Tabs("step")]),
-        *(When("step", [step], parts) for step, parts in STEPS.items()),
+        Box("row story", [Box("stack", steps), Box("stack", outcome)]),
+        Place("finding"),
+        When("step", ["match"], [Place("verdict")]),
     ],
     foot=[Place("legend")],
 )

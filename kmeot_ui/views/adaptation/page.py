@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from kmeot_core import Adaptation, InputError
-from kmeot_core.basics.checks import Array
+from kmeot_core.basics.checks import Array, Indices
 from kmeot_core.hierarchical.pipeline import Options, Pipeline
 from kmeot_core.hierarchical.set_aside import set_aside
 
@@ -16,6 +16,7 @@ from ...catalog.method import Method
 from ...catalog.methods import EMD
 from ...drawing.items import Absent, Item, Key, Legend, Refusal, Sentence
 from ...drawing.palette import class_colours
+from ...drawing.scene import Scene
 from ...engine.page import Page
 from ...engine.panels import Panel, Picture, Plot, Words
 from ...engine.workbench import Workbench
@@ -23,14 +24,17 @@ from ...two_clouds.deciding.file_columns import MENUS_PANEL, draw_column_menus
 from ...two_clouds.solving import solve, solve_or_refuse
 from ...two_clouds.touch import draw_touchable
 from . import cluster_scenes as scenes
+from . import table_scenes as tables
 from .angle_curve import SEEDS, curve_records, finished_seeds, why_no_curve
 from .charts import accuracy_curve, sankey
 from .exports import adaptation_exports
 from .findings import UNFINISHED, curve_finding, diagnosis, finding, ranking, verdict
-from .frame import ADAPTERS, SETTINGS, AdaptationFrame, adapters_of, rivals_of
+from .frame import ADAPTERS, CELL, SETTINGS, AdaptationFrame, adapters_of, rivals_of
 from .lettering import Lettering
+from .matching_scene import cluster_order, matching_scene
 from .scoring import (
     Classification,
+    classes_in_clusters,
     guessing_accuracy,
     landing_scene,
     region_scene,
@@ -43,12 +47,18 @@ _REGIONS = [f"{name}-regions" for name in ADAPTERS]
 _PANELS: list[Panel] = [
     Picture("source", "The source, in its classes' colours."),
     Picture("target", "The target, without its labels."),
+    Picture(
+        "neighbour-graph", "The target's neighbour graph, with the edges that bridge clusters."
+    ),
+    Picture("spectral-embedding", "The target in the space of that graph's eigenvectors."),
     Picture("wasserstein", "HOT-DA's clusters in the target."),
     Picture("spectral", "The clusters of ordinary spectral clustering."),
     Picture("k-means", "The clusters of k-means."),
     Picture("images", "For digits, the images of the classes and clusters."),
     Picture("distances", "The cost from each class to each cluster."),
-    Picture("class-plan", "The plan between classes and clusters."),
+    Picture("inner-lines", "The transport behind one `cell` of those costs.", group="inner"),
+    Picture("inner-plan", "That transport's plan, as a heatmap.", group="inner"),
+    Picture("class-plan", "The soft plan between classes and clusters."),
     Picture("links", "Which class is matched to which cluster."),
     *(
         Picture(f"{name}-arrows", "Where the method sends each class.", touchable=True)
@@ -78,7 +88,7 @@ def _draw(frame: AdaptationFrame, bench: Workbench) -> None:
         frame.active += method.active_names(values)
         frame.settings_of[method.name] = method.setting_names
     frame.settings_of["hot"] = list(HOT_SETTINGS)
-    frame.active += ["grid", "background"]
+    frame.active += ["background", *(["grid"] if len(frame.plane.axes) == 2 else [])]
     draw_column_menus(frame)
     names = clouds.classes.names
     colours = class_colours(np.arange(len(names))).tolist()
@@ -87,7 +97,8 @@ def _draw(frame: AdaptationFrame, bench: Workbench) -> None:
     classifier = classifier_name(values) + (", or a method's own" if learners_of(values) else "")
     frame.items["scored-on"] = Sentence(bench.call("scored on", what_is_scored, clouds, classifier))
     frame.items["finding"] = UNFINISHED
-    frame.items |= bench.call("cloud items", scenes.cloud_scenes, clouds, frame.plane)
+    if bench.shows("source", "target"):
+        frame.items |= bench.call("cloud items", scenes.cloud_scenes, clouds, frame.plane)
     # A drag of the angle or the noise moves the same points, which keep their letters.
     points = values["data"], values["seed"], clouds.own, len(clouds.problem.target)
     afresh = partial(Lettering, remembers=not bench.is_recording)
@@ -101,6 +112,8 @@ def _draw(frame: AdaptationFrame, bench: Workbench) -> None:
     solve(EMD, frame, bench, live=bench.shows("emd-arrows"))
     if frame.hot is not None:
         _draw_matching(frame.hot, frame, bench)
+        if bench.shows("hot-sankey", "emd-sankey"):
+            _draw_flows(frame.hot, frame, bench)
         _draw_landings(frame.hot, frame, bench)
         _draw_scores(frame.hot, frame, bench)
     _draw_curve(frame, bench)
@@ -119,18 +132,24 @@ def _draw_clusters(
         frame.notes.append("HOT-DA also finds its clusters and matches the classes without them.")
     frame.notes += graph.notes
     frame.clusters["wasserstein"] = clusters
-    xy = scenes.embedded(graph) if values["embedding"] else plane.target
-
-    def ours() -> dict[str, Item]:
-        title, edges = "HOT-DA's clusters in the target", graph if values["graph"] else None
-        has_images = frame.data_set is not None and frame.data_set.is_images
-        return {
-            "wasserstein": scenes.cluster_scene(title, xy, clusters, edges),
-            "images": scenes.images_scene(clouds, clusters) if has_images else Absent(),
-        }
-
     key = graph, clusters.tobytes(), values["embedding"], values["graph"]
-    frame.items |= bench.remember("cluster items", key, ours)
+    xy = bench.remember("embedded", key, partial(scenes.embedded, graph, clusters))
+
+    def clustered(title: str, found: Indices) -> Scene:
+        if values["embedding"]:
+            return scenes.embedding_scene(title, xy, found, graph)
+        return scenes.cluster_scene(title, plane, found, graph if values["graph"] else None)
+
+    for name, draw in {
+        "neighbour-graph": lambda: scenes.cluster_scene("Neighbour graph", plane, clusters, graph),
+        "spectral-embedding": lambda: scenes.embedding_scene(
+            "Spectral embedding", xy, clusters, graph
+        ),
+        "wasserstein": lambda: clustered("HOT-DA's clusters", clusters),
+        "images": lambda: scenes.images_scene(clouds, clusters) if frame.is_images else Absent(),
+    }.items():
+        if bench.shows(name):
+            frame.items[name] = bench.remember(name, key, draw)
     if not bench.shows("spectral", "k-means"):
         return
     seed = options.seed
@@ -145,32 +164,53 @@ def _draw_clusters(
         "other cluster items",
         key,
         lambda: {
-            "spectral": scenes.cluster_scene("Ordinary spectral clustering", xy, spectral),
-            "k-means": scenes.cluster_scene("k-means", plane.target, k_means),
+            "spectral": clustered("Ordinary spectral clustering", spectral),
+            "k-means": scenes.cluster_scene("k-means", plane, k_means),
         },
     )
 
 
 def _draw_matching(result: Adaptation, frame: AdaptationFrame, bench: Workbench) -> None:
-    def items() -> dict[str, Item]:
-        table = partial(scenes.matrix_scene, result=result)
-        return {
-            "distances": table("The cost from class to cluster", result.distances),
-            "class-plan": table("The share of all mass on each route", result.class_plan),
-            "links": scenes.links_scene(result, frame.clouds, frame.plane),
-            "verdict": verdict(result),
-        }
+    clouds, plane, count = frame.clouds, frame.plane, len(result.classes)
+    shares = classes_in_clusters(clouds, result.clusters)
+    order, cell = cluster_order(result, shares), frame.values[CELL.name]
+    pointed = (
+        divmod(cell - 1, count)
+        if 0 < cell <= count**2
+        else (0, next(iter(result.matching.values())))
+    )
+    inner = result.solution_of(result.classes[pointed[0]], pointed[1])
+    frame.items["verdict"] = bench.call("verdict", verdict, result)
+    if bench.shows("distances"):
+        # The inner solutions outlast a change of the outer settings, and so does their table.
+        key = result.solution_of(result.classes[0], 0), result.matching, order.tolist()
+        table = bench.remember("costs", key, partial(tables.cost_scene, result, order, plane))
+        marked = partial(tables.with_pointer, table, order, pointed, is_live=not bench.is_recording)
+        frame.items["distances"] = bench.remember("marked costs", (table, pointed), marked)
+    if bench.shows("inner-lines", "inner-plan"):
+        rows = bench.remember(
+            "inner order", inner.problem, partial(tables.inner_order, inner, plane)
+        )
+        frame.items |= bench.remember(
+            "inner", inner, partial(tables.inner_scenes, result, pointed, rows, plane)
+        )
+    if bench.shows("links"):
+        draw = partial(matching_scene, result, shares, clouds, plane, is_images=frame.is_images)
+        frame.items["links"] = bench.remember("links", result, draw)
+    if bench.shows("class-plan"):
+        frame.items["class-plan"] = bench.remember(
+            "soft plan", result, partial(tables.soft_plan_scene, result, order)
+        )
 
-    frame.items |= bench.remember("matching items", result, items)
-    if not bench.shows("hot-sankey", "emd-sankey"):
-        return
-    chart = partial(sankey, "HOT-DA: from class to cluster", result.class_plan, result.classes)
+
+def _draw_flows(result: Adaptation, frame: AdaptationFrame, bench: Workbench) -> None:
+    chart = partial(sankey, "The same soft plan, as flows", result.class_plan, result.classes)
     frame.items["hot-sankey"] = bench.at_rest("hot-sankey", result, chart)
     if exact := frame.solutions.get(EMD.name):
 
         def by_emd() -> Item:
             coupling = frame.class_coupling(exact.plan, result.clusters)
-            return sankey("EMD: where each class really goes", coupling, result.classes)
+            return sankey("EMD's plan, summed by class", coupling, result.classes)
 
         key = exact, result.clusters.tobytes()
         frame.items["emd-sankey"] = bench.at_rest("emd-sankey", key, by_emd)

@@ -1,21 +1,16 @@
-"""Scores and pictures of where the moved source lands, and of how a classifier then does.
-
-This is the only module that reads the target's labels.
-"""
+"""Scores and pictures of where the moved source lands, and of how a classifier then does."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from kmeot_core import fit_classifier
 from kmeot_core.basics.checks import Array, Indices
-from kmeot_core.classes import label_texts
 from kmeot_core.learners.learned import classifier_width
 
-from ...catalog.clouds import Clouds
+from ...catalog.clouds import NEW_CLASS, UNLABELLED, Clouds
 from ...drawing.palette import class_colours
 from ...drawing.scene import Layer, Lines, Points, Raster, Scene
 from ...two_clouds.scenes.map_scenes import crowding
@@ -23,20 +18,13 @@ from ...two_clouds.scenes.plane import Plane, extent_of, square_grid
 
 _GRID = 96
 _POINTS_DRAWN = 250
-_UNLABELLED, _NEW_CLASS = -2, -1
 
 
 class Tested(NamedTuple):
     points: Array
-    # Each one's class among the source's, or _NEW_CLASS.
+    # Each one's class among the source's, or NEW_CLASS.
     codes: Indices
     weights: Array
-
-
-def _codes(labels: NDArray[Any], clouds: Clouds) -> Indices:
-    position = {text: code for code, text in enumerate(label_texts(clouds.classes.names))}
-    position[""] = _UNLABELLED
-    return np.array([position.get(text, _NEW_CLASS) for text in label_texts(labels)])
 
 
 def scored_points(clouds: Clouds) -> Tested | None:
@@ -48,7 +36,7 @@ def scored_points(clouds: Clouds) -> Tested | None:
     if labels is None:
         return None
     weights = np.ones(len(points)) if clouds.fresh else clouds.problem.target_weights
-    counts = ((codes := _codes(labels, clouds)) != _UNLABELLED) & (weights > 0)
+    counts = ((codes := clouds.codes_of(labels)) != UNLABELLED) & (weights > 0)
     if not (codes[counts] >= 0).any():
         return None
     return Tested(points[counts], codes[counts], weights[counts] / weights.max())
@@ -66,7 +54,7 @@ def guessing_accuracy(clouds: Clouds) -> float | None:
     """Return the accuracy of always guessing the source class that most scored points have."""
     if (tested := scored_points(clouds)) is None:
         return None
-    by_class = np.bincount(tested.codes - _NEW_CLASS, tested.weights)
+    by_class = np.bincount(tested.codes - NEW_CLASS, tested.weights)
     return float(by_class[1:].max() / by_class.sum())
 
 
@@ -75,12 +63,12 @@ def classes_in_clusters(clouds: Clouds, clusters: Indices) -> Array | None:
 
     What is missing to 1 belongs to classes that the source lacks.
     """
-    if clouds.target_labels is None:
+    if (codes := clouds.target_codes) is None:
         return None
-    codes, weights = _codes(clouds.target_labels, clouds), clouds.problem.target_weights
+    weights = clouds.problem.target_weights
     masses, is_known = np.zeros((len(clouds.classes.names),) * 2), codes >= 0
     np.add.at(masses, (codes[is_known], clusters[is_known]), weights[is_known])
-    return masses / weights[codes != _UNLABELLED].sum() if masses.any() else None
+    return masses / weights[codes != UNLABELLED].sum() if masses.any() else None
 
 
 def percent(share: float) -> str:
@@ -113,7 +101,7 @@ def score_classifier(predict: Callable[[Array], Indices], clouds: Clouds) -> Cla
 
 
 def region_scene(title: str, scored: Classification, plane: Plane) -> Scene:
-    extent = extent_of(plane.target)
+    extent = extent_of(plane.bulks[1])
     layers: list[Layer] = []
     # Above two dimensions a flat slice would show regions that hardly a point lies in.
     if len(plane.axes) <= 2:
@@ -138,24 +126,16 @@ def landing_scene(title: str, plan: Array, moved: Array, clouds: Clouds, plane: 
     arrows = plane.source[mapped], ends[mapped], colours[mapped]
     layers: list[Layer] = [
         Points(
-            "target", plane.target, "muted", "ring", size=3.2 * thin, opacity=0.6, side="target"
+            "target", plane.target, "target", "ring", size=3.2 * thin, opacity=0.6, side="target"
         ),
         Lines("barycentric map", *arrows, width=1.2, opacity=0.5, arrows=True),
         Points("source", plane.source, colours, size=3 * thin, side="source"),
     ]
     remark = ""
-    truth = None if clouds.target_labels is None else _codes(clouds.target_labels, clouds)
-    if truth is not None and truth.max() >= 0:
-        known = (plan * (truth != _UNLABELLED)).sum(axis=1)
-        astray = (plan * ((truth != codes[:, None]) & (truth != _UNLABELLED))).sum(axis=1)
+    if sent := clouds.on_wrong_class(plan):
+        astray, known = sent
         crosses = ends[astray > known / 2]
         layers.append(Points("mostly in the wrong class", crosses, "ink", "cross", size=4.2 * thin))
         remark = f"{astray.sum() / (known.sum() or 1):.0%} of the mass lands on the wrong class"
-    return Scene(
-        title,
-        extent_of(plane.source, plane.target),
-        layers,
-        description="Arrows from the source points, coloured by class, to where they land.",
-        axis_names=plane.axis_names,
-        remark=remark,
-    )
+    description = "Arrows from the source points, coloured by class, to where they land."
+    return replace(plane.scene(title, layers, description=description), remark=remark)

@@ -92,7 +92,7 @@ def puzzle_legend(task: str, *, can_drag: bool) -> Legend:
         Key("a trip, as thick as its mass", "accent", "line"),
     ]
     if task == "pair":
-        keys.append(Key("Click an orange point, then a blue one.", "ink", "none"))
+        keys.append(Key("Click an orange point, then a blue one.", "ink", "hint"))
     elif can_drag:
-        keys.append(Key("Drag a point to move it.", "ink", "none"))
+        keys.append(Key("Drag a point to move it.", "ink", "hint"))
     return Legend(tuple(keys))

@@ -1,7 +1,6 @@
 """A puzzle's costs, plan, masses and potentials in figures, each in the points' own order."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -26,8 +25,8 @@ def _rows(puzzle: Puzzle, square: Callable[[int, int], Square]) -> list[list[Squ
     return [head, *body]
 
 
-def _matrix(lead: str, text: str, rows: list[list[Square]]) -> Matrix:
-    return Matrix(Sentence(text, lead=lead), tuple(map(tuple, rows)))
+def _matrix(lead: str, text: str, rows: list[list[Square]], hint: str = "") -> Matrix:
+    return Matrix(Sentence(text, lead=lead, hint=hint), tuple(map(tuple, rows)))
 
 
 def cost_table(puzzle: Puzzle, plan: Indices) -> Matrix:
@@ -58,7 +57,7 @@ def plan_table(puzzle: Puzzle, plan: Indices, *, is_own: bool) -> Matrix:
     ]
     how = "The units of mass on each trip."
     if is_own:
-        return _matrix("Your plan", f"{how} Click a cell to add one.", rows)
+        return _matrix("Your plan", how, rows, "Click a cell to add one.")
     return _matrix("The cheapest plan", how, rows)
 
 
@@ -66,12 +65,14 @@ def charge_table(worksheet: Worksheet) -> Matrix:
     costs, charges = worksheet.puzzle.costs, np.add.outer(*worksheet.potentials)
 
     def square(i: int, j: int) -> Square:
-        plain = Square(numeral(charges[i, j]), note=f"cost {costs[i, j]}")
-        if charges[i, j] < costs[i, j]:
-            return plain
-        return replace(plain, look="level" if charges[i, j] == costs[i, j] else "over")
+        charge, cost = numeral(charges[i, j]), costs[i, j]
+        if charges[i, j] < cost:
+            return Square(charge, note=f"< cost {cost}")
+        if charges[i, j] == cost:
+            return Square(f"{charge} ✓", "level", f"= cost {cost}")
+        return Square(f"{charge} ✕", "over", f"> cost {cost}")
 
-    how = "Its two prices together. Green: exactly the trip's cost. Red: too much."
+    how = "Its two prices together. ✓ is exactly the trip's cost, and ✕ is too much."
     return _matrix("The charge for each trip", how, _rows(worksheet.puzzle, square))
 
 

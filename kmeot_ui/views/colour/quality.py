@@ -9,6 +9,7 @@ from kmeot_core import Problem, solve_emd
 
 from ...catalog.photos import Photograph
 from ...drawing.items import Bar, Score, Sentence
+from ...drawing.numerals import short
 from ...two_clouds.verdicts import REFINING, TIE, against_emd, leaders, listed, toned_bar
 
 _PIXELS = 600
@@ -44,7 +45,7 @@ class Quality:
             said = f"{opening} is {abs(change):.0%} {way} grainy than EMD's picture."
         verdict = Sentence(said) if self.converged else Sentence("It did not converge.", "warning")
         bar = toned_bar(self.mismatch, tone, exact.mismatch)
-        return Score(f"Mismatch {self.mismatch:.2g}", comparison, tone, bar, verdict)
+        return Score(f"Mismatch {short(self.mismatch, 2)}", comparison, tone, bar, verdict)
 
 
 def finding(qualities: Mapping[str, Quality] | None) -> Sentence:

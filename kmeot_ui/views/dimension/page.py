@@ -14,6 +14,7 @@ from ...catalog.data_sets import DATA_SETS
 from ...catalog.kme import FORM
 from ...drawing.charts import Series, line_chart
 from ...drawing.items import Chart, Key, Legend, Sentence
+from ...drawing.numerals import short
 from ...drawing.scene import Layer, Lines, Points, Scene
 from ...engine.frames import Frame
 from ...engine.page import Exports, Page
@@ -158,21 +159,21 @@ def _findings(trials: list[Trial], point: Point, measure: str) -> Sentence:
         return Sentence(
             "The larger it is, the more the table magnifies rounding errors. It is taken at the "
             "default σ.",
-            lead=f"{where}, the condition number is {mean('kme'):.2g}.",
+            lead=f"{where}, the condition number is {short(mean('kme'), 2)}.",
         )
     errors = {title: mean(name) for name, title in ESTIMATORS.items() if np.isfinite(mean(name))}
     kme, ranked = errors["KME"], sorted(errors, key=errors.__getitem__)
     beside = (
         f"which is {against_emd(kme, errors['EMD'])[0]}" if "EMD" in errors else "and EMD has none"
     )
-    said = f"KME's is {kme:.2g}, {beside}."
+    said = f"KME's is {short(kme, 2)}, {beside}."
     if rivals := [title for title in ranked[1:] if errors[title] < (1 - TIE) * kme]:
-        each = listed([f"{title} ({errors[title]:.2g})" for title in rivals])
+        each = listed([f"{title} ({short(errors[title], 2)})" for title in rivals])
         said += f" KME is also beaten by {each}."
     if caveats := _caveats([trial["kme"] for trial in trials]):
         said += f" KME's runs had {caveats}."
     kept = f" KME keeps {mean('kme', 'variance'):.0%} of the target's variance."
-    best = f"“{ranked[0]}” has the lowest {MEASURES[measure]}, {errors[ranked[0]]:.2g}"
+    best = f"“{ranked[0]}” has the lowest {MEASURES[measure]}, {short(errors[ranked[0]], 2)}"
     return Sentence(said + kept, lead=f"{where}, {best}.")
 
 
@@ -187,7 +188,7 @@ def _pair_scene(pair: str, point: Point) -> Scene:
         Points("source", plane.source, "source", size=1.8),
     ]
     description = "The source and the target, with lines for the true map."
-    return plane.scene("One draw, flattened", layers, description=description)
+    return plane.scene("One sample, projected by PCA", layers, description=description)
 
 
 _TITLES = {data_set.generate: data_set.title for data_set in DATA_SETS.values()}

@@ -10,6 +10,7 @@ from kmeot_core.basics.checks import Array
 
 from ...drawing.graph import Axis, graph
 from ...drawing.items import Item, Key, Legend, Sentence
+from ...drawing.numerals import short
 from ...drawing.scene import Grip, Labels, Layer, Lines, Points, Raster, Scene, Stroke
 from ...engine.settings import Values
 from ...engine.workbench import Workbench
@@ -76,7 +77,7 @@ def _clouds_scene(problem: Problem, gap: float, sigma: float) -> Scene:
         layers,
         description=f"The orange cloud's centre lies {gap:g} to the left of the blue one's.",
         margins=(0, 0, 1.4, 0),
-        remark="Drag the orange one left and right.",
+        hint="Drag the orange one left and right.",
     )
 
 
@@ -92,7 +93,9 @@ def _curves_scene(curves: dict[str, Array], readings: dict[str, Reading], gap: f
         for name, (value, _) in readings.items()
         if value <= y.high
     ]
-    ends = ", ".join(f"{GAUGES[name].short} {curve[-1]:.2g}" for name, curve in curves.items())
+    ends = ", ".join(
+        f"{GAUGES[name].short} {short(curve[-1], 2)}" for name, curve in curves.items()
+    )
     description = f"Five distances against the gap. At the widest they are: {ends}."
     return graph("Each distance as the gap grows", x, y, now, description=description, named=named)
 

@@ -187,7 +187,7 @@ _DECLARED = (
         "kl",
         "Smoothed KL",
         "KL",
-        colour="warning",
+        colour="brown",
         meaning="How unlikely orange is, if blue is expected.",
         read=_kl,
         setting="sigma",

@@ -48,19 +48,18 @@ def densities_scene(source: Density, target: Density, level: float | None, can_d
         if level is not None:
             xs = np.linspace(-HALF_LINE, density.quantiles(np.array([level]))[0], 200)
             layers.append(_area(f"{level:.0%} of it", xs, density.pdf(xs), side, fill=0.55))
-    remark = "The higher the curve, the more mass lies there."
     if can_drag:
         layers += [*_handles(source, "source"), *_handles(target, "target")]
-        remark += " Drag a ring to reshape it."
     places = (" and ".join(f"{x:.1f}" for x in each.middles) for each in (source, target))
-    return graph(
+    scene = graph(
         "The two densities",
         replace(_PLACE, name=""),
         _height_axis(*heights),
         layers,
         description="The source has bumps at {}, and the target at {}.".format(*places),
-        remark=remark,
+        remark="The higher the curve, the more mass lies there.",
     )
+    return replace(scene, hint="Drag a ring to reshape it." if can_drag else "")
 
 
 def quantile_scene(source: Density, target: Density, level: float) -> Scene:

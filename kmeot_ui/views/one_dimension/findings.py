@@ -10,8 +10,8 @@ from kmeot_core.solution import map_error
 from ...catalog.method import Method
 from ...catalog.methods import EMD
 from ...drawing.items import Key, Legend, Score, Sentence
+from ...drawing.numerals import short
 from ...two_clouds.frame import CloudFrame
-from ...two_clouds.measures import short
 from ...two_clouds.verdicts import misplacement, score, shrinkage, verdict
 
 _ABOUT_ERRORS = "The error is the mean squared distance from the true map."
@@ -32,7 +32,7 @@ def line_score(
     elif fault := misplacement(method, solution, frame):
         said = Sentence(fault, "warning")
     elif is_sample:
-        said = verdict(method, solution, exact, frame, drawn="curve")
+        said = verdict(method, solution, exact, frame)
     else:
         said = _on_a_grid(method, solution)
     if is_sample or truth is None or solution.unmapped.all():
@@ -41,7 +41,7 @@ def line_score(
         map_error(ends, truth, weights) for ends in (solution.transported, solution.problem.source)
     )
     beside = f"against {short(unmoved, 2)} for not moving" if finished else "refining…"
-    figure = f"Error {error:.2g}" if error >= 1e-3 else "Error under 0.001"
+    figure = f"Error {short(error, 2)}" if error >= 1e-3 else "Error under 0.001"
     return Score(figure, beside, "plain" if finished else "busy", None, said)
 
 
@@ -85,7 +85,7 @@ def legend(display: str, given: str, *, has_dropped: bool) -> Legend:
     if display == "plans":
         moved = "each point of the sample, as long as" if given == "sample" else "outline of"
         keys += [
-            Key("the plan: from no mass to much", "plan", "ramp"),
+            Key("the plan's density, from 0 up", "plan", "ramp"),
             Key(f"{moved} the mass that really moves", "ink", "line"),
         ]
     elif display == "maps":

@@ -1,4 +1,4 @@
-"""Pictures of a method's plan and map, with the source's place along x and the target's along y."""
+"""Pictures of a method's plan and of its map, on true axes."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -32,7 +32,7 @@ class DensityPair:
 
     @cached_property
     def axes(self) -> list[Axis]:
-        names = "from this place", "to this place"
+        names = "source", "target"
         return [
             Axis.even(name, float(edges[0]), float(edges[-1]))
             for name, edges in zip(names, self.edges, strict=True)
@@ -53,14 +53,21 @@ class DensityPair:
         np.add.at(cells, np.ix_(rows, columns), solution.plan)
         return cells
 
+    @cached_property
+    def plan_axes(self) -> tuple[Axis, Axis]:
+        """The target's places across, and the source's running down, as a plan's rows do."""
+        source, target = self.axes
+        ticks = {-place: text for place, text in source.ticks.items()}
+        return target, Axis(source.name, -source.high, -source.low, ticks)
+
     def in_margin(self, side: int, places: Array, heights: Array) -> Array:
-        """Return where to draw heights in the source's (top) or the target's (right) margin.
+        """Return where to draw heights in the source's (right) or the target's (top) margin.
 
         A height of 1 fills the margin's band.
         """
-        other = self.axes[1 - side]
+        other = self.plan_axes[side]
         out = other.high + other.span * np.minimum(_BAND * heights, _OVERHANG)
-        return np.column_stack([places, out] if side == 0 else [out, places])
+        return np.column_stack([out, -places] if side == 0 else [places, out])
 
 
 def _margin(pair: DensityPair, side: int, solution: Solution, cells: Array) -> list[Layer]:
@@ -82,9 +89,9 @@ def _margin(pair: DensityPair, side: int, solution: Solution, cells: Array) -> l
 
 def plan_scene(title: str, solution: Solution, exact: Solution, pair: DensityPair) -> Scene:
     """Draw a plan as a heatmap on the colour scale of EMD's, with its marginals beside it."""
-    (x, y), cells = pair.axes, pair.binned_coupling(solution)
+    (x, y), cells = pair.plan_axes, pair.binned_coupling(solution)
     shades = np.sqrt(np.minimum(cells / pair.binned_coupling(exact).max(), 1))
-    levels = (255 * shades.T[::-1]).round().astype(np.uint8)
+    levels = (255 * shades).round().astype(np.uint8)
     layers: list[Layer] = [
         Raster("plan", levels, (x.low, x.high, y.low, y.high), "plan"),
         *_margin(pair, 0, solution, cells),
@@ -95,7 +102,7 @@ def plan_scene(title: str, solution: Solution, exact: Solution, pair: DensityPai
         f"mass among {solution.spread:.1f} targets."
     )
     scene = graph(f"{title}: the plan", x, y, layers, description=description, overhang=_OVERHANG)
-    return replace(scene, most_stretch=2.2 * y.span / x.span)
+    return replace(scene, aspect=y.span / x.span)
 
 
 def map_scene(title: str, solution: Solution, pair: DensityPair) -> Scene:

@@ -8,6 +8,7 @@ from kmeot_core.experiments.scores import TUNED, UNTUNED, Summary
 from kmeot_core.experiments.shortfalls import BEST_POSSIBLE, CLASSES_LEFT
 
 from ...drawing.items import Sentence
+from ...drawing.numerals import short
 from ...two_clouds.verdicts import against_emd, listed
 from .result_charts import PUBLISHED
 
@@ -78,16 +79,19 @@ def about_errors(rows: list[Summary]) -> Sentence:
     errors = _untuned_means([row for row in rows if int(row.task) == largest])
     kme = errors["KME"]
     beside = against_emd(kme, errors["EMD"])[0] if "EMD" in errors else "EMD has no answer here"
-    better = [f"{method} ({error:.2g})" for method, error in errors.items() if error < kme]
+    better = [f"{method} ({short(error, 2)})" for method, error in errors.items() if error < kme]
     return Sentence(
         f"But it is beaten by {listed(better)}." if better else "Nothing else does better.",
-        lead=f"With {largest} points, untuned KME's error is {kme:.2g}: {beside}.",
+        lead=f"With {largest} points, untuned KME's error is {short(kme, 2)}: {beside}.",
     )
 
 
 def about_the_race(traces: Traces) -> Sentence:
     ends = {name: trace[-1] for name, trace in traces.items()}
-    each = [f"{name} at {gap:.1g} after {seconds:.2g} s" for name, (seconds, gap) in ends.items()]
+    each = [
+        f"{name} at {short(gap, 1)} after {short(seconds, 2)} s"
+        for name, (seconds, gap) in ends.items()
+    ]
     closest = min(ends, key=lambda name: ends[name][1])
     return Sentence(
         f"Each solver's last gap: {'; '.join(each)}.",

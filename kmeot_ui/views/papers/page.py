@@ -13,6 +13,7 @@ from kmeot_core.experiments.scores import Summary, summarise
 
 from ...drawing.charts import Series, line_chart
 from ...drawing.items import Absent, Chart, Grid, Item, Sentence
+from ...drawing.numerals import short
 from ...engine.frames import Frame
 from ...engine.page import Exports, Page
 from ...engine.panels import Plot, Words
@@ -153,7 +154,7 @@ def _cell(stem: str, row: Summary) -> str:
     digits = ".3f" if stem == "gaussians" else ".1f"
     text = f"{row.mean:g}" if row.tuning == PUBLISHED else f"{row.mean:{digits}}"
     if row.mean_unmapped:
-        text += f" ✕{row.mean_unmapped:.2g}"
+        text += f" ✕{short(row.mean_unmapped, 2)}"
     return f"{text} ⚠" if row.not_converged else text
 
 

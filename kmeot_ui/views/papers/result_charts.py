@@ -10,6 +10,7 @@ from kmeot_core.experiments.scores import TUNED, UNTUNED, Summary
 
 from ...drawing.charts import AXIS, Series, line_chart
 from ...drawing.items import Chart
+from ...drawing.numerals import short
 from ...drawing.palette import coloured
 from ...exports.stored_runs import RESULTS
 
@@ -18,7 +19,7 @@ PUBLISHED = "published"
 _DOTS = {
     UNTUNED: ("ours, untuned", "circle-open", "accent", 2),
     TUNED: ("ours, tuned", "circle", "accent", 0),
-    PUBLISHED: ("published", "diamond", "source", 0),
+    PUBLISHED: ("published", "diamond", "ink", 0),
 }
 _TITLES = {
     "in sample": "On the images that the method saw",
@@ -102,7 +103,7 @@ def _curves(name: str, rows: list[Summary], tuning: str) -> Chart:
     for method in dict.fromkeys(["EMD", *(row.method for row in rows)]):
         own = [row for row in rows if row.method == method]
         own = [row for row in own if row.tuning == tuning] or own
-        remarks = [f"± {row.deviation:.2g} · {row.mean_unmapped:g} dropped" for row in own]
+        remarks = [f"± {short(row.deviation, 2)} · {row.mean_unmapped:g} dropped" for row in own]
         sizes = [int(row.task) for row in own]
         series.append(Series(method, sizes, [[row.mean] for row in own], remarks))
     return line_chart(

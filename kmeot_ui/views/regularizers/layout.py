@@ -1,5 +1,7 @@
 """Where the Regularizers page's controls and panels stand."""
 
+from dataclasses import replace
+
 from ...engine.layout import (
     TOUCH_TOOLS,
     YOUR_DATA,
@@ -19,19 +21,21 @@ from ...engine.layout import (
     row,
     titled,
 )
-from ...two_clouds.columns import side_by_side
+from ...two_clouds.columns import KEYS, formulas_of, side_by_side
 from ...two_clouds.deciding.comparison import COMPARISON_LAYOUT
+from .gallery import GALLERY
 from .page import CURVES, REGULARIZERS
 from .settings import (
     COLUMNS,
     DATA_CONTROLS,
     METHOD_CONTROLS,
     SWEEP_CONTROLS,
+    VIEW_CONTROLS,
 )
 
 QUESTION = (
-    "A regularizer smooths the way in which the [orange points](source) move to the "
-    "[blue points](target). Which kind of smoothing works best?"
+    "A regularizer smooths the transport from [source](source) to [target](target). "
+    "Which kind suits which data?"
 )
 sliders = [name for name in METHOD_CONTROLS if name != "kernel"]
 more: list[Part] = [
@@ -42,32 +46,54 @@ more: list[Part] = [
     Controls(["cost"]),
     When("view", ["none"], TOUCH_TOOLS),
 ]
-match_and_play: list[Part] = [Button("Match smoothing", "match"), Tools("play")]
+match_and_play: list[Part] = [
+    Controls(["by_class", "truth"], when_active=True),
+    Button("Match smoothing", "match"),
+    Tools("play"),
+]
+beside_the_gallery = [name for name in (*DATA_CONTROLS, *sliders, "by_class") if name != "data"]
+gallery_settings = Drawer(
+    "More", [Controls(beside_the_gallery, when_active=True), Controls(["cost"])]
+)
 mapped = Column("mapped", [Place(f"mapped-{part}") for part in ("title", "arrows", "score")])
+rail: list[Part] = [
+    When("view", ["none", "strip", "map"], [Place("drawn-columns")]),
+    When(
+        "view",
+        ["none", "strip", "curves"],
+        [Box("choosers", [Heading("The methods to compare"), Controls(COLUMNS)])],
+    ),
+    Controls([*SWEEP_CONTROLS], when_active=True),
+    Controls(sliders, when_active=True),
+    Drawer("More settings", more),
+]
 LAYOUT = Layout(
     REGULARIZERS,
-    head=page_head(QUESTION, Tabs("data", ["slide", "to-ring", "outliers", "moons"]), YOUR_DATA),
-    rail=[
-        When("view", ["none", "strip", "map"], [Place("drawn-columns")]),
-        When(
-            "view",
-            ["none", "strip", "curves"],
-            [Box("choosers", [Heading("The methods to compare"), Controls(COLUMNS)])],
-        ),
-        Controls([*SWEEP_CONTROLS], when_active=True),
-        Controls(sliders, when_active=True),
-        Drawer("More settings", more),
-    ],
+    head=page_head(QUESTION, Tabs("data", ["bands", "gaussians", "moons"]), YOUR_DATA),
+    rail=[When("view", [name for name in VIEW_CONTROLS if name != "gallery"], rail)],
     stage=[
         Box(
             "toolbar",
             [
                 Tabs("view"),
-                Controls(["truth", "classifier"], when_active=True),
+                When(
+                    "view",
+                    ["gallery"],
+                    [Box("knobs", [Controls(["smoothing", "tiles"]), gallery_settings])],
+                ),
+                Controls(["classifier"], when_active=True),
                 When("view", ["none"], match_and_play),
             ],
         ),
-        When("view", ["none"], side_by_side(COLUMNS)),
+        When("view", ["gallery", "none"], [KEYS]),
+        When(
+            "view",
+            ["gallery"],
+            [replace(side_by_side(GALLERY, "purpose"), style="methods gallery")],
+        ),
+        When("view", ["none"], [side_by_side(COLUMNS)]),
+        When("view", ["gallery", "none"], [Place("finding")]),
+        When("view", ["none"], [formulas_of(COLUMNS)]),
         When("view", ["strip"], [Box("strips", titled(*(f"{name}-strip" for name in COLUMNS)))]),
         When("view", ["map"], [Box("row main-first", [*titled("map"), mapped])]),
         When("view", ["curves"], [row(*(f"{name}-curve" for name in CURVES))]),

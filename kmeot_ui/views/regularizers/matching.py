@@ -2,8 +2,10 @@
 
 import math
 
-from kmeot_core import InputError
-from kmeot_core.steps import finish
+import numpy as np
+
+from kmeot_core import InputError, Solution
+from kmeot_core.steps import Steps, finish
 
 from ...catalog.clouds import Clouds
 from ...catalog.method import Method
@@ -20,24 +22,51 @@ _CLOSE_ENOUGH, _MOST_SOLVES = 0.02, 12
 _PAST_THE_END = 10
 
 
-def setting_for_spread(
+def solved_at_spread(
     name: str, values: Values, clouds: Clouds, ends: Pair, spread: float
-) -> tuple[float, float]:
-    """Bisect a method's smoothing slider, and return the best value and its spread."""
-    method, (low, high) = METHODS[name], ends
+) -> Steps[tuple[float, Solution]]:
+    """Search a method's smoothing slider for a spread, and return the best value and its solution.
+
+    The spread grows about as a power of the setting, so each guess follows the last two.
+    """
+    method, (low, high) = METHODS[name], np.log(ends)
     assert method.smoother is not None
-    tried: dict[float, float] = {}
-    for _ in range(_MOST_SOLVES):
-        value = float(f"{math.sqrt(low * high):.3g}")
+    guess, tried = (low + high) / 2, list[tuple[float, float, Solution]]()
+    for count in range(_MOST_SOLVES):
+        yield count / _MOST_SOLVES
+        value = float(f"{math.exp(guess):.3g}")
+        given = with_defaults({**values, method.smoother.name: value}, method.settings, clouds)
         try:
-            given = with_defaults({**values, method.smoother.name: value}, method.settings, clouds)
-            tried[value] = finish(method.start(clouds, given)).spread
+            solution = finish(method.start(clouds, given))
         except InputError:
-            tried[value] = math.inf
-        if abs(tried[value] - spread) <= _CLOSE_ENOUGH * spread:
+            if count == _MOST_SOLVES - 1 and not tried:
+                raise
+            high, guess = guess, (low + guess) / 2
+            continue
+        miss = math.log(max(solution.spread, 1) / spread)
+        tried.append((miss, value, solution))
+        if abs(miss) <= math.log1p(_CLOSE_ENOUGH):
             break
-        low, high = (value, high) if tried[value] < spread else (low, value)
-    return min(tried.items(), key=lambda pair: abs(pair[1] - spread))
+        low, high = (guess, high) if miss < 0 else (low, guess)
+        slope = 1.0
+        if len(tried) > 1 and (run := math.log(value / tried[-2][1])):
+            slope = max((miss - tried[-2][0]) / run, 1e-9)
+        guess -= miss / slope
+        if not low < guess < high:
+            guess = (low + high) / 2
+    return min(tried, key=lambda each: abs(each[0]))[1:]
+
+
+def want_at_spread(
+    method: Method, spread: float, frame: CloudFrame, sweep: Sweep
+) -> tuple[float, Solution] | None:
+    """Return a method's smoothing and solution at this spread, or None until they are found."""
+    assert method.smoother is not None
+    values = varied(frame, method.settings, {method.smoother.name: None})
+    (low, high), clouds = method.smoother.ends(frame.automatic), frame.clouds.points_alone
+    ends = low, _PAST_THE_END * high
+    key = "at spread", method.name, clouds.digest, ends, spread, *values.items()
+    return sweep.want(key, solved_at_spread, method.name, values, clouds, ends, spread)
 
 
 def matched_smoothing(methods: list[Method], frame: CloudFrame, sweep: Sweep) -> Proposal | None:
@@ -57,7 +86,7 @@ def matched_smoothing(methods: list[Method], frame: CloudFrame, sweep: Sweep) ->
     leader = METHODS[next(iter(smoothers))]
     if leader.name not in frame.solutions:
         return None
-    spread, clouds = frame.solutions[leader.name].spread, frame.clouds.points_alone
+    spread = frame.solutions[leader.name].spread
     taken, found, unmatched = {smoothers[leader.name]}, {}, []
     for name, slider in list(smoothers.items())[1:]:
         if slider in taken:
@@ -66,15 +95,11 @@ def matched_smoothing(methods: list[Method], frame: CloudFrame, sweep: Sweep) ->
             )
             continue
         taken.add(slider)
-        values = varied(frame, METHODS[name].settings, {slider.name: None})
-        low, high = slider.ends(frame.automatic)
-        ends = low, _PAST_THE_END * high
-        key = "matched", name, clouds.digest, ends, spread, *values.items()
-        found[name] = sweep.want(key, setting_for_spread, name, values, clouds, ends, spread)
+        found[name] = want_at_spread(METHODS[name], spread, frame, sweep)
     done = {name: result for name, result in found.items() if result}
     if len(done) < len(found):
         return None
-    reached = [f"{METHODS[name].title} {result[1]:.1f}" for name, result in done.items()]
+    reached = [f"{METHODS[name].title} {result[1].spread:.1f}" for name, result in done.items()]
     said = (
         f"{leader.title} shares a point among {spread:.1f} targets. The others now come as near "
         f"to that as they can: {listed(reached)}."

@@ -1,4 +1,4 @@
-"""The Regularizers page's frame: up to four methods side by side, and sweeps of their settings."""
+"""The Regularizers page's frame: the gallery, chosen methods side by side, and sweeps."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
@@ -12,6 +12,7 @@ from ...catalog.method import Method
 from ...catalog.methods import EMD, METHODS
 from ...drawing.charts import Series, line_chart
 from ...drawing.items import Absent, Chart, Refusal, Sentence
+from ...drawing.numerals import short
 from ...engine.page import Page
 from ...engine.panels import Panel, Picture, Plot, Words
 from ...engine.settings import Slider, symbol_of
@@ -21,10 +22,12 @@ from ...two_clouds.columns import column_panels, draw_columns, panels_of, soluti
 from ...two_clouds.deciding.comparison import COMPARISON_PANELS, Trial, draw_comparison
 from ...two_clouds.deciding.file_columns import MENUS_PANEL, draw_column_menus
 from ...two_clouds.frame import CloudFrame
+from ...two_clouds.looks import looks_that_apply
 from ...two_clouds.measures import MEASURES
 from ...two_clouds.scenes.embedding import embedding_scene
 from ...two_clouds.solving import refusal_of, solve_or_refuse
 from ...two_clouds.verdicts import listed
+from .gallery import draw_gallery, gallery_panels
 from .matching import matched_smoothing
 from .settings import (
     COLUMNS,
@@ -72,6 +75,10 @@ def _start(values: dict[str, Any], bench: Workbench) -> CloudFrame:
 
 def _draw(frame: CloudFrame, bench: Workbench) -> None:
     values, view = frame.values, frame.values["view"]
+    if view == "gallery":
+        frame.active += looks_that_apply(frame)
+        draw_gallery(frame, bench)
+        return
     columns = columns_on_screen(values)
     unused = [panel for name in _EVERY_COLUMN if name not in columns for panel in panels_of(name)]
     frame.items |= {panel.name: Absent() for panel in (*unused, *_SWEEP_PANELS)}
@@ -81,7 +88,7 @@ def _draw(frame: CloudFrame, bench: Workbench) -> None:
     if "accuracy" in (values[setting.name] for setting in VIEW_CONTROLS[view]):
         frame.active.append(CLASSIFIER.name)
     if view == "none":
-        frame.active += ["grid", "background", *([] if frame.clouds.truth is None else ["truth"])]
+        frame.active += ["background", *looks_that_apply(frame)]
     frame.settings_of = {name: method.setting_names for name, method in columns.items()}
     seen = {
         name: method
@@ -154,7 +161,7 @@ def _best_of_each(sweeps: Mapping[str, Iterable[Cell | None]]) -> str:
             errors[title] = min(fair)
     if len(errors) < 2:
         return ""
-    each = listed([f"{title} {error:.2g}" for title, error in errors.items()])
+    each = listed([f"{title} {short(error, 2)}" for title, error in errors.items()])
     return f"The lowest errors among these values: {each}."
 
 
@@ -174,7 +181,8 @@ def _strips(frame: CloudFrame, bench: Workbench) -> Sentence:
     frame.tables["sweep"] = partial(cell_records, [cell for row in rows.values() for cell in row])
     return Sentence(
         "Orange dots are the source points after their move, over the blue target. The purple "
-        f"frame shows where the slider is. Click a picture to load its value.{_about(metric)}",
+        f"frame shows where the slider is.{_about(metric)}",
+        hint="Click a picture to load its value.",
         lead=_best_of_each(rows) if metric in MERITS and not bench.sweep.missing else "",
     )
 
@@ -206,7 +214,7 @@ def _map(frame: CloudFrame, bench: Workbench) -> Sentence:
         merit = f"No cell is marked best.{_about(metric)}"
     else:
         merit = "No cell is marked best, since a plan can lower this number without being better."
-    return Sentence(f"{marks} {merit}", lead="Click a cell to load its settings.")
+    return Sentence(f"{marks} {merit}", hint="Click a cell to load its settings.")
 
 
 def _map_cells(
@@ -280,6 +288,7 @@ REGULARIZERS = Page(
     settings=SETTINGS,
     panels=[
         *column_panels(_EVERY_COLUMN),
+        *gallery_panels(),
         *_SWEEP_PANELS,
         Words("sweep", "What the sweep shows."),
         _EMBEDDING,

@@ -9,10 +9,11 @@ from ...catalog.method import Method
 from ...catalog.methods import METHODS, by_keyword, controls_of
 from ...engine.settings import Choice, Slider, Values, by_name, symbol_of
 from ...two_clouds.cells import METRICS
-from ...two_clouds.columns import TRUTH
 from ...two_clouds.frame import CloudFrame
+from ...two_clouds.looks import LOOKS
 from ...two_clouds.measures import MEASURES, measures_for, why_not_measured
 from ...two_clouds.touch import TOUCH_SETTINGS
+from .gallery import GALLERY, SMOOTHING, TILES
 
 COLUMNS = ("first", "second", "third", "fourth")
 # Each of KME's forms is a method of its own here, so neither KME nor its form is offered.
@@ -22,7 +23,7 @@ _ON_SCREEN = "shown"
 
 METHOD_CONTROLS = by_name(controls_of(METHODS.values()))
 del METHOD_CONTROLS[FORM.name]
-DATA_CONTROLS = data_settings(DATA_SETS.values(), OPENING_SIZE)
+DATA_CONTROLS = data_settings(DATA_SETS.values(), OPENING_SIZE, opening="bands")
 _SWEPT_DATA = ("size", "dimension", "shift", "stretch", "angle", "noise")
 # A sweep names a setting by its keyword, so that each method can vary its own of that name.
 SWEEPABLE = {
@@ -57,6 +58,7 @@ VIEW_CONTROLS = {
     ],
     "curves": [_SCORE],
     "compare": [],
+    "gallery": [],
     "none": [],
 }
 SWEEP_CONTROLS = by_name(*VIEW_CONTROLS.values())
@@ -71,6 +73,7 @@ _VIEW = Choice(
     "View",
     "One setting of each method, or many at once.",
     {
+        "gallery": "Gallery",
         "none": "Side by side",
         "strip": "Sweep one setting",
         "map": "Map two settings",
@@ -81,8 +84,9 @@ _VIEW = Choice(
 SETTINGS = by_name(
     DATA_CONTROLS.values(),
     METHOD_CONTROLS.values(),
-    [COST, CLASSIFIER, *_CHOICES, _VIEW],
-    [TRUTH],
+    [COST, CLASSIFIER, *_CHOICES, _VIEW, TILES],
+    [SMOOTHING],
+    LOOKS,
     DRAWN_COLUMNS,
     SWEEP_CONTROLS.values(),
     TOUCH_SETTINGS,
@@ -101,6 +105,8 @@ def mapped_method(values: Values) -> Method:
 
 
 def columns_on_screen(values: Values) -> dict[str, Method]:
+    if values["view"] == "gallery":
+        return GALLERY
     mapped = {"mapped": mapped_method(values)} if values["view"] == "map" else {}
     return columns_of(values) | mapped
 

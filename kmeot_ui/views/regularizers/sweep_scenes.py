@@ -7,6 +7,7 @@ import numpy as np
 
 from kmeot_core.basics.checks import Array
 
+from ...drawing.numerals import short
 from ...drawing.scene import Hotspot, Labels, Layer, Points, Raster, Scene, outlines
 from ...two_clouds.cells import MERITS, METRICS, Cell, SweepAxis
 from ...two_clouds.measures import MEASURES
@@ -33,7 +34,7 @@ def _warnings(cell: Cell) -> str:
 def _number(cell: Cell, metric: str) -> str:
     if metric in MEASURES and MEASURES[metric].is_share:
         return MEASURES[metric].spelled(cell.metrics[metric])
-    return f"{round(cell.metrics[metric], 6):.3g}"
+    return short(round(cell.metrics[metric], 6))
 
 
 def _outcome(cell: Cell | None, metric: str) -> str:
@@ -41,7 +42,7 @@ def _outcome(cell: Cell | None, metric: str) -> str:
         return "…"
     if _warnings(cell) or np.isnan(cell.metrics[metric]):
         return _warnings(cell)
-    number = f"{cell.metrics[metric]:.2g}" if metric in MERITS else _number(cell, metric)
+    number = short(cell.metrics[metric], 2) if metric in MERITS else _number(cell, metric)
     return f"{METRICS[metric].split()[-1]} {number}"
 
 
@@ -132,7 +133,7 @@ def map_scene(
             Labels(best + 0.5, ["★"], "ink", size=13, offset=(0, 1)),
         ]
         levels = {cell.metrics[metric] for cell in exact if cell}
-        rival = f"EMD's {levels.pop():.4g}" if len(levels) == 1 else "EMD"
+        rival = f"EMD's {short(levels.pop(), 4)}" if len(levels) == 1 else "EMD"
         remark = f"{wins.sum()} of {wins.size} cells beat {rival}."
     here = np.array([[_place(axis, value) for axis, value in zip(axes, now, strict=True)]])
     foot, side = corners[0] + np.array([0.5, 0]), corners[:, 0] + np.array([0, 0.5])

@@ -12,6 +12,7 @@ from ...catalog.clouds import LIVE_POINTS, Clouds
 from ...catalog.kme import KME, LAM, NU, SIGMA
 from ...catalog.methods import EMD, EPSILON, SINKHORN
 from ...drawing.items import Absent, Curve, Sentence
+from ...drawing.numerals import short
 from ...engine.panels import Guide, Panel, Words
 from ...engine.workbench import Workbench
 from ...two_clouds.cells import Cell, Cells, SweepAxis, cell_records, held_out_cell, solve_cell
@@ -25,8 +26,8 @@ GUIDE_PANELS: list[Panel] = [
     Words("guides-form", "Which form of KME those curves use."),
 ]
 
-_ABOUT_ERRORS = "Each small curve is the error along its slider. Lower is better."
-_ABOUT_MISSES = "Each small curve is the held-out fit: how far unseen points land from the target."
+_ABOUT_ERRORS = "Curves show the error."
+_ABOUT_MISSES = "Curves show how far unseen points land from the target."
 _STOPS = 13
 
 
@@ -41,7 +42,7 @@ def _curve(axis: SweepAxis, cells: list[Cell], exact: Cell, metric: str) -> Curv
         tuple(not cell.is_fair for cell in cells),
         level,
         f"Along this slider the curve is lowest at {axis.label(axis.values[lowest])}, where it is "
-        f"{errors[lowest]:.2g}. EMD's level is {level:.2g}.",
+        f"{short(errors[lowest], 2)}. EMD's level is {short(level, 2)}.",
     )
 
 

@@ -10,10 +10,11 @@ from ...catalog.kme import KME
 from ...catalog.learners import CLASSIFIER
 from ...catalog.methods import EMD, METHODS, SINKHORN, controls_of
 from ...drawing.items import Sentence
+from ...drawing.numerals import short
 from ...engine.page import Page
 from ...engine.settings import Choice, by_name
 from ...engine.workbench import Workbench
-from ...two_clouds.columns import TRUTH, column_panels, draw_columns, solution_exports
+from ...two_clouds.columns import column_panels, draw_columns, solution_exports
 from ...two_clouds.deciding.comparison import COMPARISON_PANELS, Trial, draw_comparison
 from ...two_clouds.deciding.file_columns import (
     MENUS_PANEL,
@@ -22,6 +23,7 @@ from ...two_clouds.deciding.file_columns import (
     draw_profiles,
 )
 from ...two_clouds.frame import CloudFrame
+from ...two_clouds.looks import LOOKS, PATTERN, looks_that_apply
 from ...two_clouds.touch import TOUCH_SETTINGS
 from ...two_clouds.verdicts import misplaced
 from .guides import GUIDE_PANELS, draw_guides
@@ -35,6 +37,7 @@ PICTURE = Choice(
     "What the page shows of the methods.",
     {
         "arrows": "Arrows",
+        "pattern": "Pattern",
         "moved": "Moved points",
         "embedding": "Embedding",
         "resample": "Resample",
@@ -42,16 +45,16 @@ PICTURE = Choice(
         "compare": "Compare on my data",
     },
 )
-TOUCHABLE = ("arrows", "moved")
+TOUCHABLE = ("arrows", "pattern", "moved")
 SIDE_BY_SIDE = (*TOUCHABLE, "embedding", "resample")
 _COMPARED_FACTORS = 0.5, 1, 2
 
 
 def _about_the_embedding(solution: Solution) -> Sentence:
     return Sentence(
-        f"It now misplaces {100 * misplaced(solution):.2g}% of the mass. EMD and Sinkhorn allow "
-        "no gap.",
-        lead="KME pays a fine for the gap between outline and shading.",
+        f"It now misplaces {short(100 * misplaced(solution), 2)}% of the mass. EMD and Sinkhorn "
+        "allow no gap.",
+        lead="KME penalises the gap between outline and shading.",
     )
 
 
@@ -76,7 +79,11 @@ def _trials(frame: CloudFrame) -> Iterator[Trial]:
 
 def _start(values: dict[str, Any], bench: Workbench) -> CloudFrame:
     frame = CloudFrame.on_data(values, bench, COLUMNS)
-    applies = {"columns": frame.own is not None, "compare": frame.clouds.truth is None}
+    applies = {
+        "pattern": PATTERN.name in looks_that_apply(frame),
+        "columns": frame.own is not None,
+        "compare": frame.clouds.truth is None,
+    }
     frame.offer(PICTURE.name, [name for name in PICTURE.options if applies.get(name, True)])
     return frame
 
@@ -89,9 +96,7 @@ def _draw(frame: CloudFrame, bench: Workbench) -> None:
     if frame.plane.is_line and frame.data_set and not bench.is_recording:
         frame.notes.append("The page “One dimension” shows transport on a line on true axes.")
     if picture in TOUCHABLE:
-        frame.active += ["grid", "background"]
-        if frame.clouds.truth is not None:
-            frame.active.append(TRUTH.name)
+        frame.active += ["background", *looks_that_apply(frame)]
     # The slowest is last, to hold up no other.
     columns = {method.name: method for method in (EMD, SINKHORN, KME)}
     draw_columns(columns, frame, bench, picture if picture in ("moved", "embedding") else "arrows")
@@ -112,7 +117,7 @@ TRANSPORT = Page(
     settings=by_name(
         DATA_CONTROLS.values(),
         controls_of(COLUMNS),
-        [COST, CLASSIFIER, PICTURE, TRUTH],
+        [COST, CLASSIFIER, PICTURE, *LOOKS],
         DRAWN_COLUMNS,
         TOUCH_SETTINGS,
     ),

@@ -17,6 +17,8 @@ from ...catalog.data_sets import generator_arguments
 from ...catalog.method import Method
 from ...catalog.methods import EMD, METHODS
 from ...drawing.items import Key, Legend, Refusal, Score, Sentence
+from ...drawing.numerals import short
+from ...drawing.palette import FIRST_PLACE
 from ...drawing.scene import Layer, Lines, Points, Scene
 from ...engine.settings import Values
 from ...engine.workbench import Workbench
@@ -28,8 +30,6 @@ from ...two_clouds.verdicts import REFINING, TIE, against_emd, announce, bar_bes
 
 DRAWS, FIXED_POINTS = 20, 5
 _FEWEST_SHOWN = 4
-# The class colours that are unlike the source's orange and the target's blue.
-_COLOURS = np.array([2, 3, 6, 7, 8])
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,7 +129,8 @@ def _scatter(method: Method, draws: Draws, frame: CloudFrame, bench: Workbench) 
 
 
 def _scene(title: str, scatter: Scatter, fixed: Indices, frame: CloudFrame) -> Scene:
-    plane, colours = frame.plane, _COLOURS[: len(fixed)]
+    plane = frame.plane
+    colours = FIRST_PLACE + np.argsort(np.argsort(-plane.source[fixed, 1]))
     is_kept = ~np.isnan(scatter.ends[:, :, 0])
     owners, ever = np.nonzero(is_kept)[1], is_kept.any(axis=0)
     ends, centres = plane.project(scatter.ends[is_kept]), plane.project(scatter.centres)
@@ -146,24 +147,27 @@ def _scene(title: str, scatter: Scatter, fixed: Indices, frame: CloudFrame) -> S
     layers += [Points("true place", each[fixed], "ink", "cross", size=4.5) for each in truths]
     description = (
         f"Where {len(fixed)} fixed points go in {len(scatter.ends)} draws of the other points. "
-        f"Their variance is {scatter.variance:.2g}."
+        f"Their variance is {short(scatter.variance, 2)}."
     )
-    return plane.scene(f"{title}: over many draws", layers, *truths, description=description)
+    return plane.scene(f"{title}: over many draws", layers, description=description)
 
 
 def _score(method: Method, own: Scatter, exact: Scatter) -> Score:
     comparison, tone = against_emd(own.error, exact.error)
     if method is EMD:
-        comparison = "the one to beat"
+        comparison = ""
     elif own.dropped_share:
         comparison, tone = f"leaving out {own.dropped_share:.0%} of the trips", "warning"
     if own.truth is None:
-        figure, said = f"Variance {own.variance:.2g}", "Without a true map, the bias is unknown."
+        figure, said = (
+            f"Variance {short(own.variance, 2)}",
+            "Without a true map, the bias is unknown.",
+        )
         # Less variance alone is not better: sending every point to one spot has none.
-        comparison, tone = "" if method is EMD else f"EMD's is {exact.error:.2g}", "plain"
+        comparison, tone = "" if method is EMD else f"EMD's is {short(exact.error, 2)}", "plain"
     else:
-        figure = f"Error {own.error:.2g}"
-        said = f"That is variance {own.variance:.2g} plus bias {own.bias:.2g}."
+        figure = f"Error {short(own.error, 2)}"
+        said = f"That is variance {short(own.variance, 2)} plus bias {short(own.bias, 2)}."
         if own.bias > own.variance:
             said += " It mostly errs in the same way each time."
         elif own.variance < (1 - TIE) * exact.variance:

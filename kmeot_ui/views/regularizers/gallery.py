@@ -1,0 +1,144 @@
+"""The gallery: five regularizers beside EMD, each set so that it smooths as much as the others."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from kmeot_core import InputError, Solution
+
+from ...catalog.data_sets import DATA_SETS, OPENING_SIZE, SEED
+from ...catalog.method import Method
+from ...catalog.methods import METHODS
+from ...drawing.items import Refusal, Score, Sentence, Suggestion
+from ...drawing.numerals import short
+from ...engine.panels import Panel, Words
+from ...engine.settings import Choice, Number, Values
+from ...engine.work import Work
+from ...engine.workbench import Workbench
+from ...two_clouds.columns import draw_columns, panels_of
+from ...two_clouds.frame import CloudFrame
+from ...two_clouds.solving import refusal_of, solve_or_refuse
+from ...two_clouds.verdicts import NOTABLY_MISPLACED, misplaced, wrong_class_share
+from .matching import want_at_spread
+
+SMOOTHING = Number(
+    "smoothing",
+    "Smoothing, in targets per source",
+    "Each method is tuned until a source point shares its mass among so many targets.",
+    default=8,
+    low=2,
+    high=24,
+    step=2,
+    whole=True,
+)
+TILES = Choice(
+    "tiles",
+    "Picture",
+    "What the gallery draws of each map.",
+    {"arrows": "Arrows", "pattern": "Pattern"},
+)
+# Up to this size the slider's other stops are solved in idle time, so that a drag finds them ready.
+_MOST_SOLVED_AHEAD = 100
+# A method that misses the wanted smoothing by this share says what it has reached.
+_NOTABLY_OFF = 0.05
+
+
+@dataclass(frozen=True)
+class Showcase:
+    """What a method is for, and the data on which it shows that."""
+
+    purpose: str
+    data: str
+    label: str
+    picture: str = "arrows"
+    changes: Values = field(default_factory=dict)
+
+    @property
+    def values(self) -> Values:
+        """The settings that load that data. They leave the seed, since the claim holds for any."""
+        settings = (each for each in DATA_SETS[self.data].settings if each is not SEED)
+        usual = {each.name: each.default for each in settings} | {"size": OPENING_SIZE}
+        return {"data": self.data, TILES.name: self.picture, **usual, **self.changes}
+
+
+SHOWCASES = {
+    "emd": Showcase("For data without noise.", "same-points", "exact data", "pattern"),
+    "sinkhorn": Showcase("For noisy samples.", "slide", "a noisy square", "pattern"),
+    "quadratic": Showcase("For sparse plans.", "gaussians", "ten dimensions", changes={"dimension": 10}),
+    "kme-separable": Showcase("For maps that bend.", "to-ring", "a ring", "pattern"),
+    "unbalanced": Showcase("For data with outliers.", "contaminated", "outliers", "pattern"),
+    "group-lasso": Showcase("For labelled classes.", "bands", "three classes"),
+}
+GALLERY = {name: METHODS[name] for name in SHOWCASES}
+
+
+def gallery_panels() -> Iterator[Panel]:
+    for name in GALLERY:
+        yield from panels_of(name)
+        yield Words(f"{name}-purpose", "What the method is for, and a button for its best case.")
+
+
+def _at_equal_smoothing(
+    method: Method, frame: CloudFrame, bench: Workbench
+) -> Work[Solution] | Refusal:
+    if (smoother := method.active_smoother(frame.values)) is None:
+        return solve_or_refuse(method, frame, bench)
+    if refusal := refusal_of(method, frame.clouds, frame.values):
+        return Refusal(refusal.message)
+    try:
+        found = want_at_spread(method, frame.values[SMOOTHING.name], frame, bench.solves)
+    except InputError as error:
+        return Refusal(str(error))
+    if found is None:
+        return Work()
+    frame.own_values[method.name], frame.solutions[method.name] = (
+        {smoother.name: found[0]},
+        found[1],
+    )
+    # The runner hands out a new copy of a result, which would have every picture drawn again.
+    key = frame.clouds, method.arguments(frame.values_of(method.name))
+    return bench.remember(f"{method.name} at equal smoothing", key, lambda: Work(found[1]))
+
+
+def _solve_ahead(frame: CloudFrame, bench: Workbench) -> None:
+    stops = range(int(SMOOTHING.low), int(SMOOTHING.high) + 1, int(SMOOTHING.step or 1))
+    for stop in sorted(stops, key=lambda stop: abs(stop - frame.values[SMOOTHING.name])):
+        for name in frame.own_values:
+            want_at_spread(GALLERY[name], stop, frame, bench.extras)
+
+
+def _in_brief(name: str, frame: CloudFrame) -> Sentence:
+    """Say at which setting a method was solved, and what its error does not tell."""
+    solution, smoother, facts = frame.solutions[name], GALLERY[name].smoother, []
+    if smoother and name in frame.own_values:
+        facts.append(f"{smoother.symbol} = {short(frame.own_values[name][smoother.name])}")
+        if abs(solution.spread / frame.values[SMOOTHING.name] - 1) > _NOTABLY_OFF:
+            facts.append(f"{solution.spread:.1f} targets")
+    if (astray := wrong_class_share(solution.plan, frame.clouds)) is not None:
+        facts.append(f"{astray:.0%} in a wrong class")
+    if (unmoved := misplaced(solution)) >= NOTABLY_MISPLACED:
+        facts.append(f"{unmoved:.0%} not moved")
+    return Sentence(" · ".join(facts))
+
+
+def draw_gallery(frame: CloudFrame, bench: Workbench) -> None:
+    values = frame.values
+    for name, showcase in SHOWCASES.items():
+        method = GALLERY[name]
+        smoother = method.smoother and method.smoother.name
+        frame.active += [each for each in method.active_names(values) if each != smoother]
+        loads = {} if bench.is_recording else showcase.values
+        is_loaded = showcase.values.items() <= values.items()
+        frame.items[f"{name}-purpose"] = Suggestion(
+            showcase.purpose, f"Try {showcase.label}", dict(loads), is_loaded
+        )
+    picture = values[TILES.name] if len(frame.plane.axes) <= 2 else "moved"
+    draw_columns(GALLERY, frame, bench, picture, _at_equal_smoothing)
+    for name in frame.solutions.keys() & GALLERY.keys():
+        if (
+            isinstance(score := frame.items[f"{name}-score"], Score)
+            and frame.solutions[name].converged
+        ):
+            frame.items[f"{name}-score"] = replace(score, verdict=_in_brief(name, frame))
+    is_idle = bench.on_screen is not None and bench.progress is None and not bench.is_recording
+    if is_idle and frame.clouds.size <= _MOST_SOLVED_AHEAD:
+        _solve_ahead(frame, bench)
