@@ -1,7 +1,7 @@
-// During a drag, each slider and each panel of words keeps its size. The pictures then stand
+// During a drag, each slider, caption and panel of words keeps its size. The pictures then stand
 // still, and the browser lays out only the few words that changed instead of the whole page.
 
-const CHANGING = ".slider, .text:has(> :is(.score, .sentence, .readout, .formula))";
+const CHANGING = ".slider, figcaption, .text:has(> :is(.score, .sentence, .readout, .formula))";
 const IN_A_CLOSED_DRAWER = "details:not([open]) *";
 const RELEASE_MS = 400;
 

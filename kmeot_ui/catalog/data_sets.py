@@ -23,6 +23,8 @@ class DataSet:
     has_classes: bool = False
     # Whether each point is a picture of 8 × 8 pixels.
     is_images: bool = False
+    # Whether another seed draws other distributions, and not only other points.
+    is_shaped_by_seed: bool = False
 
 
 # Few enough points to follow each arrow.
@@ -157,7 +159,13 @@ _DECLARED = (
     ),
     DataSet("moons", "Rotated moons", datasets.moons, _TURNED, has_classes=True),
     DataSet("slide", "Sliding square", datasets.slide, _ANY_DIMENSION),
-    DataSet("paper", "Paper's Gaussians", datasets.paper_gaussians, _ANY_DIMENSION),
+    DataSet(
+        "paper",
+        "Paper's Gaussians",
+        datasets.paper_gaussians,
+        _ANY_DIMENSION,
+        is_shaped_by_seed=True,
+    ),
     DataSet("to-split", "Torn in two", datasets.gaussian_to_split, _ANY_DIMENSION),
     DataSet("to-ring", "Out to a ring", datasets.gaussian_to_ring, _ANY_DIMENSION),
     DataSet("to-modes", "Into three clumps", datasets.gaussian_to_modes, _ANY_DIMENSION),

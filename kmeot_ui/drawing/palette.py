@@ -24,8 +24,8 @@ PALETTES: dict[str, dict[str, Any]] = {
         "numbered": [
             "#a8238f", "#587d00", "#007a78", "#7a4e24", "#4a2a96",
             "#cf2f5f", "#1c5234", "#8a7000", "#6e1636", "#686f7d",
-            "#12356f", "#2f96dc", "#4d6b8a", "#2456d6", "#3a9fb0",
-            "#0b2438", "#7d8fd8", "#0f5f80", "#7f96a8", "#3b3fa0",
+            "#12356f", "#2f96dc", "#00a0a0", "#8f7be8", "#8792a2",
+            "#1f4bff", "#0d5f63", "#111522", "#5a3fb0", "#56708f",
             "#d9a000", "#e57f0a", "#dc5616", "#cb3438", "#a82559", "#741d63",
         ],
         "ramps": {
@@ -45,8 +45,8 @@ PALETTES: dict[str, dict[str, Any]] = {
         "numbered": [
             "#e77ad6", "#a5cf3c", "#3fd0c9", "#c9a27a", "#b3a0ff",
             "#ff7d9e", "#6fbf8a", "#e6d35a", "#f3c1d8", "#aaaaaa",
-            "#4f86f7", "#b5e6ff", "#8aa4c0", "#2fb4f0", "#7fd8e0",
-            "#e3ecff", "#9fa8f5", "#3d93b3", "#6f8799", "#7a7cf0",
+            "#4f86f7", "#b5e6ff", "#1fc7c0", "#b9a6ff", "#8792a2",
+            "#2fb4f0", "#2c8a8f", "#ffffff", "#7a62e0", "#9fe8dc",
             "#ffe066", "#ffb83d", "#ff8f3f", "#ff665c", "#ec5590", "#c866c8",
         ],
         "ramps": {

@@ -46,12 +46,20 @@ def looks_that_apply(frame: CloudFrame) -> list[str]:
     return [switch.name for switch in LOOKS if applies[switch]]
 
 
-def _densities(frame: CloudFrame, bench: Workbench) -> list[Raster]:
-    if frame.data_set is None or not frame.can_be_redrawn or len(frame.plane.axes) != 2:
-        return []
+def _densities(frame: CloudFrame, bench: Workbench) -> tuple[list[Raster], str]:
+    """Return the shading of generated points in a plane, and a name for it."""
+    if (
+        (data_set := frame.data_set) is None
+        or not frame.can_be_redrawn
+        or len(frame.plane.axes) != 2
+    ):
+        return [], ""
     arguments = generator_arguments(frame.values)
     del arguments["size"]
-    return bench.call("densities", density_layers, frame.data_set, arguments)
+    if not data_set.is_shaped_by_seed:
+        del arguments["seed"]
+    layers = bench.call("densities", density_layers, data_set, arguments)
+    return layers, f"{data_set.name} {arguments}"
 
 
 def _ground(frame: CloudFrame, bench: Workbench) -> Ground:
@@ -60,7 +68,7 @@ def _ground(frame: CloudFrame, bench: Workbench) -> Ground:
     return Ground(
         plane,
         class_colours(clouds.classes.codes) if is_by_class(frame) else by_place,
-        _densities(frame, bench),
+        *_densities(frame, bench),
         None if clouds.truth is None else plane.project(clouds.truth),
         frame.values.get(TRUTH.name, False),
     )

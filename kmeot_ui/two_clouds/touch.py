@@ -124,7 +124,8 @@ def _on_background(scene: Scene, result: Result, frame: CloudFrame) -> Scene:
         return replace(scene, caption=f"no {function.__name__} to show")
     # The densities' shading would blur the field's.
     layers = [layer for layer in scene.layers if not isinstance(layer, Raster)]
-    return replace(scene, layers=[field, *layers], caption=f"{title}: purple low, green high")
+    caption = f"{title}: purple low, green high"
+    return replace(scene, layers=[field, *layers], caption=caption, shared=None)
 
 
 def _field(background: str, result: Result, scene: Scene, frame: CloudFrame) -> Raster | None:

@@ -177,7 +177,11 @@ class Visitor:
         """Return what a browser that holds this version lacks, with None for layers it has."""
         before = self.shown.get(name)
         if before is None or before.item != item:
-            self.shown[name] = _Shown(item, encode(item) | {"version": next(_versions)})
+            encoded = encode(item) | {"version": before and before.encoded["version"]}
+            # A new result often looks just like the last, and then it need not be painted again.
+            if before is None or encoded != before.encoded:
+                encoded["version"] = next(_versions)
+            self.shown[name] = _Shown(item, encoded)
         now = self.shown[name].encoded
         if held == now["version"]:
             return None

@@ -22,7 +22,7 @@ from kmeot_ui.web.dialogs.upload import example_file
 
 OWN_DATA_VIEWS = {
     "transport": [{"picture": "columns"}, {"picture": "compare"}],
-    "regularizers": [{"view": "compare"}],
+    "regularizers": [{"view": "compare"}, {"view": "gallery"}],
 }
 SMALL = {
     "transport": {"size": 8},
@@ -68,7 +68,7 @@ page = PAGES["regularizers"]
 frame = page.frame({"data": "new", "second": "new", "share": 0.25, "view": "none"})
 print(round(frame.solutions["new"].plan.sum(), 6), {"share", "count"} <= set(frame.active))
 print("share" in page.settings["across"].options)
-frame = page.frame({"size": 8, "second": "other", "other_gamma": 0.75, "gamma": 9})
+frame = page.frame({"size": 8, "second": "other", "other_gamma": 0.75, "gamma": 9, "view": "none"})
 print(round(frame.solutions["other"].plan.sum(), 6), *frame.items["second-formula"].lines)
 print(frame.solutions["quadratic"].parameters["gamma"])
 frame = page.prepare({"second": "other", "view": "strip", "along": "gamma"}, Workbench())

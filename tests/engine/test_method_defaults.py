@@ -15,7 +15,7 @@ from kmeot_ui.views.regularizers.page import REGULARIZERS
 from kmeot_ui.views.transport.page import TRANSPORT
 
 MOONS = datasets.moons(14, noise=0.1)
-ALONE = {"data": "own", "third": "none", "fourth": "none"}
+ALONE = {"data": "own", "view": "none", "third": "none", "fourth": "none"}
 
 
 def files(source_unit=1.0, target_unit=1.0):

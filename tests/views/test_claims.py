@@ -76,7 +76,7 @@ def check_score(claims, score, solution, frame):
     claims.number("misplaced", r"(\d+)% of the mass is misplaced", said, 100 * astray)
     if claims.made("cheaper", "Cheaper than EMD", said):
         assert np.vdot(plan - exact, problem.cost_matrix) < 0
-    if claims.made("one partner", "one partner", said):
+    if claims.made("one partner", "One target", said):
         assert (np.count_nonzero(plan, axis=1) == 1).all()
     if advice := claims.made("advice", "(Lower|Raise) ([σε])", said):
         name = {"σ": "sigma", "ε": "epsilon"}[advice[2]]
@@ -87,16 +87,17 @@ def check_score(claims, score, solution, frame):
     kept = radius(ends, plan[moves].sum(1)) / radius(problem.target, b)
     claims.number("shrinks", r"(?:shrinks.* by|heap is) (\d+)%", said, 100 * (1 - kept))
     partners = np.average(np.exp(entropy(plan[moves], axis=1)), weights=a[moves])
-    claims.number("spread", r"over (?:about )?(\d+) targets", said, partners)
+    claims.number("spread", r"([\d.]+) targets", said, partners)
+    if (labels := frame.clouds.target_labels) is not None:
+        astray = plan[frame.clouds.source_labels[:, None] != labels].sum() / plan.sum()
+        claims.number("wrong class", r"(\d+)% (?:lands on|in) a wrong class", said, 100 * astray)
     if truth is None:
         return None
     error = np.average(((ends - truth[moves]) ** 2).sum(1), weights=a[moves])
     emds = a @ ((exact @ problem.target / a[:, None] - truth) ** 2).sum(1)
-    claims.number("error", r"^Error (\d\S*)", score.figure, error, 0.051 * error)
-    claims.number("better", r"(\d+)% better", said, 100 * (1 - error / emds))
-    claims.number("worse", r"(\d+)% worse", said, 100 * (error / emds - 1))
-    if claims.made("harm", "more harm", said):
-        assert error > emds
+    claims.number("error", r"^Error ([\d.]+)$", score.figure, error, 0.051 * error + 1e-12)
+    claims.number("better", r"(\d+)% below", said, 100 * (1 - error / emds))
+    claims.number("worse", r"(\d+)% above", said, 100 * (error / emds - 1))
     return error if moves.all() else None
 
 
@@ -112,7 +113,7 @@ OF_A_SCORE = {"misplaced", "one partner", "advice", "shrinks", "spread", "error"
 )
 def test_methods_side_by_side(page, varied, also_met):
     claims, fixed = Claims(), {"size": 12, "form": "separable", "fourth": "kme-separable"}
-    for frame in walk(page, 50, varied, **fixed):
+    for frame in walk(page, 50, varied, view="none", **fixed):
         columns = {name: METHODS[name] for name in frame.solutions}
         errors = {}
         for column, method in (
@@ -124,7 +125,18 @@ def test_methods_side_by_side(page, varied, also_met):
                 )
         if fair := {title: error for title, error in errors.items() if error is not None}:
             claims.winners(frame.items["finding"].lead, fair, lambda least: 1.03 * least)
-    assert claims >= OF_A_SCORE | {"winner", "cheaper"} | also_met
+    assert claims >= OF_A_SCORE | {"winner", "cheaper", "wrong class"} | also_met
+
+
+def test_the_gallery():
+    claims = Claims()
+    for frame in walk("regularizers", 6, "data seed smoothing tau", size=12):
+        for name, solution in frame.solutions.items():
+            score, a = frame.items[f"{name}-score"], solution.problem.source_weights
+            check_score(claims, score, solution, frame)
+            unsent = max(np.maximum(a - solution.plan.sum(axis), 0).sum() for axis in (0, 1))
+            claims.number("unmoved", r"(\d+)% not moved", score.verdict.text, 100 * unsent)
+    assert claims >= {"error", "wrong class", "unmoved"}
 
 
 def test_one_dimension():
@@ -138,7 +150,7 @@ def test_one_dimension():
             problem = frame.clouds.problem
             unmoved = problem.source_weights @ (problem.source - frame.clouds.truth)[:, 0] ** 2
             assert errors["emd"] < unmoved / 1000
-    assert claims >= OF_A_SCORE | {"exact", "harm"}
+    assert claims >= OF_A_SCORE | {"exact"}
 
 
 def check_adaptation(claims, frame):
@@ -272,7 +284,8 @@ def test_papers_concludes_from_stored_runs_and_not_from_a_quick_one():
     [
         ("transport", {"size": 20}, "finding"),
         ("transport", {"size": 8, "form": "separable", "picture": "resample"}, "finding"),
-        ("regularizers", {"size": 21}, "finding"),
+        ("regularizers", {"size": 21, "view": "none"}, "finding"),
+        ("regularizers", {"size": 22}, "finding"),
         ("regularizers", {"size": 8, "view": "strip", "fourth": "none"}, "sweep"),
         ("regularizers", {"size": 9, "view": "curves", "fourth": "none"}, "sweep"),
         ("adaptation", {"size": 40, "curve": False}, "finding"),

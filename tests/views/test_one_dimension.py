@@ -68,10 +68,11 @@ def test_the_plan_lies_on_true_axes():
     raster = next(each for each in drawn.items["left-plan"].layers if hasattr(each, "levels"))
     left, right, bottom, top = raster.extent
     middles = (np.arange(60) + 0.5) / 60
-    lit = raster.levels.max(axis=0) > 60
-    ys = top - middles[raster.levels.argmax(axis=0)] * (top - bottom)
-    truth = true_map(drawn.pair.source, drawn.pair.target, left + middles * (right - left))
-    assert np.median(np.abs(ys - truth)[lit]) < (top - bottom) / 60
+    lit = raster.levels.max(axis=1) > 60
+    # As in every plan, the rows are the source's. Its places rise from the top down.
+    targets = left + middles[raster.levels.argmax(axis=1)] * (right - left)
+    truth = true_map(drawn.pair.source, drawn.pair.target, middles * (top - bottom) - top)
+    assert np.median(np.abs(targets - truth)[lit]) < (right - left) / 60
 
 
 @pytest.mark.parametrize("given_as", ["grid", "sample"])

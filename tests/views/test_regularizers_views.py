@@ -9,11 +9,11 @@ from kmeot_ui.views.regularizers.page import REGULARIZERS
 def proposal_for(values):
     bench = Workbench()
     bench.pointer = Pointer(matching=True)
-    return REGULARIZERS.frame(values, bench).proposal
+    return REGULARIZERS.frame(values | {"view": "none"}, bench).proposal
 
 
 def test_matched_methods_spread_as_widely_as_the_first_that_smooths():
-    values = {"size": 20, "epsilon": 0.4, "fourth": "kme-separable"}
+    values = {"size": 20, "view": "none", "epsilon": 0.4, "fourth": "kme-separable"}
     proposal = proposal_for(values)
     assert proposal.values.keys() == {"gamma", "sigma"}
     solutions = REGULARIZERS.frame(values | proposal.values).solutions

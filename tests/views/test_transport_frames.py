@@ -79,7 +79,10 @@ def test_a_visitor_gets_at_once_what_a_worker_solved_for_another(ready_pool):
     [("second", "sinkhorn", "epsilon"), ("third", "quadratic", "gamma")],
 )
 def test_a_close_draft_stands_in_only_while_many_points_change(data, column, name, setting):
-    bench, start = Workbench(), {"data": data, "fourth": "kme-simplified", "size": 140}
+    bench, start = (
+        Workbench(),
+        {"data": data, "fourth": "kme-simplified", "size": 140, "view": "none"},
+    )
 
     def shown(*, at_rest=False, **changes):
         bench.start_frame(at_rest=at_rest)
@@ -114,7 +117,7 @@ def test_a_draft_from_emds_prices_is_a_plan_at_any_scale(name, softness, sources
 
 
 def test_all_plans_share_an_order_in_which_emd_is_the_diagonal():
-    frame = TRANSPORT.frame({"size": 30, "data": "moons"})
+    frame = TRANSPORT.frame({"size": 30, "data": "moons", "by_class": False})
     emd, *others = (layer(frame, f"{name}-plan", "plan") for name in ("emd", "kme", "sinkhorn"))
     np.testing.assert_array_equal(emd.levels, 255 * np.eye(30))
     for other in others:
@@ -124,7 +127,7 @@ def test_all_plans_share_an_order_in_which_emd_is_the_diagonal():
 def test_a_plan_has_an_order_when_all_points_are_equally_far_apart():
     for size in range(4, 70):
         clouds = Clouds(Problem(np.eye(size), np.eye(size)))
-        rows, columns = plan_order(solve_emd(clouds.problem), Plane.of(clouds))
+        rows, columns, _ = plan_order(solve_emd(clouds.problem), Plane.of(clouds))
         assert sorted(rows) == list(range(size))
         assert rows.tolist() == columns.tolist()
 

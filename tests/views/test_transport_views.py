@@ -92,7 +92,7 @@ def test_without_a_true_map_the_curves_measure_held_out_points():
 
 
 def test_a_dots_area_is_its_mass_and_the_reach_is_sigma():
-    frame = TRANSPORT.frame(QUICK | {"lam": 3, "sigma": 0.3})
+    frame = TRANSPORT.frame(QUICK | {"data": "slide", "lam": 3, "sigma": 0.3})
     plan, usual = frame.solutions["kme"].plan, layer(frame, "emd-arrows", "source").size
     for side, axis in (("source", 1), ("target", 0)):
         sizes = layer(frame, "kme-arrows", side).size

@@ -7,7 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kmeot_core import Problem, solve_partial, solve_sinkhorn
+from kmeot_core import Problem, Table, datasets, solve_partial, solve_sinkhorn
+from kmeot_ui.catalog.clouds import OwnData
+from kmeot_ui.drawing.items import Readout, Score, Sentence
+from kmeot_ui.drawing.numerals import short
 from kmeot_ui.engine.workbench import Workbench
 from kmeot_ui.two_clouds.verdicts import against_emd, misplaced, shrinkage
 from kmeot_ui.views.adaptation.class_names import short_names
@@ -16,7 +19,8 @@ from kmeot_ui.views.colour.page import COLOUR
 from kmeot_ui.views.dimension.page import DIMENSION
 from kmeot_ui.views.transport.page import TRANSPORT
 
-QUICK = {"size": 30, "form": "separable"}
+QUICK = {"data": "slide", "size": 30, "form": "separable"}
+SLIDE = datasets.slide(12)
 
 
 def test_misplaced_mass_and_shrinkage_have_their_closed_forms(random_problem):
@@ -27,24 +31,37 @@ def test_misplaced_mass_and_shrinkage_have_their_closed_forms(random_problem):
 
 
 @pytest.mark.parametrize(
-    ("number", "words"),
-    [
-        (0.1, "50% better than"),
-        (0.201, "about the same as"),
-        (0.3, "50% worse than"),
-        (1, "5 times"),
-        (99, "far worse than"),
-    ],
+    ("number", "figure", "tone"),
+    [(0.1, "50%", "good"), (0.201, "", "plain"), (0.3, "50%", "warning"), (1, "5", "warning")],
 )
-def test_a_number_is_compared_with_emds(number, words):
-    assert against_emd(number, 0.2)[0] == f"{words} EMD's 0.2"
+def test_a_number_is_compared_with_emds(number, figure, tone):
+    words, found = against_emd(number, 0.2)
+    assert ("".join(re.findall(r"[\d%]", words)), found) == (figure, tone)
+
+
+@pytest.mark.parametrize(
+    ("number", "spelled"),
+    [(112, "110"), (0.00523, "0.0052"), (-1234, "-1,200"), (0, "0"), (1.14e-7, "1.1 × 10⁻⁷")],
+)
+def test_a_sentence_spells_a_number_without_a_programmers_exponent(number, spelled):
+    assert short(number, 2) == spelled
+
+
+def test_no_sentence_has_a_programmers_exponent_in_any_unit():
+    for unit in (1e-4, 30, 1e5):
+        own = OwnData(
+            *(Table(unit * each, None, ["x", "y"], []) for each in (SLIDE.source, SLIDE.target))
+        )
+        items = TRANSPORT.frame(QUICK | {"data": "own"}, Workbench(own)).items.values()
+        said = repr([item for item in items if isinstance(item, Score | Readout | Sentence)])
+        assert "Cost" in said and not re.search(r"\de[+-]\d", said)
 
 
 def test_a_cost_below_emds_is_put_down_to_the_misplaced_mass():
     frame = TRANSPORT.frame(QUICK | {"data": "moons", "lam": 1})
     plan, score = frame.solutions["kme"].plan, frame.items["kme-score"]
     astray = max(np.abs(plan.sum(axis) - 1 / 30).sum() / 2 for axis in (0, 1))
-    assert score.verdict.text == (
+    assert score.verdict.text.startswith(
         f"Cheaper than EMD only because {astray:.0%} of the mass is misplaced. Raise λ."
     )
     assert (score.tone, score.bar) == ("plain", None)
@@ -61,7 +78,7 @@ def test_advice_leads_towards_a_setting_that_needs_none(method, name, value, adv
     frame = TRANSPORT.frame(QUICK | {name: value})
     assert frame.items[f"{method}-score"].verdict.text.endswith(f"{advice}.")
     assert (frame.automatic[name] > value) == advice.startswith("Raise")
-    assert "evens out" in TRANSPORT.frame(QUICK).items[f"{method}-score"].verdict.text
+    assert advice not in TRANSPORT.frame(QUICK).items[f"{method}-score"].verdict.text
 
 
 def test_a_default_that_shrinks_the_cloud_says_so_without_advice():

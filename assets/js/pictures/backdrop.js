@@ -63,11 +63,11 @@ export class Backdrop {
       return ofAllPictures.paint(surface, scene, lowest, `${name} ${look}`);
     }
     this.last = { look, layers: scene.layers };
-    if (look !== before?.look) {
+    const steady = look === before?.look ? sharedLength(scene.layers, before.layers) : 0;
+    if (!steady && (look !== before?.look || !scene.axis_names)) {
       this.bitmap.name = "";
       return paint(surface, scene);
     }
-    const steady = sharedLength(scene.layers, before.layers);
     this.bitmap.paint(surface, scene, steady, `${steady} steady layers`);
   }
 }

@@ -1,7 +1,7 @@
 """Pictures of where a solution takes each point: arrows, or the moved cloud over the target."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from .plane import Plane
 _LARGEST_DOT = 2.5
 _REACHES = 3
 # Past so many source points, the arrows leave no room to see the coupling's lines.
-_COUPLING_LINES, _MOST_WITH_COUPLING = 400, 130
+_COUPLING_LINES, _MOST_WITH_COUPLING = 350, 130
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +25,8 @@ class Ground:
     # For each source point, the colour of its arrow.
     colours: Indices
     densities: Sequence[Layer] = ()
+    # A name that changes whenever the densities do.
+    densities_name: str = ""
     # On screen, where the true map sends each source point, and whether to draw lines to there.
     truth: Array | None = None
     with_truth: bool = False
@@ -81,10 +83,12 @@ def parcels(plan: Array, count: int) -> tuple[Indices, Indices, Indices]:
     return rows, columns, loads
 
 
-def coupling_lines(plan: Array, source: Array, target: Array, colours: Indices) -> Lines:
+def coupling_lines(
+    plan: Array, source: Array, target: Array, colours: Indices, count: int = _COUPLING_LINES
+) -> Lines:
     """Join each source to its targets, with ink in proportion to the mass that goes there."""
-    rows, columns, loads = parcels(plan, _COUPLING_LINES)
-    shares = loads * len(plan) / _COUPLING_LINES
+    rows, columns, loads = parcels(plan, count)
+    shares = loads * len(plan) / count
     widths = (crowding(len(plan)) * shares.clip(0, 1) ** 0.6).round(1)
     pairs = np.column_stack([rows, columns]).astype(np.uint16)
     return Lines("coupling", source, target, colours[rows], width=widths, opacity=0.55, pairs=pairs)
@@ -110,7 +114,9 @@ def arrow_scene(title: str, solution: Solution, ground: Ground) -> Scene:
         f"Arrows from {mapped.sum()} of the {len(mapped)} source points to where their mass goes "
         f"on average, among {len(plane.target)} target points."
     )
-    return plane.scene(f"{title}: the map", layers, description=description)
+    scene = plane.scene(f"{title}: the map", layers, description=description)
+    shared = (ground.densities_name, len(ground.densities)) if ground.densities else None
+    return replace(scene, shared=shared)
 
 
 def moved_scene(title: str, solution: Solution, ground: Ground) -> Scene:

@@ -36,9 +36,14 @@ def plan_order(exact: Solution, plane: Plane) -> Order:
         rows = np.argsort(problem.source[:, 0], kind="stable")
     else:
         rows = _seriation(exact)
-    received = exact.plan.sum(axis=0)
-    mean_rank = np.arange(len(rows)) @ exact.plan[rows] / np.where(received > 0, received, 1)
-    return Order(rows, np.lexsort((problem.target[:, 0], mean_rank.round(6))))
+    return under_their_sources(rows, exact)
+
+
+def under_their_sources(rows: Indices, solution: Solution) -> Order:
+    """Complete an order of the rows, with each target under the sources that it gets most from."""
+    received = solution.plan.sum(axis=0)
+    mean_rank = np.arange(len(rows)) @ solution.plan[rows] / np.where(received > 0, received, 1)
+    return Order(rows, np.lexsort((solution.problem.target[:, 0], mean_rank.round(6))))
 
 
 def by_class(order: Order, source_codes: Indices, target_codes: Indices | None) -> Order:

@@ -6,35 +6,30 @@ from typing import Any
 import numpy as np
 
 from kmeot_core import Adaptation, InputError
-from kmeot_core.basics.checks import Array, Indices
-from kmeot_core.hierarchical.pipeline import Options, Pipeline
-from kmeot_core.hierarchical.set_aside import set_aside
+from kmeot_core.basics.checks import Array
+from kmeot_core.hierarchical.pipeline import Pipeline
 
 from ...catalog.hot_da import HOT_SETTINGS, hot_options
 from ...catalog.learners import Learner, classifier_name, learners_of
 from ...catalog.method import Method
 from ...catalog.methods import EMD
-from ...drawing.items import Absent, Item, Key, Legend, Refusal, Sentence
+from ...drawing.items import Absent, Key, Legend, Refusal, Sentence
 from ...drawing.palette import class_colours
-from ...drawing.scene import Scene
 from ...engine.page import Page
 from ...engine.panels import Panel, Picture, Plot, Words
 from ...engine.workbench import Workbench
 from ...two_clouds.deciding.file_columns import MENUS_PANEL, draw_column_menus
 from ...two_clouds.solving import solve, solve_or_refuse
 from ...two_clouds.touch import draw_touchable
-from . import cluster_scenes as scenes
-from . import table_scenes as tables
 from .angle_curve import SEEDS, curve_records, finished_seeds, why_no_curve
-from .charts import accuracy_curve, sankey
+from .charts import accuracy_curve
 from .exports import adaptation_exports
-from .findings import UNFINISHED, curve_finding, diagnosis, finding, ranking, verdict
-from .frame import ADAPTERS, CELL, SETTINGS, AdaptationFrame, adapters_of, rivals_of
+from .findings import UNFINISHED, curve_finding, diagnosis, finding, ranking
+from .frame import ADAPTERS, SETTINGS, AdaptationFrame, adapters_of, rivals_of
 from .lettering import Lettering
-from .matching_scene import cluster_order, matching_scene
+from .scenes.clusters import cloud_scenes
 from .scoring import (
     Classification,
-    classes_in_clusters,
     guessing_accuracy,
     landing_scene,
     region_scene,
@@ -42,6 +37,7 @@ from .scoring import (
     score_classifier,
     what_is_scored,
 )
+from .stages import draw_clusters, draw_matching
 
 _REGIONS = [f"{name}-regions" for name in ADAPTERS]
 _PANELS: list[Panel] = [
@@ -98,7 +94,7 @@ def _draw(frame: AdaptationFrame, bench: Workbench) -> None:
     frame.items["scored-on"] = Sentence(bench.call("scored on", what_is_scored, clouds, classifier))
     frame.items["finding"] = UNFINISHED
     if bench.shows("source", "target"):
-        frame.items |= bench.call("cloud items", scenes.cloud_scenes, clouds, frame.plane)
+        frame.items |= bench.call("cloud items", cloud_scenes, clouds, frame.plane)
     # A drag of the angle or the noise moves the same points, which keep their letters.
     points = values["data"], values["seed"], clouds.own, len(clouds.problem.target)
     afresh = partial(Lettering, remembers=not bench.is_recording)
@@ -107,113 +103,14 @@ def _draw(frame: AdaptationFrame, bench: Workbench) -> None:
     pipeline = bench.remember(
         "pipeline", clouds, partial(Pipeline, clouds.problem, clouds.classes, renumber)
     )
-    _draw_clusters(pipeline, options, lettering, frame, bench)
+    draw_clusters(pipeline, options, lettering, frame, bench)
     frame.hot = bench.run("hot", (pipeline, options), partial(pipeline.steps, options)).result
     solve(EMD, frame, bench, live=bench.shows("emd-arrows"))
     if frame.hot is not None:
-        _draw_matching(frame.hot, frame, bench)
-        if bench.shows("hot-sankey", "emd-sankey"):
-            _draw_flows(frame.hot, frame, bench)
+        draw_matching(frame.hot, frame, bench)
         _draw_landings(frame.hot, frame, bench)
         _draw_scores(frame.hot, frame, bench)
     _draw_curve(frame, bench)
-
-
-def _draw_clusters(
-    pipeline: Pipeline,
-    options: Options,
-    lettering: Lettering,
-    frame: AdaptationFrame,
-    bench: Workbench,
-) -> None:
-    clouds, values, plane = frame.clouds, frame.values, frame.plane
-    graph, clusters = pipeline.graph(options), pipeline.clusters(options)
-    if any(rows.any() for rows in set_aside(clouds.problem, clouds.classes)):
-        frame.notes.append("HOT-DA also finds its clusters and matches the classes without them.")
-    frame.notes += graph.notes
-    frame.clusters["wasserstein"] = clusters
-    key = graph, clusters.tobytes(), values["embedding"], values["graph"]
-    xy = bench.remember("embedded", key, partial(scenes.embedded, graph, clusters))
-
-    def clustered(title: str, found: Indices) -> Scene:
-        if values["embedding"]:
-            return scenes.embedding_scene(title, xy, found, graph)
-        return scenes.cluster_scene(title, plane, found, graph if values["graph"] else None)
-
-    for name, draw in {
-        "neighbour-graph": lambda: scenes.cluster_scene("Neighbour graph", plane, clusters, graph),
-        "spectral-embedding": lambda: scenes.embedding_scene(
-            "Spectral embedding", xy, clusters, graph
-        ),
-        "wasserstein": lambda: clustered("HOT-DA's clusters", clusters),
-        "images": lambda: scenes.images_scene(clouds, clusters) if frame.is_images else Absent(),
-    }.items():
-        if bench.shows(name):
-            frame.items[name] = bench.remember(name, key, draw)
-    if not bench.shows("spectral", "k-means"):
-        return
-    seed = options.seed
-    spectral = bench.remember(
-        "spectral", graph, lambda: lettering.steady("spectral", graph.spectral(seed), clusters)
-    )
-    k_means = bench.remember(
-        "k-means", clouds, lambda: lettering.steady("k-means", graph.k_means(seed), clusters)
-    )
-    frame.clusters |= {"spectral": spectral, "k_means": k_means}
-    frame.items |= bench.remember(
-        "other cluster items",
-        key,
-        lambda: {
-            "spectral": clustered("Ordinary spectral clustering", spectral),
-            "k-means": scenes.cluster_scene("k-means", plane, k_means),
-        },
-    )
-
-
-def _draw_matching(result: Adaptation, frame: AdaptationFrame, bench: Workbench) -> None:
-    clouds, plane, count = frame.clouds, frame.plane, len(result.classes)
-    shares = classes_in_clusters(clouds, result.clusters)
-    order, cell = cluster_order(result, shares), frame.values[CELL.name]
-    pointed = (
-        divmod(cell - 1, count)
-        if 0 < cell <= count**2
-        else (0, next(iter(result.matching.values())))
-    )
-    inner = result.solution_of(result.classes[pointed[0]], pointed[1])
-    frame.items["verdict"] = bench.call("verdict", verdict, result)
-    if bench.shows("distances"):
-        # The inner solutions outlast a change of the outer settings, and so does their table.
-        key = result.solution_of(result.classes[0], 0), result.matching, order.tolist()
-        table = bench.remember("costs", key, partial(tables.cost_scene, result, order, plane))
-        marked = partial(tables.with_pointer, table, order, pointed, is_live=not bench.is_recording)
-        frame.items["distances"] = bench.remember("marked costs", (table, pointed), marked)
-    if bench.shows("inner-lines", "inner-plan"):
-        rows = bench.remember(
-            "inner order", inner.problem, partial(tables.inner_order, inner, plane)
-        )
-        frame.items |= bench.remember(
-            "inner", inner, partial(tables.inner_scenes, result, pointed, rows, plane)
-        )
-    if bench.shows("links"):
-        draw = partial(matching_scene, result, shares, clouds, plane, is_images=frame.is_images)
-        frame.items["links"] = bench.remember("links", result, draw)
-    if bench.shows("class-plan"):
-        frame.items["class-plan"] = bench.remember(
-            "soft plan", result, partial(tables.soft_plan_scene, result, order)
-        )
-
-
-def _draw_flows(result: Adaptation, frame: AdaptationFrame, bench: Workbench) -> None:
-    chart = partial(sankey, "The same soft plan, as flows", result.class_plan, result.classes)
-    frame.items["hot-sankey"] = bench.at_rest("hot-sankey", result, chart)
-    if exact := frame.solutions.get(EMD.name):
-
-        def by_emd() -> Item:
-            coupling = frame.class_coupling(exact.plan, result.clusters)
-            return sankey("EMD's plan, summed by class", coupling, result.classes)
-
-        key = exact, result.clusters.tobytes()
-        frame.items["emd-sankey"] = bench.at_rest("emd-sankey", key, by_emd)
 
 
 def _draw_landings(result: Adaptation, frame: AdaptationFrame, bench: Workbench) -> None:

@@ -63,7 +63,9 @@ class Showcase:
 SHOWCASES = {
     "emd": Showcase("For data without noise.", "same-points", "exact data", "pattern"),
     "sinkhorn": Showcase("For noisy samples.", "slide", "a noisy square", "pattern"),
-    "quadratic": Showcase("For sparse plans.", "gaussians", "ten dimensions", changes={"dimension": 10}),
+    "quadratic": Showcase(
+        "For sparse plans.", "gaussians", "ten dimensions", changes={"dimension": 10}
+    ),
     "kme-separable": Showcase("For maps that bend.", "to-ring", "a ring", "pattern"),
     "unbalanced": Showcase("For data with outliers.", "contaminated", "outliers", "pattern"),
     "group-lasso": Showcase("For labelled classes.", "bands", "three classes"),

@@ -6,11 +6,11 @@ from scipy.spatial.distance import cdist
 from kmeot_core.basics.checks import Array, Indices
 from kmeot_core.hierarchical.clustering import Graph
 
-from ...catalog.clouds import Clouds
-from ...drawing.palette import class_colours, cluster_colours, letters
-from ...drawing.scene import Bars, Labels, Layer, Lines, Points, Raster, Scene
-from ...two_clouds.scenes.map_scenes import crowding
-from ...two_clouds.scenes.plane import Plane, extent_of
+from ....catalog.clouds import Clouds
+from ....drawing.palette import class_colours, cluster_colours, letters
+from ....drawing.scene import Bars, Labels, Layer, Lines, Points, Raster, Scene
+from ....two_clouds.scenes.map_scenes import crowding
+from ....two_clouds.scenes.plane import Plane, extent_of
 
 _MOST_EDGES = 1500
 # Whole clusters can embed to one spot. This jitter, beside a radius of 1, lets their size show.

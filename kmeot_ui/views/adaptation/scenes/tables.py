@@ -4,21 +4,21 @@ from dataclasses import replace
 
 import numpy as np
 
-from kmeot_core import Adaptation, Solution, solve_emd
+from kmeot_core import Adaptation
 from kmeot_core.basics.checks import Array, Indices
 
-from ...drawing.numerals import short
-from ...drawing.palette import class_colours, cluster_colours, letters
-from ...drawing.scene import Hotspot, Labels, Layer, Lines, Points, Raster, Scene, outlines
-from ...two_clouds.scenes.map_scenes import coupling_lines, crowding
-from ...two_clouds.scenes.plan_scenes import Order, plan_order, plan_scene
-from ...two_clouds.scenes.plane import Plane
-from .class_names import in_words, short_names
-from .frame import CELL
+from ....drawing.numerals import short
+from ....drawing.palette import class_colours, cluster_colours, letters
+from ....drawing.scene import Hotspot, Labels, Layer, Lines, Points, Raster, Scene, outlines
+from ....two_clouds.scenes.map_scenes import coupling_lines, crowding
+from ....two_clouds.scenes.plan_scenes import plan_scene, under_their_sources
+from ....two_clouds.scenes.plane import Plane, principal_axes
+from ..class_names import in_words, short_names
+from ..frame import CELL
 
 _NAME_LENGTH = 12
 _MOST_SKETCHED, _MOST_NUMBERED = 3, 6
-_SKETCHED_POINTS = 25
+_SKETCHED_POINTS, _INNER_LINES = 20, 200
 _CELL_WIDTH = 1.4
 
 
@@ -64,9 +64,9 @@ def _corners(count: int) -> Array:
 def _shaded(name: str, shades: Array, texts: list[str]) -> list[Layer]:
     count = len(shades)
     is_numbered = count <= _MOST_NUMBERED
-    levels = (255 * shades).astype(np.uint8)
+    levels = ((150 if is_numbered else 230) * shades).astype(np.uint8)
     extent = 0, count * _CELL_WIDTH, 0, count
-    layers: list[Layer] = [Raster(name, levels, extent, "plan", 0.4 if is_numbered else 0.9)]
+    layers: list[Layer] = [Raster(name, levels, extent, "plan", 0.5 if is_numbered else 1)]
     if is_numbered:
         middles = _corners(count) + np.array([_CELL_WIDTH, 1]) / 2
         layers.append(Labels(middles, texts, "ink", size=14, room=0.9 * _CELL_WIDTH))
@@ -93,8 +93,8 @@ def _sketches(result: Adaptation, order: Indices, plane: Plane) -> list[Layer]:
             parts.append((starts, ends, 0 * rows + code, 0 * rows + cluster))
     starts, ends, codes, clusters = map(np.concatenate, zip(*parts, strict=True))
     return [
-        Lines("trips", starts, ends, class_colours(codes), width=0.8, opacity=0.45),
         Points("class", starts, class_colours(codes), size=1.9),
+        Lines("trips", starts, ends, class_colours(codes), width=0.8, opacity=0.45),
         Points("cluster", ends, cluster_colours(clusters), size=1.9),
     ]
 
@@ -143,27 +143,29 @@ def soft_plan_scene(result: Adaptation, order: Indices) -> Scene:
     return _table("HOT-DA's soft plan Γ", layers, result, order, "The chosen matching is framed.")
 
 
-def inner_order(inner: Solution, plane: Plane) -> Order:
-    return plan_order(solve_emd(inner.problem), plane)
+def _along_its_length(xy: Array) -> Indices:
+    """Order points along their first principal axis."""
+    return (
+        np.argsort(xy @ principal_axes(xy - xy.mean(axis=0))[0][:, 0])
+        if len(xy) > 1
+        else np.arange(1)
+    )
 
 
-def inner_scenes(
-    result: Adaptation, pointed: tuple[int, int], order: Order, plane: Plane
-) -> dict[str, Scene]:
+def inner_scenes(result: Adaptation, pointed: tuple[int, int], plane: Plane) -> dict[str, Scene]:
     """Draw the transport from one class to one cluster, as lines and as a plan."""
     code, cluster = pointed
     inner = result.solution_of(result.classes[code], cluster)
     source, target = plane.place_sources(inner.problem.source), plane.project(inner.problem.target)
-    colours = (
-        class_colours(np.full(len(source), code)),
-        cluster_colours(np.full(len(target), cluster)),
-    )
+    of_class = class_colours(np.full(len(source), code))
+    of_cluster = cluster_colours(np.full(len(target), cluster))
     size = 2.8 * crowding(len(plane.source))
     layers: list[Layer] = [
-        coupling_lines(inner.plan, source, target, colours[0]),
-        Points("source", source, colours[0], size=size, side="source"),
-        Points("target", target, colours[1], size=size, side="target"),
+        Points("source", source, of_class, size=size, side="source"),
+        Points("target", target, of_cluster, size=size, side="target"),
+        coupling_lines(inner.plan, source, target, of_class, _INNER_LINES),
     ]
+    order = under_their_sources(_along_its_length(source), inner)
     names = short_names(result.classes, _NAME_LENGTH)[code], letters(len(result.classes))[cluster]
     title, cost = " → ".join(names), f"costs {short(inner.transport_cost, 2)}"
     lines = plane.scene(title, layers, description="Lines from that class to that cluster.")

@@ -1,0 +1,1 @@
+"""The pictures of HOT-DA's three stages."""
