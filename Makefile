@@ -28,7 +28,8 @@ lint: $(VENV)/dev-ready node_modules/ready
 	node_modules/.bin/tsc
 	node_modules/.bin/prettier --check assets/js
 
-# Only lint needs Node. Its two tools are pinned and depend on nothing, so there is no lock file.
+# Only lint and the tests of accessibility need Node. Its three tools are pinned and depend on
+# nothing, so there is no lock file.
 node_modules/ready: package.json
 	npm install --no-package-lock --no-audit --no-fund
 	touch $@

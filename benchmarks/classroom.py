@@ -22,10 +22,10 @@ from tests.support.harness import Guest, serving
 SECONDS = 60
 CHANGES = 2000
 REST_BEFORE_REFINING = 0.07
-DATA = {"data": "gaussians", "size": 100}
+DATA = {"data": "gaussians", "size": 100, "shift": 2.5}
 HEAVY = DATA | {"size": 600}
 MAP = DATA | {"view": "map"}
-SMALL = {"data": "gaussians", "size": 20, "fourth": "kme-constrained"}
+SMALL = {"data": "gaussians", "size": 20, "view": "none", "fourth": "kme-constrained"}
 PANELS = [panel.name for panel in TRANSPORT.panels]
 # Of σ, λ, ν and ε on this data. Every move lands within a factor of five of these.
 DEFAULTS = TRANSPORT.prepare(DATA, Workbench()).automatic

@@ -12,10 +12,10 @@ from tests.support.harness import chromium, new_page, reveal, serving
 SECONDS = 3
 PATHS = [
     *(f"/{path_of(name)}" for name in PAGES),
-    "/?data=gaussians#Angle",
+    "/?picture=pattern#ε",
     "/?size=300#σ",
-    "/?data=gaussians&size=300#σ",
-    "/?data=gaussians&size=300&lam=100000#σ",
+    "/?size=300&lam=100000#σ",
+    "/regularizers?view=none",
     "/adaptation?step=move#ε′",
     "/one-dimension?display=between#Time",
     "/lessons?lesson=10-Embeddings-and-sigma",

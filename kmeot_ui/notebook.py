@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import numpy as np
 import plotly.graph_objects as go
 
 from kmeot_core import Solution, solve_emd
@@ -10,7 +11,7 @@ from kmeot_core.basics.checks import as_choice
 from .catalog.clouds import Clouds
 from .catalog.methods import METHODS
 from .drawing.figures import figure
-from .drawing.palette import PALETTES, coloured
+from .drawing.palette import FIRST_PLACE, PALETTES, coloured
 from .two_clouds.scenes.map_scenes import Ground, arrow_scene, moved_scene
 from .two_clouds.scenes.plan_scenes import plan_order, plan_scene
 from .two_clouds.scenes.plane import Plane
@@ -67,7 +68,7 @@ def plot(solution: Solution, kind: str = "arrows", theme: str = "light") -> go.F
         scene = plan_scene(title, solution, plan_order(solve_emd(problem), plane))
     else:
         draw = arrow_scene if kind == "arrows" else moved_scene
-        scene = draw(title, solution, Ground(plane, plane.colours_at(plane.source)))
+        scene = draw(title, solution, Ground(plane, np.full(len(plane.source), FIRST_PLACE + 2)))
     drawn = figure(replace(scene, remark="" if solution.converged else "not converged"), None)
     drawn["data"] = [trace for trace in drawn["data"] if trace["x"]]
     drawn["layout"] |= {"paper_bgcolor": "paper", "plot_bgcolor": "paper", "font": {"color": "ink"}}

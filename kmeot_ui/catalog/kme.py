@@ -35,7 +35,7 @@ LAM = Scaled(
     from_data=lambda clouds: default_penalty(clouds.problem),
     low=-4.8,
     high=1.6,
-    poles=("lets mass go", "moves it all"),
+    poles=("relaxed", "strict"),
     or_zero=True,
 )
 NU = replace(

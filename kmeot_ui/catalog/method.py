@@ -40,6 +40,8 @@ class Method:
     # Raising these spreads each point over more targets, and restores the marginals.
     smoother: Scaled | None = None
     firmer: Slider | None = None
+    # A setting that spreads the plan as well. Matched smoothing scales it with the `smoother`.
+    smooths_too: Scaled | None = None
     fixed: Values = field(default_factory=dict)
     takes_warm_start: bool = False
     needs_labels: bool = False
@@ -108,6 +110,7 @@ class Method:
             settings=tuple(map(renamed, self.settings)),
             smoother=renamed(self.smoother),
             firmer=renamed(self.firmer),
+            smooths_too=renamed(self.smooths_too),
             formula=lambda values: self.formula(own(values)),
             is_slow=lambda values: self.is_slow(own(values)),
             largest=lambda values: self.largest(own(values)),

@@ -42,7 +42,18 @@ _TAU = Scaled(
     from_data=lambda clouds: default_tau(clouds.problem),
     low=-2,
     high=1,
-    poles=("lets mass go", "moves it all"),
+    poles=("relaxed", "strict"),
+)
+_ETA = Scaled(
+    "eta",
+    "η",
+    "class penalty",
+    "The price of mixing classes at a target.",
+    from_data=lambda clouds: default_eta(clouds.problem),
+    low=-2,
+    high=1.5,
+    poles=("classes mix", "classes apart"),
+    or_zero=True,
 )
 _MASS = Number(
     "mass",
@@ -170,21 +181,9 @@ _DECLARED = (
         formula=written(
             _ENTROPIC, "+ η Σ ‖P_{class, target}‖₂, with exact marginals; ε = [epsilon], η = [eta]"
         ),
-        settings=(
-            Scaled(
-                "eta",
-                "η",
-                "class penalty",
-                "The price of mixing classes at a target.",
-                from_data=lambda clouds: default_eta(clouds.problem),
-                low=-2,
-                high=1.5,
-                poles=("classes mix", "classes apart"),
-                or_zero=True,
-            ),
-            EPSILON,
-        ),
+        settings=(_ETA, EPSILON),
         smoother=EPSILON,
+        smooths_too=_ETA,
         needs_labels=True,
         maps_new_points=False,
         largest=lambda values: LIVE_POINTS,

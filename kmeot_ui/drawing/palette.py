@@ -26,7 +26,7 @@ PALETTES: dict[str, dict[str, Any]] = {
             "#cf2f5f", "#1c5234", "#8a7000", "#6e1636", "#686f7d",
             "#12356f", "#2f96dc", "#00a0a0", "#8f7be8", "#8792a2",
             "#1f4bff", "#0d5f63", "#111522", "#5a3fb0", "#56708f",
-            "#d9a000", "#e57f0a", "#dc5616", "#cb3438", "#a82559", "#741d63",
+            "#bf8b00", "#e07000", "#dc4f16", "#cb3438", "#a82559", "#741d63",
         ],
         "ramps": {
             "plan": ["#f5f4fa", "#d5cff2", "#a497e3", "#6c57cf", "#3a2790", "#130b38"],
@@ -84,7 +84,7 @@ def coloured(value: Any, theme: str, key: str = "") -> Any:
         return palette["ramps"][value]
     if not key.endswith("color"):
         return value
-    name, _, opacity = value.partition("/")
+    name, _, opacity = str(value).partition("/")
     colour = palette["numbered"][int(name)] if name.isdigit() else palette["named"][name]
     red, green, blue = bytes.fromhex(colour[1:])
     return f"rgba({red}, {green}, {blue}, {opacity or 1})"

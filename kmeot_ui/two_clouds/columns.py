@@ -136,7 +136,11 @@ def map_legend(picture: str, solutions: list[Solution], ground: Ground) -> Legen
         return Legend(_EMBEDDING_KEYS)
     coloured = ", by class" if ground.colours.max() < FIRST_PLACE else ""
     keys = {
-        "arrows": [Key("sample", "source"), Key(f"barycentric map{coloured}", "muted", "arrow")],
+        "arrows": [
+            Key("source", "source"),
+            Key("target", "target"),
+            Key(f"barycentric map{coloured}", "muted", "arrow"),
+        ],
         "moved": [Key("moved source", "source"), Key("target", "target")],
         "pattern": [
             Key("a dartboard on the source, before and after the map", "source", "area"),
@@ -144,7 +148,7 @@ def map_legend(picture: str, solutions: list[Solution], ground: Ground) -> Legen
         ],
     }[picture]
     shown = {
-        Key("density", "source" if picture == "arrows" else "target", "glow"): (
+        Key("true density", "source" if picture == "arrows" else "target", "glow"): (
             ground.densities and picture != "pattern"
         ),
         Key("coupling", "muted", "line"): picture == "arrows" and ground.shows_coupling,

@@ -54,10 +54,9 @@ def _densities(frame: CloudFrame, bench: Workbench) -> tuple[list[Raster], str]:
         or len(frame.plane.axes) != 2
     ):
         return [], ""
-    arguments = generator_arguments(frame.values)
-    del arguments["size"]
-    if not data_set.is_shaped_by_seed:
-        del arguments["seed"]
+    of_the_draw = {"size"} if data_set.is_shaped_by_seed else {"size", "seed"}
+    given = generator_arguments(frame.values).items()
+    arguments = {name: value for name, value in given if name not in of_the_draw}
     layers = bench.call("densities", density_layers, data_set, arguments)
     return layers, f"{data_set.name} {arguments}"
 

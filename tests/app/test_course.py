@@ -239,8 +239,8 @@ def test_5_prices(lesson):
 
     costs, twice, thrice = trip_costs(lesson.frame()), ["ht_0"] * 2, ["ht_0"] * 3
     lesson.gives("A … price … {}", price(*twice))
-    lesson.says("2→A … green", look(*twice) == "level" != look("ht_0"))
-    lesson.says(f"{price(*thrice)} … red", look(*thrice) == "over")
+    lesson.says("2→A … tick", look(*twice) == "level" != look("ht_0"))
+    lesson.says(f"{price(*thrice)} … cross", look(*thrice) == "over")
     raised = lesson.frame(*twice, *["hs_0"] * 8, *["ht_1"] * 10, *["ht_2"] * 5)
     earned, least = totals(raised)
     is_allowed = (table(raised, "charges") <= costs).all()
@@ -438,7 +438,7 @@ def test_13_the_bells(lesson):
     fined_only = [sparse, forms(lam=2000)[0]]
     lesson.choose(
         {
-            "fines": any(each.spread > 3 for each in fined_only),
+            "penalties": any(each.spread > 3 for each in fined_only),
             "bells": full.spread > 3 * sparse.spread,
         }
     )

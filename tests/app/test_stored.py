@@ -178,6 +178,25 @@ def test_a_short_address_that_meant_the_gaussians_still_shows_them(query):
     assert read_link(query, PAGES["transport"]).values["data"] == "gaussians"
 
 
+@pytest.mark.parametrize("version", ["2", "3"])
+def test_a_shortened_link_keeps_the_defaults_of_its_version(version):
+    transport = read_link({"v": version}, PAGES["transport"]).values
+    regularizers = read_link({"v": version, "data": "gaussians"}, PAGES["regularizers"]).values
+    assert (transport["data"], regularizers["shift"], regularizers["view"]) == (
+        "slide",
+        2.5,
+        "none",
+    )
+
+
+@pytest.mark.parametrize(
+    ("query", "view"),
+    [({"third": "partial"}, "none"), ({"focus": "third-plan"}, "none"), ({"size": "9"}, None)],
+)
+def test_a_typed_address_that_names_a_column_shows_it(query, view):
+    assert read_link(query, PAGES["regularizers"]).values.get("view") == view
+
+
 def test_a_lesson_that_names_the_values_to_record():
     lesson = read_lesson(STORED / "lesson-with-recorded-values.md")
     assert (lesson.recorded, lesson.notices) == ({"sigma": [0.33, 4], "data": ["moons"]}, [])

@@ -7,11 +7,14 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+from kmeot_ui.views.regularizers.gallery import GALLERY
+
 from driving import (
     box,
     choose,
     download,
     drag_a_point,
+    find_a_point,
     link,
     middle,
     picture,
@@ -75,6 +78,55 @@ def test_probe_play_pin_and_reset(visit, url, mapper):
     press(page, "Reset")
     expect(page.get_by_label("Time")).to_be_hidden()
     expect(page.locator("button", has_text=re.compile("Pause|Unpin"))).to_have_count(0)
+
+
+@pytest.mark.parametrize("elsewhere", ["Rotated moons", "Moved points"])
+def test_a_ghost_and_a_paused_play_end_with_their_data_or_their_view(visit, elsewhere):
+    page = visit("/?size=15&form=separable")
+    for name in ("Pin", "Play", "Pause"):
+        press(page, name)
+    type_value(page, "ε", "3")
+    expect(page.locator("button", has_text="Unpin")).to_have_count(1)
+    press(page, elsewhere)
+    expect(page.get_by_label("Time")).to_be_hidden()
+    assert picture(page, "sinkhorn-arrows") == picture(visit(link(page)), "sinkhorn-arrows")
+
+
+def test_the_pattern_follows_a_drag_and_play_morphs_it(visit):
+    page = visit("/?size=20&form=separable&picture=pattern")
+    pictures = [picture(page, "sinkhorn-arrows")]
+    type_value(page, "ε", "3")
+    pictures.append(picture(page, "sinkhorn-arrows"))
+    for name in ("Play", "Pause"):
+        press(page, name)
+    for time in ("0", "0.5", "1"):
+        page.get_by_label("Time").fill(time)
+        settle(page)
+        pictures.append(picture(page, "sinkhorn-arrows"))
+    assert len(set(pictures)) == 4 and pictures[-1] == pictures[1]
+
+
+def test_dragging_a_point_that_cannot_be_dragged_says_why(visit):
+    page = visit("/?size=200&dimension=3&form=separable&picture=moved")
+    x, y = find_a_point(page, "emd-arrows")
+    page.mouse.down()
+    expect(page.get_by_role("alert")).to_be_empty()
+    page.mouse.move(x + 30, y, steps=3)
+    expect(page.get_by_role("alert")).to_contain_text("one or two dimensions")
+
+
+def test_the_gallery_has_one_slider_and_a_button_for_each_methods_best_case(visit):
+    page = visit("/regularizers?size=15")
+    expect(page.locator('input[type="range"]:visible')).to_have_count(1)
+    names = [f"{name}-plan" for name in GALLERY]
+    before = [picture(page, name) for name in names]
+    slider(page, "Smoothing").press("Home")
+    settle(page)
+    is_same = [picture(page, name) == then for name, then in zip(names, before, strict=True)]
+    assert is_same == [True] + [False] * 5
+    text(page, "unbalanced-purpose").get_by_role("button").click()
+    expect(text(page, "finding")).to_contain_text("Unbalanced does best")
+    assert query(page)["data"] == "contaminated"
 
 
 def test_a_click_on_a_strip_loads_its_value(visit):
@@ -166,7 +218,7 @@ def test_lessons_are_live_and_link_into_their_page(visit):
     expect(text(visit(link), "second-formula")).to_contain_text(f"σ = {sigma}")
     page.get_by_role("link", name="Transport", exact=True).click()
     expect(text(page, "kme-score")).to_be_visible()
-    assert query(page)["data"] == "slide"
+    assert query(page)["data"] == "gaussians"
 
 
 @pytest.mark.parametrize(

@@ -27,7 +27,7 @@ def test_users_text_stays_text_in_pages_figures_and_scripts(visit, tmp_path):
     for label in LABELS:
         expect(text(page, "legend")).to_contain_text(label)
         expect(text(page, "hot-sankey")).to_contain_text(label)
-    press(page, "2 · Move")
+    press(page, "Move")
     panel(page, "hot-arrows").hover()
     page.get_by_role("button", name="Open hot-arrows").click()
     expect(page.locator("dialog .xtitle")).to_have_text("</script><b>x")

@@ -53,11 +53,11 @@ def test_a_figure_shows_the_comparison_with_its_ghost_its_moment_and_its_setting
     assert all(each in words for each in ("σ = 0.77", "Points = 7", "40% of its way", "pinned"))
     assert figure.get("width") == "85mm" and overhang(page, path) < 1
     exact = figure.find(f"{SVG}svg")
-    assert len(exact.findall(f"{SVG}path[@stroke='{ACCENT}'][@stroke-opacity='0.3']")) == 7
-    assert len(exact.findall(f"{SVG}path[@fill='{ACCENT}'][@fill-opacity='0.8']")) == 7
+    assert len(exact.findall(f"{SVG}path[@stroke='{ACCENT}'][@stroke-opacity='0.45']")) == 7
+    assert len(exact.findall(f"{SVG}path[@fill-opacity='0.8']")) == 7
     png = Image.open(download(page, "Save as PNG", tmp_path))
     assert png.width == round(85 / 25.4 * 300)
-    assert (np.asarray(png.convert("RGB")) == (18, 115, 189)).all(axis=2).any()  # The target's key.
+    assert (np.asarray(png.convert("RGB")) == (16, 107, 178)).all(axis=2).any()  # The target's key.
 
     dialog.get_by_role("combobox", name="Show").select_option("kme-plan")
     alone = download(page, "Save as SVG", tmp_path).read_text(encoding="utf-8")
@@ -86,10 +86,11 @@ def test_a_sweep_becomes_a_film_and_leaves_the_page_as_it_was(visit, tmp_path):
     page.keyboard.press("Escape")
     settle(page)
     assert query(page) == before
+    expect(page.locator("button", has_text="Unpin")).to_have_count(1)
 
     type_value(page, "Classes", "6")
-    press(page, "Unpin")
-    press(page, "Pin")
+    for name in ("Pin", "Play"):
+        press(page, name)
     slider(page, "Time").fill("0.5")
     page.set_viewport_size({"width": 1024, "height": 400})
     panel(page, "hot-arrows").hover()
@@ -97,6 +98,15 @@ def test_a_sweep_becomes_a_film_and_leaves_the_page_as_it_was(visit, tmp_path):
     expect(page.locator("dialog .legend")).to_contain_text("pinned")
     path = download(page, "SVG", tmp_path)
     assert "mass on its way: 5" in path.read_text(encoding="utf-8") and overhang(page, path) < 1
+
+
+def test_a_figure_leaves_out_the_hints_on_what_to_drag(visit, tmp_path):
+    page = visit("/one-dimension?form=separable&count=12")
+    hint = page.locator(".hint", has_text="Drag").inner_text()
+    open_tab(page, "Figure")
+    figure = ElementTree.parse(download(page, "Save as SVG", tmp_path)).getroot()
+    words = " ".join(each.text for each in figure.iter(f"{SVG}text"))
+    assert "densities" in words and hint.split()[0] not in words
 
 
 def test_a_figure_shows_a_price_in_its_box(visit, tmp_path):

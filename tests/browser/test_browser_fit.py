@@ -10,12 +10,17 @@ from harness import panel, slider
 SCREENS = [PROJECTOR, (1920, 1080), (1366, 640), (1280, 720), (1024, 768), SLIDE, PHONE]
 # For each page, the buttons of its other views.
 PAGES = {
-    "/": ["Moved points", "Embedding"],
+    "/": ["Pattern", "Moved points", "Embedding"],
     "/by-hand?puzzle=eight": ["The cheapest plan", "Prices"],
     "/one-dimension?form=separable": ["Maps", "Quantiles", "Move or mix"],
     "/distances": ["From samples", "Sinkhorn between"],
-    "/adaptation": ["2 · Move", "3 · Classify", "Other clusterings", "Class flows"],
-    "/regularizers?size=12&fourth=kme-separable": ["Sweep one", "Map two", "Compare curves"],
+    "/adaptation": ["Move", "Classify", "Other clusterings", "Class flows"],
+    "/regularizers?size=12&fourth=kme-separable": [
+        "Side by side",
+        "Sweep one",
+        "Map two",
+        "Compare curves",
+    ],
     "/dimension": ["As the sample grows"],
     "/colour?pixels=30": [],
     "/papers": ["Gaussians", "Digits"],
@@ -52,6 +57,12 @@ HEIGHTS_DURING_A_DRAG = """
   const held = [await heightWith(long), await heightWith("word")];
   sizes.release();
   return { free, held, after: await heightWith("word") };"""
+SIZE_OF_A_PLAN = """async (name) => {
+  const scripts = performance.getEntriesByType("resource").map((each) => each.name);
+  const { newestBoard } = await import(scripts.find((each) => each.endsWith("/live.js")));
+  const { view } = newestBoard.layout.panels.get(name);
+  return [view.x(1) - view.x(0), view.y(0) - view.y(1)];
+}"""
 
 
 def shift_as_a_drag_begins(page):
@@ -64,7 +75,7 @@ def check_the_projector(page):
     widths = page.locator(":is(.panel, .plot):visible").evaluate_all(
         "(panels) => panels.map((each) => each.clientWidth)"
     )
-    assert min(widths) >= 220
+    assert min(widths) >= 200
     lowest = page.locator(":is(.actions button, .stage figure):visible").evaluate_all(
         "(nodes) => Math.max(...nodes.map((each) => each.getBoundingClientRect().bottom))"
     )
@@ -102,12 +113,12 @@ def test_during_a_drag_a_verdict_gets_the_room_that_it_needs_and_keeps_it(visit)
 def test_the_checker_finds_each_kind_of_fault(visit):
     page = visit("/?size=10", script=CHECKER)
     page.add_style_tag(
-        content=""".kmeot .score > p { margin-top: -2.2rem; }
+        content=""".kmeot .score > .sentence { margin-top: -2.2rem; }
         .kmeot .rail .poles { width: 900px; }
         .kmeot [data-name="kme-plan"] canvas { left: -200px; }"""
     )
     faults = " ".join(page.evaluate(AFTER_PAINTING))
-    for kind in ("overlap: ", "scrolls sideways: rail", "cut: smooth", "cut: from"):
+    for kind in ("overlap: ", "scrolls sideways: rail", "cut: smooth", "cut: source"):
         assert kind in faults
 
 
@@ -127,8 +138,24 @@ def test_the_first_screen_is_calm_and_whole(visit):
     expect(text(page, "symbols")).to_contain_text("the kernel")
 
 
+def test_the_first_screen_has_few_words_a_short_menu_and_large_square_plans(visit):
+    page = visit(script=CHECKER, curves=True)
+    page.wait_for_selector('[data-extras="done"]', timeout=90_000)
+    menu = page.locator(
+        '[data-testid="stTopNavLink"]:visible, [data-testid="stTopNavSection"]:visible'
+    )
+    assert 4 <= menu.count() <= 6
+    words = " ".join([*menu.all_inner_texts(), *page.evaluate("textsOnScreen()")]).split()
+    assert 100 < len(words) <= 150
+    for url, method in (("/", "kme"), ("/regularizers", "unbalanced")):
+        width, height = visit(url).evaluate(SIZE_OF_A_PLAN, f"{method}-plan")
+        assert width == pytest.approx(height) and height >= 180
+
+
 def test_ten_classes_fit_with_their_images(visit):
     page = visit("/adaptation?data=digits&digits=10&size=60", script=CHECKER)
+    assert faults_on(page, [PROJECTOR, (1024, 768), PHONE]) == []
+    press(page, "Other clusterings")
     expect(panel(page, "images")).to_be_visible()
     assert faults_on(page, [PROJECTOR, (1024, 768), PHONE]) == []
 

@@ -118,7 +118,7 @@ def test_another_scaling_can_be_undone_with_its_edits_and_spares_a_duplicated_ta
 def test_blank_labels_are_named_and_skipped_with_one_click(visit):
     page = visit("/?size=10&form=separable")
     upload(page, POINTS.replace("1,1.5,b", "1,1.5,", 1), POINTS)
-    go_to(page, "Adaptation")
+    go_to(page, "adaptation")
     expect(page.locator(".page-refusal")).to_contain_text("line 3")
     page.get_by_role("button", name="Skip the rows without a label").click()
     expect(text(page, "scores")).to_contain_text("HOT-DA")

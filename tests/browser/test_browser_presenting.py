@@ -1,13 +1,22 @@
 """Presenting, filling the screen, slides, the theme and dialogs."""
 
+import pytest
 from playwright.sync_api import expect
 
 from driving import go_to, link, press, query, reload, text
 from harness import frames, panel, settle, slider
 
+COVERED_BY_CORNERS = """() => {
+  const corners = [...document.querySelectorAll(".corner")].map((each) => each.getBoundingClientRect());
+  const meets = (box) => corners.some((corner) => corner.width &&
+    box.left < corner.right && corner.left < box.right && box.top < corner.bottom - 2 && corner.top < box.bottom - 2);
+  const words = [...document.querySelectorAll(":is(figcaption, .column .text) :is(span, b)")];
+  return words.filter((each) => [...each.getClientRects()].some(meets)).map((each) => each.textContent);
+}"""
+
 
 def test_present_and_enlarge_stay_live_and_escape_steps_back(visit):
-    page = visit("/regularizers?size=15")
+    page = visit("/regularizers?size=15&view=none")
     press(page, "Present")
     expect(page.get_by_test_id("stHeader")).to_be_hidden()
     assert page.locator(".rail").bounding_box()["height"] < 768 / 5
@@ -57,8 +66,8 @@ def test_the_theme_of_an_address_survives_navigation_and_reloads(visit):
     expect(board).to_have_attribute("data-theme", "dark")
     settle(page)
     assert query(page)["size"] == "10"
-    go_to(page, "Lessons")
-    go_to(page, "Dimension")
+    go_to(page, "lessons")
+    go_to(page, "dimension")
     reload(page)
     expect(board).to_have_attribute("data-theme", "dark")
     assert query(page)["theme"] == "dark"
@@ -82,3 +91,23 @@ def test_the_work_in_progress_covers_neither_the_menu_nor_a_panel(visit):
     expect(work).to_be_in_viewport(ratio=0.99)
     assert work.bounding_box()["y"] > before["y"] + before["height"]
     assert panel(page, "kme-plan").bounding_box() == before
+
+
+def test_a_presented_lesson_is_a_slide_whose_text_is_one_key_away(visit):
+    page = visit("/lessons?lesson=9-Entropy-blurs-and-shrinks&present=1")
+    words = page.locator('.st-key-lesson-words a[href="#entropy"]')
+    for part in (page.get_by_role("heading", level=3), slider(page, "ε"), text(page, "legend")):
+        expect(part).to_be_in_viewport(ratio=0.99)
+    assert page.get_by_test_id("board").bounding_box()["width"] > 1300
+    expect(words).to_be_hidden()
+    slider(page, "ε").press("t")
+    expect(words).to_be_in_viewport()
+    page.keyboard.press("t")
+    expect(words).to_be_hidden()
+
+
+@pytest.mark.parametrize("url", ["/?size=10", "/regularizers?size=10", "/adaptation?size=20"])
+def test_enlarge_covers_no_caption(visit, url):
+    page = visit(url)
+    page.set_viewport_size({"width": 1024, "height": 768})
+    assert page.evaluate(COVERED_BY_CORNERS) == []

@@ -182,14 +182,14 @@ def test_the_site_holds_the_course_and_a_teachers_lesson(offline, tmp_path, monk
     assert page.locator("#live").get_attribute("href").startswith("https://example.org/ot/lessons?")
     for title, name in (
         ("Adaptation", "links"),
-        ("Regularizers", "third-plan"),
+        ("Regularizers", "quadratic-plan"),
         ("Transport", "kme-plan"),
     ):
         page.get_by_role("link", name=title, exact=True).click()
         expect(panel(page, name)).to_have_attribute("data-frame", "1")
-    press(page, "Torn in two")
+    press(page, "Rotated moons")
     expect(panel(page, "kme-plan")).to_have_attribute("data-frame", "2")
-    assert "data=to-split" in page.locator("#live").get_attribute("href")
+    assert "data=moons" in page.locator("#live").get_attribute("href")
     assert faults_on(page, [PHONE, PROJECTOR]) == []
     page.get_by_role("button", name="Save a figure").click()
-    assert "Torn in two" in download(page, "Save as SVG", tmp_path).read_text(encoding="utf-8")
+    assert "Rotated moons" in download(page, "Save as SVG", tmp_path).read_text(encoding="utf-8")

@@ -37,21 +37,21 @@ def with_units(page):
 
 def follow_the_lessons_link(page):
     page.get_by_role("link", name="Open in").click()
-    page.wait_for_url("**v=3**")
+    page.wait_for_url("**v=4**")
     settle(page)
 
 
 def test_a_reloaded_page_gives_nothing_to_the_next(visit):
     page = visit("/colour")
     reload(page)
-    go_to(page, "Transport")
+    go_to(page, "transport")
     assert query(page) == query(visit("/"))
 
 
 def test_a_lessons_link_gives_nothing_to_colour(visit):
     page = visit("/lessons?lesson=1-What-a-plan-is")
     follow_the_lessons_link(page)
-    go_to(page, "Colour")
+    go_to(page, "colour")
     assert query(page) == query(visit("/colour"))
 
 
@@ -60,13 +60,12 @@ def test_epsilon_and_edits_stay_with_their_data(visit):
     type_value(page, "ε", "15")
     drag_a_point(page, "emd-arrows")
     on_gaussians = query(page)
-    go_to(page, "Adaptation")
-    page.get_by_role("button", name="Dismiss").click()
+    go_to(page, "adaptation")
     clean = visit("/adaptation?size=40&curve=0")
     assert with_units(page) == with_units(clean)
     assert query(page)["edits"] == ""
-    assert picture(page, "source") == picture(clean, "source")
-    go_to(page, "Transport")
+    assert picture(page, "links") == picture(clean, "links")
+    go_to(page, "transport")
     assert query(page) == on_gaussians
 
 
@@ -74,14 +73,14 @@ def test_edits_go_to_a_page_that_opens_on_another_number_of_points(visit):
     page = visit("/?data=moons")
     drag_a_point(page, "emd-arrows")
     edits = query(page)["edits"]
-    go_to(page, "Adaptation")
+    go_to(page, "adaptation")
     assert (query(page)["edits"], query(page)["size"]) == (edits, "50")
 
 
 def test_a_value_goes_to_another_page_that_shows_the_same_data(visit):
     page = visit("/?data=moons&size=20")
     type_value(page, "ε", "0.25")
-    go_to(page, "Adaptation")
+    go_to(page, "adaptation")
     assert query(page)["epsilon"] == "0.25"
 
 
@@ -101,9 +100,9 @@ def test_photographs_outlive_a_lessons_link(visit):
     page = visit("/colour?pixels=30")
     upload_photographs(page)
     before = picture(page, "kme-photo")
-    go_to(page, "Lessons")
+    go_to(page, "lessons")
     follow_the_lessons_link(page)
-    go_to(page, "Colour")
+    go_to(page, "colour")
     assert picture(page, "kme-photo") == before
 
 
@@ -134,7 +133,7 @@ def test_a_links_defaults_hold_until_the_data_changes_and_its_set_values_stay(vi
     page = visit("/?v=2&size=20&sigma=0.5&epsilon=0.5&follow=sigma")
     assert (query(page)["sigma"], query(page)["epsilon"]) == ("0.5", "0.5")
     type_value(page, "Points", "30")
-    assert query(page)["sigma"] == query(visit("/?size=30"))["sigma"]
+    assert query(page)["sigma"] == query(visit("/?v=2&size=30"))["sigma"]
     assert query(page)["epsilon"] == "0.5"
 
 

@@ -93,7 +93,7 @@ def test_every_sigma_that_version_1_could_hold_is_taken(sigma):
     assert (frame.notices, frame.values["sigma"]) == ([], sigma)
 
 
-@pytest.mark.parametrize("version", [1, 2, 3])
+@pytest.mark.parametrize("version", [1, 2, 3, 4])
 def test_a_value_far_outside_every_range_is_still_refused(version):
     frame = TRANSPORT.frame(opened(TRANSPORT, version, QUICK | {"epsilon": 1e12}))
     assert (frame.rejected, frame.values["epsilon"]) == (["epsilon"], frame.automatic["epsilon"])

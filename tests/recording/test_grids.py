@@ -62,7 +62,8 @@ def test_every_slider_has_enough_stops_from_end_to_end_and_the_needed_one(share,
 
 
 def test_only_sliders_that_act_on_one_method_share_their_stops():
-    made = grid("regularizers", "sigma lam epsilon gamma")
+    kept = dict.fromkeys(("sigma", "lam", "epsilon", "gamma"), ())
+    made = grid_of(LAYOUTS["regularizers"], {"view": "none"}, kept)
     assert counts(made.chapters[0]) == {"lam": 13, "sigma": 13, "epsilon": 25, "gamma": 25}
     assert made.solves == 14 * 14 + 26 + 26
     assert min(counts(grid("transport", "size epsilon sigma").chapters[0]).values()) == 13
@@ -118,7 +119,7 @@ def test_a_recorded_frame_is_the_one_that_a_fresh_visit_gets(page, kept, values)
 def test_other_data_has_stops_in_its_own_units():
     made = grid_of(LAYOUTS["transport"], {"sigma": 0.123}, {"data": ["moons", "own"], "sigma": []})
     first, second = made.chapters
-    assert [each.start["data"] for each in made.chapters] == ["slide", "moons"]
+    assert [each.start["data"] for each in made.chapters] == ["gaussians", "moons"]
     assert 0.123 in first.axes[0].stops and second.start["sigma"] is None
     moons = PAGES["transport"].prepare({"data": "moons"}, Workbench())
     assert moons.values["sigma"] in second.axes[0].stops

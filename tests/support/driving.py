@@ -7,6 +7,8 @@ from urllib.parse import parse_qsl, urlsplit
 from PIL import Image
 from playwright.sync_api import expect
 
+from kmeot_ui.menu import GROUPS, title_of
+
 from harness import panel, reveal, settle
 
 
@@ -20,7 +22,7 @@ def choose(page, label, option):
 
 
 def press(page, name):
-    reveal(page.locator(".kmeot button", has_text=re.compile(f"^(. )?{name}")).first).click()
+    reveal(page.locator(".kmeot button", has_text=re.compile(f"^(.. |. )?{name}")).first).click()
     page.mouse.move(0, 0)
     settle(page)
 
@@ -79,10 +81,13 @@ def upload_photographs(page, roles=("source", "target")):
     settle(page)
 
 
-def go_to(page, title):
-    page.get_by_test_id("stHeader").get_by_role("link", name=title, exact=True).click()
-    board = "lesson" if title == "Lessons" else title.lower().replace(" ", "-")
-    expect(page.locator(f".kmeot.{board}")).to_be_visible()
+def go_to(page, name):
+    header, title = page.get_by_test_id("stHeader"), title_of(name)
+    for heading, group in GROUPS.items():
+        if heading and name in (each.LAYOUT.page.name for each in group):
+            header.get_by_text(heading).last.click()
+    page.locator("a:visible", has_text=re.compile(f"^{title}$")).last.click()
+    expect(page.locator(f".kmeot.{name.replace('lessons', 'lesson')}")).to_be_visible()
     settle(page)
 
 
@@ -105,7 +110,7 @@ def click_at_time(page, place, seconds):
         browser.send("Input.dispatchMouseEvent", click | {"type": kind})
 
 
-def drag_a_point(page, name):
+def find_a_point(page, name):
     """The first that the pointer finds, going right from the middle of the picture."""
     start, y = middle(page, name)
     for x in range(round(start), round(start) + 150, 6):
@@ -113,6 +118,11 @@ def drag_a_point(page, name):
         page.evaluate("new Promise(requestAnimationFrame)")
         if panel(page, name).get_attribute("data-hover"):
             break
+    return x, y
+
+
+def drag_a_point(page, name):
+    x, y = find_a_point(page, name)
     page.mouse.down()
     page.mouse.move(x + 40, y - 50, steps=4)
     page.wait_for_url("**edits=m**")

@@ -36,7 +36,7 @@
     const range = document.createRange();
     while (walker.nextNode()) {
       const { data: text, parentElement: node } = walker.currentNode;
-      if (!text.trim() || node.closest("select, style") || !isShown(node)) continue;
+      if (!text.trim() || node.closest("select, style, .spoken") || !isShown(node)) continue;
       range.selectNodeContents(walker.currentNode);
       for (const { left, right, top, bottom, height } of range.getClientRects()) {
         // A line's box is taller than its letters.
@@ -83,6 +83,16 @@
   const meet = (one, other) =>
     Math.min(one.right, other.right) - Math.max(one.left, other.left) > 1.5 &&
     Math.min(one.bottom, other.bottom) - Math.max(one.top, other.top) > 1.5;
+
+  window.textsOnScreen = () => {
+    const main = document.querySelector('[data-testid="stMain"]');
+    const fields = [...main.querySelectorAll('input[type="text"], select')].filter(isShown);
+    const values = fields.map((field) => field.selectedOptions?.[0].text ?? field.value);
+    const texts = [...textsIn(main)].filter(({ node }) => !node.closest("[aria-hidden]"));
+    // A text that runs over two lines comes twice in a row.
+    const once = texts.filter(({ text, node }, i) => text !== texts[i - 1]?.text || node !== texts[i - 1].node);
+    return [...once.map(({ text }) => text), ...values];
+  };
 
   window.faultsOfFit = () => {
     const main = document.querySelector('[data-testid="stMain"], [data-recorded] body');

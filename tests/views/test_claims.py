@@ -124,7 +124,7 @@ def test_methods_side_by_side(page, varied, also_met):
                     claims, score, frame.solutions[method.name], frame
                 )
         if fair := {title: error for title, error in errors.items() if error is not None}:
-            claims.winners(frame.items["finding"].lead, fair, lambda least: 1.03 * least)
+            claims.winners(frame.items["finding"].lead, fair, lambda least: 1.03 * least + 1e-12)
     assert claims >= OF_A_SCORE | {"winner", "cheaper", "wrong class"} | also_met
 
 
@@ -303,6 +303,6 @@ def test_no_winner_is_named_until_all_scores_are_final(page, values, panel):
         bench.wait()
         bench.start_frame(at_rest=True)
         frame = PAGES[page].frame(values, bench)
-    names_a_method = re.compile("EMD|Sinkhorn|KME|HOT-DA").search
+    names_a_method = re.compile("EMD|Sinkhorn|KME|Group lasso|HOT-DA").search
     assert leads and not any(map(names_a_method, leads))
     assert names_a_method(frame.items[panel].lead)

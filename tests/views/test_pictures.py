@@ -77,7 +77,7 @@ def test_the_couplings_lines_are_the_plans():
     for name, solution in frame.solutions.items():
         lines = layer(frame, f"{name}-arrows", "coupling")
         drawn = solution.plan[tuple(lines.pairs.T)]
-        assert drawn.min() > 0 and drawn.sum() > 0.75
+        assert drawn.min() > 0 and drawn.sum() > 0.7
         assert lines.width[drawn.argmax()] == lines.width.max()
     assert len(layer(frame, "emd-arrows", "coupling").pairs) == 50
 

@@ -52,6 +52,8 @@ export class Tools {
     this.isPinned = false;
     /** The points and the view that were last on screen. */
     this.subject = "";
+    /** A film passes through other points, and then comes back. */
+    this.isFilming = false;
     /** @type {Pointer} */
     this.pointer = { probe: null, flow: false, matching: false };
     this.select = menu(TOOLS, { "aria-label": "Pointer", onchange: () => this.probe(null) });
@@ -104,20 +106,21 @@ export class Tools {
     const { state, layout } = this.board;
     const view = [...layout.conditions.map(({ name }) => name), "grid"];
     const subject = [state.points, ...view.map((name) => state.values[name])].join();
-    if (subject === this.subject) return;
+    if (subject === this.subject || this.isFilming) return;
     this.subject = subject;
     if (this.isPinned) this.#togglePin();
-    if (this.pointer.flow && !(this.animation && this.areInView)) this.#stop();
+    if (this.pointer.flow && !(this.animation && this.areInView)) this.stop();
   }
 
-  #stop() {
+  stop() {
     this.#pause();
     [this.pointer.flow, this.time] = [false, 0];
+    setHidden(this.scrubber, true);
     for (const picture of this.#pictures) picture.redraw();
   }
 
   reset() {
-    this.#stop();
+    this.stop();
     if (this.isPinned) this.#togglePin();
     this.pointer.probe = null;
     this.select.value = "point";

@@ -22,13 +22,14 @@ const REST_SECONDS = 0.8;
 
 /** @param {Board} board @returns {Script} */
 export function playScript({ tools }) {
-  const before = tools.time;
+  const before = tools.pointer.flow ? tools.time : null;
   const shots = Array.from({ length: PICTURES }, (_, index) => () => {
     // At 0 itself the picture has no parcels.
     tools.holdAt(Math.max(index / (PICTURES - 1), Number.EPSILON));
     return "The mass on its way";
   });
-  return { rate: 15, shots, ends: ["source", "target"], restore: () => tools.holdAt(before) };
+  const restore = () => (before === null ? tools.stop() : tools.holdAt(before));
+  return { rate: 15, shots, ends: ["source", "target"], restore };
 }
 
 /** @param {NumberSetting | Scaled} setting @param {Board} board @returns {Script} */
@@ -36,12 +37,14 @@ export function sweepScript(setting, board) {
   const before = structuredClone(board.state.contents);
   const values = valuesAlong(setting, PICTURES, board).filter((value) => value !== null);
   const shots = values.map((value) => () => {
+    board.tools.isFilming = true;
     board.set({ [setting.name]: value });
     return `${nameOf(setting)} = ${brief(value)}`;
   });
   const restore = () => {
     Object.assign(board.state.contents, before);
     board.set({});
+    board.tools.isFilming = false;
   };
   return {
     rate: Math.min(10, Math.ceil(shots.length / 5)),

@@ -44,7 +44,11 @@ export function titled(picture, always) {
     element("b"),
     element("b", { class: "hint" }),
   ];
-  const caption = element("figcaption", {}, element("div", {}, titleNode, " ", remarkNode, " ", hintNode));
+  const caption = element(
+    "figcaption",
+    {},
+    element("div", {}, titleNode, " ", remarkNode, " ", hintNode),
+  );
   return {
     node: element("figure", { class: always ? "titled" : "bare" }, caption, picture),
     /** @param {string} title */

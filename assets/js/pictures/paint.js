@@ -111,13 +111,14 @@ function stroke({ context, view, theme }, layer) {
 /** @param {Surface} surface @param {Patches} layer */
 function patches({ context, view, theme }, layer) {
   const { xy, corners } = layer;
-  const [count, sides] = corners.shape;
+  // A shape runs off the edge, where a point would be held on it.
+  const [[count, sides], whole] = [corners.shape, { ...view, crops: false }];
   for (let patch = 0; patch < count; patch++) {
     context.globalAlpha = layer.opacities[patch];
     context.fillStyle = theme.colour(layer.colour, patch);
     context.beginPath();
     for (let at = patch * sides; at < (patch + 1) * sides; at++)
-      context.lineTo(...pixelOf(view, xy, corners[at]));
+      context.lineTo(...pixelOf(whole, xy, corners[at]));
     context.fill();
   }
 }

@@ -65,12 +65,12 @@ def charge_table(worksheet: Worksheet) -> Matrix:
     costs, charges = worksheet.puzzle.costs, np.add.outer(*worksheet.potentials)
 
     def square(i: int, j: int) -> Square:
-        charge, cost = numeral(charges[i, j]), costs[i, j]
-        if charges[i, j] < cost:
-            return Square(charge, note=f"< cost {cost}")
-        if charges[i, j] == cost:
-            return Square(f"{charge} ✓", "level", f"= cost {cost}")
-        return Square(f"{charge} ✕", "over", f"> cost {cost}")
+        charge, note = numeral(charges[i, j]), f"cost {costs[i, j]}"
+        if charges[i, j] < costs[i, j]:
+            return Square(charge, note=note)
+        if charges[i, j] == costs[i, j]:
+            return Square(f"{charge}✓", "level", note)
+        return Square(f"{charge}✕", "over", note)
 
     how = "Its two prices together. ✓ is exactly the trip's cost, and ✕ is too much."
     return _matrix("The charge for each trip", how, _rows(worksheet.puzzle, square))

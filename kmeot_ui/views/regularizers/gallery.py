@@ -82,7 +82,7 @@ def gallery_panels() -> Iterator[Panel]:
 def _at_equal_smoothing(
     method: Method, frame: CloudFrame, bench: Workbench
 ) -> Work[Solution] | Refusal:
-    if (smoother := method.active_smoother(frame.values)) is None:
+    if method.active_smoother(frame.values) is None:
         return solve_or_refuse(method, frame, bench)
     if refusal := refusal_of(method, frame.clouds, frame.values):
         return Refusal(refusal.message)
@@ -92,10 +92,7 @@ def _at_equal_smoothing(
         return Refusal(str(error))
     if found is None:
         return Work()
-    frame.own_values[method.name], frame.solutions[method.name] = (
-        {smoother.name: found[0]},
-        found[1],
-    )
+    frame.own_values[method.name], frame.solutions[method.name] = found
     # The runner hands out a new copy of a result, which would have every picture drawn again.
     key = frame.clouds, method.arguments(frame.values_of(method.name))
     return bench.remember(f"{method.name} at equal smoothing", key, lambda: Work(found[1]))
@@ -113,6 +110,8 @@ def _in_brief(name: str, frame: CloudFrame) -> Sentence:
     solution, smoother, facts = frame.solutions[name], GALLERY[name].smoother, []
     if smoother and name in frame.own_values:
         facts.append(f"{smoother.symbol} = {short(frame.own_values[name][smoother.name])}")
+        if too := GALLERY[name].smooths_too:
+            facts.append(f"{too.symbol} = {short(frame.own_values[name][too.name])}")
         if abs(solution.spread / frame.values[SMOOTHING.name] - 1) > _NOTABLY_OFF:
             facts.append(f"{solution.spread:.1f} targets")
     if (astray := wrong_class_share(solution.plan, frame.clouds)) is not None:
@@ -126,8 +125,8 @@ def draw_gallery(frame: CloudFrame, bench: Workbench) -> None:
     values = frame.values
     for name, showcase in SHOWCASES.items():
         method = GALLERY[name]
-        smoother = method.smoother and method.smoother.name
-        frame.active += [each for each in method.active_names(values) if each != smoother]
+        tuned = {each.name for each in (method.smoother, method.smooths_too) if each}
+        frame.active += [each for each in method.active_names(values) if each not in tuned]
         loads = {} if bench.is_recording else showcase.values
         is_loaded = showcase.values.items() <= values.items()
         frame.items[f"{name}-purpose"] = Suggestion(

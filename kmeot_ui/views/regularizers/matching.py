@@ -20,23 +20,34 @@ from ...two_clouds.verdicts import listed
 _CLOSE_ENOUGH, _MOST_SOLVES = 0.02, 12
 # A slider's end may not smooth as much as another method does, but its number box goes further.
 _PAST_THE_END = 10
+Settings = dict[str, float]
+
+
+def _smoothing_at(value: float, method: Method, usual: Values) -> Settings:
+    """Return a value of the method's smoother, and of any setting that keeps in step with it."""
+    assert method.smoother is not None
+    factor, scaled = (
+        value / np.max(usual[method.smoother.name]),
+        [method.smoother, method.smooths_too],
+    )
+    return {each.name: float(f"{factor * np.max(usual[each.name]):.3g}") for each in scaled if each}
 
 
 def solved_at_spread(
     name: str, values: Values, clouds: Clouds, ends: Pair, spread: float
-) -> Steps[tuple[float, Solution]]:
-    """Search a method's smoothing slider for a spread, and return the best value and its solution.
+) -> Steps[tuple[Settings, Solution]]:
+    """Search a method's smoothing for a spread, and return the best settings and their solution.
 
-    The spread grows about as a power of the setting, so each guess follows the last two.
+    The spread grows about as a power of the setting, so each guess follows from the last two.
     """
     method, (low, high) = METHODS[name], np.log(ends)
-    assert method.smoother is not None
-    guess, tried = (low + high) / 2, list[tuple[float, float, Solution]]()
+    usual = with_defaults(values, method.settings, clouds)
+    guess, last, tried = (low + high) / 2, None, dict[float, tuple[Settings, Solution]]()
     for count in range(_MOST_SOLVES):
         yield count / _MOST_SOLVES
-        value = float(f"{math.exp(guess):.3g}")
-        given = with_defaults({**values, method.smoother.name: value}, method.settings, clouds)
+        settings = _smoothing_at(math.exp(guess), method, usual)
         try:
+            given = with_defaults({**values, **settings}, method.settings, clouds)
             solution = finish(method.start(clouds, given))
         except InputError:
             if count == _MOST_SOLVES - 1 and not tried:
@@ -44,22 +55,20 @@ def solved_at_spread(
             high, guess = guess, (low + guess) / 2
             continue
         miss = math.log(max(solution.spread, 1) / spread)
-        tried.append((miss, value, solution))
+        tried[abs(miss)] = settings, solution
         if abs(miss) <= math.log1p(_CLOSE_ENOUGH):
             break
         low, high = (guess, high) if miss < 0 else (low, guess)
-        slope = 1.0
-        if len(tried) > 1 and (run := math.log(value / tried[-2][1])):
-            slope = max((miss - tried[-2][0]) / run, 1e-9)
-        guess -= miss / slope
+        slope = 1.0 if last is None else max((miss - last[1]) / (guess - last[0]), 1e-9)
+        last, guess = (guess, miss), guess - miss / slope
         if not low < guess < high:
             guess = (low + high) / 2
-    return min(tried, key=lambda each: abs(each[0]))[1:]
+    return tried[min(tried)]
 
 
 def want_at_spread(
     method: Method, spread: float, frame: CloudFrame, sweep: Sweep
-) -> tuple[float, Solution] | None:
+) -> tuple[Settings, Solution] | None:
     """Return a method's smoothing and solution at this spread, or None until they are found."""
     assert method.smoother is not None
     values = varied(frame, method.settings, {method.smoother.name: None})
@@ -104,5 +113,5 @@ def matched_smoothing(methods: list[Method], frame: CloudFrame, sweep: Sweep) ->
         f"{leader.title} shares a point among {spread:.1f} targets. The others now come as near "
         f"to that as they can: {listed(reached)}."
     )
-    changes = {smoothers[name].name: result[0] for name, result in done.items()}
+    changes = {name: value for settings, _ in done.values() for name, value in settings.items()}
     return Proposal(changes, " ".join([said, *unmatched]))

@@ -36,7 +36,7 @@ LAYOUT = Layout(
     TRANSPORT,
     head=[
         Box("lead", [Prose(QUESTION)]),
-        Box("sets", [Tabs("data", ["gaussians", "moons", "to-ring"]), YOUR_DATA]),
+        Box("sets", [Tabs("data", ["gaussians", "moons", "bands"]), YOUR_DATA]),
         ACTIONS,
     ],
     rail=[

@@ -23,7 +23,7 @@ from ...two_clouds.deciding.file_columns import (
     draw_profiles,
 )
 from ...two_clouds.frame import CloudFrame
-from ...two_clouds.looks import LOOKS, PATTERN, looks_that_apply
+from ...two_clouds.looks import LOOKS, PATTERN, TRUTH, looks_that_apply
 from ...two_clouds.touch import TOUCH_SETTINGS
 from ...two_clouds.verdicts import misplaced
 from .guides import GUIDE_PANELS, draw_guides
@@ -97,9 +97,13 @@ def _draw(frame: CloudFrame, bench: Workbench) -> None:
         frame.notes.append("The page “One dimension” shows transport on a line on true axes.")
     if picture in TOUCHABLE:
         frame.active += ["background", *looks_that_apply(frame)]
+    if picture == "pattern":
+        frame.active = [name for name in frame.active if name not in (PATTERN.name, TRUTH.name)]
     # The slowest is last, to hold up no other.
     columns = {method.name: method for method in (EMD, SINKHORN, KME)}
-    draw_columns(columns, frame, bench, picture if picture in ("moved", "embedding") else "arrows")
+    draw_columns(
+        columns, frame, bench, picture if picture in (*TOUCHABLE, "embedding") else "arrows"
+    )
     draw_column_menus(frame)
     if picture == "embedding" and KME.name in frame.solutions:
         frame.items["finding"] = _about_the_embedding(frame.solutions[KME.name])

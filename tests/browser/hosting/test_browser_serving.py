@@ -17,16 +17,16 @@ from proxy import proxying
 def use_the_app_at(visit, root):
     page = visit(f"{root}/?size=20")
     upload(page, example_file())
-    go_to(page, "Adaptation")
+    go_to(page, "adaptation")
     press(page, "Class flows")
     expect(page.locator(".plot .sankey")).to_have_count(2)
     before = picture(page, "distances")
     reload(page)
     assert picture(page, "distances") == before
     assert exported_link(page).startswith(f"{root}/adaptation?")
-    go_to(page, "Transport")
+    go_to(page, "transport")
     assert exported_link(page).startswith(f"{root}/?")
-    go_to(page, "Lessons")
+    go_to(page, "lessons")
     assert page.get_by_role("link", name="Open in").get_attribute("href").startswith(f"{root}/")
 
 

@@ -36,7 +36,7 @@ def test_the_server_enforces_the_limits(guest):
     answer = guest.frame({"size": 10**7, "dimension": -1, "lam": "NaN", "data": ["own"]})
     assert set(answer["rejected"]) == {"size", "dimension", "lam", "data"}
     used = {name: answer["link"][name] for name in ("size", "dimension", "data")}
-    assert used == {"size": "50", "dimension": "2", "data": "slide"}
+    assert used == {"size": "50", "dimension": "2", "data": "gaussians"}
     assert len(answer["notices"]) == 4
 
 
@@ -89,7 +89,7 @@ def test_unchanged_layers_are_left_out_only_for_a_browser_that_holds_them(guest)
         return [layer["name"] for layer in layers if layer]
 
     whole = sent(1)
-    assert sent(2) == ["one point's shares", "barycentric map"] != whole
+    assert sent(2) == ["coupling", "barycentric map"] != whole
     guest.held["sinkhorn-arrows"] -= 1
     assert sent(3) == whole
 
