@@ -201,7 +201,7 @@ def same_points(size: int = 50, seed: int = 0) -> Sample:
 
 
 def contaminated(size: int = 50, seed: int = 0) -> Sample:
-    """Draw the sliding square, and move a twelfth of the target's points far up as outliers.
+    """Draw the sliding square, and move a twelfth of the target's points far off as outliers.
 
     The true map is that between the clean distributions, which a robust method should still find.
 
@@ -219,7 +219,7 @@ def contaminated(size: int = 50, seed: int = 0) -> Sample:
     """
     clean = slide(size, 2, seed)
     target, count = clean.target.copy(), max(1, size // 12)
-    target[:count] = 0.5 * target[:count] + [0.25, 5]
+    target[:count] = 0.2 * target[:count] + [2.5, 1.8]
     return Sample(clean.source, target, true_map=clean.true_map)
 
 

@@ -225,6 +225,7 @@ export interface Scene {
   crops: boolean;
   margins: Extent;
   axis_names: [string, string] | null;
+  has_ticks: boolean;
   remark: string;
   hint: string;
   caption: string;

@@ -26,7 +26,7 @@ _STYLES: dict[str, Style] = {
 _OTHER_STYLES: list[Style] = [
     ("muted", "dot", "x-thin-open"),
     ("7", "solid", "triangle-left"),
-    ("3", "dashdot", "cross-thin-open"),
+    ("plum", "dashdot", "cross-thin-open"),
     ("8", "longdash", "triangle-down"),
     ("2", "longdashdot", "star"),
 ]

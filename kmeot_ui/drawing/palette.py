@@ -19,7 +19,7 @@ PALETTES: dict[str, dict[str, Any]] = {
         "named": {
             "source": "#bf4a00", "target": "#106bb2", "ink": "#1d2030", "muted": "#5f6478",
             "truth": "#008561", "accent": "#5b46c9", "paper": "#ffffff", "grid": "#e6e7ee",
-            "good": "#00785a", "warning": "#c01c3c", "brown": "#7a4e24",
+            "good": "#00785a", "warning": "#c01c3c", "plum": "#a8238f",
         },
         "numbered": [
             "#a8238f", "#587d00", "#007a78", "#7a4e24", "#4a2a96",
@@ -40,7 +40,7 @@ PALETTES: dict[str, dict[str, Any]] = {
         "named": {
             "source": "#ff8a5c", "target": "#56b4e9", "ink": "#f1f2f8", "muted": "#a3a8bd",
             "truth": "#2fd0a2", "accent": "#9483f0", "paper": "#12141c", "grid": "#272b3a",
-            "good": "#2fd0a2", "warning": "#ff8fa3", "brown": "#c9a27a",
+            "good": "#2fd0a2", "warning": "#ff8fa3", "plum": "#e77ad6",
         },
         "numbered": [
             "#e77ad6", "#a5cf3c", "#3fd0c9", "#c9a27a", "#b3a0ff",

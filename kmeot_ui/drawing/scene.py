@@ -202,6 +202,8 @@ class Scene:
     # Room for labels around the extent and in its order, in heights of ordinary type.
     margins: Extent = (0, 0, 0, 0)
     axis_names: tuple[str, str] | None = None
+    # Whether named axes have a grid and numbers too.
+    has_ticks: bool = True
     # The finding, shown beside the title.
     remark: str = ""
     # What the visitor can do with it, which an exported figure leaves out.

@@ -134,7 +134,7 @@ def draw_columns(
 def map_legend(picture: str, solutions: list[Solution], ground: Ground) -> Legend:
     if picture == "embedding":
         return Legend(_EMBEDDING_KEYS)
-    coloured = ", by class" if ground.colours.max() < FIRST_PLACE else ""
+    coloured = ", by class" if ground.colours.max() < FIRST_PLACE else ", by height"
     keys = {
         "arrows": [
             Key("source", "source"),

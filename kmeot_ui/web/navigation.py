@@ -7,8 +7,6 @@ from kmeot_ui.menu import GROUPS, path_of, script_of, title_of
 
 st.set_page_config(page_icon=str(ROOT / "assets" / "icon.svg"), layout="wide")
 st.logo(str(ROOT / "assets" / "logo.svg"), size="large")
-sheets = sorted((ROOT / "assets" / "css").glob("*.css"))
-st.html(f"<style>{''.join(sheet.read_text(encoding='utf-8') for sheet in sheets)}</style>")
 names = {heading: [each.LAYOUT.page.name for each in group] for heading, group in GROUPS.items()}
 names[""].append("lessons")
 pages = {
@@ -18,4 +16,14 @@ pages = {
     ]
     for heading, group in names.items()
 }
-st.navigation(pages, position="top").run()
+page = st.navigation(pages, position="top")
+sheets = [
+    each.read_text(encoding="utf-8") for each in sorted((ROOT / "assets" / "css").glob("*.css"))
+]
+# Streamlit marks the open page in the bar, but not the group that holds it.
+for place, group in enumerate(list(names.values())[1:], 1 + len(names[""])):
+    if page.url_path in group:
+        heading = f'.rc-overflow-item:nth-child({place}) [data-testid="stTopNavSection"]'
+        sheets.append(f"{heading} {{ background: rgb(128 128 160 / 20%); }}")
+st.html(f"<style>{''.join(sheets)}</style>")
+page.run()

@@ -71,7 +71,10 @@ def check_score(claims, score, solution, frame):
     """Returns its error, or None if it has none or drops points."""
     problem, plan, truth = solution.problem, solution.plan, frame.clouds.truth
     a, b, exact = problem.source_weights, problem.target_weights, frame.solutions["emd"].plan
-    said, moves = f"{score.comparison}. {score.verdict.text}", plan.sum(1) >= 1e-3 * a
+    said, moves = (
+        f"{score.comparison}. {score.verdict.lead} {score.verdict.text}",
+        plan.sum(1) >= 1e-3 * a,
+    )
     astray = max(np.maximum(a - plan.sum(1), 0).sum(), np.maximum(b - plan.sum(0), 0).sum())
     claims.number("misplaced", r"(\d+)% of the mass is misplaced", said, 100 * astray)
     if claims.made("cheaper", "Cheaper than EMD", said):
@@ -135,7 +138,7 @@ def test_the_gallery():
             score, a = frame.items[f"{name}-score"], solution.problem.source_weights
             check_score(claims, score, solution, frame)
             unsent = max(np.maximum(a - solution.plan.sum(axis), 0).sum() for axis in (0, 1))
-            claims.number("unmoved", r"(\d+)% not moved", score.verdict.text, 100 * unsent)
+            claims.number("unmoved", r"(\d+)% not moved", score.verdict.lead, 100 * unsent)
     assert claims >= {"error", "wrong class", "unmoved"}
 
 

@@ -63,7 +63,7 @@ function markIfBeyond({ context, view, theme }, layer, i) {
 function lines({ context, view, theme }, layer) {
   /** @type {[x: number, y: number, angle: number][]} */
   const heads = [];
-  const head = 5.5 * view.marks;
+  const head = 6.5 * view.marks;
   const dipLine = brush(context, "strokeStyle", layer, theme);
   const dipHead = brush(context, "fillStyle", layer, theme);
   const { pairs } = layer;

@@ -81,8 +81,10 @@ export function axes({ context, view, theme }, scene, [xName, yName]) {
   const wanted = view.fromX(spacing) - view.fromX(0);
   const power = 10 ** Math.floor(Math.log10(wanted));
   const step = power * ([1, 2, 5].find((factor) => factor * power >= wanted) ?? 10);
-  const xs = ticks(view.fromX(0), view.fromX(view.width), step);
-  const ys = scene.equal_aspect ? ticks(view.fromY(view.height), view.fromY(0), step) : [0, 1];
+  const heights = scene.equal_aspect ? ticks(view.fromY(view.height), view.fromY(0), step) : [0, 1];
+  const [xs, ys] = scene.has_ticks
+    ? [ticks(view.fromX(0), view.fromX(view.width), step), heights]
+    : [[], []];
   const label = (/** @type {number} */ value) =>
     String(Math.abs(value) >= 1e6 ? value.toExponential() : value).replace("-", "−");
   context.fillStyle = theme.named.grid;

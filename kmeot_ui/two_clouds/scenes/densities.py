@@ -11,7 +11,7 @@ from ...drawing.scene import Raster
 # The generators give only points, so a density is the smoothed histogram of a great many.
 _POINTS, _CELLS, _BLUR = 8_000, 40, 1.2
 # Below this share of the peak the histogram is mostly noise.
-_FAINTEST, _OPACITY = 0.03, 0.48
+_FAINTEST, _OPACITY = 0.03, 0.42
 
 
 def _shading(side: str, xy: Array) -> Raster:

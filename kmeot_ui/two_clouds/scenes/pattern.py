@@ -19,10 +19,10 @@ from .plane import Plane, extent_of
 _RINGS, _SECTORS = 4, 12
 # Into how many pieces a patch's arcs and its straight sides are cut, so that they can bend.
 _ARC_PIECES, _SIDE_PIECES = 5, 4
-_COVERED_SHARE, _TARGETS_IN_VIEW = 0.85, 0.95
+_COVERED_SHARE, _TARGETS_IN_VIEW = 0.85, 0.97
 _STRONG, _PALE = 0.95, 0.3
 # The size of the unwarped board in the corner, as a share of the picture.
-_KEY_SHARE = 0.22
+_KEY_SHARE = 0.2
 _DESCRIPTION = "A dartboard that was laid on the source, as the map has carried it onto the target."
 
 
@@ -95,12 +95,12 @@ class Pattern:
         is_near = ~plane.outliers[1] & (radii <= np.quantile(radii, _TARGETS_IN_VIEW))
         xy, bulk = self._carried(ends), plane.target[is_near]
         outline = [] if ground.truth is None else [self._carried(ground.truth)[rim]]
-        left, right, bottom, top = extent_of(bulk, *outline, margin=0.1)
+        left, right, bottom, top = extent_of(bulk, *outline, margin=0.08)
         centred = self.xy - self.xy[0]
         small = (
             centred * _KEY_SHARE * max(right - left, top - bottom) / np.ptp(centred, axis=0).max()
         )
-        left -= 0.75 * np.ptp(small[:, 0])
+        left -= 0.55 * np.ptp(small[:, 0])
         inset = 0.06 * (right - left)
         key = small + np.array([left + inset - small[:, 0].min(), top - inset - small[:, 1].max()])
         kept = ~np.isnan(xy[corners, 0]).any(axis=1)

@@ -31,6 +31,8 @@ class Plane:
     target: Array
     # A point that was dragged far away must stay where the pointer left it.
     may_crop: bool = True
+    # Whether the axes are principal components, along which a number tells nothing.
+    is_projection: bool = False
 
     @classmethod
     def of(cls, clouds: Clouds) -> "Plane":
@@ -49,7 +51,15 @@ class Plane:
         lift = [0, 1] if dimension == 1 else [0, 0]
         source, target = (source - centre) @ axes + lift, (target - centre) @ axes
         axis_names = (names[0], names[1]) if clouds.axis_names or dimension != 2 else None
-        return cls(centre, axes, axis_names, source, target, may_crop=clouds.unedited is None)
+        return cls(
+            centre,
+            axes,
+            axis_names,
+            source,
+            target,
+            clouds.unedited is None,
+            dimension > 2 and not clouds.drawn,
+        )
 
     @property
     def is_line(self) -> bool:
@@ -124,6 +134,7 @@ class Plane:
             equal_aspect=not self.is_line,
             crops=self.crops,
             axis_names=self.axis_names,
+            has_ticks=not self.is_projection,
         )
 
 

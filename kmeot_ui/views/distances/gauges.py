@@ -187,7 +187,7 @@ _DECLARED = (
         "kl",
         "Smoothed KL",
         "KL",
-        colour="brown",
+        colour="plum",
         meaning="How unlikely orange is, if blue is expected.",
         read=_kl,
         setting="sigma",

@@ -11,7 +11,7 @@ from ...catalog.methods import METHODS
 from ...drawing.items import Refusal, Score, Sentence, Suggestion
 from ...drawing.numerals import short
 from ...engine.panels import Panel, Words
-from ...engine.settings import Choice, Number, Values
+from ...engine.settings import Choice, Number, Scaled, Values
 from ...engine.work import Work
 from ...engine.workbench import Workbench
 from ...two_clouds.columns import draw_columns, panels_of
@@ -64,7 +64,10 @@ SHOWCASES = {
     "emd": Showcase("For data without noise.", "same-points", "exact data", "pattern"),
     "sinkhorn": Showcase("For noisy samples.", "slide", "a noisy square", "pattern"),
     "quadratic": Showcase(
-        "For sparse plans.", "gaussians", "ten dimensions", changes={"dimension": 10}
+        "For sparse plans, in any dimension.",
+        "gaussians",
+        "ten dimensions",
+        changes={"dimension": 10},
     ),
     "kme-separable": Showcase("For maps that bend.", "to-ring", "a ring", "pattern"),
     "unbalanced": Showcase("For data with outliers.", "contaminated", "outliers", "pattern"),
@@ -106,19 +109,19 @@ def _solve_ahead(frame: CloudFrame, bench: Workbench) -> None:
 
 
 def _in_brief(name: str, frame: CloudFrame) -> Sentence:
-    """Say at which setting a method was solved, and what its error does not tell."""
-    solution, smoother, facts = frame.solutions[name], GALLERY[name].smoother, []
-    if smoother and name in frame.own_values:
-        facts.append(f"{smoother.symbol} = {short(frame.own_values[name][smoother.name])}")
-        if too := GALLERY[name].smooths_too:
-            facts.append(f"{too.symbol} = {short(frame.own_values[name][too.name])}")
-        if abs(solution.spread / frame.values[SMOOTHING.name] - 1) > _NOTABLY_OFF:
-            facts.append(f"{solution.spread:.1f} targets")
+    """Say what a method's error does not tell, and at which settings it was solved."""
+    solution, own, facts = frame.solutions[name], frame.own_values.get(name, {}), []
     if (astray := wrong_class_share(solution.plan, frame.clouds)) is not None:
         facts.append(f"{astray:.0%} in a wrong class")
     if (unmoved := misplaced(solution)) >= NOTABLY_MISPLACED:
         facts.append(f"{unmoved:.0%} not moved")
-    return Sentence(" · ".join(facts))
+    if own and abs(solution.spread / frame.values[SMOOTHING.name] - 1) > _NOTABLY_OFF:
+        facts.append(f"{solution.spread:.1f} targets")
+    tuned = (
+        each for each in GALLERY[name].settings if isinstance(each, Scaled) and each.name in own
+    )
+    settings = ", ".join(f"{each.symbol} = {short(own[each.name])}" for each in tuned)
+    return Sentence(settings, lead=" · ".join(facts))
 
 
 def draw_gallery(frame: CloudFrame, bench: Workbench) -> None:

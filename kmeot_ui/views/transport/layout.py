@@ -20,9 +20,7 @@ from ...two_clouds.columns import KEYS, formulas_of, side_by_side
 from ...two_clouds.deciding.comparison import COMPARISON_LAYOUT
 from .page import COLUMNS, DATA_CONTROLS, SIDE_BY_SIDE, TOUCHABLE, TRANSPORT
 
-QUESTION = (
-    "Optimal transport moves the [source](source) onto the [target](target) as cheaply as possible."
-)
+QUESTION = "Optimal transport moves the [source](source) onto the [target](target) at least cost."
 more: list[Part] = [
     Heading("The points"),
     Controls([name for name in DATA_CONTROLS if name != "data"], when_active=True),

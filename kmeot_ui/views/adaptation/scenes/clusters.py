@@ -69,7 +69,7 @@ def cluster_scene(title: str, plane: Plane, clusters: Indices, graph: Graph | No
         description=_sizes(clusters),
         crops=plane.crops,
         margins=(0.5, 0.5, 0, 2.4),
-        remark="Red edges bridge." if is_bridged else "",
+        remark="Red edges are cut." if is_bridged else "",
     )
 
 
@@ -84,6 +84,7 @@ def embedding_scene(title: str, xy: Array, clusters: Indices, graph: Graph) -> S
         title,
         extent_of(xy, frame),
         [*layers, *_clusters(xy, clusters)],
+        remark="from the graph's eigenvectors",
         description=f"The target's points, placed by the graph's eigenvectors. {_sizes(clusters)}",
         margins=(0.5, 0.5, 0, 2.4),
     )

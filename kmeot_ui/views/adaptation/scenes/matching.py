@@ -148,5 +148,5 @@ def matching_scene(
         [*layers, _ribbons(result, thickness, classes, clusters)],
         description=in_words(result),
         margins=(0.5 + 0.045 * type_size * max(map(len, names)), 0, 0, 0),
-        remark="" if shares is None else "Judged by the true labels.",
+        remark="" if shares is None else "Checked against the hidden labels.",
     )
