@@ -134,7 +134,9 @@ def draw_columns(
 def map_legend(picture: str, solutions: list[Solution], ground: Ground) -> Legend:
     if picture == "embedding":
         return Legend(_EMBEDDING_KEYS)
-    coloured = ", by class" if ground.colours.max() < FIRST_PLACE else ", by height"
+    coloured = (
+        ", coloured by class" if ground.colours.max() < FIRST_PLACE else ", coloured by height"
+    )
     keys = {
         "arrows": [
             Key("source", "source"),

@@ -7,11 +7,13 @@ from driving import go_to, link, press, query, reload, text
 from harness import frames, panel, settle, slider
 
 COVERED_BY_CORNERS = """() => {
-  const corners = [...document.querySelectorAll(".corner")].map((each) => each.getBoundingClientRect());
-  const meets = (box) => corners.some((corner) => corner.width &&
-    box.left < corner.right && corner.left < box.right && box.top < corner.bottom - 2 && corner.top < box.bottom - 2);
-  const words = [...document.querySelectorAll(":is(figcaption, .column .text) :is(span, b)")];
-  return words.filter((each) => [...each.getClientRects()].some(meets)).map((each) => each.textContent);
+  const all = (selector) => [...document.querySelectorAll(selector)];
+  const corners = all(".corner").flatMap((each) => [...each.getClientRects()]);
+  const meets = (box) => corners.some((corner) =>
+    box.left < corner.right && corner.left < box.right &&
+    box.top < corner.bottom - 2 && corner.top < box.bottom - 2);
+  const words = all(":is(figcaption, .column .text) :is(span, b)");
+  return words.filter((each) => [...each.getClientRects()].some(meets)).map((n) => n.textContent);
 }"""
 
 
