@@ -16,8 +16,8 @@ from tests.support.harness import chromium, new_page, panel
 CASES = [
     ("transport", ["sigma", "epsilon"], "σ", "kme-arrows"),
     ("transport", ["sigma", "lam", "epsilon"], "σ", "kme-arrows"),
-    ("regularizers", ["sigma", "epsilon", "gamma"], "σ", "fourth-arrows"),
-    ("adaptation", ["angle"], "Angle", "links"),
+    ("regularizers", ["smoothing"], "Smoothing", "sinkhorn-arrows"),
+    ("adaptation", ["angle"], "Angle", "distances"),
     ("colour", ["sigma", "epsilon"], "σ", "kme-photo"),
 ]
 # Moves the slider by one stop for each of the display's frames, or else leaves it alone.

@@ -19,20 +19,16 @@ from ..views.regularizers.settings import COLUMNS, mapped_method
 from .former_ranges import FIXED_SLIDERS, former_default, former_limits, former_slider
 
 # A lesson, or a link that was shortened, leaves out the settings that had these values.
-_FIRST_DEFAULTS: dict[str, dict[str, object]] = {
-    "transport": {"data": "gaussians", "size": 100, "shift": 2.5},
-    "regularizers": {
-        "data": "gaussians",
-        "size": 100,
-        "shift": 2.5,
-        "view": "strip",
-        "mapped": "kme-full",
-    },
+_UNTIL_VERSION_4 = {"shift": 2.5, "by_class": False}
+_FIRST_DATA = {"data": "gaussians", "size": 100, **_UNTIL_VERSION_4}
+_FIRST_DEFAULTS: dict[str, Values] = {
+    "transport": _FIRST_DATA,
+    "regularizers": {**_FIRST_DATA, "view": "strip", "mapped": "kme-full"},
 }
 # The same for a link of version 2 or 3.
-_SECOND_DEFAULTS: dict[str, dict[str, object]] = {
-    "transport": {"data": "slide", "shift": 2.5},
-    "regularizers": {"data": "slide", "shift": 2.5, "view": "none"},
+_SECOND_DEFAULTS: dict[str, Values] = {
+    "transport": {"data": "slide", **_UNTIL_VERSION_4},
+    "regularizers": {"data": "slide", "view": "none", **_UNTIL_VERSION_4},
 }
 
 
@@ -96,7 +92,7 @@ def from_a_lesson(
 ) -> tuple[dict[str, Any], tuple[str, ...], dict[str, Any]]:
     """Return a lesson's settings, controls and recorded values, as they were meant when written."""
     values = _with_both_ridges(_with_former_classifier(given, page))
-    values = page.defaults | _FIRST_DEFAULTS.get(page.name, {}) | values
+    values = {**page.defaults, **_FIRST_DEFAULTS.get(page.name, {}), **values}
     choices = (page.settings[name] for name in controls)
     on_offer = {*values.values()}.union(*(c.options for c in choices if isinstance(c, Choice)))
     if "kme-constrained" in on_offer:

@@ -164,6 +164,7 @@ def test_a_lesson_that_leaves_settings_out_keeps_the_defaults_that_it_was_writte
     path = tmp_path / "bare.md"
     path.write_text(f'+++\npage = "{page}"\ncontrols = []\ncolumns = []\n+++\n# A claim')
     values = read_lesson(path).values
+    assert (values["shift"], values["by_class"]) == (2.5, False)
     assert (values["data"], values["size"], values.get("view", "strip")) == (
         "gaussians",
         100,

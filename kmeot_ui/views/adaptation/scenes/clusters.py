@@ -84,7 +84,7 @@ def embedding_scene(title: str, xy: Array, clusters: Indices, graph: Graph) -> S
         title,
         extent_of(xy, frame),
         [*layers, *_clusters(xy, clusters)],
-        remark="from the graph's eigenvectors",
+        remark="of that graph",
         description=f"The target's points, placed by the graph's eigenvectors. {_sizes(clusters)}",
         margins=(0.5, 0.5, 0, 2.4),
     )
