@@ -18,6 +18,7 @@ quick: $(VENV)/dev-ready
 	$(PYTEST) tests/core tests/engine tests/views $(ARGS) \
 	  --deselect tests/engine/test_any_setting.py \
 	  --deselect tests/engine/test_pool.py \
+	  --deselect tests/views/test_gallery.py::test_a_method_wins_on_the_data_that_its_button_loads \
 	  --deselect tests/views/test_claims.py::test_adaptation
 
 lint: $(VENV)/dev-ready node_modules/ready

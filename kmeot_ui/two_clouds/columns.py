@@ -7,8 +7,7 @@ from kmeot_core import Solution
 
 from ..catalog.method import Method
 from ..catalog.methods import EMD
-from ..drawing.items import Absent, Formula, Key, Legend, Refusal, Sentence
-from ..drawing.palette import FIRST_PLACE, PLAN_DECADES
+from ..drawing.items import Absent, Formula, Refusal, Sentence
 from ..drawing.scene import Scene
 from ..engine.layout import Box, Column, Drawer, Part, Place
 from ..engine.page import Exports
@@ -19,14 +18,15 @@ from .deciding.held_out_readouts import draw_held_out
 from .exports.csv_tables import solution_files
 from .exports.python_script import transport_script
 from .frame import CloudFrame
+from .legends import PLAN_KEY, map_legend
 from .looks import ground_of, is_by_class, pattern_in_view
 from .readouts import glossary, readout
 from .scenes.embedding import embedding_scene
-from .scenes.map_scenes import Ground, arrow_scene, moved_scene
+from .scenes.map_scenes import arrow_scene, moved_scene
 from .scenes.plan_scenes import Order, by_class, plan_order, plan_scene
 from .solving import solve, solve_or_refuse
 from .touch import draw_touchable
-from .verdicts import NOTABLY_MISPLACED, finding, misplaced, score
+from .verdicts import finding, score
 
 Solver = Callable[[Method, CloudFrame, Workbench], Work[Solution] | Refusal]
 
@@ -37,13 +37,6 @@ _WORDS = {
     "formula": "Its objective, with the present values.",
     "readout": "Its other numbers.",
 }
-_EMBEDDING_KEYS = (
-    Key("Shading: a cloud's mass smoothed over σ, its kernel mean embedding", "ink", "none"),
-    Key("Outline: the mass that the method really moves, smoothed alike", "ink", "line"),
-)
-_PLAN_KEY = Legend(
-    (Key(f"plan: {100 / 10**PLAN_DECADES:g}–100% of a point's mass", "plan", "ramp"),)
-)
 
 
 def panels_of(column: str) -> list[Panel]:
@@ -119,54 +112,20 @@ def draw_columns(
             shown[method.name] = solution
     is_ready = all(frame.items[f"{name}-score"] is not None for name in columns)
     is_final = is_ready and shown.keys() <= frame.solutions.keys()
-    marks = (
-        "pattern" if picture != "embedding" and pattern_in_view(frame, bench, picture) else picture
-    )
+    if picture != "embedding" and pattern_in_view(frame, bench, picture):
+        picture = "pattern"
+    elif picture == "pattern":  # These points cannot bear one.
+        picture = "arrows"
     frame.items |= {
-        "legend": map_legend(marks, list(shown.values()), ground_of(frame, bench)),
-        "plan-key": _PLAN_KEY,
+        "legend": map_legend(picture, list(shown.values()), ground_of(frame, bench)),
+        "plan-key": PLAN_KEY,
         "finding": finding(shown, frame, is_final=is_final, can_compare=not bench.is_recording),
         "symbols": glossary(formulas, frame.clouds),
     }
     draw_held_out(columns, frame, bench)
 
 
-def map_legend(picture: str, solutions: list[Solution], ground: Ground) -> Legend:
-    if picture == "embedding":
-        return Legend(_EMBEDDING_KEYS)
-    coloured = (
-        ", coloured by class" if ground.colours.max() < FIRST_PLACE else ", coloured by height"
-    )
-    keys = {
-        "arrows": [
-            Key("source", "source"),
-            Key("target", "target"),
-            Key(f"barycentric map{coloured}", "muted", "arrow"),
-        ],
-        "moved": [Key("moved source", "source"), Key("target", "target")],
-        "pattern": [
-            Key("a dartboard on the source, before and after the map", "source", "area"),
-            Key("target", "target"),
-        ],
-    }[picture]
-    shown = {
-        Key("true density", "source" if picture == "arrows" else "target", "glow"): (
-            ground.densities and picture != "pattern"
-        ),
-        Key("coupling", "muted", "line"): picture == "arrows" and ground.shows_coupling,
-        Key("gets too little; a dot's area is its mass", "target", "ring"): picture == "arrows"
-        and any(misplaced(solution) >= NOTABLY_MISPLACED for solution in solutions),
-        Key("dropped", "source", "cross"): picture != "pattern"
-        and any(solution.dropped.any() for solution in solutions),
-        Key("beyond the edge", "ink", "beyond"): ground.plane.crops or picture == "pattern",
-        Key("true map", "truth", "dashes" if picture == "pattern" else "line"): (
-            ground.truth is not None and (ground.with_truth or picture == "pattern")
-        ),
-    }
-    return Legend((*keys, *(key for key, is_shown in shown.items() if is_shown)))
-
-
-def order_of(exact: Solution, frame: CloudFrame, bench: Workbench) -> Order:
+def _order_of(exact: Solution, frame: CloudFrame, bench: Workbench) -> Order:
     """Return the order that all plans on screen share."""
     order, clouds = bench.call("order", plan_order, exact, frame.plane), frame.clouds
     if not is_by_class(frame):
@@ -195,7 +154,7 @@ def _draw_column(
     finished = work.result is not None
     # An exported figure has no score under it to say so.
     remark = "" if solution.converged else "not converged" if finished else "still refining"
-    order, ground = order_of(exact, frame, bench), ground_of(frame, bench)
+    order, ground = _order_of(exact, frame, bench), ground_of(frame, bench)
     frame.items |= bench.remember(
         f"{name} items",
         (solution, is_by_class(frame)),

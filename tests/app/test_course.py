@@ -37,8 +37,10 @@ def numbers_in(text):
 def table(frame, panel):
     """The numbers in a table's cells, without its headings and margins."""
     rows = (row[1:] for row in frame.items[panel].rows[1:])
-    cells = ([each.text.replace("−", "-") for each in row if each.look != "margin"] for row in rows)
-    return np.array([row for row in cells if row], int)
+    cells = ([each.text for each in row if each.look != "margin"] for row in rows)
+    return np.array(
+        [[each.replace("−", "-").rstrip("✓✕") for each in row] for row in cells if row], int
+    )
 
 
 def steppers(frame, panel):
@@ -241,6 +243,8 @@ def test_5_prices(lesson):
     lesson.gives("A … price … {}", price(*twice))
     lesson.says("2→A … tick", look(*twice) == "level" != look("ht_0"))
     lesson.says(f"{price(*thrice)} … cross", look(*thrice) == "over")
+    for steps, mark in ((twice, "✓"), (thrice, "✕")):  # Colour is not all that tells them apart.
+        assert lesson.frame(*steps).items["charges"].rows[2][1].text.endswith(mark)
     raised = lesson.frame(*twice, *["hs_0"] * 8, *["ht_1"] * 10, *["ht_2"] * 5)
     earned, least = totals(raised)
     is_allowed = (table(raised, "charges") <= costs).all()

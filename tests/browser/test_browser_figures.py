@@ -105,7 +105,7 @@ def test_a_figure_leaves_out_the_hints_on_what_to_drag(visit, tmp_path):
     hint = page.locator(".hint", has_text="Drag").inner_text()
     open_tab(page, "Figure")
     figure = ElementTree.parse(download(page, "Save as SVG", tmp_path)).getroot()
-    words = " ".join(each.text for each in figure.iter(f"{SVG}text"))
+    words = " ".join(figure.itertext())
     assert "densities" in words and hint.split()[0] not in words
 
 

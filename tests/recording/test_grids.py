@@ -135,7 +135,7 @@ def test_a_links_defaults_follow_the_data_again():
     ("page", "kept", "values", "says"),
     [
         ("transport", "sigma lam size seed", {}, "can hold 2,000"),
-        ("regularizers", "sigma lam nu epsilon gamma", {}, "can hold 200,000"),
+        ("regularizers", "sigma lam nu epsilon gamma", {"view": "none"}, "can hold 200,000"),
         ("by-hand", "edits task", {}, "only alone"),
     ],
 )

@@ -12,7 +12,7 @@ from scipy.spatial import Delaunay, QhullError
 
 from kmeot_core.basics.checks import Array, Indices
 
-from ...drawing.scene import Layer, Patches, Points, Scene, Stroke
+from ...drawing.scene import Extent, Layer, Patches, Points, Scene, Stroke
 from .map_scenes import Ground, crowding
 from .plane import Plane, extent_of
 
@@ -64,6 +64,7 @@ class Pattern:
         even, spreads, directions = np.linalg.svd(plane.source[rows] - centre, full_matrices=False)
         if spreads[1] <= 1e-6 * spreads[0]:
             return None
+        # The triangles are drawn where the cloud is round, so that they do not depend on its units.
         even, shape = even @ directions, directions.T * spreads @ directions
         try:
             mesh = Delaunay(even)
@@ -85,6 +86,16 @@ class Pattern:
     def _carried(self, ends: Array) -> Array:
         return np.einsum("ki,kij->kj", self.weights, ends[self.triangles])
 
+    def _with_key(self, extent: Extent) -> tuple[Extent, Array]:
+        """Widen a picture for a small copy of the unwarped board, and put that at its top left."""
+        left, right, bottom, top = extent
+        small = self.xy - self.xy.min(axis=0)
+        small *= _KEY_SHARE * max(right - left, top - bottom) / small.max()
+        width, height = small.max(axis=0).tolist()
+        left -= 0.55 * width
+        inset = 0.06 * (right - left)
+        return (left, right, bottom, top), small + np.array([left + inset, top - inset - height])
+
     def scene(self, title: str, ends: Array, ground: Ground, *, plays: bool = False) -> Scene:
         """Draw the board carried to the source points' `ends`. A dropped point leaves a hole.
 
@@ -92,29 +103,18 @@ class Pattern:
         """
         (_, corners, opacities, rim), plane = _unit_board(), ground.plane
         radii = np.linalg.norm(plane.target - np.median(plane.target, axis=0), axis=1)
-        is_near = ~plane.outliers[1] & (radii <= np.quantile(radii, _TARGETS_IN_VIEW))
-        xy, bulk = self._carried(ends), plane.target[is_near]
+        bulk = plane.target[~plane.outliers[1] & (radii <= np.quantile(radii, _TARGETS_IN_VIEW))]
         outline = [] if ground.truth is None else [self._carried(ground.truth)[rim]]
-        left, right, bottom, top = extent_of(bulk, *outline, margin=0.08)
-        centred = self.xy - self.xy[0]
-        small = (
-            centred * _KEY_SHARE * max(right - left, top - bottom) / np.ptp(centred, axis=0).max()
-        )
-        left -= 0.55 * np.ptp(small[:, 0])
-        inset = 0.06 * (right - left)
-        key = small + np.array([left + inset - small[:, 0].min(), top - inset - small[:, 1].max()])
-        kept = ~np.isnan(xy[corners, 0]).any(axis=1)
-        looks = corners[kept], self.colours[kept], opacities[kept]
+        extent, key = self._with_key(extent_of(bulk, *outline, margin=0.08))
+        xy = self._carried(ends)
+        is_whole = ~np.isnan(xy[corners, 0]).any(axis=1)
+        whole = corners[is_whole], self.colours[is_whole], opacities[is_whole]
+        start = self.xy - self.xy[0] + bulk.mean(axis=0) if plays else None
         layers: list[Layer] = [
             Patches("the pattern on the source", key, corners, self.colours, opacities),
-            Patches(
-                "the warped pattern",
-                np.nan_to_num(xy),
-                *looks,
-                centred + bulk.mean(axis=0) if plays else None,
-            ),
+            Patches("the warped pattern", np.nan_to_num(xy), *whole, start),
             *(Stroke("true map", each, "truth", width=1.6, dashed=True) for each in outline),
             Points("target", plane.target, "target", size=1.6 * crowding(len(bulk)), side="target"),
         ]
         scene = plane.scene(f"{title}: the warped pattern", layers, description=_DESCRIPTION)
-        return replace(scene, extent=(left, right, bottom, top), crops=True)
+        return replace(scene, extent=extent, crops=True, axis_names=None)

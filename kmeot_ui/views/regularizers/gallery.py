@@ -79,7 +79,7 @@ GALLERY = {name: METHODS[name] for name in SHOWCASES}
 def gallery_panels() -> Iterator[Panel]:
     for name in GALLERY:
         yield from panels_of(name)
-        yield Words(f"{name}-purpose", "What the method is for, and a button for its best case.")
+        yield Words(f"{name}-purpose", 'What it is for. Its panels need view = "gallery".')
 
 
 def _at_equal_smoothing(

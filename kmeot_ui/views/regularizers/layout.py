@@ -51,7 +51,8 @@ match_and_play: list[Part] = [
     Button("Match smoothing", "match"),
     Tools("play"),
 ]
-beside_the_gallery = [name for name in (*DATA_CONTROLS, *sliders, "by_class") if name != "data"]
+looks = "by_class", "truth", "grid", "background"
+beside_the_gallery = [name for name in (*DATA_CONTROLS, *sliders, *looks) if name != "data"]
 gallery_settings = Drawer(
     "More", [Controls(beside_the_gallery, when_active=True), Controls(["cost"])]
 )

@@ -76,7 +76,7 @@ def _start(values: dict[str, Any], bench: Workbench) -> CloudFrame:
 def _draw(frame: CloudFrame, bench: Workbench) -> None:
     values, view = frame.values, frame.values["view"]
     if view == "gallery":
-        frame.active += looks_that_apply(frame)
+        frame.active += ["background", *looks_that_apply(frame)]
         draw_gallery(frame, bench)
         return
     columns = columns_on_screen(values)

@@ -34,7 +34,7 @@ LAYOUT = Layout(
     TRANSPORT,
     head=[
         Box("lead", [Prose(QUESTION)]),
-        Box("sets", [Tabs("data", ["gaussians", "moons", "bands"]), YOUR_DATA]),
+        Box("sets", [Tabs("data", ["gaussians", "moons"]), YOUR_DATA]),
         ACTIONS,
     ],
     rail=[
