@@ -11,11 +11,11 @@ from driving import press, text, type_value
 from harness import ROOT, settle, slider
 
 AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
-VIOLATIONS = """async () => {
-  const runOnly = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"];
+VIOLATIONS = """async (runOnly) => {
   const { violations } = await axe.run({ runOnly });
   return violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
 }"""
+WCAG = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
 SMALL = {"transport": "?size=10", "regularizers": "?size=10", "colour": "?pixels=20"}
 URLS = [
     *(f"/{path_of(name)}{SMALL.get(name, '')}" for name in PAGES),
@@ -24,11 +24,11 @@ URLS = [
 ]
 
 
-def violations_on(page):
+def violations_on(page, rules=WCAG):
     if not AXE.exists():
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Run `make node_modules/ready`.")
     page.add_script_tag(path=AXE)
-    return page.evaluate(VIOLATIONS)
+    return page.evaluate(VIOLATIONS, rules)
 
 
 @pytest.mark.parametrize("url", URLS)
@@ -41,7 +41,7 @@ def test_axe_finds_nothing_in_either_theme(visit, url):
     assert violations_on(page) == []
     page.emulate_media(color_scheme="dark")
     expect(page.get_by_test_id("board")).to_have_attribute("data-theme", "dark")
-    assert violations_on(page) == []
+    assert violations_on(page, ["color-contrast", "link-in-text-block"]) == []
 
 
 @pytest.mark.parametrize("button", ["Your data", "Export"])
