@@ -1,4 +1,4 @@
-"""How the pictures of two clouds look: the settings for it, and what all methods' then share."""
+"""How the pictures of two clouds look: their settings, and the parts that all methods share."""
 
 from functools import partial
 
