@@ -18,6 +18,12 @@ PATHS = [
     "/regularizers?view=none",
     "/adaptation?step=move#ε′",
     "/one-dimension?display=between#Time",
+    "/sinkhorn?example=line",
+    "/sinkhorn?example=convergence",
+    "/sinkhorn?example=convergence&arithmetic=logarithms",
+    "/distances?study=flow",
+    "/barycenters?averaged=line",
+    "/barycenters?averaged=atoms",
     "/lessons?lesson=10-Embeddings-and-sigma",
 ]
 IDLE_RATE = """async () => {

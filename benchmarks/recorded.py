@@ -3,6 +3,7 @@
 import tempfile
 import time
 from pathlib import Path
+from urllib.parse import parse_qsl
 
 from kmeot_ui.menu import LAYOUTS
 from kmeot_ui.recording.document import Surroundings, page_document
@@ -12,13 +13,16 @@ from kmeot_ui.recording.recorder import Recorder
 from kmeot_ui.workers.pool import POOL
 from tests.support.harness import chromium, new_page, panel
 
-# The page, the controls to keep, the slider to move and the picture that follows it.
+# The page with any view, the controls to keep, the slider to move and the picture that follows it.
 CASES = [
     ("transport", ["sigma", "epsilon"], "σ", "kme-arrows"),
     ("transport", ["sigma", "lam", "epsilon"], "σ", "kme-arrows"),
     ("regularizers", ["smoothing"], "Smoothing", "sinkhorn-arrows"),
     ("adaptation", ["angle"], "Angle", "distances"),
     ("colour", ["sigma", "epsilon"], "σ", "kme-photo"),
+    ("sinkhorn?example=line", ["iteration", "scaled_last"], "Iteration", "plan"),
+    ("barycenters", ["towards_right", "towards_top"], "Weight across", "barycenter"),
+    ("distances?study=flow", ["flow_time", "sigma", "epsilon"], "Time", "mmd-flow"),
 ]
 # Moves the slider by one stop for each of the display's frames, or else leaves it alone.
 PAINTED = """async ([label, name, moves]) => {
@@ -36,12 +40,13 @@ PAINTED = """async ([label, name, moves]) => {
 }"""
 
 
-def made(name, kept, folder):
-    layout = LAYOUTS[name]
+def made(address, kept, folder):
+    name, _, query = address.partition("?")
+    layout, values = LAYOUTS[name], dict(parse_qsl(query))
     # A server and its workers have done their imports.
     layout.page.frame({"size": 8}, with_sweeps=False)
-    Recorder(grid_of(layout, {}, {kept[0]: ()}, quick=True), POOL).result()
-    grid = grid_of(layout, {}, dict.fromkeys(kept, ()))
+    Recorder(grid_of(layout, values, {kept[0]: ()}, quick=True), POOL).result()
+    grid = grid_of(layout, values, dict.fromkeys(kept, ()))
     expected, start = estimate(grid), time.perf_counter()
     document = page_document(Recorder(grid, POOL).result(), Surroundings())
     size = (path := folder / f"{name}.html").write_bytes(document.encode())

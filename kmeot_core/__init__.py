@@ -19,13 +19,11 @@ Examples
 import logging
 
 from .assessment import assess
+from .barycenters.clouds import barycenter
 from .baselines.emd import solve_emd
+from .baselines.iterations import sinkhorn_history, solve_truncated
 from .baselines.quadratic import solve_quadratic
-from .baselines.regularized import (
-    solve_group_lasso,
-    solve_partial,
-    solve_truncated,
-)
+from .baselines.regularized import solve_group_lasso, solve_partial
 from .baselines.sinkhorn import solve_sinkhorn
 from .baselines.unbalanced import solve_unbalanced
 from .basics.checks import InputError
@@ -53,6 +51,7 @@ __all__ = [
     "Solution",
     "Table",
     "assess",
+    "barycenter",
     "fit_classifier",
     "hot_da",
     "jdot",
@@ -62,6 +61,7 @@ __all__ = [
     "read_pair",
     "read_points",
     "sinkhorn_divergence",
+    "sinkhorn_history",
     "solve_emd",
     "solve_group_lasso",
     "solve_kme",

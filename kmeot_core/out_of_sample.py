@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -13,11 +13,7 @@ from .problem import Problem
 _PAIRS_PER_BATCH = 100_000  # A batch of this size stays in the processor's cache.
 
 
-@dataclass(frozen=True, eq=False)
 class OutOfSample(ABC):
-    # The dual potential g of the targets that have weight is kept here, if the method has one.
-    target_potential: Array | None = field(default=None, kw_only=True)
-
     @abstractmethod
     def weights(self, problem: Problem, points: Array) -> Array:
         """Return each point's weights over the targets, in a row that sums to 1."""

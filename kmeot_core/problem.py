@@ -32,6 +32,9 @@ PRECOMPUTED = "precomputed"
 # A cost this little below 0 is rounding, even from single precision.
 _ROUNDING = 1e-6
 
+# The dual potentials f of the source and g of the target.
+Potentials = tuple[Array, Array]
+
 
 @dataclass(frozen=True, eq=False, init=False, repr=False)
 class Problem:
@@ -280,3 +283,23 @@ def whole_plan(problem: Problem, plan: Array) -> Array:
     whole = np.zeros((len(problem.source), len(problem.target)))
     whole[np.ix_(problem.source_weights > 0, problem.target_weights > 0)] = plan
     return whole
+
+
+def whole_potentials(problem: Problem, f: Array, g: Array) -> Potentials:
+    """Extend potentials of `weighted_part(problem)` to the points of zero weight.
+
+    Each gets the largest value at which f_i + g_j <= C_ij, or 0 if all its pairs are forbidden.
+    """
+
+    def extended(known: Array, has_weight: Mask, cost: Array, other: Array) -> Array:
+        largest = (cost - other).min(axis=1)
+        whole = np.where(largest < np.inf, largest, 0.0)
+        whole[has_weight] = known
+        return whole
+
+    rows, columns = problem.source_weights > 0, problem.target_weights > 0
+    if not rows.all():
+        f = extended(f, rows, problem.cost_matrix[:, columns], g)
+    if not columns.all():
+        g = extended(g, columns, problem.cost_matrix.T, f)
+    return frozen(f), frozen(g)

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from .basics.barycentres import barycentres
 from .basics.checks import Array, InputError, Mask, as_points, frozen
 from .out_of_sample import OutOfSample
-from .problem import Problem, marginal_error, paid
+from .problem import Potentials, Problem, marginal_error, paid
 
 UNMAPPED_SHARE = 1e-3
 
@@ -46,6 +46,11 @@ class Solution:
     coefficients : ndarray of shape (m, n) or None
         For KME, the matrix B by which a new point x gives target j the weight sum_i k(x, x_i) B_ij,
         up to a factor. Other methods have None.
+    potentials : (ndarray of shape (m,), ndarray of shape (n,)) or None
+        The dual potentials (f, g), or None for a method that has none. For Sinkhorn, stopped or
+        not, and for unbalanced transport, P_ij = a_i b_j exp((f_i + g_j - C_ij) / epsilon). For
+        quadratic transport P_ij = max(f_i + g_j - C_ij, 0) / gamma. For EMD f_i + g_j <= C_ij, with
+        equality wherever mass moves. Adding a constant to f and taking it off g changes no plan.
 
     Examples
     --------
@@ -70,6 +75,7 @@ class Solution:
     parameters: Mapping[str, Any]
     out_of_sample: OutOfSample = field(repr=False)
     coefficients: Array | None = field(default=None, repr=False)
+    potentials: Potentials | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
         frozen(self.plan)
@@ -186,3 +192,10 @@ def map_error(moved: Array, truth: Array, weights: Array | None = None) -> float
     if not (mapped := ~np.isnan(errors)).any():
         return math.nan
     return float(np.average(errors[mapped], weights=None if weights is None else weights[mapped]))
+
+
+def target_potential(solution: Solution) -> Array | None:
+    """Return the potential g of the targets that have weight, from which other solves can start."""
+    if solution.potentials is None:
+        return None
+    return solution.potentials[1][solution.problem.target_weights > 0]

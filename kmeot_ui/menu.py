@@ -5,6 +5,7 @@ from pathlib import Path
 from . import ROOT
 from .engine.layout import Layout
 from .views.adaptation import layout as adaptation
+from .views.barycenters import layout as barycenters
 from .views.by_hand import layout as by_hand
 from .views.colour import layout as colour
 from .views.dimension import layout as dimension
@@ -12,18 +13,19 @@ from .views.distances import layout as distances
 from .views.one_dimension import layout as one_dimension
 from .views.papers import layout as papers
 from .views.regularizers import layout as regularizers
+from .views.sinkhorn import layout as sinkhorn
 from .views.transport import layout as transport
 
 # The pages under each of the menu's headings. Those under none stand in the bar itself.
 GROUPS = {
     "": (transport, adaptation, regularizers),
-    "Foundations": (by_hand, one_dimension, distances),
+    "Foundations": (by_hand, one_dimension, sinkhorn, distances, barycenters),
     "Experiments": (dimension, colour, papers),
 }
 LAYOUTS: dict[str, Layout] = {
     each.LAYOUT.page.name: each.LAYOUT for group in GROUPS.values() for each in group
 }
-_TITLES = {"lessons": "Course", "dimension": "High dimensions"}
+_TITLES = {"lessons": "Course", "dimension": "High dimensions", "sinkhorn": "Sinkhorn's algorithm"}
 PAGES = {name: layout.page for name, layout in LAYOUTS.items()}
 
 

@@ -9,7 +9,7 @@ from kmeot_core import Solution, solve_emd
 from kmeot_core.basics.checks import as_choice
 
 from .catalog.clouds import Clouds
-from .catalog.methods import METHODS
+from .catalog.methods import METHODS, status_short_of_convergence
 from .drawing.figures import figure
 from .drawing.palette import FIRST_PLACE, PALETTES, coloured
 from .two_clouds.scenes.map_scenes import Ground, arrow_scene, moved_scene
@@ -69,7 +69,8 @@ def plot(solution: Solution, kind: str = "arrows", theme: str = "light") -> go.F
     else:
         draw = arrow_scene if kind == "arrows" else moved_scene
         scene = draw(title, solution, Ground(plane, np.full(len(plane.source), FIRST_PLACE + 2)))
-    drawn = figure(replace(scene, remark="" if solution.converged else "not converged"), None)
+    status = status_short_of_convergence(solution.method, solution.parameters)
+    drawn = figure(replace(scene, remark="" if solution.converged else status), None)
     drawn["data"] = [trace for trace in drawn["data"] if trace["x"]]
     drawn["layout"] |= {"paper_bgcolor": "paper", "plot_bgcolor": "paper", "font": {"color": "ink"}}
     return go.Figure(coloured(drawn, theme))

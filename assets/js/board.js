@@ -219,14 +219,17 @@ export class Board {
     this.edit([...this.state.steps, step]);
   }
 
-  /** Moves a slider to its nearest stop, as a drag would. @param {string} name @param {number} wanted */
-  slide(name, wanted) {
-    const setting = this.state.setting(name);
-    if (setting.kind !== "Number" || !setting.step) throw new TypeError(`${name} has no stops.`);
-    const { low, high, step } = setting;
-    const stop = step * Math.round(Math.min(Math.max(wanted, low), high) / step);
-    const value = Number(stop.toPrecision(12));
-    if (value !== this.number(name)) this.set({ [name]: value }, { dragging: true });
+  /** Moves sliders to their nearest stops, as a drag would. @param {Record<string, number>} wanted */
+  slide(wanted) {
+    const stops = Object.entries(wanted).map(([name, number]) => {
+      const setting = this.state.setting(name);
+      if (setting.kind !== "Number" || !setting.step) throw new TypeError(`${name} has no stops.`);
+      const { low, high, step } = setting;
+      const stop = step * Math.round(Math.min(Math.max(number, low), high) / step);
+      return /** @type {const} */ ([name, Number(stop.toPrecision(12))]);
+    });
+    const changes = stops.filter(([name, stop]) => stop !== this.number(name));
+    if (changes.length) this.set(Object.fromEntries(changes), { dragging: true });
   }
 
   matchSmoothing() {

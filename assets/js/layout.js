@@ -190,11 +190,9 @@ export class Layout {
   }
 
   /** From a slide, a link opens a tab of its own. @param {Link} link */
-  #link({ label, page }) {
-    const node = element("a", { target: isInFrame ? "_blank" : "_self" }, label);
-    if (page) node.href = page;
-    else this.link = node;
-    return node;
+  #link({ label }) {
+    this.link = element("a", { target: isInFrame ? "_blank" : "_self" }, label);
+    return this.link;
   }
 
   /** @param {string} setting */

@@ -60,6 +60,7 @@ export interface Scaled {
   whole: boolean;
   follows: string | null;
   needs: string[];
+  reach: number;
 }
 export interface Switch {
   kind: "Switch";
@@ -199,6 +200,12 @@ export interface Grip {
   setting: string;
   factor: number;
 }
+export interface Triangle {
+  kind: "Triangle";
+  extent: Extent;
+  across: string;
+  up: string;
+}
 export type Layer =
   | Points
   | Lines
@@ -212,7 +219,8 @@ export type Layer =
   | Photo
   | Recolouring
   | Hotspot
-  | Grip;
+  | Grip
+  | Triangle;
 
 export interface Scene {
   kind: "Scene";
@@ -476,7 +484,6 @@ export interface ToolsPart {
 export interface Link {
   kind: "Link";
   label: string;
-  page: string;
 }
 export interface Button {
   kind: "Button";
@@ -660,6 +667,7 @@ export interface Frame {
   inUse: string[];
   isEdited: boolean;
   offered: Record<string, string[]>;
+  worthKeeping: string[];
   settingsOf: Record<string, string[]>;
   proposal: Proposal | null;
   link: Record<string, string>;

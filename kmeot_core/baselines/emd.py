@@ -12,7 +12,7 @@ import numpy as np
 from ..basics.checks import Array, Indices, InputError
 from ..basics.scales import lower_median
 from ..out_of_sample import NoMap
-from ..problem import Problem, paid, weighted_part, whole_plan
+from ..problem import Potentials, Problem, paid, weighted_part, whole_plan, whole_potentials
 from ..solution import Solution
 
 _NO_MAP = (
@@ -26,8 +26,6 @@ _NO_PLAN = (
 _MOST_RUNS = 12
 _WORTH_CUTTING = 1e3
 _TOLERANCE = 1e-6  # The gap may be this share of what a usual pair of the plan costs.
-
-Potentials = tuple[Array, Array]
 
 
 @dataclass(frozen=True)
@@ -185,7 +183,7 @@ def solve_emd(problem: Problem) -> Solution:
     Returns
     -------
     Solution
-        An optimal coupling, whose `gap` is proven by the dual potentials. It has no map for new
+        An optimal coupling, whose `gap` is proven by its `potentials`. It has no map for new
         points.
 
     Raises
@@ -215,5 +213,6 @@ def solve_emd(problem: Problem) -> Solution:
         converged=exact.converged,
         gap=exact.gap,
         parameters={},
-        out_of_sample=NoMap(_NO_MAP, target_potential=exact.reduced.g),
+        out_of_sample=NoMap(_NO_MAP),
+        potentials=whole_potentials(problem, exact.reduced.f, exact.reduced.g),
     )

@@ -6,7 +6,7 @@ from scipy.spatial.distance import cdist
 from ..basics.checks import Array
 from ..basics.kernels import log_kernel
 from ..problem import weighted_part
-from ..solution import Solution
+from ..solution import Solution, target_potential
 from .sinkhorn import soft_minima
 
 
@@ -45,7 +45,8 @@ def potential(solution: Solution, side: int, points: Array) -> Array | None:
         excess, kernel = _excess_and_kernel(solution, side, points)
         lam, nu = (float(_setting(solution, name, side)) for name in ("lam", "nu"))
         return -2 * (kernel * (lam + nu * kernel)) @ excess
-    if (g := solution.out_of_sample.target_potential) is None:
+    # Only these two have potentials that are each other's c-transforms.
+    if solution.method not in ("emd", "sinkhorn") or (g := target_potential(solution)) is None:
         return None
     part, epsilon = weighted_part(solution.problem), solution.parameters.get("epsilon")
 

@@ -10,7 +10,15 @@ from ..basics.checks import Array, Mask, as_positive
 from ..basics.factors import cholesky, solve_factored
 from ..basics.weights import effective_size
 from ..out_of_sample import no_map
-from ..problem import Problem, marginal_error, paid, weighted_part, whole_plan
+from ..problem import (
+    Potentials,
+    Problem,
+    marginal_error,
+    paid,
+    weighted_part,
+    whole_plan,
+    whole_potentials,
+)
 from ..solution import Solution
 from .emd import ReducedCost, exact_plan
 from .taming import Tamed
@@ -73,24 +81,34 @@ def solve_quadratic(problem: Problem, gamma: float | None = None) -> Solution:
     # The lighter a point is, the less the regularizer bears on it.
     widest = _WIDEST * min(a.min() / a.max(), b.min() / b.max())
     tamed = Tamed.of(a, b, cost, gamma * min(a.max(), b.max()), widest)
-    plan = tamed.cleared(_plan(a, b, tamed.reduced.cost / gamma, _TOLERANCE, _MOST_STEPS))
+    plan, f, g = _plan(a, b, tamed.reduced.cost / gamma, _TOLERANCE, _MOST_STEPS)
+    plan, potentials = (
+        tamed.cleared(plan),
+        (tamed.reduced.f + gamma * f, tamed.reduced.g + gamma * g),
+    )
     # The plan is optimal for its own marginals, so those tell how near it is.
     converged = tamed.is_sound and marginal_error(part, plan) < 1e-4
     if not np.isclose(plan.sum(), 1, atol=1e-3):  # Rounding has left no plan at all.
         plan = exact_plan(a, b, cost).plan
-    return _solution(problem, part, gamma, plan, converged=converged)
+    return _solution(problem, part, gamma, plan, potentials, converged=converged)
 
 
 def quadratic_draft(problem: Problem, potential: Array, gamma: float) -> Solution:
     """Draft a quadratic plan in a few steps from EMD's target potential, which is near its own."""
     part = weighted_part(problem)
     cost = ReducedCost.of(part.cost_matrix - potential).cost / gamma
-    plan = _plan(part.source_weights, part.target_weights, cost, _DRAFT_TOLERANCE, _DRAFT_STEPS)
-    return _solution(problem, part, gamma, plan, converged=False)
+    plan = _plan(part.source_weights, part.target_weights, cost, _DRAFT_TOLERANCE, _DRAFT_STEPS)[0]
+    return _solution(problem, part, gamma, plan, None, converged=False)
 
 
 def _solution(
-    problem: Problem, part: Problem, gamma: float, plan: Array, *, converged: bool
+    problem: Problem,
+    part: Problem,
+    gamma: float,
+    plan: Array,
+    potentials: Potentials | None,
+    *,
+    converged: bool,
 ) -> Solution:
     return Solution(
         problem,
@@ -101,13 +119,17 @@ def _solution(
         gap=None,
         parameters={"gamma": gamma},
         out_of_sample=no_map("Quadratic"),
+        potentials=potentials and whole_potentials(problem, *potentials),
     )
 
 
-def _plan(a: Array, b: Array, cost: Array, tolerance: float, most_steps: int) -> Array:
-    """Find the optimal coupling for a gamma of 1, by damped Newton steps on the dual."""
+def _plan(
+    a: Array, b: Array, cost: Array, tolerance: float, most_steps: int
+) -> tuple[Array, Array, Array]:
+    """Find the optimal coupling for a gamma of 1 and its potentials, by damped Newton steps."""
     if len(b) > len(a):  # Newton's system has one unknown a column.
-        return _plan(b, a, cost.T, tolerance, most_steps).T
+        plan, g, f = _plan(b, a, cost.T, tolerance, most_steps)
+        return plan.T, f, g
     potential, damping = np.zeros(len(b)), 0.1
     plan, value = _best_for(potential, a, b, cost)
     for _ in range(most_steps):
@@ -125,7 +147,8 @@ def _plan(a: Array, b: Array, cost: Array, tolerance: float, most_steps: int) ->
             damping *= 2
         potential += step
         plan, value, damping = trial, trial_value, damping / 2
-    return plan
+    # Where mass moves it is f_i + g_j - C_ij, and elsewhere it is no less than that.
+    return plan, (plan + cost - potential).min(axis=1), potential
 
 
 def _best_for(potential: Array, a: Array, b: Array, cost: Array) -> tuple[Array, float]:

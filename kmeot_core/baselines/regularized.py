@@ -1,22 +1,20 @@
-"""Partial transport, the group lasso, and Sinkhorn's iteration stopped early.
+"""Partial transport and the group lasso.
 
 Where POT solves one of them, it sees a cost without units, and its result is checked here.
 """
-
-from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import rel_entr
 
-from ..basics.checks import Array, InputError, as_count, as_positive
+from ..basics.checks import Array, InputError, as_positive
 from ..basics.process_settings import quietly
-from ..out_of_sample import BarycentricMap, no_map
+from ..out_of_sample import no_map
 from ..problem import Problem, marginal_error, paid, weighted_part, whole_plan
 from ..solution import Solution
 from ..steps import finish
 from .emd import exact_plan
-from .sinkhorn import as_epsilon, entropic_plan, soft_minima, weigh_targets, without_floor
+from .sinkhorn import as_epsilon, entropic_plan
 from .taming import Tamed
 
 # POT's solver loses its way among costs of more than this many times the regularizer's.
@@ -26,10 +24,6 @@ _WIDEST = 1e3
 def default_eta(problem: Problem) -> float:
     """Return the default weight of the group lasso."""
     return 0.5 * problem.scales.breadth
-
-
-def _meets_marginals(part: Problem, plan: Array) -> bool:
-    return marginal_error(part, plan) < 1e-4
 
 
 def solve_partial(problem: Problem, mass: float = 0.8) -> Solution:
@@ -210,73 +204,8 @@ def solve_group_lasso(
         "group-lasso",
         whole_plan(problem, plan),
         objective=value(plan) + paid(part.cost_matrix - cost, plan),
-        converged=is_close and tamed.is_sound and _meets_marginals(part, plan),
+        converged=is_close and tamed.is_sound and marginal_error(part, plan) < 1e-4,
         gap=gap,
         parameters={"epsilon": epsilon, "eta": eta},
         out_of_sample=no_map("Group-lasso"),
-    )
-
-
-def solve_truncated(problem: Problem, epsilon: float | None = None, steps: int = 1) -> Solution:
-    """Stop Sinkhorn's plain iteration after a given number of steps.
-
-    The iteration starts from a_i b_j exp(-C_ij / epsilon). Odd steps scale the rows to the weights
-    a, and even steps scale the columns to b. In the limit the plan minimises
-    <C, P> + epsilon KL(P | a b') over the couplings, as in `solve_sinkhorn`.
-
-    Parameters
-    ----------
-    problem : Problem
-        The clouds, their weights and the cost C, which must be finite.
-    epsilon : float, optional
-        The weight of the entropy, above 0 and in the cost's units. None takes the default of
-        `solve_sinkhorn`.
-    steps : int, default 1
-        The number of scalings, from 1 to a million.
-
-    Returns
-    -------
-    Solution
-        The plan after the last step, with a map for new points and no `gap`. It has converged if
-        both marginals are already within 1e-4.
-
-    Raises
-    ------
-    InputError
-        If a setting is out of range, or a cost is infinite.
-
-    Examples
-    --------
-    After one step both points crowd on to the nearer target. Later steps even that out.
-
-    >>> from kmeot_core import Problem, solve_truncated
-    >>> problem = Problem([0, 1], [2, 3])
-    >>> for steps in (1, 101):
-    ...     plan = solve_truncated(problem, epsilon=1, steps=steps).plan
-    ...     print(plan.sum(axis=0).round(2).tolist())
-    [0.97, 0.03]
-    [0.5, 0.5]
-    """
-    part = weighted_part(problem)
-    part.need_finite_costs("Sinkhorn's plain iteration")
-    epsilon = as_epsilon(epsilon, part)
-    a, b, cost = part.source_weights, part.target_weights, part.cost_matrix
-    g = np.zeros(len(b))
-    for step in range(as_count(steps, "steps", 1, 10**6)):
-        if step % 2 == 0:
-            f, rows = soft_minima(cost - g, b, epsilon)
-            plan = a[:, None] * without_floor(rows)
-        else:
-            g, columns = soft_minima(cost.T - f, a, epsilon)
-            plan = without_floor(columns.T) * b
-    objective = float(np.vdot(cost, plan) + epsilon * rel_entr(plan, np.outer(a, b)).sum())
-    return Solution(
-        problem,
-        "truncated",
-        whole_plan(problem, plan),
-        objective=objective,
-        converged=_meets_marginals(part, plan),
-        gap=None,
-        parameters={"epsilon": epsilon, "steps": steps},
-        out_of_sample=BarycentricMap(partial(weigh_targets, part, g, epsilon)),
     )

@@ -16,10 +16,9 @@ from ..basics.checks import Array, as_positive
 from ..basics.factors import cholesky, solve_factored
 from ..basics.kernels import decay_from_least
 from ..out_of_sample import BarycentricMap
-from ..problem import Problem, weighted_part, whole_plan
-from ..solution import Solution
+from ..problem import Potentials, Problem, weighted_part, whole_plan, whole_potentials
+from ..solution import Solution, target_potential
 from ..steps import Steps, finish
-from .emd import Potentials
 from .taming import Tamed
 
 _TOLERANCE = 1e-9  # The marginals' L1 error may be this large.
@@ -100,7 +99,7 @@ def sinkhorn_steps(
     part = weighted_part(problem)
     epsilon = as_epsilon(epsilon, part)
     a, b, cost = part.source_weights, part.target_weights, part.cost_matrix
-    potential = warm_start.out_of_sample.target_potential if warm_start else None
+    potential = target_potential(warm_start) if warm_start else None
     plan, f, g, converged = yield from entropic_plan(a, b, cost, epsilon, potential)
     return _solution(problem, part, epsilon, plan, (f, g), converged=converged)
 
@@ -138,7 +137,8 @@ def _solution(
         converged=converged,
         gap=max(excess, 0.0),
         parameters={"epsilon": epsilon},
-        out_of_sample=BarycentricMap(partial(weigh_targets, part, g, epsilon), target_potential=g),
+        out_of_sample=BarycentricMap(partial(weigh_targets, part, g, epsilon)),
+        potentials=whole_potentials(problem, f, g),
     )
 
 

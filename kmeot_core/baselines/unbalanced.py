@@ -13,7 +13,7 @@ from scipy.special import kl_div
 from ..basics.checks import Array, as_positive, check_own_pairs
 from ..basics.factors import cholesky, solve_factored
 from ..out_of_sample import BarycentricMap
-from ..problem import Problem, paid, weighted_part, whole_plan
+from ..problem import Problem, paid, weighted_part, whole_plan, whole_potentials
 from ..solution import Solution
 from ..steps import Steps, finish
 from .sinkhorn import as_epsilon, soft_minima, weigh_targets, without_floor
@@ -178,4 +178,5 @@ def unbalanced_steps(
         gap=gap,
         parameters={"epsilon": epsilon, "tau": tau},
         out_of_sample=BarycentricMap(partial(weigh_targets, part, g, epsilon)),
+        potentials=whole_potentials(problem, now.f, g),
     )

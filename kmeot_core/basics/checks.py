@@ -143,14 +143,14 @@ def as_points(
     return frozen(_in_order(points, column_names(values), columns, name))
 
 
-def as_weights(values: ArrayLike | None, count: int, name: str) -> Array:
+def as_weights(values: ArrayLike | None, count: int, name: str, one: str = "point") -> Array:
     """Check weights, and return a read-only copy that sums to 1.
 
     They are uniform when none are given, and 0 where rounding would swallow them.
     """
     weights = np.ones(count) if values is None else as_numbers(values, name)
     if weights.shape != (count,):
-        raise InputError(f"{name} has shape {weights.shape}. Give {count} weights, one a point.")
+        raise InputError(f"{name} has shape {weights.shape}. Give {count} weights, one a {one}.")
     unusable = np.flatnonzero(~np.isfinite(weights) | (weights < 0))
     if len(unusable):
         raise InputError(
@@ -158,7 +158,7 @@ def as_weights(values: ArrayLike | None, count: int, name: str) -> Array:
             "Weights must be finite and not negative."
         )
     if not weights.any():
-        raise InputError(f"{name} are all 0. Give at least one point a positive weight.")
+        raise InputError(f"{name} are all 0. Give at least one {one} a positive weight.")
     weights /= weights.max()
     weights[weights < _LEAST_SHARE * weights.sum()] = 0
     return frozen(weights / weights[weights > 0].sum())  # Zeros would change its rounding.

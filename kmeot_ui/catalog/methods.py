@@ -9,7 +9,7 @@ from kmeot_core.baselines.sinkhorn import default_epsilon, sinkhorn_draft, sinkh
 from kmeot_core.baselines.unbalanced import default_tau, unbalanced_steps
 from kmeot_core.fitted_maps.mapping import default_linear_ridge, default_map_width
 
-from ..engine.settings import Choice, Number, Scaled, Slider, by_name
+from ..engine.settings import Choice, Number, Scaled, Slider, Values, by_name
 from .clouds import LIVE_POINTS
 from .kme import KME, KME_VARIANTS
 from .method import Method, written
@@ -72,7 +72,7 @@ _STEPS = Number(
     default=1,
     low=1,
     high=60,
-    poles=("just begun", "nearly done"),
+    poles=("few", "many"),
     step=1,
     whole=True,
 )
@@ -237,6 +237,16 @@ _DECLARED = (
     ),
 )
 METHODS: dict[str, Method] = {}
+
+
+def stopping_step(name: str, settings: Values) -> int | None:
+    """Return the step after which this method stops on purpose, or None if it aims to converge."""
+    return settings[_STEPS.name] if name == "truncated" else None
+
+
+def status_short_of_convergence(name: str, settings: Values) -> str:
+    step = stopping_step(name, settings)
+    return "not converged" if step is None else f"stopped after step {step}"
 
 
 def add_method(method: Method) -> None:

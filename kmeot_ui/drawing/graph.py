@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from kmeot_core.basics.checks import Array
+
 from .charts import kept_apart
 from .scene import Labels, Layer, Lines, Scene, Stroke
 
@@ -43,6 +45,14 @@ class Axis:
     @property
     def span(self) -> float:
         return self.high - self.low
+
+
+def area(
+    name: str, xs: Array, heights: Array, colour: str, fill: float, width: float = 1.6
+) -> Stroke:
+    """Return a curve with the area under it filled."""
+    outline = np.column_stack([np.r_[xs[0], xs, xs[-1]], np.r_[0, heights, 0]])
+    return Stroke(name, outline, colour, width=width, fill=fill)
 
 
 def _axes(x: Axis, y: Axis) -> list[Layer]:

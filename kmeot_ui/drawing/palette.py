@@ -34,6 +34,8 @@ PALETTES: dict[str, dict[str, Any]] = {
             "grey": ["#ffffff", "#1d2030"],
             "source": ["#e8590c00", "#e8590ca0"],
             "target": ["#1273bd00", "#1273bda0"],
+            "accent": ["#5b46c900", "#5b46c9ff"],
+            "warning": ["#c01c3c00", "#c01c3cff"],
         },
     },
     "dark": {
@@ -55,6 +57,8 @@ PALETTES: dict[str, dict[str, Any]] = {
             "grey": ["#12141c", "#f1f2f8"],
             "source": ["#ff8a5c00", "#ff8a5cb0"],
             "target": ["#56b4e900", "#56b4e9b0"],
+            "accent": ["#9483f000", "#9483f0ff"],
+            "warning": ["#ff8fa300", "#ff8fa3ff"],
         },
     },
 }  # fmt: skip

@@ -180,9 +180,21 @@ class Grip:
     factor: float = 1.0
 
 
+@dataclass(frozen=True)
+class Triangle:
+    """A triangle that stands on the extent's bottom, in which the pointer sets two shares.
+
+    The setting `up` is its share of the height, and `across` its share of the width at that height.
+    """
+
+    extent: Extent
+    across: str
+    up: str
+
+
 Layer = (
     Points | Lines | Stroke | Patches | Bars | Raster | Labels | Reach | Flow | Photo
-    | Recolouring | Hotspot | Grip
+    | Recolouring | Hotspot | Grip | Triangle
 )  # fmt: skip
 
 

@@ -41,5 +41,6 @@ def about_the_frame(frame: Frame, whole_page: Layout) -> dict[str, Any]:
         "inUse": whole_page.controls_in_use(frame),
         "isEdited": bool(frame.values.get("edits")),
         "offered": frame.offered,
+        "worthKeeping": list(frame.worth_keeping),
         "settingsOf": frame.settings_of,
     }

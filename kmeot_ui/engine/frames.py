@@ -35,6 +35,8 @@ class Frame:
     offered: dict[str, list[str]] = field(default_factory=dict)
     # Each method's own settings. One that has a column goes by the column's name.
     settings_of: dict[str, list[str]] = field(default_factory=dict)
+    # The controls that a recording should keep, if the view needs more than its first slider.
+    worth_keeping: Sequence[str] = ()
     # By method, the settings at which it was solved, where they are not the page's.
     own_values: dict[str, dict[str, float]] = field(default_factory=dict)
     # The answer to the pointer's wish for matched smoothing.

@@ -62,10 +62,9 @@ class Tools:
 
 @dataclass(frozen=True)
 class Link:
-    """A link to another `page`, or else to the whole of this one with the current settings."""
+    """A link to the whole of this page, with the current settings."""
 
     label: str
-    page: str = ""
 
 
 @dataclass(frozen=True)
@@ -179,8 +178,12 @@ def row(*panels: str) -> Box:
     return Box("row", titled(*panels))
 
 
+def lead(question: str) -> Box:
+    return Box("lead", [Prose(question)])
+
+
 def page_head(question: str, *data_pickers: Part) -> list[Part]:
-    return [Box("lead", [Prose(question)]), Box("sets", list(data_pickers)), ACTIONS]
+    return [lead(question), Box("sets", list(data_pickers)), ACTIONS]
 
 
 def has_control(page: AnyPage, name: str) -> bool:

@@ -12,8 +12,6 @@ Values = Mapping[str, Any]
 Pair = tuple[float, float]
 
 OWN = "own"
-# A number box reaches this many times past either end of a slider whose range follows the data.
-_REACH = 100
 _LARGEST_COUNT = 1000
 
 
@@ -121,6 +119,8 @@ class Scaled:
     whole: bool = False
     follows: str | None = None
     needs: tuple[str, ...] = ()
+    # Its number box reaches this many times past either end of the slider.
+    reach: float = 100
     default = None
 
     def parse(self, given: object) -> float | None:
@@ -149,7 +149,7 @@ class Scaled:
     def limits(self, automatic: Mapping[str, float]) -> Pair:
         """Return the lowest and highest value that its number box takes, 0 aside."""
         default = automatic[self.name]
-        return default * 10**self.low / _REACH, default * 10**self.high * _REACH
+        return default * 10**self.low / self.reach, default * 10**self.high * self.reach
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from ..catalog.clouds import Clouds
 from ..catalog.data_sets import generated_clouds, shaping_names
 from ..catalog.learners import CLASSIFIER
 from ..catalog.method import Method
-from ..catalog.methods import METHODS
+from ..catalog.methods import METHODS, status_short_of_convergence
 from ..engine.resolving import varied, with_defaults
 from ..engine.settings import Number, Pair, Slider, Values, symbol_of
 from ..engine.sweeps import Sweep
@@ -54,6 +54,12 @@ class Cell:
         The error leaves out dropped points, so dropping the hard ones must win nothing.
         """
         return self.converged and self.metrics["unmapped"] == 0
+
+    @property
+    def shortfall(self) -> str:
+        """A few words on why it has not converged, which are empty if it has."""
+        status = status_short_of_convergence(self.settings["method"], self.settings)
+        return "" if self.converged else status
 
 
 def cell_records(cells: Iterable[Cell | None]) -> Iterator[Values]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from kmeot_core import Solution
 
 from ..catalog.method import Method
-from ..catalog.methods import EMD
+from ..catalog.methods import EMD, status_short_of_convergence
 from ..drawing.items import Absent, Formula, Refusal, Sentence
 from ..drawing.scene import Scene
 from ..engine.layout import Box, Column, Drawer, Part, Place
@@ -153,7 +153,8 @@ def _draw_column(
         return None
     finished = work.result is not None
     # An exported figure has no score under it to say so.
-    remark = "" if solution.converged else "not converged" if finished else "still refining"
+    status = status_short_of_convergence(solution.method, solution.parameters)
+    remark = "" if solution.converged else status if finished else "still refining"
     order, ground = _order_of(exact, frame, bench), ground_of(frame, bench)
     frame.items |= bench.remember(
         f"{name} items",

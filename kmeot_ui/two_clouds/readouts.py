@@ -7,6 +7,7 @@ from kmeot_core import Solution
 from kmeot_core.solution import map_error
 
 from ..catalog.clouds import Clouds
+from ..catalog.methods import stopping_step
 from ..drawing.items import Entry, Formula, Readout
 from ..drawing.numerals import short
 from .measures import MEASURES
@@ -66,6 +67,8 @@ def readout(solution: Solution, clouds: Clouds, seconds: float | None, finished:
     objective = f"The whole objective is {short(solution.objective, 5)}.{bound}"
     if not finished:
         last = Entry("status", "refining…", "A draft. It finishes when you let go.", "busy")
+    elif not solution.converged and (step := stopping_step(solution.method, solution.parameters)):
+        last = Entry("stopped after", f"step {step}", objective)
     elif not solution.converged:
         last = Entry("status", "not converged", f"The solver stopped early.{bound}", "warning")
     elif seconds is None:

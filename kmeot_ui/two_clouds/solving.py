@@ -9,6 +9,7 @@ from kmeot_core import InputError, Solution
 from kmeot_core.basics.checks import Array
 from kmeot_core.kme.forms import FEW_POINTS
 from kmeot_core.kme.sparse_forms import WarmStart
+from kmeot_core.solution import target_potential
 from kmeot_core.steps import Steps
 
 from ..catalog.clouds import Clouds
@@ -30,8 +31,8 @@ class _History:
     """What one method's last solves tell about its next."""
 
     warm_start: WarmStart = field(default_factory=WarmStart)
-    # EMD's potential on the target, which is the same object until the points change.
-    potential: Array | None = None
+    # EMD's solution, which is the same object until the points change.
+    exact: Solution | None = None
     last_solve: tuple[Clouds, Array] | None = None
     small_moves: int = 0
 
@@ -54,10 +55,10 @@ def solve(
     key = clouds, arguments
     history = bench.remember(f"{method.name} history", None, _History)
     exact = frame.solutions.get(EMD.name)
-    potential = exact.out_of_sample.target_potential if exact else None
-    has_new_points, history.potential = potential is not history.potential, potential
+    has_new_points, history.exact = exact is not history.exact, exact
 
     def start() -> Steps[Solution]:
+        potential = target_potential(exact) if exact else None
         # On new points every method starts again, and on many a frame has time only for drafts.
         if method.draft and potential is not None and has_new_points and clouds.size > FEW_POINTS:
             yield method.draft(clouds.problem, potential, **arguments)

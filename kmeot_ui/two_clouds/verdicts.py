@@ -14,7 +14,7 @@ from kmeot_core.solution import map_error
 from ..catalog.clouds import Clouds
 from ..catalog.kme import LAM
 from ..catalog.method import Method
-from ..catalog.methods import EMD, METHODS
+from ..catalog.methods import EMD, METHODS, stopping_step
 from ..drawing.items import Bar, Score, Sentence, Tone
 from ..drawing.numerals import short
 from ..engine.settings import symbol_of
@@ -173,10 +173,20 @@ def score(
     if not finished:
         comparison, tone = "refining…", "busy"
     elif not solution.converged:
-        said = Sentence(
+        said = _why_not_converged(solution)
+    return Score(figure, comparison, tone, bar, said)
+
+
+def _why_not_converged(solution: Solution) -> Sentence:
+    if (step := stopping_step(solution.method, solution.parameters)) is None:
+        return Sentence(
             "It did not converge: the solver stopped early. Try milder settings.", "warning"
         )
-    return Score(figure, comparison, tone, bar, said)
+    right, wrong = ("rows", "columns") if step % 2 else ("columns", "rows")
+    astray = short(100 * misplaced(solution), 2)
+    return Sentence(
+        f"After step {step} the {right} are right. The {wrong} misplace {astray}% of the mass."
+    )
 
 
 def leaders(numbers: Mapping[str, float]) -> list[str]:

@@ -13,7 +13,9 @@ PAGES = {
     "/": ["Pattern", "Moved points", "Embedding"],
     "/by-hand?puzzle=eight": ["The cheapest plan", "Prices"],
     "/one-dimension?form=separable": ["Maps", "Quantiles", "Move or mix"],
-    "/distances": ["From samples", "Sinkhorn between"],
+    "/sinkhorn": ["On a line", "Convergence", "Logarithms"],
+    "/barycenters": ["On a line", "k-means"],
+    "/distances": ["Gradient flows", "From samples", "Sinkhorn between"],
     "/adaptation": ["Move", "Classify", "Other clusterings", "Class flows"],
     "/regularizers?size=12&fourth=kme-separable": [
         "Side by side",

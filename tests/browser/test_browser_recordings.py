@@ -1,6 +1,7 @@
 """Recorded pages, opened from the disk with the network cut."""
 
 import html
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -108,6 +109,47 @@ def test_a_file_shows_the_live_apps_numbers_and_pixels(visit, offline, tmp_path)
     framed = offline(host).frame_locator("iframe")
     slider(framed, "σ").fill("24")
     expect(text(framed, "kme-score")).to_contain_text("Lower σ")
+
+
+def recorded(page, folder, offline):
+    """The page as a file, with the controls that are ticked at first."""
+    page_form(page)
+    file = offline(download(page, "Make the page", folder))
+    settle(file)
+    return file
+
+
+def test_sinkhorns_table_is_scaled_by_its_buttons_live_and_in_a_file(visit, offline, tmp_path):
+    file = recorded(visit("/sinkhorn"), tmp_path, offline)
+    for page in (visit("/sinkhorn?present=1"), file):
+        for side, step in (("rows", 1), ("rows", 1), ("columns", 2), ("rows", 3)):
+            press(page, f"Scale the {side}")
+            expect(box(page, "Step")).to_have_value(str(step))
+            expect(text(page, "finding-table")).to_contain_text(f"The {side} are right")
+    assert faults_on(file, [PROJECTOR, PHONE]) == []
+
+
+def test_play_runs_sinkhorn_to_convergence_live_and_in_a_file(visit, offline, tmp_path):
+    address = "/sinkhorn?example=line&iteration=200"
+    for page in (recorded(visit(address), tmp_path, offline), visit(address)):
+        expect(text(page, "finding-line")).to_contain_text("not yet")
+        page.get_by_role("button", name="Play").click()
+        expect(text(page, "finding-line")).to_contain_text("Both marginals")
+
+
+def test_a_drag_in_the_triangle_sets_the_weights_live_and_in_a_file(visit, offline, tmp_path):
+    address = "/barycenters?averaged=line"
+    for page in (recorded(visit(address), tmp_path, offline), visit(address)):
+        before, area = picture(page, "line-barycenter"), panel(page, "line-triangle").bounding_box()
+        canvas = panel(page, "line-triangle").locator("canvas")
+        page.mouse.move(*middle(page, "line-triangle"))
+        page.mouse.down()
+        expect(canvas).to_have_attribute("aria-label", re.compile("A 25%, B 25%, C 50%"))
+        page.mouse.move(area["x"] + area["width"] + 30, area["y"] + area["height"], steps=3)
+        page.mouse.up()
+        expect(canvas).to_have_attribute("aria-label", re.compile("A 0%, B 100%, C 0%"))
+        settle(page)
+        assert picture(page, "line-barycenter") != before
 
 
 def test_a_file_with_a_visitors_data_says_so_and_keeps_their_text_as_text(visit, offline, tmp_path):

@@ -13,6 +13,7 @@ import pytest
 import kmeot_core
 from kmeot_core import datasets, estimator, map_study
 from kmeot_core.assessment import Assessment
+from kmeot_core.baselines.iterations import History
 from kmeot_core.learners.learned import Learned
 
 EXPORTED = {
@@ -31,6 +32,7 @@ RESULTS = {
         kmeot_core.Solution,
         kmeot_core.Table,
         Assessment,
+        History,
         Learned,
         datasets.Sample,
         map_study.Outcome,

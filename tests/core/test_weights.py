@@ -49,6 +49,8 @@ def numbers_in(result, rows, columns, new):
     """All that a result says about these sources, these targets and some new points."""
     if isinstance(result, float | tuple):
         return [result]
+    if hasattr(result, "after"):
+        return [result.errors, *numbers_in(result.after(1), rows, columns, new)]
     numbers = [result.plan[np.ix_(rows, columns)], result.converged]
     if hasattr(result, "predict"):
         return [*numbers, result.objectives, result.predict(new)]
@@ -124,7 +126,7 @@ def test_tails_near_underflow_leave_everything_finite(name):
         assert np.isfinite(numbers).all()
     if name == "sinkhorn_divergence":
         assert result == pytest.approx(40**2)
-    elif name not in ("solve_truncated", "solve_kme_frank_wolfe"):
+    elif name not in ("solve_truncated", "sinkhorn_history", "solve_kme_frank_wolfe"):
         assert getattr(result, "converged", True)
 
 

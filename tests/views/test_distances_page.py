@@ -1,10 +1,12 @@
-"""Each pull against finite differences, and each curve against its distance."""
+"""Each curve against its distance, and what the page says of the flows."""
 
 import json
+import re
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from scipy.spatial.distance import cdist
 
 from kmeot_core import Problem
 from kmeot_ui.drawing.figures import figure
@@ -15,20 +17,6 @@ from kmeot_ui.views.distances.page import DISTANCES
 from kmeot_ui.views.distances.pairs import PAIRS, problem_at
 
 from survey import parsed
-
-
-@pytest.mark.parametrize("gauge", GAUGES.values(), ids=GAUGES)
-def test_a_pull_is_the_steepest_descent(gauge):
-    random = np.random.default_rng(0)
-    source, target = random.normal(size=(6, 2)), random.normal(1, 1, (6, 2))
-    slopes = np.zeros_like(source)
-    for index in np.ndindex(source.shape):
-        step = np.zeros_like(source)
-        step[index] = 1e-4
-        up, down = (gauge.read(Problem(source + s, target), 0.8)[0] for s in (step, -step))
-        slopes[index] = (up - down) / 2e-4
-    tolerance = 0.02 if gauge.name == "kl" else 1e-4  # Its integral is a sum over a few nodes.
-    assert_allclose(gauge.read(Problem(source, target), 0.8)[1], -6 * slopes, atol=tolerance)
 
 
 @pytest.mark.parametrize("dimension", [1, 2, 50])
@@ -72,7 +60,7 @@ def test_the_divergence_runs_between_its_two_limits():
         assert last.distance == pytest.approx(last.large_epsilon_limit, abs=0.02)
 
 
-@pytest.mark.parametrize("study", ["apart", "between"])
+@pytest.mark.parametrize("study", ["apart", "flow", "between"])
 @pytest.mark.parametrize(("gap", "factor"), [(0, 0.002), (0, 600), (6, 0.002), (6, 600)])
 def test_the_number_boxes_ends_give_a_picture(study, gap, factor):
     values = {"clouds": "disc", "study": study, "gap": gap, "sigma": factor / 2, "epsilon": factor}
@@ -80,3 +68,44 @@ def test_the_number_boxes_ends_give_a_picture(study, gap, factor):
     assert (frame.refusal, frame.notices) == (None, [])
     scenes = [item for item in frame.items.values() if isinstance(item, Scene)]
     json.dumps([figure(scene, None) for scene in scenes], allow_nan=False)
+
+
+def flows_of(**values):
+    frame = DISTANCES.frame({"study": "flow", **values})
+    table = parsed(files_on_screen(frame)["flows.csv"]())
+    return frame.items, dict(list(table.groupby("distance")))
+
+
+@pytest.mark.parametrize("pair", PAIRS)
+@pytest.mark.parametrize("sigma", [0.5, 3])
+def test_a_wide_kernel_rescues_the_points_and_only_plain_entropy_collapses_them(pair, sigma):
+    items, flows = flows_of(clouds=pair, sigma=sigma)
+    target, finding = problem_at(pair, 0).target, items["flow-finding"]
+    ends = {name: flow[["x", "y"]].to_numpy()[-len(target) :] for name, flow in flows.items()}
+    behind = (cdist(ends["mmd"], target).min(axis=1) > 0.6).sum()
+    assert (behind > 0) == (sigma == 0.5)
+    assert re.findall(r"\d+", finding.lead)[:1] == ([str(behind)] if behind else [])
+    plain, debiased = (
+        100 * np.sqrt(ends[name].var(0).sum() / target.var(0).sum())
+        for name in ("entropic", "sinkhorn")
+    )
+    assert re.findall(r"\d+", finding.text) == [f"{debiased:.0f}"]
+    assert plain < 0.5 and abs(debiased - 100) < 5
+    assert all(flow["value"].is_monotonic_decreasing for flow in flows.values())
+
+
+@pytest.mark.parametrize("time", [0, 0.25, 0.4, 1])
+def test_a_trail_leads_from_each_points_start_to_where_it_is_now(time):
+    items, flows = flows_of(flow_time=time)
+    for name, flow in flows.items():
+        places = flow[["x", "y"]].to_numpy().reshape(flow["step"].nunique(), -1, 2)
+        times = np.linspace(0, 1, len(places))
+        now = np.apply_along_axis(lambda path, times=times: np.interp(time, times, path), 0, places)
+        layers = {each: [] for each in ("source", "trail", "distance")}
+        for layer in items[f"{name}-flow"].layers:
+            layers.get(getattr(layer, "name", ""), []).append(layer)
+        (points,), trails, (curve,) = layers.values()
+        assert np.corrcoef(curve.xy[:, 1], flow.groupby("step")["value"].first())[0, 1] > 0.999999
+        assert_allclose(points.xy, now, atol=1e-12)
+        trip = sum((each.end - each.start).sum(axis=0) for each in trails) / len(now)
+        assert_allclose(trip, (now - places[0]).mean(axis=0), atol=0.02)

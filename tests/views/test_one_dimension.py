@@ -11,16 +11,16 @@ from scipy.integrate import cumulative_trapezoid
 from scipy.stats import norm
 
 from kmeot_core.solution import map_error
-from kmeot_ui.drawing.figures import figure
-from kmeot_ui.drawing.items import Refusal
-from kmeot_ui.drawing.scene import Scene
-from kmeot_ui.engine.workbench import Workbench
-from kmeot_ui.views.one_dimension.densities import (
+from kmeot_ui.catalog.densities import (
     SHAPES,
     densities_of,
     displacement_interpolation,
     true_map,
 )
+from kmeot_ui.drawing.figures import figure
+from kmeot_ui.drawing.items import Refusal
+from kmeot_ui.drawing.scene import Scene
+from kmeot_ui.engine.workbench import Workbench
 from kmeot_ui.views.one_dimension.page import ONE_DIMENSION
 
 from survey import parsed

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from kmeot_core import Problem, solve_emd
+from kmeot_core.solution import target_potential
 from kmeot_ui.catalog.clouds import Clouds
 from kmeot_ui.catalog.methods import METHODS
 from kmeot_ui.engine.runner import Job, Order, Weight
@@ -109,7 +110,7 @@ def test_a_draft_from_emds_prices_is_a_plan_at_any_scale(name, softness, sources
     source, target = random.normal(size=(sources, 2)), random.normal(size=(30, 2))
     source[1] *= stray
     problem = Problem(source, target, np.arange(sources), np.arange(30))
-    prices = solve_emd(problem).out_of_sample.target_potential
+    prices = target_potential(solve_emd(problem))
     draft = METHODS[name].draft(problem, prices, softness)
     assert not draft.converged
     assert draft.plan.sum() == pytest.approx(1, abs=1e-3)

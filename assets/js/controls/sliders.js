@@ -75,9 +75,11 @@ function sliderAndBox(name, label, whole, board) {
     "aria-label": `Value of ${label}`,
   });
   let isTyping = false;
+  const apply = () =>
+    board.set({ [name]: scale.toValue(slider.valueAsNumber) }, { dragging: true });
   slider.addEventListener("input", () => {
     board.moving.start(name);
-    board.set({ [name]: scale.toValue(slider.valueAsNumber) }, { dragging: true });
+    apply();
   });
   slider.addEventListener("change", () => board.release());
   slider.addEventListener("pointerdown", () => board.moving.start(name));
@@ -124,7 +126,7 @@ function sliderAndBox(name, label, whole, board) {
     slider.setAttribute("aria-valuetext", brief(value));
     if (!isTyping) box.value = brief(value);
   };
-  return { slider, box, show };
+  return { slider, box, show, apply };
 }
 
 /** @param {NumberSetting} setting @returns {Scale} */
@@ -157,23 +159,26 @@ const sliderControl = (help, ...parts) =>
 
 /**
  * Runs a slider once to its end, or from its start if it is there already.
- * @param {NumberSetting} setting @param {HTMLElement} slider @param {Board} board
+ * @param {HTMLInputElement} slider @param {() => void} apply Takes up the slider's position.
  */
-function playButton({ name, low, high }, slider, board) {
+function playButton(slider, apply) {
   let animation = 0;
   const pause = () => {
     cancelAnimationFrame(animation);
     [animation, node.textContent] = [0, "▶ Play"];
   };
   const play = () => {
-    const [now, start] = [board.number(name) ?? low, performance.now()];
+    const [min, max, now] = [slider.min, slider.max, slider.value].map(Number);
+    const start = performance.now();
     const tick = () => {
+      if (!node.isConnected || node.closest("[hidden]")) return pause();
       const wanted =
-        (now < high ? now : low) + ((high - low) * (performance.now() - start)) / PLAY_MS;
-      if (!node.isConnected) return pause();
-      board.slide(name, wanted);
+        (now < max ? now : min) + ((max - min) * (performance.now() - start)) / PLAY_MS;
+      const before = slider.value;
+      slider.value = String(wanted);
+      if (slider.value !== before) apply();
       animation = requestAnimationFrame(tick);
-      if (wanted >= high) pause();
+      if (wanted >= max) pause();
     };
     node.textContent = "❚❚ Pause";
     tick();
@@ -186,8 +191,8 @@ function playButton({ name, low, high }, slider, board) {
 /** @param {NumberSetting} setting @param {Board} board @returns {Control} */
 export function number(setting, board) {
   const { name, label, help } = setting;
-  const { slider, box, show } = sliderAndBox(name, label, numberScale(setting), board);
-  const play = setting.plays ? playButton(setting, slider, board) : "";
+  const { slider, box, show, apply } = sliderAndBox(name, label, numberScale(setting), board);
+  const play = setting.plays ? playButton(slider, apply) : "";
   const top = element(
     "div",
     { class: "top" },

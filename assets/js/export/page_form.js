@@ -83,13 +83,14 @@ class Row {
 }
 
 /**
- * At first a lesson keeps all its controls. A page keeps its first slider if that acts on every
- * method, and else each method's first.
+ * At first a lesson keeps all its controls. A page keeps those that its view names, or its first
+ * slider if that acts on every method, and else each method's first.
  * @param {Board} board
  */
 function keptAtFirst({ page, layout, frame }) {
   const settings = layout.controlsInUse;
   if (page.lesson) return settings.map(({ name }) => name);
+  if (frame?.worthKeeping.length) return frame.worthKeeping;
   const sliders = settings.filter(isSlider).map(({ name }) => name);
   const methods = Object.values(frame?.settingsOf ?? {});
   if (!methods.flat().includes(sliders[0])) return sliders.slice(0, 1);

@@ -58,12 +58,7 @@ function keyToTools({ tools, layout, theme }) {
   const keys = [];
   if (tools.time && flow) {
     const label = `strong dots: the mass, ${Math.round(100 * tools.time)}% of its way from source to target`;
-    keys.push({
-      kind: "Key",
-      label,
-      colour: typeof flow.colour === "string" ? flow.colour : "ink",
-      marker: "dot",
-    });
+    keys.push({ kind: "Key", label, colour: "ink", marker: "dot" });
   }
   if (tools.isPinned) {
     const label = "purple: pinned at earlier settings";

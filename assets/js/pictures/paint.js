@@ -271,6 +271,7 @@ function paintLayer(surface, layer) {
     case "Reach": // Painted only while its setting moves.
     case "Hotspot":
     case "Grip":
+    case "Triangle":
       return;
     default:
       return unknownKind(layer);

@@ -163,8 +163,8 @@ def _table(
 def _warning(cells: list[Cell]) -> str:
     if any(np.isnan(cell.metrics["held_out_fit"]) for cell in cells):
         return "could not be solved"
-    if not all(cell.converged for cell in cells):
-        return "did not converge"
+    if shortfall := max((cell.shortfall for cell in cells), default=""):
+        return shortfall
     return "drops points" if any(cell.metrics["unmapped"] for cell in cells) else ""
 
 

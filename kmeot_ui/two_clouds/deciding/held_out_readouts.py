@@ -42,6 +42,6 @@ def _readout(cells: list[Cell], names: list[str], values: Values) -> Readout:
     floors = numbers_of(cells, "between_halves")
     floor = short(floors.mean()) if len(floors) == len(SPLITS) else "…"
     entries.insert(1, Entry("target's halves", floor, _HALVES))
-    if not all(cell.converged for cell in cells):
-        entries.append(Entry("on the halves", "not converged", tone="warning"))
+    if shortfall := max((cell.shortfall for cell in cells), default=""):
+        entries.append(Entry("on the halves", shortfall, tone="warning"))
     return Readout(tuple(entries))

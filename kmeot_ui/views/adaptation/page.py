@@ -12,7 +12,7 @@ from kmeot_core.hierarchical.pipeline import Pipeline
 from ...catalog.hot_da import HOT_SETTINGS, hot_options
 from ...catalog.learners import Learner, classifier_name, learners_of
 from ...catalog.method import Method
-from ...catalog.methods import EMD
+from ...catalog.methods import EMD, stopping_step
 from ...drawing.items import Absent, Key, Legend, Refusal, Sentence
 from ...drawing.palette import class_colours
 from ...engine.page import Page
@@ -133,7 +133,7 @@ def _moved_by(method: Method, frame: AdaptationFrame, bench: Workbench) -> Array
         return None
     if solution.unmapped.all():
         return Refusal(f"{method.title}, as set, moves no mass.")
-    if not solution.converged:
+    if not solution.converged and not stopping_step(solution.method, solution.parameters):
         frame.notes.append(f"{method.title} did not converge.")
     if solution.dropped.any():
         frame.notes.append(

@@ -7,17 +7,20 @@ import numpy as np
 
 from kmeot_core import Problem
 from kmeot_core.basics.checks import Array
+from kmeot_core.flows.pulls import Reading
 
 from ...drawing.graph import Axis, graph
 from ...drawing.items import Item, Key, Legend, Sentence
 from ...drawing.numerals import short
 from ...drawing.scene import Grip, Labels, Layer, Lines, Points, Raster, Scene, Stroke
+from ...engine.panels import Picture, Words
 from ...engine.settings import Values
+from ...engine.views import View
 from ...engine.workbench import Workbench
 from ...two_clouds.frame import CloudFrame
 from ...two_clouds.scenes.embedding import smoothed
-from .gauges import GAUGES, Gauge, Reading
-from .pairs import WIDEST_GAP, problem_at
+from .gauges import GAUGES, Gauge
+from .pairs import WIDEST_GAP, distances_script, problem_at
 
 _GAPS = np.linspace(0, WIDEST_GAP, 25)
 _EXTENT = -WIDEST_GAP - 1.7, 1.9, -2.1, 2.1
@@ -38,14 +41,11 @@ LEGEND = Legend(
 )
 
 
-def setting_of(gauge: Gauge, values: Values) -> float:
-    return values[gauge.setting] if gauge.setting else 0.0
-
-
-def _curve(gauge: Gauge, pair: str, setting: float) -> Array:
+def _curve(gauge: Gauge, pair: str, *setting: float) -> Array:
     if gauge.along:
-        return gauge.along(problem_at(pair, 0), _GAPS, setting)
-    return np.array([gauge.read(problem_at(pair, gap), setting)[0] for gap in _GAPS])
+        return gauge.along(problem_at(pair, 0), _GAPS, *setting)
+    distance = gauge.to(problem_at(pair, 0).target, *setting)
+    return np.array([distance(problem_at(pair, gap).source)[0] for gap in _GAPS])
 
 
 def _shading(side: str, xy: Array, sigma: float) -> Raster:
@@ -141,15 +141,15 @@ def _records(curves: dict[str, Array], values: Values) -> Iterator[Values]:
         yield {"gap": gap, **distances, "sigma": values["sigma"], "epsilon": values["epsilon"]}
 
 
-def draw_apart(frame: CloudFrame, bench: Workbench) -> None:
+def _draw(frame: CloudFrame, bench: Workbench) -> None:
     values, problem = frame.values, frame.clouds.problem
     pair, gap, sigma = values["clouds"], values["gap"], values["sigma"]
     readings, curves = {}, {}
     for name, gauge in GAUGES.items():
-        setting = setting_of(gauge, values)
-        key = problem, setting
+        setting = gauge.arguments(values)
+        key = problem, *setting
         readings[name] = bench.call(name, gauge.read, *key)
-        curves[name] = bench.call(f"{name} curve", _curve, gauge, pair, setting)
+        curves[name] = bench.call(f"{name} curve", _curve, gauge, pair, *setting)
         items = partial(_pull_items, gauge, problem, readings[name])
         frame.items |= bench.remember(f"{name} items", key, items)
     frame.items |= {
@@ -158,3 +158,21 @@ def draw_apart(frame: CloudFrame, bench: Workbench) -> None:
         "finding": _finding(readings),
     }
     frame.tables["distances-by-gap"] = partial(_records, curves, values)
+
+
+VIEW = View(
+    "As the clouds part",
+    sliders=["gap", "sigma", "epsilon"],
+    panels=[
+        Picture("clouds", "The two clouds, smoothed. Dragging changes the gap."),
+        Picture("curves", "Every distance against the gap."),
+        *(Picture(f"{name}-pull", "That distance, and its pull on each point.") for name in GAUGES),
+        *(
+            Words(f"{name}-note", "Its pull on the whole cloud, and its meaning.")
+            for name in GAUGES
+        ),
+        Words("finding", "Whether MMD still sees the gap."),
+    ],
+    draw=_draw,
+    script=distances_script,
+)

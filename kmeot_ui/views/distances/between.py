@@ -14,10 +14,12 @@ from kmeot_core.distances import energy_distance
 from ...drawing.graph import Axis, graph
 from ...drawing.items import Key, Legend, Sentence
 from ...drawing.scene import Labels, Layer, Points, Scene, Stroke
+from ...engine.panels import Picture, Words
 from ...engine.settings import Values
+from ...engine.views import View
 from ...engine.workbench import Workbench
 from ...two_clouds.frame import CloudFrame
-from .pairs import problem_at
+from .pairs import distances_script, problem_at
 
 _EPSILONS = np.logspace(-2, 2, 13)
 COSTS = {"sqeuclidean": "its length squared", "euclidean": "its length"}
@@ -99,7 +101,7 @@ def _records(bridges: list[Bridge], gap: float) -> Iterator[Values]:
             yield {"cost": bridge.problem.cost, "epsilon": epsilon, "distance": value, **about}
 
 
-def draw_between(frame: CloudFrame, bench: Workbench) -> None:
+def _draw(frame: CloudFrame, bench: Workbench) -> None:
     pair, gap, epsilon = (frame.values[name] for name in ("clouds", "gap", "epsilon"))
     bridges = []
     for cost in COSTS:
@@ -111,3 +113,18 @@ def draw_between(frame: CloudFrame, bench: Workbench) -> None:
             bridges.append(bridge)
     frame.items["between-finding"] = _FINDING
     frame.tables["divergence-by-epsilon"] = partial(_records, bridges, gap)
+
+
+VIEW = View(
+    "Sinkhorn between the two",
+    sliders=["gap", "epsilon"],
+    panels=[
+        *(
+            Picture(f"between-{cost}", f"The Sinkhorn divergence along ε, if a trip costs {words}.")
+            for cost, words in COSTS.items()
+        ),
+        Words("between-finding", "What its two ends are."),
+    ],
+    draw=_draw,
+    script=distances_script,
+)

@@ -7,38 +7,34 @@ from ...catalog.clouds import Clouds
 from ...catalog.kme import SIGMA
 from ...catalog.methods import EPSILON
 from ...engine.page import Exports, Page
-from ...engine.panels import Panel, Picture, Words
-from ...engine.settings import Choice, DataChoice, Number, Scaled, by_name
+from ...engine.panels import Words
+from ...engine.settings import Choice, DataChoice, Number, Scaled, Values, by_name
+from ...engine.views import Views
 from ...engine.workbench import Workbench
 from ...exports.csv_text import as_file
 from ...two_clouds.exports.csv_tables import with_settings
-from ...two_clouds.exports.python_script import points_on_screen
 from ...two_clouds.frame import CloudFrame
 from ...two_clouds.scenes.plane import Plane
-from . import apart, between, samples
+from . import apart, between, flow, samples
 from .gauges import GAUGES
 from .pairs import PAIRS, WIDEST_GAP, problem_at
 
-_LEGENDS = {"apart": apart.LEGEND, "samples": samples.LEGEND, "between": between.LEGEND}
-_SLIDERS = {
-    "apart": ["gap", "sigma", "epsilon"],
-    "samples": ["sigma", "epsilon"],
-    "between": ["gap", "epsilon"],
+VIEWS = Views(
+    "study",
+    "What changes: the gap, the source's points, the size of two samples, or ε.",
+    {"apart": apart.VIEW, "flow": flow.VIEW, "samples": samples.VIEW, "between": between.VIEW},
+)
+_LEGENDS = {
+    "apart": apart.LEGEND,
+    "flow": flow.LEGEND,
+    "samples": samples.LEGEND,
+    "between": between.LEGEND,
 }
 _SETTINGS: list[Choice | Number | Scaled] = [
     DataChoice(
         "clouds", "Clouds", "The two clouds' shapes.", PAIRS, shaped_by=dict.fromkeys(PAIRS, ())
     ),
-    Choice(
-        "study",
-        "View",
-        "What changes: the gap, the size of two samples, or ε.",
-        {
-            "apart": "As the clouds part",
-            "samples": "From samples",
-            "between": "Sinkhorn between the two",
-        },
-    ),
+    VIEWS.choice,
     Number(
         "gap",
         "Gap",
@@ -48,6 +44,17 @@ _SETTINGS: list[Choice | Number | Scaled] = [
         high=WIDEST_GAP,
         step=0.05,
         poles=("on top", "far apart"),
+        plays=True,
+    ),
+    Number(
+        "flow_time",
+        "Time",
+        "The share of its steps that each flow has taken. Each runs at its own speed.",
+        default=1,
+        low=0,
+        high=1,
+        step=0.01,
+        poles=("start", "end"),
         plays=True,
     ),
     # Every cloud here has a radius of about 1, so the defaults need not follow the data.
@@ -66,81 +73,41 @@ _SETTINGS: list[Choice | Number | Scaled] = [
         high=2,
     ),
 ]
-_APART: list[Panel] = [
-    Picture("clouds", "The two clouds, smoothed. Dragging changes the gap."),
-    Picture("curves", "Every distance against the gap."),
-    *(Picture(f"{name}-pull", "That distance, and its pull on each point.") for name in GAUGES),
-    *(Words(f"{name}-note", "Its pull on the whole cloud, and its meaning.") for name in GAUGES),
-    Words("finding", "Whether MMD still sees the gap."),
-]
-_SAMPLES: list[Panel] = [
-    *(Picture(f"{name}-rate", "That distance between two samples, by size.") for name in GAUGES),
-    Words("gains", "By how much more points lower each of those estimates."),
-    Words("gains-title", "The title of that table."),
-    Words("samples-finding", "MMD's rate beside W₂'s."),
-]
-_BETWEEN: list[Panel] = [
-    *(
-        Picture(f"between-{cost}", f"The Sinkhorn divergence along ε, if a trip costs {words}.")
-        for cost, words in between.COSTS.items()
-    ),
-    Words("between-finding", "What its two ends are."),
-]
+
+
+def _gap(values: Values) -> float:
+    return flow.GAP if values["study"] == "flow" else values["gap"]
 
 
 def _start(values: dict[str, Any], bench: Workbench) -> CloudFrame:
-    key = values["clouds"], values["gap"]
+    key = values["clouds"], _gap(values)
     clouds = bench.remember("clouds", key, lambda: Clouds(problem_at(*key)))
     return CloudFrame(values, clouds, Plane.of(clouds), shaping=("clouds",))
 
 
 def _draw(frame: CloudFrame, bench: Workbench) -> None:
-    study = frame.values["study"]
-
-    def is_wanted(view: str, panels: list[Panel]) -> bool:
-        if bench.on_screen is None:
-            return study == view and frame.with_sweeps
-        return bench.shows(*(panel.name for panel in panels))
-
-    frame.active += _SLIDERS[study]
     frame.settings_of = {"mmd": ["sigma"], "sinkhorn": ["epsilon"]}
-    frame.items["legend"] = _LEGENDS[study]
-    if is_wanted("apart", _APART):
-        apart.draw_apart(frame, bench)
-    if is_wanted("samples", _SAMPLES):
-        samples.draw_samples(frame, bench)
-    if is_wanted("between", _BETWEEN):
-        between.draw_between(frame, bench)
+    frame.items["legend"] = _LEGENDS[frame.values["study"]]
+    VIEWS.draw(frame, bench)
 
 
 def _exports(frame: CloudFrame) -> Exports:
     values, problem = frame.values, frame.clouds.problem
-    lines = [
-        "import numpy as np",
-        "from kmeot_core import Problem, mmd, sinkhorn_divergence, wasserstein",
-        "",
-        *points_on_screen(problem),
-        'print("wasserstein", wasserstein(problem))',
-        f'print("sinkhorn", sinkhorn_divergence(problem, epsilon={values["epsilon"]!r}) ** 0.5)',
-        f'print("mmd", mmd(problem, sigma={values["sigma"]!r}))',
-    ]
-    settings = {name: values[name] for name in ("gap", "sigma", "epsilon")}
+    settings = {"gap": _gap(values), "sigma": values["sigma"], "epsilon": values["epsilon"]}
     records = []
     for name, gauge in GAUGES.items():
-        value, pull = gauge.read(problem, apart.setting_of(gauge, values))
+        value, pull = gauge.read(problem, *gauge.arguments(values))
         net = apart.towards_the_target(pull)
         records.append({"distance": name, "value": value, "pull_towards_target": net, **settings})
     files = {"distances.csv": as_file(with_settings, records, frame)}
-    return Exports("\n".join([*lines, ""]), files)
+    return replace(VIEWS.exports(frame), files=files)
 
 
 DISTANCES = Page(
     "distances",
     settings=by_name(_SETTINGS),
     panels=[
-        *_APART,
-        *_SAMPLES,
-        *_BETWEEN,
+        *VIEWS.panels,
         Words("legend", "The key to the view that study names."),
     ],
     start=_start,

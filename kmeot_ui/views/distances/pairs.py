@@ -7,6 +7,9 @@ import numpy as np
 from kmeot_core import Problem
 from kmeot_core.basics.checks import Array
 
+from ...engine.settings import Values
+from ...two_clouds.exports.python_script import points_on_screen
+
 WIDEST_GAP = 6
 _COUNT = 28
 PAIRS = {"bar": "A bar and a disc", "ring": "A ring and a disc", "disc": "Two equal discs"}
@@ -30,3 +33,16 @@ def _cloud(shape: str) -> Array:
 def problem_at(pair: str, gap: float, cost: str = "sqeuclidean") -> Problem:
     """Return the problem whose source lies `gap` to the left of its target."""
     return Problem(_cloud(pair) - np.array([gap, 0]), _cloud("disc"), cost=cost)
+
+
+def distances_script(values: Values, problem: Problem | None = None) -> list[str]:
+    """Return a script that prints three distances of a problem, by default the one at the gap."""
+    return [
+        "import numpy as np",
+        "from kmeot_core import Problem, mmd, sinkhorn_divergence, wasserstein",
+        "",
+        *points_on_screen(problem or problem_at(values["clouds"], values["gap"])),
+        'print("wasserstein", wasserstein(problem))',
+        f'print("sinkhorn", sinkhorn_divergence(problem, epsilon={values["epsilon"]!r}) ** 0.5)',
+        f'print("mmd", mmd(problem, sigma={values["sigma"]!r}))',
+    ]

@@ -12,11 +12,13 @@ from kmeot_core.basics.checks import Array
 from ...drawing.graph import Axis, graph
 from ...drawing.items import Grid, Key, Legend, Sentence
 from ...drawing.scene import Scene, Stroke
+from ...engine.panels import Picture, Words
 from ...engine.settings import Values
+from ...engine.views import View
 from ...engine.workbench import Workbench
 from ...two_clouds.frame import CloudFrame
-from .apart import setting_of
 from .gauges import GAUGES, Gauge
+from .pairs import distances_script
 
 SIZES = (8, 16, 32, 64, 128)
 # Each dimension, with its line's colour.
@@ -39,7 +41,7 @@ LEGEND = Legend(
 Estimates = dict[int, Array]
 
 
-def mean_estimates(name: str, setting: float, dimension: int) -> tuple[float, ...]:
+def mean_estimates(name: str, setting: tuple[float, ...], dimension: int) -> tuple[float, ...]:
     """Return the mean distance between two samples of one Gaussian, for each of SIZES.
 
     The Gaussian's radius is 1 in every dimension, so σ and ε keep their sense.
@@ -48,7 +50,7 @@ def mean_estimates(name: str, setting: float, dimension: int) -> tuple[float, ..
     for size in SIZES:
         random = np.random.default_rng([dimension, size])
         draws = random.normal(size=(DRAWS, 2, size, dimension)) / math.sqrt(dimension)
-        means.append(float(np.mean([read(Problem(*pair), setting)[0] for pair in draws])))
+        means.append(float(np.mean([read(Problem(*pair), *setting)[0] for pair in draws])))
     return tuple(means)
 
 
@@ -114,10 +116,10 @@ def _records(found: dict[str, Estimates], values: Values) -> Iterator[Values]:
                 }
 
 
-def draw_samples(frame: CloudFrame, bench: Workbench) -> None:
+def _draw(frame: CloudFrame, bench: Workbench) -> None:
     found = {}
     for name, gauge in GAUGES.items():
-        tasks = {d: (name, setting_of(gauge, frame.values), d) for d in DIMENSIONS}
+        tasks = {d: (name, gauge.arguments(frame.values), d) for d in DIMENSIONS}
         means = {d: bench.sweep.want(("rate", *t), mean_estimates, *t) for d, t in tasks.items()}
         frame.items[f"{name}-rate"] = None
         if None not in means.values():
@@ -131,3 +133,20 @@ def draw_samples(frame: CloudFrame, bench: Workbench) -> None:
         "samples-finding": _finding(found) if is_done else Sentence("The samples are being drawn."),
     }
     frame.tables["estimates-by-size"] = partial(_records, found, frame.values)
+
+
+VIEW = View(
+    "From samples",
+    sliders=["sigma", "epsilon"],
+    panels=[
+        *(
+            Picture(f"{name}-rate", "That distance between two samples, by size.")
+            for name in GAUGES
+        ),
+        Words("gains", "By how much more points lower each of those estimates."),
+        Words("gains-title", "The title of that table."),
+        Words("samples-finding", "MMD's rate beside W₂'s."),
+    ],
+    draw=_draw,
+    script=distances_script,
+)

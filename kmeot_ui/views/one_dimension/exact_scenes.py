@@ -7,21 +7,14 @@ import numpy as np
 
 from kmeot_core.basics.checks import Array
 
-from ...drawing.graph import Axis, graph, numeral
+from ...catalog.densities import HALF_LINE, Density, displacement_interpolation
+from ...drawing.graph import Axis, area, graph, numeral
 from ...drawing.scene import Labels, Layer, Lines, Points, Scene, Stroke
-from .densities import HALF_LINE, Density, displacement_interpolation
 
 _LINE = np.linspace(-HALF_LINE, HALF_LINE, 301)
 _PLACE = Axis.even("place on the line", -HALF_LINE, HALF_LINE, 12)
 _SHARE = Axis("share to the left", 0, 1.04, {0: "0", 0.5: "50%", 1: "100%"})
 _USUAL_HEIGHT = 0.68
-
-
-def _area(
-    name: str, xs: Array, heights: Array, colour: str, fill: float, width: float = 1.6
-) -> Stroke:
-    outline = np.column_stack([np.r_[xs[0], xs, xs[-1]], np.r_[0, heights, 0]])
-    return Stroke(name, outline, colour, width=width, fill=fill)
 
 
 def _height_axis(*heights: Array) -> Axis:
@@ -44,10 +37,10 @@ def densities_scene(source: Density, target: Density, level: float | None, can_d
     heights = [each.pdf(_LINE) for each in (source, target)]
     layers: list[Layer] = []
     for density, height, side in zip((source, target), heights, ("source", "target"), strict=True):
-        layers.append(_area(side, _LINE, height, side, fill=0.25 if level is None else 0.08))
+        layers.append(area(side, _LINE, height, side, fill=0.25 if level is None else 0.08))
         if level is not None:
             xs = np.linspace(-HALF_LINE, density.quantiles(np.array([level]))[0], 200)
-            layers.append(_area(f"{level:.0%} of it", xs, density.pdf(xs), side, fill=0.55))
+            layers.append(area(f"{level:.0%} of it", xs, density.pdf(xs), side, fill=0.55))
     if can_drag:
         layers += [*_handles(source, "source"), *_handles(target, "target")]
     places = (" and ".join(f"{x:.1f}" for x in each.middles) for each in (source, target))
@@ -99,7 +92,7 @@ def between_scenes(source: Density, target: Density, time: float) -> tuple[Scene
     height = _height_axis(first, last, moving[:, 1])
 
     def scene(title: str, remark: str, xs: Array, heights: Array) -> Scene:
-        now = _area("now", xs, heights, "accent", fill=0.4, width=2)
+        now = area("now", xs, heights, "accent", fill=0.4, width=2)
         description = f"The density {time:.0%} of the way from the source to the target."
         return graph(title, _PLACE, height, [*ends, now], description=description, remark=remark)
 

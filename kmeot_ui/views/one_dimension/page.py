@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from ...catalog import densities
 from ...catalog.clouds import Clouds
 from ...catalog.data_sets import SEED
 from ...catalog.kme import KME
@@ -20,11 +21,11 @@ from ...engine.workbench import Workbench
 from ...two_clouds.exports.csv_tables import solution_files
 from ...two_clouds.exports.python_script import literal, python_script
 from ...two_clouds.frame import CloudFrame
+from ...two_clouds.scenes.on_a_line import DensityPair, map_scene, plan_scene
 from ...two_clouds.scenes.plane import Plane
 from ...two_clouds.solving import solve, solve_or_refuse
-from . import densities, findings
+from . import findings
 from .exact_scenes import between_scenes, densities_scene, quantile_scene
-from .method_scenes import DensityPair, map_scene, plan_scene
 
 COLUMNS = ("left", "middle", "right")
 WITH_METHODS = ("plans", "maps")
@@ -170,7 +171,7 @@ def _draw_column(column: str, method: Method, frame: LineFrame, bench: Workbench
     elif exact and (solution := work.result or work.draft):
         finished = work.result is not None
         drawers: dict[str, Callable[[], Item]] = {
-            plan: partial(plan_scene, method.title, solution, exact, frame.pair),
+            plan: partial(plan_scene, f"{method.title}: the plan", solution, exact, frame.pair),
             curve: partial(map_scene, method.title, solution, frame.pair),
             score: partial(findings.line_score, method, solution, exact, frame, finished=finished),
         }

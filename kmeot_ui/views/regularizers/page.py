@@ -207,7 +207,7 @@ def _map(frame: CloudFrame, bench: Workbench) -> Sentence:
     drawn = method.title, (across, up), metric, grid, exact, now
     frame.tables["map"] = partial(cell_records, [*grid, *exact])
     frame.items["map"] = bench.call("map", map_scene, *drawn)
-    marks = "The purple frame shows where the sliders are. ⚠ means that the solver gave up."
+    marks = "The purple frame shows where the sliders are. ⚠ marks a plan that has not converged."
     if metric in MERITS:
         merit = "A green frame beats EMD, and ★ is the best. One that drops points cannot win."
     elif metric in MEASURES:
@@ -263,7 +263,7 @@ def _curves(frame: CloudFrame, bench: Workbench) -> Sentence:
 
 def _remark(label: str, cell: Cell) -> str:
     remark = f"{label} · {cell.metrics['unmapped']:.0f} dropped"
-    return remark if cell.converged else f"{remark} · not converged"
+    return remark if cell.converged else f"{remark} · {cell.shortfall}"
 
 
 def _trade_off(curves: Curves, x_metric: str, metric: str) -> Chart:

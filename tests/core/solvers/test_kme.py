@@ -161,7 +161,7 @@ def test_a_quick_draft_is_close_in_any_unit_and_beside_a_stray(unit, stray):
     source = sample.source.copy()
     source[0] *= stray
     problem = Problem(unit * source, unit * sample.target)
-    potential = solve_emd(problem).out_of_sample.target_potential
+    potential = solve_emd(problem).potentials[1]
     steps = kme_steps(problem, form="separable", warm_start=WarmStart(), potential=potential)
     draft = next(steps)
     apart = np.linalg.norm(draft.transported - finish(steps).transported, axis=1)
@@ -173,7 +173,7 @@ def test_emds_potential_change_no_draft():
     problem = Problem(sample.source, sample.target)
     helped, alone = (
         next(kme_steps(problem, warm_start=WarmStart(), potential=potential))
-        for potential in (solve_emd(problem).out_of_sample.target_potential, None)
+        for potential in (solve_emd(problem).potentials[1], None)
     )
     assert np.abs(helped.plan - alone.plan).sum() < 1e-4
 

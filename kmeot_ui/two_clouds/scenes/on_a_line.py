@@ -1,5 +1,6 @@
-"""Pictures of a method's plan and of its map, on true axes."""
+"""Pictures of a method's plan and of its map between two densities on a line, on true axes."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -8,9 +9,9 @@ import numpy as np
 from kmeot_core import Solution
 from kmeot_core.basics.checks import Array
 
+from ...catalog.densities import Density, matched_quantiles
 from ...drawing.graph import Axis, graph
 from ...drawing.scene import Layer, Lines, Points, Raster, Scene, Stroke
-from .densities import Density, monotone_coupling
 
 # The densities stand on the plan's edges, and rise by this share of its side.
 _BAND = 0.17
@@ -40,7 +41,7 @@ class DensityPair:
 
     @cached_property
     def true_map(self) -> Array:
-        return np.column_stack(monotone_coupling(self.source, self.target))
+        return matched_quantiles((self.source, self.target))[1].T
 
     def binned_coupling(self, solution: Solution) -> Array:
         """Return the plan's mass summed by cell, with a row for each of the source's cells."""
@@ -49,9 +50,9 @@ class DensityPair:
             (np.searchsorted(edges, points[:, 0]) - 1).clip(0, self.count - 1)
             for edges, points in zip(self.edges, (problem.source, problem.target), strict=True)
         )
-        cells = np.zeros((self.count, self.count))
-        np.add.at(cells, np.ix_(rows, columns), solution.plan)
-        return cells
+        cells = np.add.outer(self.count * rows, columns).ravel()
+        masses = np.bincount(cells, solution.plan.ravel(), self.count**2)
+        return masses.astype(float).reshape(self.count, -1)
 
     @cached_property
     def plan_axes(self) -> tuple[Axis, Axis]:
@@ -69,40 +70,66 @@ class DensityPair:
         out = other.high + other.span * np.minimum(_BAND * heights, _OVERHANG)
         return np.column_stack([out, -places] if side == 0 else [places, out])
 
+    @cached_property
+    def cells(self) -> list[tuple[Array, Array]]:
+        """For each side, the middles of its cells and their masses."""
+        both = zip((self.source, self.target), self.edges, strict=True)
+        return [((edges[:-1] + edges[1:]) / 2, np.diff(each.cdf(edges))) for each, edges in both]
 
-def _margin(pair: DensityPair, side: int, solution: Solution, cells: Array) -> list[Layer]:
-    density, edges = (pair.source, pair.target)[side], pair.edges[side]
-    colour, problem = ("source", "target")[side], solution.problem
-    middles = (edges[:-1] + edges[1:]) / 2
-    wanted = np.diff(density.cdf(edges))
-    around = np.r_[edges[0], middles, edges[-1]]
-    outline = pair.in_margin(side, around, np.r_[0, wanted / wanted.max(), 0])
-    shading = Stroke(f"the {colour}'s density", outline, colour, width=0, fill=0.45)
+    def beside_the_densities(
+        self, title: str, layers: list[Layer], description: str, tallest: Sequence[float] = ()
+    ) -> Scene:
+        """Return a square scene on a plan's axes, with the densities in its margins.
+
+        In each margin a cell's mass of `tallest` fills the band, by default the density's largest.
+        """
+        (x, y), shadings = self.plan_axes, []
+        for side, colour in enumerate(("source", "target")):
+            (middles, wanted), edges = self.cells[side], self.edges[side]
+            around = np.r_[edges[0], middles, edges[-1]]
+            heights = wanted / (tallest[side] if tallest else wanted.max())
+            outline = self.in_margin(side, around, np.r_[0, heights, 0])
+            shadings.append(Stroke(f"the {colour}'s density", outline, colour, width=0, fill=0.45))
+        layers = [*shadings, *layers]
+        scene = graph(title, x, y, layers, description=description, overhang=_OVERHANG)
+        return replace(scene, aspect=y.span / x.span)
+
+    def heatmap(self, name: str, levels: Array, ramp: str) -> Raster:
+        """Return a heatmap of levels from 0 to 1, with a row for each of the source's cells."""
+        x, y = self.plan_axes
+        shades = (255 * levels).round().astype(np.uint8)
+        return Raster(name, shades, (x.low, x.high, y.low, y.high), ramp)
+
+
+def _marginal(
+    pair: DensityPair, side: int, solution: Solution, cells: Array
+) -> tuple[Layer, float]:
+    """Return a marginal, and the mass that fills its band, which grows so as not to cut a peak."""
+    (middles, wanted), problem = pair.cells[side], solution.problem
     if not pair.is_sample:
-        moved = pair.in_margin(side, middles, cells.sum(axis=1 - side) / wanted.max())
-        return [shading, Stroke("the mass that really moves", moved, "ink", width=1.2)]
+        moved = cells.sum(axis=1 - side)
+        tallest = max(wanted.max(), moved.max() * _BAND / _OVERHANG)
+        outline = pair.in_margin(side, middles, moved / tallest)
+        return Stroke("the mass that really moves", outline, "ink", width=1.2), tallest
     places = (problem.source, problem.target)[side][:, 0]
     lengths = 0.5 * len(places) * solution.plan.sum(axis=1 - side)
     ticks = pair.in_margin(side, places, 0 * places), pair.in_margin(side, places, lengths)
-    return [shading, Lines("the mass that each point really moves", *ticks, "ink", opacity=0.7)]
+    return Lines("the mass that each point really moves", *ticks, "ink", opacity=0.7), wanted.max()
 
 
-def plan_scene(title: str, solution: Solution, exact: Solution, pair: DensityPair) -> Scene:
-    """Draw a plan as a heatmap on the colour scale of EMD's, with its marginals beside it."""
-    (x, y), cells = pair.plan_axes, pair.binned_coupling(solution)
-    shades = np.sqrt(np.minimum(cells / pair.binned_coupling(exact).max(), 1))
-    levels = (255 * shades).round().astype(np.uint8)
-    layers: list[Layer] = [
-        Raster("plan", levels, (x.low, x.high, y.low, y.high), "plan"),
-        *_margin(pair, 0, solution, cells),
-        *_margin(pair, 1, solution, cells),
-    ]
+def plan_scene(title: str, solution: Solution, darkest: Solution, pair: DensityPair) -> Scene:
+    """Draw a plan with its marginals, on a colour scale that ends with the plan `darkest`."""
+    cells = pair.binned_coupling(solution)
+    shades = np.sqrt(np.minimum(cells / pair.binned_coupling(darkest).max(), 1))
+    marginals, tallest = zip(
+        *(_marginal(pair, side, solution, cells) for side in (0, 1)), strict=True
+    )
     description = (
         "The mass that goes from each place to each other. A source point typically shares its "
         f"mass among {solution.spread:.1f} targets."
     )
-    scene = graph(f"{title}: the plan", x, y, layers, description=description, overhang=_OVERHANG)
-    return replace(scene, aspect=y.span / x.span)
+    layers = [pair.heatmap("plan", shades, "plan"), *marginals]
+    return pair.beside_the_densities(title, layers, description, tallest)
 
 
 def map_scene(title: str, solution: Solution, pair: DensityPair) -> Scene:

@@ -1,6 +1,7 @@
 """Densities made of bell-shaped bumps, the exact transport between two, and their points."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,10 +9,11 @@ import numpy as np
 from scipy.special import ndtr
 
 from kmeot_core import Problem
+from kmeot_core.barycenters.densities import on_a_line
 from kmeot_core.basics.checks import Array, Indices
 
-from ...catalog.clouds import Clouds
-from ...catalog.edits import MOVE_STEP, Edits, steps_of
+from .clouds import Clouds
+from .edits import MOVE_STEP, Edits, steps_of
 
 EDITS = Edits(MOVE_STEP)
 # The line runs this far to either side of 0.
@@ -102,25 +104,26 @@ def true_map(source: Density, target: Density, xs: Array) -> Array:
     return target.quantiles(source.cdf(xs).clip(1e-9, 1 - 1e-9))
 
 
-def monotone_coupling(source: Density, target: Density) -> tuple[Array, Array]:
-    """Return source places and their images under the true map.
+def matched_quantiles(densities: Sequence[Density]) -> tuple[Array, Array]:
+    """Return some shares of the mass, and a row of each density's quantiles at them.
 
-    They lie close enough together for smooth curves in either density's valleys.
+    They lie close enough together for smooth curves in any density's valleys.
     """
-    shares = [each.cdf(each.cell_edges(_CURVE_CELLS)) for each in (source, target)]
+    shares = [each.cdf(each.cell_edges(_CURVE_CELLS)) for each in densities]
     levels = np.unique(np.concatenate(shares))
-    return source.quantiles(levels), target.quantiles(levels)
+    return levels, np.array([each.quantiles(levels) for each in densities])
+
+
+def barycenter_of(densities: Sequence[Density], quantiles: Array, weights: Array) -> Array:
+    """Return their barycenter as rows of a place and a height, given their matched quantiles."""
+    heights = np.array([each.pdf(row) for each, row in zip(densities, quantiles, strict=True)])
+    return np.column_stack(on_a_line(quantiles, heights, weights))
 
 
 def displacement_interpolation(source: Density, target: Density, time: float) -> Array:
-    """Return the density on its way to the target, as rows of a place and a height.
-
-    Each bit of mass is the share `time` of the way along its trip, so the room that it takes is the
-    same blend of its first and its last.
-    """
-    start, end = monotone_coupling(source, target)
-    room = (1 - time) / source.pdf(start) + time / target.pdf(end)
-    return np.column_stack([(1 - time) * start + time * end, 1 / room])
+    """Return the density on its way to the target, which is a barycenter of the two."""
+    both = source, target
+    return barycenter_of(both, matched_quantiles(both)[1], np.array([1 - time, time]))
 
 
 def _bump_of(density: Density, xs: Array) -> Indices:

@@ -1,0 +1,1 @@
+"""Wasserstein barycenters, of point clouds and of densities."""

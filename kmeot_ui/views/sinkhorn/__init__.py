@@ -1,0 +1,1 @@
+"""The page on Sinkhorn's algorithm."""
