@@ -126,8 +126,11 @@ def _with_former_limits(
     frame, limits = _prepared(values, page, upload) if held else None, dict[str, Pair]()
     for setting in (each for each in page.scaled if each.name in held):
         least, most = min(held[setting.name]), max(held[setting.name])
-        if frame is None:  # The files come later, so the numbers are taken on trust.
-            limits[setting.name] = 0.99 * least, 1.01 * most
+        if frame is None:
+            if page.shows_upload(
+                values
+            ):  # The files come later, so the numbers are taken on trust.
+                limits[setting.name] = 0.99 * least, 1.01 * most
             continue
         low, high = setting.limits(frame.automatic)
         is_outside = least < low or most > high

@@ -202,3 +202,9 @@ def test_a_lesson_that_names_the_values_to_record():
     lesson = read_lesson(STORED / "lesson-with-recorded-values.md")
     assert (lesson.recorded, lesson.notices) == ({"sigma": [0.33, 4], "data": ["moons"]}, [])
     assert lesson.text_without_a_solver.strip() == "**Try:** type 0.33 for σ."
+
+
+def test_a_lesson_on_a_newer_page_gets_no_former_limits(tmp_path):
+    head = 'page = "barycenters"\ncontrols = []\ncolumns = [["mixture"]]\nsettings.epsilon = 1e-5'
+    (path := tmp_path / "sharp.md").write_text(f"+++\n{head}\n+++\n# A claim")
+    assert PAGES["barycenters"].frame(read_lesson(path).values).rejected == ["epsilon"]

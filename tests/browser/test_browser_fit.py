@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from driving import press, text
+from driving import middle, press, text
 from fit import AFTER_PAINTING, CHECKER, PHONE, PROJECTOR, SLIDE, faults_on
 from harness import panel, slider
 
@@ -182,3 +182,15 @@ def test_a_phone_opens_on_a_slider_and_the_picture_that_it_moves(visit, url, lab
     expect(slider(page, label)).to_be_in_viewport(ratio=1)
     picture = panel(page, moved).bounding_box()
     assert picture["y"] + picture["height"] < slider(page, label).bounding_box()["y"]
+
+
+def test_on_a_phone_a_finger_sets_the_weights_and_the_barycenter_is_in_sight(visit):
+    page = visit("/barycenters", has_touch=True)
+    page.set_viewport_size({"width": 390, "height": 700})
+    expect(panel(page, "barycenter")).to_be_in_viewport(ratio=0.3)
+    (x, y), browser = middle(page, "triangle"), page.context.new_cdp_session(page)
+    for kind, rise in (("touchStart", 0), *(("touchMove", each) for each in (20, 60, 110))):
+        touch = {"type": kind, "touchPoints": [{"x": x, "y": y - rise}]}
+        browser.send("Input.dispatchTouchEvent", touch)
+    expect(slider(page, "Weight up")).to_have_value("1")
+    assert middle(page, "triangle") == (x, y)

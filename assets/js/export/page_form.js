@@ -20,6 +20,7 @@ const UPLOAD_GONE = "What you uploaded is no longer on the server. Load it again
 
 /** @param {number} seconds */
 function duration(seconds) {
+  if (seconds <= 1) return "a second";
   if (seconds > 90) return `${Math.round(seconds / 60)} minutes`;
   return `${seconds > 12 ? 5 * Math.round(seconds / 5) : Math.ceil(seconds)} seconds`;
 }

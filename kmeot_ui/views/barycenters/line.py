@@ -123,8 +123,8 @@ def _draw(frame: Frame, bench: Workbench) -> None:
     weights = weights_of(frame.values)
     frame.items |= {
         "line-triangle": triangle_scene(_ground(), weights, list(GIVEN)),
-        "line-barycenter": _density_scene("The Wasserstein barycenter", *_barycenter(weights).T),
-        "line-mixture": _density_scene("The mixture", _LINE, weights @ _HEIGHTS),
+        "line-barycenter": _density_scene("Wasserstein barycenter", *_barycenter(weights).T),
+        "line-mixture": _density_scene("Mixture", _LINE, weights @ _HEIGHTS),
         "quantiles": _quantile_scene(weights),
         "finding-line": _FINDING,
     }

@@ -54,13 +54,13 @@ def _mixture(name: str, weights: Array) -> Array:
     return np.tensordot(weights, images_of(name), 1)
 
 
-def _scene(title: str, remark: str, masses: Array, name: str, weights: Array) -> Scene:
+def _scene(title: str, masses: Array, name: str, weights: Array) -> Scene:
     """Draw a mean of the shapes. Both means share a scale, which ends where all three overlap."""
     full = float(weights @ images_of(name).max(axis=(1, 2)))
     covered = (masses > full / 2).mean()
     description = f"It covers {covered:.0%} of the square at over half of the shapes' own density."
     layers: list[Layer] = [_shading(masses, full, _SQUARE, "accent")]
-    return Scene(title, _SQUARE, layers, description=description, remark=remark)
+    return Scene(title, _SQUARE, layers, description=description)
 
 
 def _records(found: Array, values: Values) -> Iterator[Values]:
@@ -107,8 +107,8 @@ def _draw(frame: Frame, bench: Workbench) -> None:
     )
     frame.items |= {
         "triangle": triangle_scene(_ground(name), weights, SETS[name][1]),
-        "barycenter": _scene("The Wasserstein barycenter", f"at ε = {epsilon:g}", found, *shown),
-        "mixture": _scene("The mixture", "", _mixture(*shown), *shown),
+        "barycenter": _scene("Wasserstein barycenter", found, *shown),
+        "mixture": _scene("Mixture", _mixture(*shown), *shown),
         "finding-shapes": _FINDING,
     }
     frame.tables["pixels"] = partial(_records, found, values)

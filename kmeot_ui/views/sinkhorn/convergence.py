@@ -86,18 +86,10 @@ def _result_scene(run: Run, log: bool) -> Scene:
 def _finding(run: Run, log: bool) -> Sentence:
     lead = f"At ε = {run.epsilon:g} it {run.outcome}."
     if run.history.broke_down:
-        return Sentence(
-            "K gets so small that u and v outgrow floating point. Switch to logarithms.",
-            "warning",
-            lead,
-        )
-    if log:
-        return Sentence(
-            "Logarithms do not underflow. Half the ε still takes about twice as long.", lead=lead
-        )
-    return Sentence(
-        "Half the ε takes about twice as long. Lower ε until it breaks down.", lead=lead
-    )
+        cause = "K gets so small that u and v outgrow floating point."
+        return Sentence(cause, "warning", lead, hint="Switch to logarithms.")
+    hint = "" if log else "Lower ε until it breaks down."
+    return Sentence("Half the ε takes about twice as long.", lead=lead, hint=hint)
 
 
 def _items(run: Run, name: str, log: bool) -> dict[str, Item]:

@@ -147,7 +147,8 @@ def _finding(scaling: Scaling) -> Sentence:
         return Sentence("This is Sinkhorn's plan.", lead="Rows and columns are both right.")
     if not scaling.step:
         return Sentence(
-            "Each bar should fill its frame.", lead="K favours cheap trips, but its sums are wrong."
+            "Each bar should just fill its frame.",
+            lead="K favours cheap trips, but its sums are wrong.",
         )
     right, wrong = ("rows", "columns") if rows else ("columns", "rows")
     return Sentence(

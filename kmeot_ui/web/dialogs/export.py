@@ -22,6 +22,11 @@ from . import lifecycle
 # The browser fills these tabs itself, from what it has on screen.
 _FORMS = {"Interactive page": "page", "Figure": "figure", "GIF or video": "film"}
 _GROUPS = {"-plan.csv": "Plans", "-moved.csv": "Moved points"}
+_ABOUT_THE_GROUPS = (
+    "A plan says how much each source point sends to each target. The moved points are your source "
+    "after the move: every row that was read, with its row number, its id and its file's units. If "
+    "the rows were sampled, the method's map moves the others, and EMD has no such map."
+)
 
 
 # Dismissing reruns the page, which stops a wait for results that nobody wants any more.
@@ -73,12 +78,8 @@ def _exports(request: Request, visitor: Visitor, is_lesson: bool) -> None:
     with tables.container():
         _tables(exports.files)
         sweeps = st.empty()
-        st.caption(
-            "A plan says how much each source point sends to each target. The moved points are "
-            "your source after the move: every row that was read, with its row number, its id and "
-            "its file's units. If the rows were sampled, the method's map moves the others, and "
-            "EMD has no such map."
-        )
+        if any(name.endswith(tuple(_GROUPS)) for name in exports.files):
+            st.caption(_ABOUT_THE_GROUPS)
     frame, is_finished = visitor.advance_sweeps(request)
     while not is_finished:
         sweeps.caption("The sweeps and curves on screen are still being worked out.")
