@@ -26,6 +26,8 @@ Distance = Callable[[Array], Reading]
 # A smaller distance is rounding error, and counts as 0 with no pull.
 _NIL = 1e-4
 _NODES_AN_AXIS, _DRAWS = 7, 4
+# Each step between a cloud and itself at least halves the error.
+_SYMMETRIC_STEPS = 28
 
 
 def _root(square: float, half_descent: Array) -> Reading:
@@ -61,6 +63,15 @@ def _entropic(source: Array, target: Array, epsilon: float) -> tuple[float, Arra
     return float(f.mean() + g.mean()), len(source) * plan @ target
 
 
+def _entropic_within(cloud: Array, epsilon: float) -> tuple[float, Array]:
+    """Return the same from a cloud to itself, where u = v and no row of K can underflow."""
+    kernel = np.exp(np.maximum(cdist(cloud, cloud, "sqeuclidean") / -epsilon, -200))
+    u = kernel.sum(axis=1) ** -0.5
+    for _ in range(_SYMMETRIC_STEPS):
+        u = np.sqrt(u / kernel.dot(u))
+    return epsilon * float(np.log(len(cloud) * u**2).mean()), (u[:, None] * kernel * u) @ cloud
+
+
 def entropic_to(target: Array, epsilon: float) -> Distance:
     """Return the root of the entropic cost, which is least for a cloud narrower than the target."""
 
@@ -73,10 +84,11 @@ def entropic_to(target: Array, epsilon: float) -> Distance:
 
 def sinkhorn_to(target: Array, epsilon: float) -> Distance:
     """Return the root of the Sinkhorn divergence, in which the source also repels itself."""
-    within_target = _entropic(target, target, epsilon)[0]
+    within_target = _entropic_within(target, epsilon)[0]
 
     def read(source: Array) -> Reading:
-        (across, ends), (within, own) = (_entropic(source, to, epsilon) for to in (target, source))
+        across, ends = _entropic(source, target, epsilon)
+        within, own = _entropic_within(source, epsilon)
         return _root(across - (within + within_target) / 2, ends - own)
 
     return read
@@ -89,9 +101,8 @@ def _discrepancy_to(
     within_target = likeness(target, target)[0]
 
     def read(source: Array) -> Reading:
-        (across, attraction), (within, repulsion) = (
-            likeness(source, to) for to in (target, source)
-        )
+        across, attraction = likeness(source, target)
+        within, repulsion = likeness(source, source)
         return _root(within + within_target - 2 * across, attraction - repulsion)
 
     return read

@@ -18,6 +18,7 @@ from kmeot_ui.menu import PAGES
 from kmeot_ui.two_clouds.exports.csv_tables import files_on_screen
 from kmeot_ui.views.sinkhorn import runs, table
 from kmeot_ui.views.sinkhorn.page import SINKHORN
+from kmeot_ui.views.sinkhorn.scaling import COST, A, B
 
 from survey import parsed
 
@@ -40,19 +41,19 @@ def script_of(frame):
 
 
 def test_the_buttons_take_turns_and_so_do_the_right_sums():
-    values, plan = {}, np.exp(-table.COST)
+    values, plan = {}, np.exp(-COST)
     for step in range(1, 5):
         side = 1 - step % 2
         items = SINKHORN.frame(values).items
         buttons = items["scale-rows"], items["scale-columns"]
         assert buttons[1 - side].values == {"scalings": step - 1}
         frame = SINKHORN.frame(values := buttons[side].values)
-        wanted = np.expand_dims((table.A, table.B)[side], 1 - side)
+        wanted = np.expand_dims((A, B)[side], 1 - side)
         plan *= wanted / plan.sum(axis=1 - side, keepdims=True)
         cells, _, u, rows, _, v, columns, _ = texts(frame.items["scaled"])
         assert_allclose(np.array(cells, float), plan.ravel(), atol=5e-4)
         u, v = ([float(each[2:]) for each in factors] for factors in (u, v))
-        assert_allclose(np.outer(u, v) * np.exp(-table.COST), plan, rtol=1e-2)
+        assert_allclose(np.outer(u, v) * np.exp(-COST), plan, rtol=1e-2)
         assert [all("✓" in each for each in sums) for sums in (rows, columns)] == [not side, side]
         assert_allclose(script_of(frame)["P"], plan)
 
@@ -60,7 +61,7 @@ def test_the_buttons_take_turns_and_so_do_the_right_sums():
 def test_the_table_ends_on_pots_plan():
     frame = SINKHORN.frame({"scalings": table.MOST_STEPS})
     plan = parsed(files_on_screen(frame)["table.csv"]())["plan"]
-    assert_allclose(plan, ot.sinkhorn(table.A, table.B, table.COST / 1, 1).ravel(), atol=1e-5)
+    assert_allclose(plan, ot.sinkhorn(A, B, COST / 1, 1).ravel(), atol=1e-5)
     assert "✕" not in str(texts(frame.items["scaled"]))
     assert "both right" in frame.items["finding-table"].lead
 

@@ -36,9 +36,8 @@ _LEGEND = Legend(
 @cache
 def cloud() -> Array:
     normal = np.random.default_rng(0).normal
-    return np.vstack([normal(middle, width, (count, 2)) for middle, width, count in _CLUMPS]).round(
-        3
-    )
+    clumps = [normal(middle, width, (count, 2)) for middle, width, count in _CLUMPS]
+    return np.vstack(clumps).round(3)
 
 
 @cache
@@ -76,14 +75,10 @@ def _falling(runs: dict[str, list[Round]], done: int) -> Scene:
     for kind, run in runs.items():
         xy = np.array([(step, _at(run, step).cost) for step in range(MOST_ROUNDS + 1)])
         curves.append(Stroke(kind, xy, _KINDS[kind][1], dashed=kind == "equal"))
-    x, y = (
-        Axis.even("round", 0, MOST_ROUNDS, 4),
-        Axis.even("W₂²", 0, 1.05 * max(each.xy[0, 1] for each in curves)),
-    )
-    places, colours = (
-        np.array([each.xy[done] for each in curves]),
-        tuple(each.colour for each in curves),
-    )
+    x = Axis.even("round", 0, MOST_ROUNDS, 4)
+    y = Axis.even("W₂²", 0, 1.05 * max(each.xy[0, 1] for each in curves))
+    places = np.array([each.xy[done] for each in curves])
+    colours = tuple(each.colour for each in curves)
     description = " ".join(
         f"With {each.name} masses it ends at {each.xy[-1, 1]:.2f}." for each in curves
     )
@@ -96,19 +91,11 @@ def _at(run: list[Round], done: int) -> Round:
 
 
 def _records(runs: dict[str, list[Round]]) -> Iterator[Values]:
-    unused = dict.fromkeys(("corners", "towards_right", "towards_top"))
     for kind, run in runs.items():
         for done, each in enumerate(run):
+            about = {"masses": kind, "round": done, "w2_squared": each.cost}
             for x, y, mass in np.column_stack([each.atoms, each.plans[0].sum(axis=1)]).tolist():
-                yield {
-                    "masses": kind,
-                    "round": done,
-                    "x": x,
-                    "y": y,
-                    "mass": mass,
-                    "w2_squared": each.cost,
-                    **unused,
-                }
+                yield about | {"x": x, "y": y, "mass": mass}
 
 
 def _script(values: Values) -> list[str]:

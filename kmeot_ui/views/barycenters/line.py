@@ -103,7 +103,7 @@ def _records(weights: Array) -> Iterator[Values]:
     (levels, quantiles), found = _quantiles(), _barycenter(weights)
     names = "share", *GIVEN, "barycenter", "barycenter_density"
     for row in np.column_stack([levels, *quantiles, found]).tolist():
-        yield dict(zip(names, row, strict=True)) | {"corners": None}
+        yield dict(zip(names, row, strict=True))
 
 
 def _script(values: Values) -> list[str]:
@@ -128,6 +128,7 @@ def _draw(frame: Frame, bench: Workbench) -> None:
         "quantiles": _quantile_scene(weights),
         "finding-line": _FINDING,
     }
+    frame.shaping = [ACROSS.name, UP.name]
     frame.tables["quantiles"] = partial(_records, weights)
 
 

@@ -64,7 +64,7 @@ BARYCENTERS = Page(
     "barycenters",
     settings=by_name(_SETTINGS),
     panels=VIEWS.panels,
-    start=lambda values, bench: Frame(values, shaping=("corners", ACROSS.name, UP.name)),
+    start=lambda values, bench: Frame(values),
     draw=VIEWS.draw,
     exports=VIEWS.exports,
 )

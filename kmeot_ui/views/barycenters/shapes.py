@@ -69,7 +69,7 @@ def _records(found: Array, values: Values) -> Iterator[Values]:
     images |= {"barycenter": found, "mixture": _mixture(name, weights)}
     for row, column in np.ndindex(found.shape):
         masses = {key: image[row, column] for key, image in images.items()}
-        yield {"x": places[column], "y": places[-1 - row], **masses, "epsilon": values["epsilon"]}
+        yield {"x": places[column], "y": places[-1 - row], **masses}
 
 
 def _script(values: Values) -> list[str]:
@@ -111,6 +111,7 @@ def _draw(frame: Frame, bench: Workbench) -> None:
         "mixture": _scene("Mixture", _mixture(*shown), *shown),
         "finding-shapes": _FINDING,
     }
+    frame.shaping = ["corners", ACROSS.name, UP.name, "epsilon"]
     frame.tables["pixels"] = partial(_records, found, values)
 
 

@@ -37,7 +37,7 @@ _ORIGIN, _GRAPH = np.array([2.05, -1.1]), np.array([1.8, 2])
 # In all its steps a point can travel this far, which is well over twice the gap.
 _FARTHEST = 6.5
 # A trail is drawn in so many pieces, so that Play sends only the newest.
-_PIECES = 16
+_PIECES = 12
 # A point that ends further than this from every target is left behind.
 _ARRIVED = 0.6
 _SYMBOLS = {"sigma": "σ", "epsilon": "ε"}

@@ -43,7 +43,7 @@ class Gauge:
     # A quicker way than `read` to its value at each of many gaps, from the clouds at a gap of 0.
     along: Callable[..., Array] | None = None
     # The steps of its flow. Kernels need many, since they pull the points along curved paths.
-    steps: int = 16
+    steps: int = 12
 
     def arguments(self, values: Values) -> tuple[float, ...]:
         return (values[self.setting],) if self.setting else ()
@@ -79,7 +79,7 @@ _DECLARED = (
         colour="muted",
         meaning="Distances between the clouds, less those within each.",
         to=pulls.energy_to,
-        steps=64,
+        steps=48,
     ),
     Gauge(
         "mmd",
@@ -88,7 +88,7 @@ _DECLARED = (
         colour="accent",
         meaning="How much the two clouds differ once σ has smoothed them.",
         to=pulls.mmd_to,
-        steps=64,
+        steps=48,
         setting="sigma",
     ),
     Gauge(

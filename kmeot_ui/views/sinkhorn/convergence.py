@@ -65,11 +65,8 @@ def _underflows(run: Run) -> Mask:
 
 def _result_scene(run: Run, log: bool) -> Scene:
     pair, zeros = run.pair, _underflows(run) & (not log)
-    lost: list[Layer] = (
-        [pair.heatmap("K is rounded to 0", np.where(zeros, 0.4, 0), "warning")]
-        if zeros.any()
-        else []
-    )
+    red = pair.heatmap("K is rounded to 0", np.where(zeros, 0.4, 0), "warning")
+    lost: list[Layer] = [red] if zeros.any() else []
     if run.history.broke_down:
         needed = Stroke(
             "where the mass must go", pair.true_map[:, ::-1] * [1, -1], "truth", width=3
@@ -116,6 +113,7 @@ def _draw(frame: Frame, bench: Workbench) -> None:
     run = bench.call("own run", Run.of, name, frame.values["epsilon"], log)
     frame.items |= bench.call("convergence", _items, run, name, log)
     runs = {each.epsilon: each for each in (*_other_runs(name, log), run)}.values()
+    frame.shaping = ["pair", "arithmetic"]
     frame.tables["errors-by-epsilon"] = lambda: chain(*(each.records() for each in runs))
 
 

@@ -121,6 +121,7 @@ def _draw(frame: Frame, bench: Workbench) -> None:
     step = min(_step_of(frame.values), run.steps)
     frame.items |= bench.call("line", _items, run, step)
     frame.items["legend-line"] = _LEGEND
+    frame.shaping = ["pair"]
     frame.tables["potentials"] = partial(_records, run, step)
     frame.tables["errors"] = run.records
 

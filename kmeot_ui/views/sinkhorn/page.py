@@ -72,7 +72,7 @@ SINKHORN = Page(
     "sinkhorn",
     settings=by_name(_SETTINGS),
     panels=VIEWS.panels,
-    start=lambda values, bench: Frame(values, shaping=("pair",)),
+    start=lambda values, bench: Frame(values),
     draw=VIEWS.draw,
     exports=VIEWS.exports,
 )
