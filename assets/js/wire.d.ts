@@ -692,7 +692,8 @@ export type OrderAnswer = { page: string } | { progress: number | null } | { err
 // kmeot_ui/recording/document.py
 
 export interface Chapter {
-  data: string;
+  /** Its data set and its view, where the recording has several. */
+  chosen: Record<string, string>;
   axes: { name: string; stops: Value[] }[];
   /** By panel, its piece at each place. A table has one place along an axis that leaves it alone. */
   tables: Record<string, Numbers>;

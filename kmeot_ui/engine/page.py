@@ -48,6 +48,8 @@ class Page(Generic[F]):
     draw: Callable[[F, Workbench], None]
     # It is called only on a finished frame.
     exports: Callable[[F], Exports]
+    # The name of the choice among its `Views`, if it has those.
+    view_choice: str = ""
     # The settings that its sweeps vary. Links pin their axes.
     swept: Callable[[Values], Iterable[Slider]] | None = None
     # For a page that is played by hand, it lists at most so many positions of these settings.

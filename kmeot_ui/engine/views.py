@@ -21,8 +21,8 @@ class View:
     draw: Callable[[Any, Workbench], None]
     # The lines of a script that prints its numbers.
     script: Callable[[Values], list[str]]
-    # The controls that a recording should keep, if the first slider is not enough.
-    worth_keeping: Sequence[str] = ()
+    # The controls that a recording should keep.
+    worth_keeping: Sequence[str]
 
 
 @dataclass(frozen=True)

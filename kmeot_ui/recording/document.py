@@ -121,9 +121,9 @@ def _narrowed(setting: Setting, grid: Grid) -> Setting:
 
 
 def _chapter(chapter: Chapter, tables: Mapping[str, Any], grid: Grid) -> dict[str, Any]:
-    data, moves = grid.layout.page.data_choice, chapter.moves
+    moves = chapter.moves
     return {
-        "data": chapter.start[data.name] if data else "",
+        "chosen": {name: chapter.start[name] for name in grid.chapter_choices},
         "axes": [
             {"name": axis.name, "stops": () if axis.name == MOVES else axis.stops}
             for axis in chapter.axes

@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import product
+from itertools import groupby, product
 from time import thread_time
 from typing import Any
 
@@ -16,7 +16,7 @@ from kmeot_core.basics.checks import Array
 from ..engine.settings import Values
 from ..workers.pool import POOL
 from .document import bytes_around_the_frames
-from .grid import Axis, Grid, size_of
+from .grid import Axis, Chapter, Grid, size_of
 from .pieces import Numbers, is_chart, shortened
 from .pruning import pruned
 from .studio import Studio
@@ -43,9 +43,8 @@ class Estimate:
 class _Sampler:
     """A meter of what each frame adds to those before it, in seconds and bytes."""
 
-    def __init__(self, grid: Grid) -> None:
-        page, chapter = grid.layout.page.name, grid.chapters[0]
-        self.studio = Studio(page, pruned(grid).parts, chapter, grid.upload)
+    def __init__(self, grid: Grid, chapter: Chapter) -> None:
+        self.studio = Studio(grid.layout.page.name, pruned(grid).parts, chapter, grid.upload)
         self.studio.with_guides = False
         options = ([(axis.name, stop) for stop in axis.stops] for axis in chapter.choices)
         views = list(map(dict, product(*options)))
@@ -105,9 +104,9 @@ def _spread_over(axes: Sequence[Axis]) -> list[dict[str, Any]]:
     return samples
 
 
-def estimate(grid: Grid) -> Estimate:
-    """Estimate a recording's time and size, letting the chapter on screen stand for them all."""
-    sampler, chapter = _Sampler(grid), grid.chapters[0]
+def _cost_of(chapters: Sequence[Chapter], sampler: _Sampler) -> Array:
+    """Return the seconds and bytes of one view's chapters, letting the first stand for them all."""
+    chapter = chapters[0]
     first, drawing_again = sampler.cost({}), sampler.seconds_to_draw_again()
     # For each stop of the shared sliders: its first frame, and those of the methods' own sliders.
     again, more = first, np.zeros(2)
@@ -120,9 +119,17 @@ def estimate(grid: Grid) -> Estimate:
         more += size_of(slowest) * sum(map(size_of, others)) * meeting
     if chapter.shared:
         again = sampler.mean_cost(chapter.shared)
-    shared_stops = (size_of(each.shared) for each in grid.chapters)
-    seconds, size = np.sum([first + (n - 1) * again + n * more for n in shared_stops], axis=0)
-    seconds = _SLOWDOWN * (seconds + grid.frames * drawing_again) / POOL.width
-    seconds += 0 if POOL.is_ready else _START_SECONDS
-    size = _BASE64 * size + bytes_around_the_frames(with_charts=sampler.has_charts)
-    return Estimate(float(seconds), float(size), sampler.was_cut_short)
+    shared_stops = (size_of(each.shared) for each in chapters)
+    total = np.sum([first + (n - 1) * again + n * more for n in shared_stops], axis=0)
+    return total + np.array([sum(each.frames for each in chapters) * drawing_again, 0])
+
+
+def estimate(grid: Grid) -> Estimate:
+    view = grid.layout.page.view_choice
+    by_view = [list(each) for _, each in groupby(grid.chapters, lambda one: one.start.get(view))]
+    samplers = [_Sampler(grid, chapters[0]) for chapters in by_view]
+    seconds, size = np.sum(list(map(_cost_of, by_view, samplers)), axis=0)
+    seconds = _SLOWDOWN * seconds / POOL.width + (0 if POOL.is_ready else _START_SECONDS)
+    with_charts = any(each.has_charts for each in samplers)
+    size = _BASE64 * size + bytes_around_the_frames(with_charts=with_charts)
+    return Estimate(float(seconds), float(size), any(each.was_cut_short for each in samplers))

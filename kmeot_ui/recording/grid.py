@@ -7,7 +7,7 @@ method is solved only once for each value of the sliders that act on it.
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -42,7 +42,7 @@ def size_of(axes: Iterable[Axis]) -> int:
 
 @dataclass(frozen=True, eq=False)
 class Chapter:
-    """The grid for one data set, which has stops of its own since it has units of its own."""
+    """The grid for one data set and one view, which have units and sliders of their own."""
 
     start: Values
     # The sliders that act on every method, such as the number of points.
@@ -102,6 +102,11 @@ class Grid:
         return self.chapters[0].start
 
     @property
+    def chapter_choices(self) -> list[str]:
+        """The kept choices whose options have a chapter each."""
+        return [name for name in _parting(self.layout.page) if name in self.options]
+
+    @property
     def controls(self) -> set[str]:
         return {*self.options, *(axis.name for each in self.chapters for axis in each.axes)}
 
@@ -127,6 +132,8 @@ def grid_of(
     start = page.defaults | dict(values)
     if start.get(FOLLOW.name):  # In a recording the defaults follow the data, as they would live.
         start = unpinned(start, page.scaled, _idle_frame(page, start, upload).automatic)
+    if page.view_choice in kept:
+        kept = {**kept, **dict.fromkeys(_for_other_views(layout, start, kept, upload), ())}
     options = {
         name: _options(setting, start[name], kept[name])[: 2 if quick else None]
         for name, setting in page.settings.items()
@@ -135,8 +142,10 @@ def grid_of(
     options = {name: chosen for name, chosen in options.items() if len(chosen) > 1}
     other_data = [{data.name: each} for each in options.get(data.name, [])[1:]] if data else []
     starts = [start, *(_on_other_data(page, start, choice) for choice in other_data)]
+    if views := options.get(page.view_choice):
+        starts = [{**each, page.view_choice: view} for view in views for each in starts]
     choices = [
-        Axis(name, tuple(each)) for name, each in options.items() if page.settings[name] is not data
+        Axis(name, tuple(each)) for name, each in options.items() if name not in _parting(page)
     ]
     choices += [
         Axis(name, (False, True)) for name in kept if isinstance(page.settings[name], Switch)
@@ -147,10 +156,29 @@ def grid_of(
     return grid
 
 
+def _parting(page: AnyPage) -> list[str]:
+    """List the choices that part a grid into chapters."""
+    return [page.data_choice.name if page.data_choice else "", page.view_choice]
+
+
 def _options(choice: Choice, current: str, only: Sequence[str]) -> list[str]:
     """List the options to record, the current one first. An upload counts only if it is current."""
     wanted = [each for each in choice.options if (each in only or not only) and each != OWN]
     return list(dict.fromkeys([current, *wanted]))
+
+
+def _for_other_views(layout: Layout, start: Values, kept: Kept, upload: Upload | None) -> list[str]:
+    """List the controls that the other views need, and that the view on screen does not offer."""
+    page, name = layout.page, layout.page.view_choice
+    views = _options(cast(Choice, page.settings[name]), start[name], kept[name])
+    on_screen, *others = (_idle_frame(page, {**start, name: each}, upload) for each in views)
+    decided = {*kept, *layout.controls_in_use(on_screen)}
+    return [
+        control
+        for frame in others
+        for control in layout.controls_in_use(frame)
+        if control in frame.worth_keeping and control not in decided
+    ]
 
 
 def _idle_frame(page: AnyPage, values: Values, upload: Upload | None) -> Frame:

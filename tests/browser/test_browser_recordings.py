@@ -111,21 +111,31 @@ def test_a_file_shows_the_live_apps_numbers_and_pixels(visit, offline, tmp_path)
     expect(text(framed, "kme-score")).to_contain_text("Lower σ")
 
 
-def recorded(page, folder, offline):
-    """The page as a file, with the controls that are ticked at first."""
-    page_form(page)
+def recorded(page, folder, offline, *also):
+    """The page as a file, with the controls that are ticked at first and these as well."""
+    dialog = page_form(page)
+    for control in also:
+        dialog.get_by_role("checkbox", name=control, exact=True).check()
     file = offline(download(page, "Make the page", folder))
     settle(file)
     return file
 
 
 def test_sinkhorns_table_is_scaled_by_its_buttons_live_and_in_a_file(visit, offline, tmp_path):
-    file = recorded(visit("/sinkhorn"), tmp_path, offline)
+    file = recorded(visit("/sinkhorn"), tmp_path, offline, "View")
     for page in (visit("/sinkhorn?present=1"), file):
         for side, step in (("rows", 1), ("rows", 1), ("columns", 2), ("rows", 3)):
             press(page, f"Scale the {side}")
             expect(box(page, "Step")).to_have_value(str(step))
             expect(text(page, "finding-table")).to_contain_text(f"The {side} are right")
+    type_value(file, "ε", "20")
+    press(file, "Convergence")
+    expect(box(file, "ε")).to_have_value("3")
+    expect(text(file, "finding-convergence")).to_contain_text("At ε = 3 it converges")
+    slider(file, "ε").fill("0")
+    expect(text(file, "finding-convergence")).to_contain_text("breaks down")
+    press(file, "Logarithms")
+    expect(text(file, "finding-convergence")).to_contain_text("converges")
     assert faults_on(file, [PROJECTOR, PHONE]) == []
 
 

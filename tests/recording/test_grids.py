@@ -125,6 +125,28 @@ def test_other_data_has_stops_in_its_own_units():
     assert moons.values["sigma"] in second.axes[0].stops
 
 
+def test_each_view_has_its_own_sliders_and_stops_but_none_that_was_left_unticked():
+    table, line, convergence = grid("sinkhorn", "example scalings epsilon").chapters
+    assert [axis.name for axis in table.shared] == ["scalings", "epsilon"]
+    assert [axis.name for axis in line.shared] == ["iteration", "epsilon"]
+    assert 1 in table.shared[1].stops and 0.15 in convergence.shared[0].stops
+    assert min(convergence.shared[0].stops[:-1]) < 0.05  # Low enough to underflow.
+    assert "arithmetic" in counts(convergence)
+    without = grid("sinkhorn", "example scalings")
+    assert "epsilon" not in without.controls and counts(without.chapters[1])["iteration"] > 100
+
+
+def test_the_estimate_counts_each_view_at_its_own_size():
+    def frames(kept, **values):
+        made = grid("barycenters", kept, **values)
+        return estimate(made).size - bytes_around_the_frames(with_charts=False)
+
+    apart = [frames("towards_top", averaged=each) for each in ("shapes", "line")]
+    both = grid_of(LAYOUTS["barycenters"], {}, {"averaged": ["line"], "towards_top": ()})
+    together = estimate(both).size - bytes_around_the_frames(with_charts=False)
+    assert together == pytest.approx(sum(apart), rel=0.05)
+
+
 def test_a_links_defaults_follow_the_data_again():
     usual = PAGES["transport"].prepare({}, Workbench()).values
     start = grid("transport", "lam", **usual | {"sigma": 0.5}).start

@@ -75,16 +75,26 @@ export class Recording {
     return this.#board;
   }
 
-  /** The names of the settings that can change on this data. */
+  /** The names of the settings that can change on this data and in this view. */
   get controls() {
-    const names = this.#chapter().axes.map(({ name }) => name);
-    return this.dataChoice && this.chapters.length > 1 ? [this.dataChoice.name, ...names] : names;
+    const { chosen, axes } = this.#chapter();
+    return [...Object.keys(chosen), ...axes.map(({ name }) => name)];
   }
 
-  /** @param {Values} values */
-  #chapter(values = this.board.state.values) {
-    const chosen = this.dataChoice && values[this.dataChoice.name];
-    return this.chapters.find(({ data }) => data === chosen) ?? this.chapters[0];
+  /** The chapter after these changes, or the one on screen if none fits. @param {Values} changes */
+  #chapter(changes = {}) {
+    const find = (/** @type {Values} */ values) =>
+      this.chapters.find(({ chosen }) =>
+        Object.entries(chosen).every(([name, option]) => values[name] === option),
+      );
+    const { values } = this.board.state;
+    return find({ ...values, ...changes }) ?? find(values) ?? this.chapters[0];
+  }
+
+  /** @param {Chapter} chapter */
+  #hasOtherData({ chosen }) {
+    const name = this.dataChoice?.name ?? "";
+    return chosen[name] !== this.#chapter().chosen[name];
   }
 
   /** A slider's stops, in rising order. @param {string} name */
@@ -108,18 +118,23 @@ export class Recording {
   /** The recorded values nearest to these, or null if one cannot change. @param {Values} wanted */
   nearest(wanted) {
     const { values } = this.board.state;
-    const chapter = this.#chapter({ ...values, ...wanted });
-    const found = Object.entries(wanted).map(([name, value]) => [
-      name,
-      this.#stopFor(name, value, chapter) ??
-        (value === values[name] || value === null ? value : undefined),
-    ]);
+    const chapter = this.#chapter(wanted);
+    // A slider that two views share can have other stops in each.
+    const isOtherView = chapter !== this.#chapter() && !this.#hasOtherData(chapter);
+    const carried = (isOtherView ? chapter.axes : []).map(({ name }) => [name, values[name]]);
+    const found = Object.entries({ ...Object.fromEntries(carried), ...wanted }).map(
+      ([name, value]) => [
+        name,
+        this.#stopFor(name, value, chapter) ??
+          (value === values[name] || value === null ? value : undefined),
+      ],
+    );
     return found.some(([, stop]) => stop === undefined) ? null : Object.fromEntries(found);
   }
 
   /** @param {string} name @param {Value} value @param {Chapter} chapter @returns {Value | undefined} */
   #stopFor(name, value, chapter) {
-    if (name === this.dataChoice?.name) return value === chapter.data ? value : undefined;
+    if (name in chapter.chosen) return value === chapter.chosen[name] ? value : undefined;
     if (typeof value === "number")
       return this.numbers(name, chapter)[this.nearestPlace(name, value, chapter)];
     return chapter.axes.find((axis) => axis.name === name)?.stops.find((stop) => stop === value);
@@ -153,9 +168,8 @@ export class Recording {
   /** An address can name any stop. What it gets wrong stays as it is. @param {Record<string, string>} query */
   #opened(query) {
     const chapter = this.#chapter(query);
-    const values = { ...this.board.state.values };
-    if (this.dataChoice && chapter !== this.#chapter()) {
-      values[this.dataChoice.name] = chapter.data;
+    const values = { ...this.board.state.values, ...chapter.chosen };
+    if (this.#hasOtherData(chapter)) {
       for (const setting of this.board.state.settings.values())
         if (setting.kind === "Scaled") values[setting.name] = null;
     }

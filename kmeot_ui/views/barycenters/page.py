@@ -67,4 +67,5 @@ BARYCENTERS = Page(
     start=lambda values, bench: Frame(values),
     draw=VIEWS.draw,
     exports=VIEWS.exports,
+    view_choice=VIEWS.name,
 )

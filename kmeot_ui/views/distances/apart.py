@@ -175,4 +175,5 @@ VIEW = View(
     ],
     draw=_draw,
     script=distances_script,
+    worth_keeping=["gap"],
 )

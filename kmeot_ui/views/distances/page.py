@@ -113,4 +113,5 @@ DISTANCES = Page(
     start=_start,
     draw=_draw,
     exports=_exports,
+    view_choice=VIEWS.name,
 )

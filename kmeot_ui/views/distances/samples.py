@@ -149,4 +149,5 @@ VIEW = View(
     ],
     draw=_draw,
     script=distances_script,
+    worth_keeping=["sigma", "epsilon"],
 )

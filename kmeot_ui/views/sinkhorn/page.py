@@ -75,4 +75,5 @@ SINKHORN = Page(
     start=lambda values, bench: Frame(values),
     draw=VIEWS.draw,
     exports=VIEWS.exports,
+    view_choice=VIEWS.name,
 )
