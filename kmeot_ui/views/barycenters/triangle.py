@@ -76,4 +76,5 @@ def triangle_scene(ground: Sequence[Layer], weights: Array, names: Sequence[str]
         layers,
         description=f"{description}.",
         hint="Drag inside the triangle.",
+        margins=(0, 0, 1.2, 1.2),  # The picture's buttons must not cover a weight.
     )
