@@ -51,8 +51,9 @@ def check(page, values, *, own=None, may_refuse=()):
         assert items and not answer["stale"]
     assert all(np.isfinite(array).all() for array in coordinates(items))
     said = json.dumps([items, answer["notes"]])
-    if not all(solution.converged for solution in visitor.advance(request)[0].solutions.values()):
-        assert "not converge" in said
+    for solution in visitor.advance(request)[0].solutions.values():
+        status = "stopped after step" if solution.method == "truncated" else "not converge"
+        assert solution.converged or status in said
     return answer | {"items": items}
 
 

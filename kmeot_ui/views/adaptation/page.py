@@ -133,8 +133,13 @@ def _moved_by(method: Method, frame: AdaptationFrame, bench: Workbench) -> Array
         return None
     if solution.unmapped.all():
         return Refusal(f"{method.title}, as set, moves no mass.")
-    if not solution.converged and not stopping_step(solution.method, solution.parameters):
-        frame.notes.append(f"{method.title} did not converge.")
+    if not solution.converged:
+        step = stopping_step(solution.method, solution.parameters)
+        frame.notes.append(
+            f"Sinkhorn's algorithm is stopped after step {step}, so only one marginal is right."
+            if step
+            else f"{method.title} did not converge."
+        )
     if solution.dropped.any():
         frame.notes.append(
             f"{method.title} drops {solution.dropped.sum()} of the source's points, and its "
