@@ -21,7 +21,7 @@ from .pieces import Numbers, is_chart, shortened
 from .pruning import pruned
 from .studio import Studio
 
-_SAMPLES, _MOST_VIEWS = 3, 6
+_SAMPLES, _MOST_COMBINATIONS = 3, 6
 # A piece of at most so many bytes mostly repeats, and costs nothing.
 _A_SENTENCE = 300
 _SECONDS_A_SAMPLE = 3.0
@@ -47,12 +47,13 @@ class _Sampler:
         self.studio = Studio(grid.layout.page.name, pruned(grid).parts, chapter, grid.upload)
         self.studio.with_guides = False
         options = ([(axis.name, stop) for stop in axis.stops] for axis in chapter.choices)
-        views = list(map(dict, product(*options)))
-        self._views, self._all_views = views[:: -(-len(views) // _MOST_VIEWS)], len(views)
+        combinations = list(map(dict, product(*options)))
+        self._combinations = combinations[:: -(-len(combinations) // _MOST_COMBINATIONS)]
+        self._all_combinations = len(combinations)
         self.was_cut_short = self.has_charts = False
         self._text, self._arrays = zlib.compressobj(), zlib.compressobj()
 
-    def _cost_in_one_view(self, changes: Values) -> Array:
+    def _cost_of_one(self, changes: Values) -> Array:
         start = thread_time()  # Not the clock, since the server has other work too.
         self.was_cut_short |= self.studio.take(changes, _SECONDS_A_SAMPLE) is None
         seconds, size = thread_time() - start, 0
@@ -66,17 +67,17 @@ class _Sampler:
         return np.array([seconds, size])
 
     def cost(self, changes: Values) -> Array:
-        """Return the seconds and bytes that these changes add, in all views of the choices."""
-        views = self._views[:1] if self.was_cut_short else self._views
-        costs = [self._cost_in_one_view({**changes, **view}) for view in views]
-        return self._all_views * np.mean(costs, axis=0)
+        """Return the seconds and bytes that these changes add, under all the choices."""
+        combinations = self._combinations[:1] if self.was_cut_short else self._combinations
+        costs = [self._cost_of_one({**changes, **each}) for each in combinations]
+        return self._all_combinations * np.mean(costs, axis=0)
 
     def cost_of_meeting(self, first: Values, second: Values) -> Array:
         """Return what two methods' sliders cost only together, where a picture shows both."""
         for alone in (first, second):
             self.cost(alone)
         together = self.cost({**first, **second})
-        return together if together[1] > self._all_views * _A_SENTENCE else np.zeros(2)
+        return together if together[1] > self._all_combinations * _A_SENTENCE else np.zeros(2)
 
     def seconds_to_draw_again(self) -> float:
         """Time a combination of settings whose results are all there already."""

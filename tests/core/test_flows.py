@@ -58,6 +58,13 @@ def test_the_values_are_those_of_the_public_distances_of_pot_and_of_scipy():
     )
 
 
+@pytest.mark.parametrize("epsilon", [0.01, 0.1, 10, 100])
+def test_the_sinkhorn_divergence_is_the_public_one_all_along_the_slider(epsilon):
+    source, target = clouds(2, 28, 28)
+    expected = core.sinkhorn_divergence(core.Problem(source, target), epsilon) ** 0.5
+    assert pulls.sinkhorn_to(target, epsilon)(source)[0] == pytest.approx(expected)
+
+
 @pytest.mark.parametrize("name", DISTANCES)
 @settings(max_examples=8)
 @given(st.integers(0, 999), st.integers(1, 8), st.sampled_from([0.05, 1, 50]))

@@ -122,13 +122,12 @@ export class Recording {
     // A slider that two views share can have other stops in each.
     const isOtherView = chapter !== this.#chapter() && !this.#hasOtherData(chapter);
     const carried = (isOtherView ? chapter.axes : []).map(({ name }) => [name, values[name]]);
-    const found = Object.entries({ ...Object.fromEntries(carried), ...wanted }).map(
-      ([name, value]) => [
-        name,
-        this.#stopFor(name, value, chapter) ??
-          (value === values[name] || value === null ? value : undefined),
-      ],
-    );
+    const changes = { ...Object.fromEntries(carried), ...wanted };
+    const found = Object.entries(changes).map(([name, value]) => [
+      name,
+      this.#stopFor(name, value, chapter) ??
+        (value === values[name] || value === null ? value : undefined),
+    ]);
     return found.some(([, stop]) => stop === undefined) ? null : Object.fromEntries(found);
   }
 

@@ -65,8 +65,9 @@ def _underflows(run: Run) -> Mask:
 
 def _result_scene(run: Run, log: bool) -> Scene:
     pair, zeros = run.pair, _underflows(run) & (not log)
-    red = pair.heatmap("K is rounded to 0", np.where(zeros, 0.4, 0), "warning")
-    lost: list[Layer] = [red] if zeros.any() else []
+    lost: list[Layer] = []
+    if zeros.any():
+        lost.append(pair.heatmap("K is rounded to 0", np.where(zeros, 0.4, 0), "warning"))
     if run.history.broke_down:
         needed = Stroke(
             "where the mass must go", pair.true_map[:, ::-1] * [1, -1], "truth", width=3
