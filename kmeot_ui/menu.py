@@ -13,19 +13,25 @@ from .views.distances import layout as distances
 from .views.one_dimension import layout as one_dimension
 from .views.papers import layout as papers
 from .views.regularizers import layout as regularizers
+from .views.semi_discrete import layout as semi_discrete
 from .views.sinkhorn import layout as sinkhorn
 from .views.transport import layout as transport
 
 # The pages under each of the menu's headings. Those under none stand in the bar itself.
 GROUPS = {
     "": (transport, adaptation, regularizers),
-    "Foundations": (by_hand, one_dimension, sinkhorn, distances, barycenters),
+    "Foundations": (by_hand, one_dimension, semi_discrete, sinkhorn, distances, barycenters),
     "Experiments": (dimension, colour, papers),
 }
 LAYOUTS: dict[str, Layout] = {
     each.LAYOUT.page.name: each.LAYOUT for group in GROUPS.values() for each in group
 }
-_TITLES = {"lessons": "Course", "dimension": "High dimensions", "sinkhorn": "Sinkhorn's algorithm"}
+_TITLES = {
+    "lessons": "Course",
+    "dimension": "High dimensions",
+    "sinkhorn": "Sinkhorn's algorithm",
+    "semi-discrete": "Semi-discrete",
+}
 PAGES = {name: layout.page for name, layout in LAYOUTS.items()}
 
 

@@ -17,6 +17,14 @@ export function element(tag, attributes = {}, ...children) {
   return node;
 }
 
+/**
+ * An element with HTML that kmeot's own Python has written, and in which it has escaped all text.
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag @param {string} html @param {Attributes} attributes
+ */
+export const fromHtml = (tag, html, attributes = {}) =>
+  Object.assign(element(tag, attributes), { innerHTML: html });
+
 /** An element of an SVG drawing. @param {string} tag @param {Record<string, string | number>} attributes @param {Element[]} children */
 export function shape(tag, attributes, ...children) {
   const node = document.createElementNS("http://www.w3.org/2000/svg", tag);

@@ -285,6 +285,11 @@ export interface Suggestion {
 export interface Formula {
   kind: "Formula";
   lines: string[];
+  title: string;
+}
+export interface Symbols {
+  kind: "Symbols";
+  entries: [symbol: string, meaning: string][];
 }
 export interface Entry {
   kind: "Entry";
@@ -422,6 +427,7 @@ export type Item =
   | Sentence
   | Grid
   | Formula
+  | Symbols
   | Readout
   | Legend
   | Score
@@ -612,8 +618,8 @@ export interface Question {
   why: string;
 }
 export interface StepsData {
-  /** By name, each lesson's title. */
-  lessons: [name: string, title: string][];
+  /** Each part's title, with the name and the title of each of its lessons. */
+  parts: [title: string, lessons: [name: string, title: string][]][];
   current: string;
   glossary: Term[];
 }
@@ -621,8 +627,12 @@ export interface QuizData {
   lesson: string;
   questions: Question[];
   next: [name: string, title: string] | null;
-  /** Whether the lesson was exported without its course. */
-  isAlone: boolean;
+  /** The title of the part whose last lesson this is, or "". */
+  ends: string;
+}
+export interface Thumbnails {
+  scenes: Record<string, Scene | null>;
+  palettes: Record<string, Palette>;
 }
 
 export interface Pointer {

@@ -15,7 +15,7 @@ from .scaling import SCALINGS, Scaling
 from .table import Table
 
 # Links have the same version. The versions differ only in their settings.
-FORMAT, VERSION = "kmeot-experiment", 4
+FORMAT, VERSION = "kmeot-experiment", 5
 _SIDES = ("source", "target")
 _SCALING = ("unscaled", "factor", "offset")
 _BYTES_PER_NUMBER = 26

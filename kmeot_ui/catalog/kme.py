@@ -13,7 +13,7 @@ from ..drawing.numerals import short
 from ..engine.resolving import argument
 from ..engine.settings import Choice, Number, Pair, Scaled, Values
 from .clouds import MAX_POINTS, Clouds
-from .method import Method, written
+from .method import LEAST_COST, Method, written
 
 _MOST_FOR_PROBLEM_6 = 25
 
@@ -108,14 +108,14 @@ def _radius(name: str, symbol: str, about: str) -> Scaled:
 
 def _formula(values: Values) -> tuple[str, ...]:
     allowed = {
-        "full": "P = K₁B = ΓK₂ with B, Γ ≥ 0",
-        "separable": "P = K₁WK₂ with W ≥ 0",
-        "simplified": "any P ≥ 0 of mass 1",
+        "full": r"$P = K_1 B = \Gamma K_2$ with $B, \Gamma \ge 0$",
+        "separable": r"$P = K_1 Z K_2$ with $Z \ge 0$",
+        "simplified": r"any $P \ge 0$ of mass 1",
     }[values["form"]]
-    grams = {"delta": "G = I", "semi-discrete": "σ = [sigma], the target's G = I"}
+    grams = {"delta": "$G = I$", "semi-discrete": "σ = [sigma], the target's $G = I$"}
     gram = grams.get(values.get("kernel", ""), "σ = [sigma]")
-    first = "min ⟨C, P⟩ + λ ‖e‖²_{G} + ν ‖e‖²_{G⊙G}"
-    return written(first, f"over {allowed}; λ = [lam], ν = [nu], {gram}")(values)
+    objective = LEAST_COST + r" ${} + \lambda \|e\|^2_G$ ${} + \nu \|e\|^2_{G \odot G}$"
+    return written(objective, f"over {allowed}", f"λ = [lam], ν = [nu], {gram}")(values)
 
 
 KME = _KernelMethod(
@@ -171,7 +171,9 @@ KME_VARIANTS = (
         effect="Bounds each error outright, instead of pricing it.",
         solve=solve_kme_constrained,
         formula=written(
-            "min ⟨C, P⟩", "errors within Δ = [delta], ζ = [zeta], ϑ = [theta]; B, Γ ≥ 0"
+            LEAST_COST,
+            r"over $B, \Gamma \ge 0$ with errors within",
+            "Δ = [delta], ζ = [zeta], ϑ = [theta]",
         ),
         settings=(
             _radius("delta", "Δ", "How far the conditional maps' marginals may stray."),

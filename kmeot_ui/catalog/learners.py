@@ -11,6 +11,7 @@ from kmeot_core.learners.madaot import madaot_steps
 from kmeot_core.steps import Steps
 
 from ..engine.settings import Choice, Switch, Values
+from .method import FormulaOf, written
 
 CLASSIFIER = Choice(
     "classifier",
@@ -31,6 +32,7 @@ class Learner:
     title: str
     about: str
     steps: Callable[[Problem, Any], Steps[Learned]]
+    formula: FormulaOf
     # A limit that its switch names after the title.
     limit: str = ""
 
@@ -46,6 +48,11 @@ LEARNERS = (
         "JDOT (joint distribution transport) moves no points: it carries their labels to the "
         "target, and learns there.",
         jdot_steps,
+        written(
+            r"$\min_{P,f} \alpha \langle C, P \rangle + \rho \|f\|^2$"
+            r" ${} + \sum_{i,j} P_{ij} \|\ell_i - f(y_j)\|^2$",
+            r"over exact plans and classifiers $f$, where $\ell_i$ is a source's label",
+        ),
     ),
     Learner(
         "madaot",
@@ -53,6 +60,11 @@ LEARNERS = (
         "MADAOT (margin-aware adaptation) moves no points: it seeks a classifier that treats "
         "both clouds alike.",
         madaot_steps,
+        written(
+            r"$\min_{P,w} \operatorname{hinge}(w) + \zeta \|w\|^2$"
+            r" ${} + \delta \|\sum_{i,j} P_{ij} D_{ij}\|_\infty$",
+            r"where $D_{ij} = |\langle w, x_i \rangle x_i - \langle w, y_j \rangle y_j|$",
+        ),
         " (two classes)",
     ),
 )

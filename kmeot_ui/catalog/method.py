@@ -9,12 +9,14 @@ from typing import Any, Self
 from kmeot_core import Solution
 from kmeot_core.steps import Steps, in_one_step
 
+from ..drawing.formulas import typeset
 from ..engine.resolving import argument
 from ..engine.settings import Choice, Scaled, Slider, Values
 from .clouds import MAX_POINTS, Clouds
 
 # Lines of text in which _{...} is a subscript and *{...} a current value.
 FormulaOf = Callable[[Values], tuple[str, ...]]
+LEAST_COST = r"$\min_P \langle C, P \rangle$"
 
 
 @dataclass(frozen=True)
@@ -118,13 +120,13 @@ class Method:
 
 
 def written(*lines: str) -> FormulaOf:
-    """Return a formula in which each [name] is replaced by that setting's value."""
+    """Return typeset lines in which each [name] outside the TeX becomes that setting's value."""
 
     def filled(values: Values) -> tuple[str, ...]:
         def value(found: re.Match[str]) -> str:
             number = argument(values, found[1])
-            return f"*{{{number}}}" if isinstance(number, tuple) else f"*{{{number:g}}}"
+            return f"<b>{number}</b>" if isinstance(number, tuple) else f"<b>{number:g}</b>"
 
-        return tuple(re.sub(r"\[([a-z_]+)\]", value, line) for line in lines)
+        return tuple(re.sub(r"\[([a-z_]+)\]", value, typeset(line)) for line in lines)
 
     return filled

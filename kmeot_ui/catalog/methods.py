@@ -12,7 +12,7 @@ from kmeot_core.fitted_maps.mapping import default_linear_ridge, default_map_wid
 from ..engine.settings import Choice, Number, Scaled, Slider, Values, by_name
 from .clouds import LIVE_POINTS
 from .kme import KME, KME_VARIANTS
-from .method import Method, written
+from .method import LEAST_COST, Method, written
 
 EPSILON = Scaled(
     "epsilon",
@@ -105,9 +105,10 @@ _KERNEL_RIDGE = Number(
     poles=("flexible", "simple"),
 )
 
-_EXACT = "over P ≥ 0 with marginals exactly a and b"
-_ENTROPIC = "min ⟨C, P⟩ + ε KL(P ‖ abᵀ)"
-_JOINT = "min ‖T(X) − mPY‖² + μ m⟨C, P⟩"
+# A line can break only between formulas, so each term is one.
+_EXACT = r"over $P \ge 0$ with $P\mathbf{1} = a$ and $P^\top\mathbf{1} = b$"
+_ENTROPIC = rf"{LEAST_COST} ${{}} + \varepsilon \operatorname{{KL}}(P \,|\, ab^\top)$"
+_JOINT = r"$\min_{P,T} \|T(X) - mPY\|^2$ ${} + \mu m \langle C, P \rangle$"
 
 EMD = Method(
     "emd",
@@ -115,7 +116,7 @@ EMD = Method(
     summary="earth mover's distance",
     effect="Pairs the points off, and so follows the sample's noise.",
     solve=core.solve_emd,
-    formula=written("min ⟨C, P⟩", _EXACT),
+    formula=written(LEAST_COST, _EXACT),
     maps_new_points=False,
 )
 SINKHORN = Method(
@@ -126,7 +127,7 @@ SINKHORN = Method(
     solve=core.solve_sinkhorn,
     steps=sinkhorn_steps,
     draft=sinkhorn_draft,
-    formula=written(_ENTROPIC, f"{_EXACT}; ε = [epsilon]"),
+    formula=written(_ENTROPIC, _EXACT, "ε = [epsilon]"),
     settings=(EPSILON,),
     smoother=EPSILON,
 )
@@ -141,7 +142,7 @@ _DECLARED = (
         effect="Spreads the plan, but keeps exact zeros further out.",
         solve=core.solve_quadratic,
         draft=quadratic_draft,
-        formula=written("min ⟨C, P⟩ + γ ‖P‖² / 2", f"{_EXACT}; γ = [gamma]"),
+        formula=written(LEAST_COST + r" ${} + \gamma \|P\|^2 / 2$", _EXACT, "γ = [gamma]"),
         settings=(_GAMMA,),
         smoother=_GAMMA,
         maps_new_points=False,
@@ -155,7 +156,10 @@ _DECLARED = (
         solve=core.solve_unbalanced,
         steps=unbalanced_steps,
         formula=written(
-            _ENTROPIC, "+ τ KL(P1 ‖ a) + τ KL(Pᵀ1 ‖ b), over any P ≥ 0; ε = [epsilon], τ = [tau]"
+            _ENTROPIC + r" ${} + \tau \operatorname{KL}(P\mathbf{1} \,|\, a)$"
+            r" ${} + \tau \operatorname{KL}(P^\top\mathbf{1} \,|\, b)$",
+            r"over any $P \ge 0$",
+            "ε = [epsilon], τ = [tau]",
         ),
         settings=(_TAU, EPSILON),
         smoother=EPSILON,
@@ -167,7 +171,10 @@ _DECLARED = (
         summary="a share of the mass",
         effect="Moves the cheapest share, and leaves the rest.",
         solve=core.solve_partial,
-        formula=written("min ⟨C, P⟩", "over P ≥ 0 of mass [mass] with marginals under a and b"),
+        formula=written(
+            LEAST_COST,
+            r"over $P \ge 0$ of mass [mass] with $P\mathbf{1} \le a$ and $P^\top\mathbf{1} \le b$",
+        ),
         settings=(_MASS,),
         firmer=_MASS,
         maps_new_points=False,
@@ -179,7 +186,7 @@ _DECLARED = (
         effect="Has each target take from a single class.",
         solve=core.solve_group_lasso,
         formula=written(
-            _ENTROPIC, "+ η Σ ‖P_{class, target}‖₂, with exact marginals; ε = [epsilon], η = [eta]"
+            _ENTROPIC + r" ${} + \eta \sum_{h,j} \|P_{I_h,j}\|$", _EXACT, "ε = [epsilon], η = [eta]"
         ),
         settings=(_ETA, EPSILON),
         smoother=EPSILON,
@@ -195,7 +202,11 @@ _DECLARED = (
         summary="linear map",
         effect="Bends the plan towards one that a linear map can follow.",
         solve=core.solve_otlin,
-        formula=written(_JOINT, "+ [otlin_ridge] ‖L − I‖², T affine with matrix L; μ = [mu]"),
+        formula=written(
+            _JOINT + r" ${} + \rho \|L - I\|^2$",
+            "over exact plans, and affine $T$ with matrix $L$",
+            "μ = [mu], ridge ρ = [otlin_ridge]",
+        ),
         settings=(_MU, _LINEAR_RIDGE),
         is_slow=lambda values: True,
         largest=lambda values: LIVE_POINTS,
@@ -206,7 +217,11 @@ _DECLARED = (
         summary="kernel map",
         effect="Bends the plan towards one that a smooth map can follow.",
         solve=core.solve_otker,
-        formula=written(_JOINT, "+ [ridge] ‖T‖², T of kernel width [width]; μ = [mu]"),
+        formula=written(
+            _JOINT + r" ${} + \rho \|T\|^2$",
+            "over exact plans, and $T$ of kernel width [width]",
+            "μ = [mu], ridge ρ = [ridge]",
+        ),
         settings=(
             _MU,
             _KERNEL_RIDGE,
@@ -230,7 +245,7 @@ _DECLARED = (
         summary="step by step",
         effect="Fits the rows, then the columns, in turn.",
         solve=core.solve_truncated,
-        formula=written(_ENTROPIC, "after step [steps]; ε = [epsilon]"),
+        formula=written(_ENTROPIC, "after step [steps], with ε = [epsilon]"),
         settings=(_STEPS, EPSILON),
         smoother=EPSILON,
         firmer=_STEPS,

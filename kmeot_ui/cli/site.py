@@ -8,10 +8,11 @@ from pathlib import Path
 
 from kmeot_core import InputError
 
+from ..course.shelf import present_name
 from ..exports.folder import replacing
 from ..recording.document import app_address
 from ..recording.recorder import Recorder
-from ..recording.site import INDEX, index_document, site_pages
+from ..recording.site import INDEX, forwarding_document, index_document, site_pages
 from ..workers.pool import POOL
 from .progress import Progress
 
@@ -79,7 +80,11 @@ def _write_site(folder: Path, live: str, quick: bool) -> str:
         _say(f"{doing}: {written / 1e6:.1f} MB")
     size += _write(index, index_document(live))
     for path in (folder / "lessons").glob("*.html"):
-        if _is_ours(path) and not any(map(path.samefile, paths)):  # Its lesson is gone.
+        if not _is_ours(path) or any(map(path.samefile, paths)):
+            continue
+        if path.with_stem(name := present_name(path.stem)) in paths:
+            _write(path, forwarding_document(name))
+        else:  # Its lesson is gone.
             path.unlink()
     seconds = time.monotonic() - start
     return f"Wrote {len(pages) + 1} pages, {size / 1e6:.1f} MB, in {seconds:.0f} s. Open {index}."

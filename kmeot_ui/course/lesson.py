@@ -1,14 +1,13 @@
 """The reader of lesson files. A mistake that leaves something to show is only a notice."""
 
 import re
-import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from kmeot_core import InputError
-from kmeot_core.reading.formats.text import decoded
 
 from ..engine.layout import has_control, has_panel
 from ..engine.page import AnyPage
@@ -16,7 +15,10 @@ from ..engine.panels import Picture, Plot
 from ..engine.settings import Choice
 from ..menu import PAGES
 from ..stored.migration import from_a_lesson
+from .head import Head, head_and_body
+from .markup import Markup
 from .questions import Question, read_question
+from .shelf import title_of
 from .spelling import nearest, unknown
 
 _NEEDED = {
@@ -24,18 +26,20 @@ _NEEDED = {
     "controls": 'controls = ["sigma"]',
     "columns": 'columns = [["kme-arrows"], ["kme-plan"]]',
 }
-_KEYS = (*_NEEDED, "above", "below", "settings", "recorded", "questions")
+_KEYS = (*_NEEDED, "above", "below", "thumbnail", "settings", "recorded", "questions")
 # A key that is at least this like one of ours is taken for a slip. Others are the teacher's notes.
 _ALIKE = 0.75
 _MOST_FAULTS = 4
-_LIVE_ONLY = "**try live"
-Head = dict[str, Any]
+_HEADING = re.compile(r"#+ *(.+)|(.+)\n[=-]+ *$", re.MULTILINE)
 
 
 @dataclass(frozen=True)
 class Lesson:
+    # Its heading and its text, as they were written and as HTML.
     claim: str
     text: str
+    claim_html: str
+    text_html: str
     page: AnyPage
     values: dict[str, Any]
     controls: tuple[str, ...]
@@ -43,16 +47,13 @@ class Lesson:
     # Panels as wide as the whole figure.
     above: list[str]
     below: list[str]
+    # The picture that stands for it in the contents, if it has one.
+    thumbnail: str | None
     # By control, the values that a recording must hold. For a choice it holds no others.
     recorded: dict[str, list[Any]]
     questions: list[Question]
     # At most one notice, which names the first few of the lesson's lesser mistakes.
     notices: list[str]
-
-    @property
-    def text_without_a_solver(self) -> str:
-        paragraphs = re.split(r"(\n\s*\n)", self.text)
-        return "".join(each for each in paragraphs if not each.casefold().startswith(_LIVE_ONLY))
 
     @property
     def panels(self) -> list[str]:
@@ -71,49 +72,47 @@ class Lesson:
 
 
 def read_lesson(path: Path) -> Lesson:
+    faults: list[str] = []
     try:
-        head, body = _head_and_body(path)
+        head, body = head_and_body(path, faults)
         page = _page(head)
         values, controls = _values(head, page), _controls(head, page)
-        faults = list(_stray_keys(head, page))
+        faults += _stray_keys(head, page)
         columns = [_panels(column, page, faults) for column in _columns(head, faults)]
     except InputError as error:
         raise InputError(f"{path.name}: {error}") from None
     above, below = (_panels(head.get(key, []), page, faults) for key in ("above", "below"))
-    recorded, questions = _recorded(head, page, controls, faults), _questions(head, faults)
+    wanted = chain(_panels(head.get("thumbnail"), page, faults), *columns, above, below)
+    pictures = {panel.name for panel in page.panels if isinstance(panel, Picture)}
+    recorded, markup = _recorded(head, page, controls, faults), Markup(path.parent, faults)
     values, controls, recorded = from_a_lesson(values, controls, recorded, page)
-    claim, _, text = body.strip().partition("\n")
+    claim, text = _claim_and_text(body.strip(), path, faults)
+    claim_html, text_html = markup.line(claim), markup.blocks(text)
+    questions = _questions(head, markup, faults)
+    faults = list(dict.fromkeys(faults))[:_MOST_FAULTS]
     return Lesson(
-        claim=claim.lstrip("# ").strip(),
-        text=text.strip(),
+        claim=claim,
+        text=text,
+        claim_html=claim_html,
+        text_html=text_html,
         page=page,
         values=values,
         controls=controls,
         columns=columns,
         above=above,
         below=below,
+        thumbnail=next((name for name in wanted if name in pictures), None),
         recorded=recorded,
         questions=questions,
-        notices=[f"{path.name}: {' '.join(faults[:_MOST_FAULTS])}"] if faults else [],
+        notices=[f"{path.name}: {' '.join(faults)}"] if faults else [],
     )
 
 
-def _head_and_body(path: Path) -> tuple[Head, str]:
-    try:
-        text = decoded(path.read_bytes(), None)[0]
-    except OSError as error:
-        raise InputError(f"It cannot be read: {error.strerror}.") from None
-    except InputError:
-        raise InputError("It is not plain text. Save it as UTF-8.") from None
-    before, *rest = "\n".join(text.splitlines()).split("+++", 2)
-    if len(rest) < 2:
-        which = "both are" if not rest else "the first is" if "=" in before else "the second is"
-        raise InputError(f"Its settings must stand between two lines of +++, and {which} missing.")
-    try:
-        # With the lines before them, an error's line number is that of the file.
-        return tomllib.loads("\n" * before.count("\n") + rest[0]), rest[1]
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(f"Its settings cannot be read as TOML: {error}.") from None
+def _claim_and_text(body: str, path: Path, faults: list[str]) -> tuple[str, str]:
+    if heading := _HEADING.match(body):
+        return (heading[1] or heading[2]).strip(), body[heading.end() :].strip()
+    faults.append("It has no heading. Begin its text with a line such as “# What it shows”.")
+    return title_of(path.stem), body
 
 
 def _needed(head: Head, key: str) -> Any:
@@ -206,11 +205,11 @@ def _recorded(
     return recorded
 
 
-def _questions(head: Head, faults: list[str]) -> list[Question]:
+def _questions(head: Head, markup: Markup, faults: list[str]) -> list[Question]:
     questions = []
     for number, given in enumerate(_listed(head.get("questions")), 1):
         try:
-            questions.append(read_question(given))
+            questions.append(read_question(given, markup.plain))
         except InputError as error:
             faults.append(f"Question {number} is left out. {error}")
     return questions

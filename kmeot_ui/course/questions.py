@@ -1,6 +1,7 @@
 """The questions that end a lesson."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,7 +14,10 @@ _KEYS = ("ask", "choices", "answer", "within", "hint", "why")
 
 @dataclass(frozen=True)
 class Question:
-    """A question to pick one of the `choices`, or else to type a number, right to `within`."""
+    """A question to pick one of the `choices`, or else to type a number, right to `within`.
+
+    Its texts are HTML.
+    """
 
     ask: str
     choices: tuple[str, ...]
@@ -29,7 +33,7 @@ def _is_number(given: object) -> bool:
     return isinstance(given, int | float) and math.isfinite(given)
 
 
-def read_question(given: Any) -> Question:
+def read_question(given: Any, as_html: Callable[[str], str]) -> Question:
     if not isinstance(given, dict):
         raise InputError("Begin each question with a line [[questions]].")
     for key in given:
@@ -49,5 +53,6 @@ def read_question(given: Any) -> Question:
         raise InputError("Its answer must be a number without quotes, or one of its choices.")
     if not _is_number(within) or within < 0:
         raise InputError("Its “within” must be a number, 0 or more.")
-    hint, why = (str(given.get(key, "")) for key in ("hint", "why"))
-    return Question(str(given["ask"]), tuple(choices), answer, within, hint, why)
+    ask, hint, why = (as_html(str(given.get(key, ""))) for key in ("ask", "hint", "why"))
+    answer = as_html(answer) if choices else answer
+    return Question(ask, tuple(map(as_html, choices)), answer, within, hint, why)

@@ -2,23 +2,35 @@
 
 import os
 import re
+import tomllib
+from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 from .. import ROOT
 from .spelling import nearest
 
 COURSE = ROOT / "assets" / "lessons"
-# Addresses that were handed out. Each opens the lesson with the same figure.
-FORMER_NAMES = {
-    "1-What-a-plan-is": "7-Reading-a-large-plan",
-    "2-EMD-overfits": "8-EMD-overfits",
-    "3-Entropy-blurs-and-shrinks": "9-Entropy-blurs-and-shrinks",
-    "4-What-sigma-does": "10-Embeddings-and-sigma",
-    "5-Letting-mass-go": "12-Letting-mass-go",
-    "6-Why-full-is-smooth": "13-Why-full-is-smooth",
-    "7-High-dimensions": "15-Maps-in-high-dimension",
-    "8-Classes-stay-together": "16-Classes-stay-together",
-}
+# In an address, this stands for the page of contents.
+CONTENTS = "contents"
+
+
+@dataclass(frozen=True)
+class CoursePart:
+    title: str
+    about: str
+    lessons: list[str]
+
+
+@cache
+def syllabus() -> dict[str, Any]:
+    return tomllib.loads((ROOT / "assets" / "course.toml").read_text(encoding="utf-8"))
+
+
+def present_name(name: str) -> str:
+    """Return the name of the lesson that was once handed out under this one."""
+    return syllabus()["former_names"].get(name, name)
 
 
 def _teachers_folder() -> Path | None:
@@ -39,7 +51,18 @@ def _lessons_in(folder: Path) -> list[Path]:
 def lesson_files() -> dict[str, Path]:
     """Return each lesson's file by name: the course, then the folder that KMEOT_LESSONS names."""
     folders = filter(None, (COURSE, _teachers_folder()))
-    return {path.stem: path for folder in folders for path in _lessons_in(folder)}
+    return {present_name(path.stem): path for folder in folders for path in _lessons_in(folder)}
+
+
+def parts() -> list[CoursePart]:
+    """Return the course's parts that have lessons, and then one for the teacher's own."""
+    names, found = list(lesson_files()), []
+    ours = len(_lessons_in(COURSE))
+    for part in syllabus()["parts"]:
+        first, last = part["lessons"]
+        found.append(CoursePart(part["title"], part["about"], names[:ours][first - 1 : last]))
+    found.append(CoursePart("More lessons", "", names[ours:]))
+    return [part for part in found if part.lessons]
 
 
 def fault_of_the_folder() -> str:

@@ -62,7 +62,17 @@ class Suggestion:
 
 @dataclass(frozen=True)
 class Formula:
+    """Lines of HTML from `typeset`. The first is the formula, and the others say more about it."""
+
     lines: tuple[str, ...]
+    title: str = ""
+
+
+@dataclass(frozen=True)
+class Symbols:
+    """Symbols and their meanings, as HTML from `typeset`."""
+
+    entries: tuple[tuple[str, str], ...]
 
 
 @dataclass(frozen=True)
@@ -243,7 +253,8 @@ class Steppers:
 
 
 Text = (
-    Sentence | Grid | Formula | Readout | Legend | Score | Ranking | Comparison | Profiles | Menus
+    Sentence | Grid | Formula | Symbols | Readout | Legend | Score
+    | Ranking | Comparison | Profiles | Menus
     | Matrix | Steppers | Suggestion
 )  # fmt: skip
 Item = Scene | Chart | Curve | Text | Absent | Refusal

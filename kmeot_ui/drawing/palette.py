@@ -62,6 +62,9 @@ PALETTES: dict[str, dict[str, Any]] = {
         },
     },
 }  # fmt: skip
+for _palette in PALETTES.values():
+    for _place, _colour in enumerate(_palette["numbered"][FIRST_CLUSTER:FIRST_PLACE]):
+        _palette["ramps"][f"cluster-{_place}"] = [f"{_colour}00", f"{_colour}ff"]
 
 
 def class_colours(codes: Indices) -> Indices:

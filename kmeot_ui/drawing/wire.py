@@ -10,6 +10,10 @@ _PLAIN = (str, int, float, type(None))
 _SHORT_INTEGERS = {np.uint8: "u1", np.uint16: "u2"}
 
 
+def data_url(kind: str, content: bytes) -> str:
+    return f"data:{kind};base64,{b64encode(content).decode()}"
+
+
 def typed(array: NDArray[Any]) -> tuple[str, bytes]:
     """Return an array's type code and little-endian bytes.
 

@@ -1,34 +1,29 @@
 """A recording as one HTML file, with a lesson's words and questions if it is one."""
 
 import gzip
+import re
 from base64 import b64encode
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
+from html import unescape
 from typing import Any
 from urllib.parse import urlencode, urlsplit
-
-from markdown_it import MarkdownIt
 
 from kmeot_core import InputError
 from kmeot_core.reading.saved import VERSION
 
 from ..course import Lesson
-from ..course.glossary import glossary
+from ..course.shown import quiz_of, steps_of, words_of
 from ..drawing.wire import encode
 from ..engine.board_data import about_the_page
 from ..engine.settings import Choice, Setting
 from ..menu import path_of, title_of
 from .grid import MOVES, Chapter, Grid
-from .pieces import is_chart, packed
+from .pieces import Pieces, is_chart, packed
 from .pruning import pruned
 from .recorder import Recording
 from .shell import in_shell, installed
-
-# A picture would be fetched from somewhere, so it stays a link.
-_MARKDOWN = (
-    MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"]).disable("image")
-)
 
 
 @dataclass(frozen=True)
@@ -39,8 +34,6 @@ class Surroundings:
     live: str = ""
     # By title, the address of each page in the menu.
     menu: Mapping[str, str] = field(default_factory=dict)
-    # The name and title of each lesson of the course.
-    lessons: Sequence[tuple[str, str]] = ()
 
 
 def app_address(given: str) -> str:
@@ -71,26 +64,20 @@ def page_document(recording: Recording, around: Surroundings) -> str:
 
 
 def lesson_document(recording: Recording, name: str, lesson: Lesson, around: Surroundings) -> str:
-    lessons = list(around.lessons) or [(name, lesson.claim)]
-    following = lessons[[each for each, _ in lessons].index(name) + 1 :]
+    is_alone = not around.menu
     course = {
-        "steps": {"lessons": lessons, "current": name, "glossary": encode(glossary())},
-        "quiz": {
-            "lesson": name,
-            "questions": encode(lesson.questions),
-            "next": following[0] if following else None,
-            "isAlone": not around.lessons,
-        },
+        "steps": steps_of(name, is_alone=is_alone),
+        "quiz": quiz_of(name, lesson, is_alone=is_alone),
     }
-    claim, text = _MARKDOWN.renderInline(lesson.claim), lesson.text_without_a_solver
-    words = f"<h3>{claim}</h3>{_MARKDOWN.render(text)}"
+    words = words_of(lesson)
     body = (
         '<div class="st-key-lesson"><div id="steps"></div>'
         f'<div class="st-key-lesson-words">{words}</div><div id="board"></div><div id="quiz"></div>'
         f"</div>{_data(recording, name, course)}"
     )
     live = around.live and f"{around.live}lessons?{urlencode({'lesson': name})}"
-    return in_shell(lesson.claim, body, around.menu, live)
+    title = unescape(re.sub("<.*?>", "", lesson.claim_html))
+    return in_shell(title, body, around.menu, live)
 
 
 def bytes_around_the_frames(*, with_charts: bool) -> int:
@@ -108,9 +95,13 @@ def _data(recording: Recording, lesson: str, course: Mapping[str, Any]) -> str:
         "preset": {"values": start, "notices": [], "upload": ""},
     }
     chapters = [_chapter(*each, grid) for each in zip(grid.chapters, recording.tables, strict=True)]
-    lines, arrays = packed({"board": board, "chapters": chapters, **course}, recording.pieces)
-    has_charts = any(map(is_chart, recording.pieces.values()))
-    return _block("lines", lines) + _block("arrays", arrays) + (_plotly() if has_charts else "")
+    blocks = data_blocks({"board": board, "chapters": chapters, **course}, recording.pieces)
+    return blocks + (_plotly() if any(map(is_chart, recording.pieces.values())) else "")
+
+
+def data_blocks(contents: Mapping[str, Any], pieces: Pieces) -> str:
+    lines, arrays = packed(contents, pieces)
+    return _block("lines", lines) + _block("arrays", arrays)
 
 
 def _narrowed(setting: Setting, grid: Grid) -> Setting:

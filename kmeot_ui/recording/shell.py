@@ -1,10 +1,6 @@
 """The parts of a recorded page that are the same for all: its scripts, styles and frame."""
 
-import json
-import posixpath
-import re
 import tomllib
-from base64 import b64encode
 from collections.abc import Mapping
 from functools import cache
 from html import escape
@@ -13,9 +9,11 @@ from pathlib import Path
 from string import Template
 
 from .. import ROOT
+from ..drawing.styles import MATH_FONT, style_sheets
+from ..drawing.wire import data_url
+from .bundle import bundled
 
 _ASSETS = ROOT / "assets"
-_IMPORT = re.compile(r'^(import [^;]*?from ")(\.[^"]+)', re.MULTILINE)
 _THEME_COLOURS = {
     "primary-color": "primaryColor",
     "background-color": "backgroundColor",
@@ -28,41 +26,9 @@ def _read(path: Path) -> str:
     return path.read_text(encoding="utf-8")
 
 
-def data_url(kind: str, content: bytes) -> str:
-    return f"data:{kind};base64,{b64encode(content).decode()}"
-
-
 def installed(package: str, folder: str) -> Path:
     """Return a folder of another package, without importing that package."""
     return Path(str(distribution(package).locate_file(f"{package}/{folder}")))
-
-
-def _modules(name: str, found: dict[str, str]) -> dict[str, str]:
-    """Add a module's code and all that it imports to `found`, with names for relative paths."""
-
-    def named(match: re.Match[str]) -> str:
-        imported = posixpath.normpath(posixpath.join(posixpath.dirname(name), match[2]))
-        _modules(imported, found)
-        return match[1] + imported
-
-    if name not in found:
-        found[name] = ""
-        found[name] = _IMPORT.sub(named, _read(_ASSETS / "js" / name))
-    return found
-
-
-@cache
-def _scripts(entry: str) -> str:
-    """Return the script tags. An import map holds the modules, which a local file cannot import."""
-    urls = {
-        name: data_url("text/javascript", code.encode())
-        for name, code in _modules(entry, {}).items()
-    }
-    import_map = json.dumps({"imports": urls})
-    return (
-        f'<script type="importmap">{import_map}</script>'
-        f'<script type="module">import "{entry}";</script>'
-    )
 
 
 @cache
@@ -77,8 +43,8 @@ def _styles() -> str:
     for theme in ("light", "dark"):
         colours = (f"--st-{name}: {themes[theme][key]};" for name, key in _THEME_COLOURS.items())
         rules.append(f'html[data-theme="{theme}"] {{ {" ".join(colours)} }}')
-    sheets = [_ASSETS / "recorded" / "page.css", *sorted((_ASSETS / "css").glob("*.css"))]
-    return "\n".join([*rules, *map(_read, sheets)])
+    sheets = style_sheets(data_url("font/woff2", MATH_FONT.read_bytes()))
+    return "\n".join([*rules, _read(_ASSETS / "recorded" / "page.css"), sheets])
 
 
 def link(text: str, address: str, attributes: str = "") -> str:
@@ -107,5 +73,5 @@ def in_shell(title: str, body: str, menu: Mapping[str, str], live: str, entry: s
         menu="".join(links),
         where=where,
         body=body,
-        scripts=_scripts(f"recorded/{entry}.js"),
+        script=bundled(f"recorded/{entry}.js"),
     )

@@ -1,16 +1,16 @@
-"""The whole course, and three pages to explore, as a folder that any web host can serve."""
+"""The whole course, and some pages to explore, as a folder that any web host can serve."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from html import escape
 from urllib.parse import quote
 
 from kmeot_core import InputError
 
 from ..course import Lesson, read_lesson, shelf
+from ..course.contents import contents_html, thumbnails
 from ..menu import LAYOUTS, title_of
-from .document import Surroundings, lesson_document, page_document
+from .document import Surroundings, data_blocks, lesson_document, page_document
 from .grid import MOVES, Grid, Kept, grid_of
 from .lessons import all_controls, lesson_grid
 from .recorder import Recording
@@ -44,6 +44,22 @@ _TO_EXPLORE: dict[str, tuple[str, Kept]] = {
         "Exact transport beside five regularizers, with one slider that smooths them all alike.",
         {"data": ["gaussians", "to-ring", "contaminated"], "smoothing": [], "tiles": []},
     ),
+    "semi-discrete": (
+        "A square is shared out among a few targets, in sharp cells and in KME's soft ones.",
+        {"targets": [], "ascent": [], "sigma": []},
+    ),
+    "sinkhorn": (
+        "Scale a small table by hand, follow a run on a line, and see where it breaks down.",
+        {"example": [], "scalings": [], "epsilon": []},
+    ),
+    "distances": (
+        "Five distances pull two clouds together, and each leads to another gradient flow.",
+        {"study": [], "gap": [], "sigma": []},
+    ),
+    "barycenters": (
+        "Weigh three shapes, and compare their Wasserstein barycenter with their mixture.",
+        {"averaged": ["atoms"], "towards_right": [], "towards_top": []},
+    ),
 }
 
 
@@ -59,10 +75,6 @@ class SitePage:
 def _menu(way_up: str) -> dict[str, str]:
     pages = {title_of(name): f"{way_up}{name}.html" for name in _TO_EXPLORE}
     return {"Course": way_up + INDEX, **pages}
-
-
-def _contents() -> list[tuple[str, str]]:
-    return [(name, shelf.title_of(name)) for name in shelf.lesson_files()]
 
 
 def _lesson_grid(lesson: Lesson, file: str, warn: Callable[[str], None], quick: bool) -> Grid:
@@ -82,7 +94,7 @@ def site_pages(live: str, warn: Callable[[str], None], *, quick: bool) -> Iterat
     """Yield the site's pages unsolved, so that a mistake in a lesson shows before the long wait."""
     if fault := shelf.fault_of_the_folder():
         raise InputError(fault)
-    in_the_course = Surroundings(live, _menu("../"), _contents())
+    in_the_course = Surroundings(live, _menu("../"))
     for name, path in shelf.lesson_files().items():
         lesson = read_lesson(path)
         for notice in lesson.notices:
@@ -97,22 +109,22 @@ def site_pages(live: str, warn: Callable[[str], None], *, quick: bool) -> Iterat
 
 
 def index_document(live: str) -> str:
-    lessons = "".join(
-        f'<li data-lesson="{escape(name)}">{link(title, f"lessons/{quote(name)}.html")}'
-        f"<span>{escape(read_lesson(shelf.lesson_files()[name]).claim)}</span></li>"
-        for name, title in _contents()
-    )
     pages = "".join(
         f"<li>{link(title_of(name), f'{name}.html')}<span>{about}</span></li>"
         for name, (about, _) in _TO_EXPLORE.items()
     )
-    start = link("Start the course →", f"lessons/{quote(_contents()[0][0])}.html", ' class="start"')
     body = (
-        '<div class="contents"><h1>See how optimal transport works</h1>'
-        "<p>Optimal transport finds the cheapest way to move one pile of mass onto another. Each "
-        "of these short lessons has a picture that you can change, and a question or two. Take "
-        "them in order, and each new word is explained as it comes."
-        f"</p>{start}<h2>The lessons</h2><ol>{lessons}</ol>"
-        f"<h2>Pages to explore</h2><ul>{pages}</ul></div>"
+        contents_html(lambda name: f"lessons/{quote(name)}.html")
+        + f'<div class="contents"><h2>Pages to explore</h2><ul>{pages}</ul></div>'
+        + data_blocks(thumbnails(), {})
     )
     return in_shell("Course", body, _menu(""), live, entry="contents")
+
+
+def forwarding_document(name: str) -> str:
+    """Return a page that leads on to this lesson, for an address at which it used to be."""
+    address = f"{quote(name)}.html"
+    return (
+        f'<!doctype html><meta charset="utf-8"><meta http-equiv="refresh" content="0; {address}">'
+        f"<title>kmeot</title>{link('This lesson has moved.', address)}"
+    )

@@ -3,12 +3,14 @@
 Links and experiments say their version. Lessons and typed addresses have none.
 """
 
+import re
 from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
 
 from kmeot_core import InputError, Problem
 
+from ..catalog.edits import steps_of
 from ..engine.frames import Frame
 from ..engine.page import AnyPage
 from ..engine.pins import AXES, FOLLOW, LIMITS, spelled_pairs
@@ -72,6 +74,16 @@ def from_version_3(given: Values, page: AnyPage) -> dict[str, Any]:
     return {**_SECOND_DEFAULTS.get(page.name, {}), **given}
 
 
+def from_version_4(given: Values) -> dict[str, Any]:
+    """Take the best prices where By hand last set them itself: at first, or for new masses."""
+    if given.get("task") != "prices":
+        return dict(given)
+    steps = steps_of(given.get("edits", ""))
+    after_new_masses = (at for at, step in enumerate(steps, 1) if re.match("[udn][st]", step))
+    steps.insert(max(after_new_masses, default=0), "b")
+    return {**given, "edits": "*".join(steps)}
+
+
 def from_any_address(given: Values, controls: Iterable[str], page: AnyPage) -> dict[str, Any]:
     """Give two short ways of writing an address the meaning that they have always had."""
     values = _with_both_ridges(given)
@@ -91,7 +103,7 @@ def from_a_lesson(
     given: Values, controls: tuple[str, ...], recorded: Values, page: AnyPage
 ) -> tuple[dict[str, Any], tuple[str, ...], dict[str, Any]]:
     """Return a lesson's settings, controls and recorded values, as they were meant when written."""
-    values = _with_both_ridges(_with_former_classifier(given, page))
+    values = _with_both_ridges(_with_former_classifier(from_version_4(given), page))
     values = {**page.defaults, **_FIRST_DEFAULTS.get(page.name, {}), **values}
     choices = (page.settings[name] for name in controls)
     on_offer = {*values.values()}.union(*(c.options for c in choices if isinstance(c, Choice)))

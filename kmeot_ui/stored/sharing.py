@@ -22,6 +22,7 @@ from .migration import (
     from_version_1,
     from_version_2,
     from_version_3,
+    from_version_4,
 )
 
 
@@ -68,6 +69,8 @@ def read_link(query: Values, page: AnyPage, upload: Upload | None = None) -> Ope
         values = from_version_2(values, page, upload)
     elif version == "3":
         values = from_version_3(values, page)
+    if version in ("1", "2", "3", "4"):
+        values = from_version_4(values)
     elif version != str(VERSION):
         notices.append("This link is from another release of kmeot, so its picture may differ.")
     if FOLLOW.name in values:

@@ -1,51 +1,61 @@
 """The expert's numbers for a solution, and what each number and symbol means."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from kmeot_core import Solution
 from kmeot_core.solution import map_error
 
 from ..catalog.clouds import Clouds
 from ..catalog.methods import stopping_step
-from ..drawing.items import Entry, Formula, Readout
+from ..drawing.formulas import typeset
+from ..drawing.items import Entry, Formula, Readout, Symbols
 from ..drawing.numerals import short
 from .measures import MEASURES
 
 _NUMBERS = {
-    "cost": "The price of the whole plan, ⟨C, P⟩.",
+    "cost": "The cost of the whole plan.",
     "error": "The mean squared distance from the arrows' ends to the true map's.",
     "marginal error": "How far the masses sent and received are from a and b, summed.",
     "targets per source": "Among how many targets a source typically shares its mass.",
     "dropped points": "Source points that send next to nothing. The error leaves them out.",
 }
-# Each is explained if a formula on screen matches its pattern.
+# Each is explained if the text of a formula on screen matches its pattern.
 _SYMBOLS = (
-    ("P", "P", "The plan: a table of the mass that goes from each source point to each target."),
-    ("C", "C", "The table of the price of each such trip."),
-    ("⟨C, P⟩", "⟨", "Mass times price, summed over the table."),
-    ("a, b", r"\ba\b|‖e‖", "The marginals: what each point should send (a) or receive (b)."),
-    ("e", "‖e‖", "The mass that each point really sends or receives, less a or b."),
-    ("G", "G", "How alike two points of a cloud are: a bell curve of width σ, the kernel."),
-    ("‖e‖²", "‖e‖", "The size of e once G has smoothed it. G⊙G is a narrower bell."),
-    ("K₁, K₂", "K₁", "The source's and the target's G, weighted by a and b."),
-    ("B, Γ, W", "Γ|W", "Tables of weights. A plan built from them is made of smooth bumps."),
-    ("KL", "KL", "How unlike two tables are. In abᵀ every point sends to all targets alike."),
-    ("‖P‖²", "‖P", "The sum of squared masses, which is least when they are spread out."),
-    ("P1, Pᵀ1", "P1", "The mass that each point really sends, and receives."),
-    ("T, X, Y, m", "T\\(", "A fitted map, the source points, the target points, and their number."),
-    ("Δ, ζ, ϑ", "Δ", "Limits on the errors, which the sliders of those names explain."),
+    ("P", "P", "The plan, or coupling: the mass that goes from each source point to each target."),
+    ("C", "C", "The cost of each such trip."),
+    (r"\langle C, P \rangle", "⟨", "Mass times cost, summed over the trips."),
+    ("a, b", "=a|ab|≤a|‖e‖", "The marginals: what each point should send ($a$) or receive ($b$)."),
+    (r"P\mathbf{1}, P^\top\mathbf{1}", "P𝟏", "The mass that each point really sends and receives."),
+    ("e", "‖e‖", "The mass that each point really sends or receives, less $a$ or $b$."),
+    ("G", "G", "The Gram matrix: how alike two points of a cloud are, by a kernel of width σ."),
+    (r"\|e\|^2_G", "‖e‖", r"The size of $e$ once $G$ has smoothed it. $G \odot G$ is narrower."),
+    ("K_1, K_2", "K1", "The source's and the target's $G$, weighted by $a$ and $b$."),
+    (r"B, \Gamma", "B,Γ", "Tables of weights. A plan built from them is made of smooth bumps."),
+    ("Z", "Z", "A table of weights. A plan built from it is made of smooth bumps."),
+    (r"\operatorname{KL}", "KL", r"How unlike two tables are. In $ab^\top$ all points send alike."),
+    (r"\|P\|^2", "‖P‖", "The sum of squared masses, which is least when they are spread out."),
+    ("I_h", "Ih", "The source points of class $h$."),
+    ("T, X, Y, m", "T.X", "A fitted map, the source points, the target points, and their number."),
+    (r"\Delta, \zeta, \vartheta", "Δ", "Limits on the errors, which their sliders explain."),
 )  # fmt: skip
 
 
-def glossary(formulas: Iterable[Formula], clouds: Clouds) -> Readout:
-    text = " ".join(line for formula in formulas for line in formula.lines)
-    symbols = {name: meaning for name, pattern, meaning in _SYMBOLS if re.search(pattern, text)}
-    meanings = symbols | _NUMBERS
+def symbols(meanings: Mapping[str, str]) -> Symbols:
+    return Symbols(tuple((typeset(name), typeset(said)) for name, said in meanings.items()))
+
+
+def meanings_in(formulas: Iterable[Formula]) -> dict[str, str]:
+    text = re.sub("<.*?>", "", " ".join(line for formula in formulas for line in formula.lines))
+    return {f"${tex}$": said for tex, pattern, said in _SYMBOLS if re.search(pattern, text)}
+
+
+def glossary(formulas: Iterable[Formula], clouds: Clouds) -> Symbols:
+    meanings = meanings_in(formulas) | _NUMBERS
     if clouds.truth is None:
         del meanings["error"]
         meanings |= {measure.title: measure.meaning for measure in MEASURES.values()}
-    return Readout(tuple(Entry(*entry) for entry in meanings.items()))
+    return symbols(meanings)
 
 
 def readout(solution: Solution, clouds: Clouds, seconds: float | None, finished: bool) -> Readout:

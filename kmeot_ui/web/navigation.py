@@ -3,7 +3,9 @@
 import streamlit as st
 
 from kmeot_ui import ROOT
+from kmeot_ui.drawing.styles import style_sheets
 from kmeot_ui.menu import GROUPS, path_of, script_of, title_of
+from kmeot_ui.web.server import MATH_FONT_PATH
 
 st.set_page_config(page_icon=str(ROOT / "assets" / "icon.svg"), layout="wide")
 st.logo(str(ROOT / "assets" / "logo.svg"), size="large")
@@ -17,9 +19,7 @@ pages = {
     for heading, group in names.items()
 }
 page = st.navigation(pages, position="top")
-sheets = [
-    each.read_text(encoding="utf-8") for each in sorted((ROOT / "assets" / "css").glob("*.css"))
-]
+sheets = [style_sheets(MATH_FONT_PATH)]
 # Streamlit marks the open page in the bar, but not the group that holds it.
 for place, group in enumerate(list(names.values())[1:], 1 + len(names[""])):
     if page.url_path in group:

@@ -19,12 +19,13 @@ from threading import Thread
 import numpy as np
 import streamlit as st
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import FileResponse, Response
 from starlette.routing import BaseRoute, Mount, Route, WebSocketRoute
 from starlette.staticfiles import StaticFiles
 from threadpoolctl import threadpool_limits
 
 from .. import ROOT
+from ..drawing.styles import MATH_FONT
 from ..views.adaptation.page import ADAPTATION
 from ..views.transport.page import TRANSPORT
 from .film_socket import serve_film
@@ -40,7 +41,7 @@ _TIDY_SECONDS = 3
 _WORTH_RETURNING = 8 * 2**20
 
 # The browser gets each path relative to its page, since a proxy may hide a prefix from the server.
-FRAMES_PATH, FILM_PATH = "api/frames", "api/film"
+FRAMES_PATH, FILM_PATH, MATH_FONT_PATH = "api/frames", "api/film", "api/math.woff2"
 
 
 @cache
@@ -73,6 +74,7 @@ def routes() -> list[BaseRoute]:
         WebSocketRoute(root + FRAMES_PATH, serve_frames),
         WebSocketRoute(root + FILM_PATH, serve_film),
         Route(root + plotly_path(), _plotly),
+        Route(root + MATH_FONT_PATH, lambda _: FileResponse(MATH_FONT, media_type="font/woff2")),
         Mount(root + scripts_path(), StaticFiles(directory=_SCRIPTS)),
     ]
 

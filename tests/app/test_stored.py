@@ -11,7 +11,7 @@ from numpy.testing import assert_allclose
 from kmeot_core import InputError
 from kmeot_core.reading.files import File
 from kmeot_ui.course import lesson_files, read_lesson
-from kmeot_ui.course.shelf import FORMER_NAMES
+from kmeot_ui.course.shelf import present_name
 from kmeot_ui.drawing.scene import Hotspot, Labels
 from kmeot_ui.engine.workbench import Workbench
 from kmeot_ui.menu import PAGES
@@ -133,9 +133,10 @@ def test_a_lesson_keeps_its_questions_and_the_steps_taken_by_hand():
     assert [each.tolist() for each in worksheet.potentials] == [[1, 0], [0, -1, 0, 0]]
 
 
-def test_a_lessons_former_address_opens_the_same_figure():
-    for name, then in json.loads((STORED / "lesson-addresses-v1.json").read_text()).items():
-        lesson = read_lesson(lesson_files()[FORMER_NAMES[name]])
+@pytest.mark.parametrize("path", sorted(STORED.glob("lesson-addresses-*")), ids=lambda p: p.stem)
+def test_a_lessons_former_address_opens_the_same_figure(path):
+    for name, then in json.loads(path.read_text()).items():
+        lesson = read_lesson(lesson_files()[present_name(name)])
         assert (lesson.page.name, list(lesson.controls)) == (then["page"], then["controls"])
         assert set(then["pictures"]) <= set(lesson.panels)
 
@@ -201,7 +202,33 @@ def test_a_typed_address_that_names_a_column_shows_it(query, view):
 def test_a_lesson_that_names_the_values_to_record():
     lesson = read_lesson(STORED / "lesson-with-recorded-values.md")
     assert (lesson.recorded, lesson.notices) == ({"sigma": [0.33, 4], "data": ["moons"]}, [])
-    assert lesson.text_without_a_solver.strip() == "**Try:** type 0.33 for σ."
+    assert lesson.text_html.count("<p") == 1 + lesson.text_html.count('<p class="live-only">') == 2
+
+
+def test_a_lesson_with_formulas_folds_and_a_picture():
+    lesson = read_lesson(STORED / "lesson-with-formulas.md")
+    assert (lesson.notices, lesson.thumbnail) == ([], "kme-plan")
+    counts = [lesson.text_html.count(tag) for tag in ("<math", "<details", "data:image/svg+xml")]
+    assert counts == [3, 2, 1]
+    [question] = lesson.questions
+    assert question.answer == question.choices[1] == "<math><mi>ν</mi></math>"
+
+
+@pytest.mark.parametrize(
+    ("query", "is_solved"),
+    [
+        ({}, False),
+        ({"v": "5"}, False),
+        ({"v": "5", "edits": "b*us_0"}, False),
+        ({"v": "4"}, True),
+        ({"v": "2", "edits": "z*hs_0*us_0*p_0_0"}, True),
+        ({"v": "2", "edits": "us_0*z"}, False),
+    ],
+)
+def test_prices_start_at_0_unless_a_link_is_from_when_they_started_at_their_best(query, is_solved):
+    page = PAGES["by-hand"]
+    worksheet = page.frame(read_link({"task": "prices", **query}, page).values).worksheet
+    assert worksheet.dual_value == (worksheet.puzzle.least_cost if is_solved else 0)
 
 
 def test_a_lesson_on_a_newer_page_gets_no_former_limits(tmp_path):

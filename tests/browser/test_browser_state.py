@@ -37,7 +37,7 @@ def with_units(page):
 
 def follow_the_lessons_link(page):
     page.get_by_role("link", name="Open in").click()
-    page.wait_for_url("**v=4**")
+    page.wait_for_url("**v=5**")
     settle(page)
 
 

@@ -28,6 +28,7 @@ SMALL = {
     "transport": {"size": 8},
     "by-hand": {},
     "one-dimension": {"count": 10},
+    "semi-discrete": {},
     "sinkhorn": {},
     "distances": {},
     "barycenters": {},
@@ -137,7 +138,7 @@ def test_one_declaration_adds_a_method_or_a_data_set_everywhere(tmp_path):
     assert printed.decode().splitlines() == [
         "0.25 True",
         "True",
-        "0.75 *{0.75}",
+        "0.75 <b>0.75</b>",
         "9.0",
         "gamma other_gamma",
         "0.3",

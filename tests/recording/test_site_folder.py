@@ -51,6 +51,23 @@ def test_a_second_run_replaces_its_own_files_and_leaves_all_others(course, tmp_p
     assert "3-Three.html" in (out / "index.html").read_text(encoding="utf-8")
 
 
+def test_a_lesson_that_has_moved_leaves_a_page_that_leads_on(course, tmp_path, monkeypatch):
+    main(["site", str(out := tmp_path / "site")])
+    (course / "2-Two.md").rename(course / "3-Two.md")
+    monkeypatch.setitem(shelf.syllabus()["former_names"], "2-Two", "3-Two")
+    for _ in range(2):
+        main(["site", str(out)])
+        assert 'content="0; 3-Two.html"' in (out / "lessons" / "2-Two.html").read_text()
+
+
+def test_lesser_mistakes_are_named_before_the_wait(course, tmp_path, capsys):
+    text = LESSON.replace("# A claim", r"![](a.png) $\alpah$ [a](#plna)")
+    (course / "3-Odd.md").write_text(text)
+    main(["site", str(tmp_path / "site")])
+    said = capsys.readouterr().err.partition("[1/3]")[0]
+    assert all(each in said for each in ("3-Odd.md", "heading", "a.png", "alpah", "#plan"))
+
+
 @pytest.mark.parametrize("name", ["index.html", "lessons/2-Two.html"])
 @pytest.mark.parametrize("change", ["edited", "foreign", "link"])
 def test_a_file_that_is_not_its_own_stops_it_before_anything_is_written(

@@ -1,4 +1,4 @@
-"""Goes through a lesson's text, and ticks off each statement that its figure bears out.
+"""Goes through a lesson's opening, and ticks off each statement that its figure bears out.
 
 A statement is named by its numbers and a key word or two, so that it can be reworded. Between
 them, " … " stands for any words of one paragraph that hold no unchecked digit. "σ=2" stands for
@@ -15,6 +15,25 @@ from kmeot_ui.engine.workbench import Workbench
 
 _NUMBER = r"\d|\b(three|four|five|six|seven|eight|nine|ten|twice|half|halve|fifth)\b"
 _TICK = "✓"
+
+
+def layer(frame, panel, name):
+    return next(each for each in frame.items[panel].layers if getattr(each, "name", "") == name)
+
+
+def numbers_in(text):
+    return [float(each) for each in re.findall(r"\d+(?:\.\d+)?", text)]
+
+
+def error(moved, truth):
+    return ((moved - truth) ** 2).sum(axis=1).mean()
+
+
+def off_centre(solution):
+    """How far the arrows end from the targets' mean, as a share of how far the targets lie."""
+    target = solution.problem.target
+    middle = target.mean(axis=0)
+    return np.sqrt(error(solution.transported, middle) / error(target, middle))
 
 
 def _whole(words):
@@ -52,9 +71,11 @@ def _sentences(paragraphs):
 class Marking:
     def __init__(self, lesson):
         self.lesson = lesson
-        plain = re.sub(r"\[(.*?)\]\(#.*?\)", r"\1", lesson.text)
+        plain = re.sub(r"\[(.*?)\]\(#.*?\)", r"\1", lesson.text.partition("\n:::")[0])
+        plain = re.sub(r"\$.*?\$", "", plain)
         told, _, to_try = (re.split(r"\n\s*\n", each) for each in plain.partition("**Try:**"))
         asked = [f"{each.ask} {each.hint} {each.why}" for each in lesson.questions]
+        asked = [re.sub("<math.*?</math>", "", each) for each in asked]
         self.paragraphs = [
             " ".join(each.split()) for each in [lesson.claim, *told, *to_try, *asked]
         ]

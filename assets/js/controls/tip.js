@@ -23,7 +23,7 @@ export class Tip {
     /** It stays away from this until the visitor has been elsewhere. @type {Element | undefined} */
     this.dismissed = undefined;
     this.timer = 0;
-    // Streamlit owns a lesson's text, so the listeners are on the document.
+    // A lesson's text comes and goes, so the listeners are on the document.
     const options = { signal, capture: true };
     for (const type of ["pointerover", "focusin"])
       document.addEventListener(type, ({ target }) => this.#follow(target), options);

@@ -1,13 +1,13 @@
 // A word's meaning, while the pointer or the keyboard is on its link in the lesson's text.
 /** @import { Term } from "../wire" */
 import { Tip } from "../controls/tip.js";
-import { element } from "../dom.js";
+import { element, fromHtml } from "../dom.js";
 
 /** @param {Term[]} terms */
 export function glossaryList(terms) {
   const entries = terms.flatMap(({ word, meaning }) => [
     element("dt", {}, word),
-    element("dd", {}, meaning),
+    fromHtml("dd", meaning),
   ]);
   return element("dl", { tabindex: 0, "aria-label": "Glossary" }, ...entries);
 }
@@ -17,10 +17,10 @@ export function glossaryTip(terms, signal) {
   const byAnchor = new Map(terms.map((term) => [`#${term.anchor}`, term]));
   /** @param {Element} target */
   const subjectAt = (target) => {
-    const anchor = target.closest(".st-key-lesson-words a");
+    const anchor = target.closest(".lesson-words a");
     const term = byAnchor.get(anchor?.getAttribute("href") ?? "");
     if (!anchor || !term) return null;
-    return { anchor, words: [element("b", {}, term.word), ` ${term.meaning}`] };
+    return { anchor, words: [element("b", {}, term.word), " ", fromHtml("span", term.meaning)] };
   };
   /** Such a link leads nowhere. @param {Event} event */
   const stay = (event) =>

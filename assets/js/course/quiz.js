@@ -1,9 +1,9 @@
 // The questions that end a lesson, each checked and explained.
 /** @import { Question, QuizData } from "../wire" */
 import { readingsOf } from "../controls/numerals.js";
-import { button, element } from "../dom.js";
+import { button, element, fromHtml } from "../dom.js";
 import { answersTo, record } from "./progress.js";
-import { aim, lessonLink } from "./travel.js";
+import { aim, CONTENTS, lessonLink } from "./travel.js";
 
 const ROUNDING = 1e-9;
 
@@ -20,7 +20,9 @@ class Asking {
     this.question = question;
     this.onright = onright;
     this.verdict = element("p", { class: "verdict", role: "status" });
-    this.choices = question.choices.map((choice) => button(choice, () => this.#choose(choice)));
+    this.choices = question.choices.map((choice) =>
+      fromHtml("button", choice, { type: "button", onclick: () => this.#choose(choice) }),
+    );
     this.box = element("input", {
       type: "text",
       inputmode: "decimal",
@@ -32,7 +34,7 @@ class Asking {
     };
     const typing = element("form", { onsubmit }, this.box, element("button", {}, "Check"));
     const answers = this.choices.length ? element("div", {}, ...this.choices) : typing;
-    const ask = element("legend", {}, question.ask);
+    const ask = fromHtml("legend", question.ask);
     this.node = element("fieldset", { class: "question" }, ask, answers, this.verdict);
   }
 
@@ -44,7 +46,8 @@ class Asking {
 
   /** @param {string} choice */
   #mark(choice) {
-    for (const each of this.choices) each.ariaPressed = String(each.textContent === choice);
+    const chosen = this.question.choices.indexOf(choice);
+    this.choices.forEach((each, index) => (each.ariaPressed = String(index === chosen)));
   }
 
   /** @param {boolean | null} isRight */
@@ -54,7 +57,7 @@ class Asking {
       this.reveal(`The answer is: ${this.question.answer}.`);
       (this.choices.find((each) => each.ariaPressed === "true") ?? this.box).focus();
     });
-    if (isRight === null) this.#say("", "Type a number.");
+    if (isRight === null) this.#say("", "Type a number.", "");
     else if (isRight) this.#say("right", "Right.", why);
     else this.#say("wrong", "Not quite.", `${hint} `, giveUp);
     if (isRight) this.onright();
@@ -68,15 +71,15 @@ class Asking {
     this.#say("right", lead, this.question.why);
   }
 
-  /** @param {string} state @param {string} lead @param {(string | Node)[]} rest */
-  #say(state, lead, ...rest) {
+  /** @param {string} state @param {string} lead HTML, like the `words`. @param {string} words @param {Node[]} more */
+  #say(state, lead, words, ...more) {
     this.node.dataset.state = state;
-    this.verdict.replaceChildren(element("b", {}, lead), " ", ...rest);
+    this.verdict.replaceChildren(fromHtml("b", lead), " ", fromHtml("span", words), ...more);
   }
 }
 
 /** @param {{ data: QuizData, parentElement: HTMLElement }} component */
-export function mount({ data: { lesson, questions, next, isAlone }, parentElement }) {
+export function mount({ data: { lesson, questions, next, ends }, parentElement }) {
   const answers = questions.map((_, index) => answersTo(lesson)[index] ?? false);
   const nodes = questions.map((question, index) => {
     const asking = new Asking(question, () => {
@@ -86,10 +89,10 @@ export function mount({ data: { lesson, questions, next, isAlone }, parentElemen
     if (answers[index]) asking.reveal("Right.");
     return asking.node;
   });
-  const onwards = next
-    ? aim(lessonLink(`Next: ${next[1]} →`), next[0])
-    : element("p", {}, "That was the last lesson. Each page in the menu lets you explore further.");
-  parentElement.replaceChildren(
-    element("div", { class: "course quiz" }, ...nodes, isAlone ? "" : onwards),
-  );
+  const contents = aim(lessonLink("Contents"), CONTENTS);
+  const onwards = [
+    ends && element("p", {}, `That ends the part “${ends}”. `, contents),
+    next ? aim(lessonLink(`Next: ${next[1]} →`), next[0]) : "",
+  ];
+  parentElement.replaceChildren(element("div", { class: "course quiz" }, ...nodes, ...onwards));
 }

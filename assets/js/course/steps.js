@@ -4,7 +4,7 @@ import { isPresenting } from "../controls/presenting.js";
 import { button, element, setHidden, setText } from "../dom.js";
 import { glossaryList, glossaryTip } from "./glossary.js";
 import { tickFor } from "./progress.js";
-import { aim, goTo, lessonLink } from "./travel.js";
+import { aim, CONTENTS, goTo, lessonLink } from "./travel.js";
 
 /** @type {Record<string, number>} */
 const ARROWS = { ArrowLeft: -1, ArrowRight: 1 };
@@ -46,10 +46,13 @@ class Steps {
       document.addEventListener(type, (event) => this.#leaveMenus(event), { signal });
   }
 
-  /** @param {number} offset From the open lesson. */
+  get #names() {
+    return this.data.parts.flatMap(([, lessons]) => lessons.map(([name]) => name));
+  }
+
+  /** @param {number} offset From the open lesson. @returns {string | undefined} */
   #lesson(offset) {
-    const { lessons, current } = this.data;
-    return lessons[lessons.findIndex(([name]) => name === current) + offset]?.[0];
+    return this.#names[this.#names.indexOf(this.data.current) + offset];
   }
 
   /** The links stay the same elements, so that the keyboard keeps its place. @param {StepsData} data */
@@ -57,10 +60,9 @@ class Steps {
     this.data = data;
     aim(this.back, this.#lesson(-1));
     aim(this.next, this.#lesson(1));
-    const number = 1 + data.lessons.findIndex(([name]) => name === data.current);
-    for (const part of [this.back, this.next, this.menus[0]])
-      setHidden(part, data.lessons.length < 2);
-    setText(this.place, `${number}/${data.lessons.length}`);
+    const names = this.#names;
+    for (const part of [this.back, this.next, this.menus[0]]) setHidden(part, !names.length);
+    setText(this.place, `${1 + names.indexOf(data.current)}/${names.length}`);
   }
 
   /** While presenting, a lesson's text and questions are hidden until they are asked for. */
@@ -69,12 +71,16 @@ class Steps {
   }
 
   #list() {
-    const rows = this.data.lessons.map(([name, title]) => {
+    const row = (/** @type {[string, string]} */ [name, title]) => {
       const link = aim(lessonLink(title), name);
       if (name === this.data.current) link.ariaCurrent = "page";
       return element("li", {}, link, tickFor(name));
-    });
-    this.list.replaceChildren(...rows);
+    };
+    const rows = this.data.parts.flatMap(([title, lessons]) => [
+      element("li", { class: "part" }, title),
+      ...lessons.map(row),
+    ]);
+    this.list.replaceChildren(row([CONTENTS, "The whole course, in pictures"]), ...rows);
   }
 
   /** @param {HTMLDetailsElement} menu */

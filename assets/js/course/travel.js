@@ -4,6 +4,9 @@ import { element } from "../dom.js";
 // They name things in one lesson's figure.
 const OF_ONE_LESSON = ["controls", "focus"];
 
+// As in kmeot_ui/course/shelf.py, it stands for the page of contents.
+export const CONTENTS = "contents";
+
 // There, each lesson is a file of its own.
 const isRecorded = "recorded" in document.documentElement.dataset;
 
@@ -11,8 +14,8 @@ const isRecorded = "recorded" in document.documentElement.dataset;
 function addressOf(lesson) {
   const url = new URL(location.href);
   url.hash = "";
-  if (isRecorded)
-    url.pathname = url.pathname.replace(/[^/]*$/, `${encodeURIComponent(lesson)}.html`);
+  const file = lesson === CONTENTS ? "../index" : encodeURIComponent(lesson);
+  if (isRecorded) url.pathname = new URL(`./${file}.html`, url).pathname;
   else url.searchParams.set("lesson", lesson);
   for (const name of OF_ONE_LESSON) url.searchParams.delete(name);
   return url.href;
@@ -35,13 +38,13 @@ export function aim(link, lesson) {
   return link;
 }
 
-/** A true link, which can also be copied or opened in another tab. @param {string} text */
-export function lessonLink(text) {
-  const onclick = (/** @type {MouseEvent} */ event) => {
-    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
-    event.preventDefault();
-    if (link.dataset.lesson) goTo(link.dataset.lesson);
-  };
-  const link = element("a", { onclick }, text);
-  return link;
+/** The live app changes its lesson without loading again. @param {MouseEvent} event */
+export function followInPlace(event) {
+  const { lesson } = /** @type {HTMLElement} */ (event.currentTarget).dataset;
+  if (isRecorded || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  if (lesson) goTo(lesson);
 }
+
+/** A true link, which can also be copied or opened in another tab. @param {string} text */
+export const lessonLink = (text) => element("a", { onclick: followInPlace }, text);

@@ -20,8 +20,10 @@ let loading = null;
 
 /** Null if it could not be loaded. The next call then tries again. @param {string} path */
 export function loadPlotly(path) {
+  const loaded = () => Reflect.get(window, "Plotly");
   loading ??= new Promise((resolve) => {
-    const onload = () => resolve(Reflect.get(window, "Plotly"));
+    if (loaded()) return resolve(loaded()); // A recorded page brings its own.
+    const onload = () => resolve(loaded());
     const onerror = () => {
       loading = null;
       resolve(null);

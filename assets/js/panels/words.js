@@ -1,8 +1,8 @@
 // The items of kmeot_ui/drawing/items.py that are words and numbers.
 /** @import { Board } from "../board.js" */
-/** @import { Entry, Grid, Item, Key, Menus, Ranking, Refusal, Score, Sentence, Suggestion } from "../wire" */
+/** @import { Entry, Formula, Grid, Item, Key, Menus, Ranking, Refusal, Score, Sentence, Suggestion, Symbols } from "../wire" */
 /** @import { Theme } from "./theme.js" */
-import { button, element, morph, setHidden, setText } from "../dom.js";
+import { button, element, fromHtml, morph, setHidden, setText } from "../dom.js";
 import { matrix, steppers, typedStep } from "./figuring.js";
 import { bar, comparison, profiles } from "./tables.js";
 
@@ -70,13 +70,18 @@ export function prose(text) {
   return element("p", { class: "prose" }, ...pieces);
 }
 
-/** @param {string} line In which _{...} is a subscript and *{...} a current value. */
-function formulaLine(line) {
-  const pieces = line.split(/([_*]\{.*?\})/).map((piece, index) => {
-    const isMarked = index % 2 === 1;
-    return isMarked ? element(piece[0] === "_" ? "sub" : "b", {}, piece.slice(2, -1)) : piece;
-  });
-  return element("div", {}, ...pieces);
+/** @param {Formula} item */
+function formula({ title, lines }) {
+  const typeset = lines.map((line) => fromHtml("div", line));
+  return element("div", { class: "formula" }, title && element("strong", {}, title), ...typeset);
+}
+
+/** @param {Symbols} item */
+function symbols({ entries }) {
+  const rows = entries.map(([symbol, meaning]) =>
+    element("div", {}, fromHtml("dt", symbol), fromHtml("dd", meaning)),
+  );
+  return element("dl", { class: "symbols" }, ...rows);
 }
 
 /** @param {Entry} entry */
@@ -225,7 +230,9 @@ export class Words {
       case "Profiles":
         return profiles(item);
       case "Formula":
-        return element("div", { class: "formula" }, ...item.lines.map(formulaLine));
+        return formula(item);
+      case "Symbols":
+        return symbols(item);
       case "Grid":
         return grid(item);
       case "Legend":

@@ -1,8 +1,8 @@
 // The script of a recorded course's first page.
-import { tickFor } from "../course/progress.js";
+import { illustrate } from "../course/contents.js";
+import { Pack } from "./pack.js";
 import { startThemeButton } from "./theme_button.js";
 
 startThemeButton();
-for (const row of document.querySelectorAll("[data-lesson]")) {
-  row.querySelector("a")?.append(tickFor(row.getAttribute("data-lesson") ?? ""));
-}
+const root = /** @type {HTMLElement} */ (document.querySelector(".contents"));
+Pack.read().then((pack) => illustrate(root, pack.piece(0)));

@@ -12,10 +12,10 @@ import { startThemeButton } from "./theme_button.js";
 
 const byId = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
-/** The address of the page's own copy of Plotly, if it has charts. */
-async function plotlyAddress() {
-  const code = await unzipped("plotly")?.arrayBuffer();
-  return code ? URL.createObjectURL(new Blob([code], { type: "text/javascript" })) : "";
+/** Starts the page's own copy of Plotly, if it has charts. */
+async function startPlotly() {
+  const code = await unzipped("plotly")?.text();
+  if (code) document.head.append(element("script", {}, code));
 }
 
 /** @param {Board} board */
@@ -41,7 +41,7 @@ function followInLiveLink({ link }) {
 }
 
 async function start() {
-  const [pack, plotly] = await Promise.all([Pack.read(), plotlyAddress()]);
+  const [pack] = await Promise.all([Pack.read(), startPlotly()]);
   /** @type {Recorded} */
   const { board: page, steps, quiz } = pack.piece(0);
   const list = element("p");
@@ -55,7 +55,7 @@ async function start() {
     setHidden(fixed, !said.length);
   });
   const component = {
-    data: { ...page, frames: "", film: "", plotly, outcome: null },
+    data: { ...page, frames: "", film: "", plotly: "", outcome: null },
     parentElement: byId("board"),
     setStateValue: () => openFigureForm(board),
   };
@@ -69,7 +69,6 @@ async function start() {
 
 startThemeButton();
 start().catch((error) => {
-  const words = `This page could not be drawn. It needs a browser from 2023 or later. ${error.message}`;
-  byId("board").replaceChildren(element("p", { class: "kmeot-notice", role: "alert" }, words));
+  setHidden(byId("cannot-run"), false);
   throw error;
 });

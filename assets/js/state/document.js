@@ -7,6 +7,7 @@
  * @property {string[]} steps
  * @property {Values} madeOn The settings that drew the points which the steps name.
  * @property {string | null} sample How many rows of the files there were, once that is known.
+ * @property {number} [preset] How many of the steps a lesson starts from.
  */
 
 /**

@@ -32,7 +32,7 @@ export function setAsideIfRedrawn(record, drawnBy) {
 /** @param {DataRecord} record @param {string[]} steps @param {Values} madeOn @param {string | null} sample */
 export function replaceSteps(record, steps, madeOn, sample) {
   if (currentSteps(record, sample).length === 0) setAside(record);
-  record.edits = steps.length ? { steps, madeOn, sample } : null;
+  record.edits = steps.length ? { ...record.edits, steps, madeOn, sample } : null;
 }
 
 /**

@@ -19,6 +19,7 @@ export class PageState {
     this.document = stateDocument;
     this.contents = stateDocument.contents;
     this.defaults = page.defaults;
+    this.isLesson = Boolean(page.lesson);
     this.settings = new Map(page.settings.map((setting) => [setting.name, setting]));
     this.dataChoice = page.settings.find((setting) => setting.kind === "DataChoice");
     /** How many rows of the visitor's files are on screen. @type {string | null} */
@@ -117,8 +118,13 @@ export class PageState {
     history.replaceSteps(record, steps, drawnBy, sample);
   }
 
+  /** Undo does not reach into the steps that a lesson starts from. */
+  get #hasOwnSteps() {
+    return this.steps.length > (this.#record.edits?.preset ?? 0);
+  }
+
   get canUndo() {
-    return this.steps.length > 0 || this.#record.setAside.length > 0 || Boolean(this.#earlier);
+    return this.#hasOwnSteps || this.#record.setAside.length > 0 || Boolean(this.#earlier);
   }
 
   get #earlier() {
@@ -128,7 +134,7 @@ export class PageState {
 
   undo() {
     const earlier = this.#earlier;
-    if (this.steps.length) this.edit(this.steps.slice(0, -1));
+    if (this.#hasOwnSteps) this.edit(this.steps.slice(0, -1));
     else if (earlier) this.#use(earlier);
     else this.set(history.bringBack(this.#record));
   }
@@ -300,6 +306,7 @@ export class PageState {
     }
     const steps = history.stepsOf(String(values.edits ?? ""));
     if (steps.length) this.#editOn(record, steps, values, null);
+    if (record.edits && this.isLesson) record.edits.preset = steps.length;
     const [axes, sides, limits] = ["axes", "sides", "limits"].map((pin) =>
       String(values[pin] ?? ""),
     );

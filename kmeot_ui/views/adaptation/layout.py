@@ -19,6 +19,7 @@ from ...engine.layout import (
     row,
     titled,
 )
+from .formulas import FORMULAS
 from .frame import ADAPTERS, DATA_CONTROLS, RIVAL_CONTROLS
 from .page import ADAPTATION
 
@@ -107,6 +108,7 @@ LAYOUT = Layout(
         Box("row story", [Box("stack", steps), Box("stack", outcome)]),
         Place("finding"),
         When("step", ["match"], [Place("verdict")]),
+        FORMULAS,
     ],
     foot=[Place("legend")],
 )

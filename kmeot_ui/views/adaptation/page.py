@@ -1,5 +1,6 @@
 """The Adaptation page's frame: HOT-DA step by step, beside the other methods."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -14,7 +15,7 @@ from ...catalog.learners import Learner, classifier_name, learners_of
 from ...catalog.method import Method
 from ...catalog.methods import EMD, stopping_step
 from ...drawing.items import Absent, Key, Legend, Refusal, Sentence
-from ...drawing.palette import class_colours
+from ...drawing.palette import class_colours, cluster_colours, letters
 from ...engine.page import Page
 from ...engine.panels import Panel, Picture, Plot, Words
 from ...engine.workbench import Workbench
@@ -25,6 +26,7 @@ from .angle_curve import SEEDS, curve_records, finished_seeds, why_no_curve
 from .charts import accuracy_curve
 from .exports import adaptation_exports
 from .findings import UNFINISHED, curve_finding, diagnosis, finding, ranking
+from .formulas import FORMULA_PANELS, formula_items
 from .frame import ADAPTERS, SETTINGS, AdaptationFrame, adapters_of, rivals_of
 from .lettering import Lettering
 from .scenes.clusters import cloud_scenes
@@ -40,9 +42,7 @@ from .scoring import (
 from .stages import draw_clusters, draw_matching
 
 _REGIONS = [f"{name}-regions" for name in ADAPTERS]
-_PANELS: list[Panel] = [
-    Picture("source", "The source, in its classes' colours."),
-    Picture("target", "The target, without its labels."),
+_OF_CLUSTERS = [
     Picture(
         "neighbour-graph", "The target's neighbour graph, with the edges that bridge clusters."
     ),
@@ -50,6 +50,11 @@ _PANELS: list[Panel] = [
     Picture("wasserstein", "HOT-DA's clusters in the target."),
     Picture("spectral", "The clusters of ordinary spectral clustering."),
     Picture("k-means", "The clusters of k-means."),
+]
+_PANELS: list[Panel] = [
+    Picture("source", "The source, in its classes' colours."),
+    Picture("target", "The target, without its labels."),
+    *_OF_CLUSTERS,
     Picture("images", "For digits, the images of the classes and clusters."),
     Picture("distances", "The cost from each class to each cluster."),
     Picture("inner-lines", "The transport behind one `cell` of those costs.", group="inner"),
@@ -70,11 +75,23 @@ _PANELS: list[Panel] = [
     Words("verdict", "How clear the matching is."),
     Words("legend", "The classes' colours."),
     MENUS_PANEL,
+    *FORMULA_PANELS,
 ]
 
 
 def _start(values: dict[str, Any], bench: Workbench) -> AdaptationFrame:
     return AdaptationFrame.on_data(values, bench, rivals_of(values).values())
+
+
+def _legend(classes: Sequence[object], bench: Workbench) -> Legend:
+    """Return the key to the classes, or to the clusters for a lesson that shows only those."""
+    codes = np.arange(len(classes))
+    of_classes = (each.name for each in _PANELS if each not in _OF_CLUSTERS)
+    if bench.shows(*(name for name in of_classes if name != "legend")):
+        title, names, colours = "Classes:", list(map(str, classes)), class_colours(codes)
+    else:
+        title, names, colours = "Clusters:", letters(len(codes)), cluster_colours(codes)
+    return Legend((Key(title, "ink", "none"), *map(Key, names, colours.tolist())))
 
 
 def _draw(frame: AdaptationFrame, bench: Workbench) -> None:
@@ -86,10 +103,9 @@ def _draw(frame: AdaptationFrame, bench: Workbench) -> None:
     frame.settings_of["hot"] = list(HOT_SETTINGS)
     frame.active += ["background", *(["grid"] if len(frame.plane.axes) == 2 else [])]
     draw_column_menus(frame)
-    names = clouds.classes.names
-    colours = class_colours(np.arange(len(names))).tolist()
-    classes = [Key(str(name), colour) for name, colour in zip(names, colours, strict=True)]
-    frame.items["legend"] = Legend((Key("Classes:", "ink", "none"), *classes))
+    if bench.shows(*(panel.name for panel in FORMULA_PANELS)):
+        frame.items |= formula_items(frame)
+    frame.items["legend"] = _legend(clouds.classes.names, bench)
     classifier = classifier_name(values) + (", or a method's own" if learners_of(values) else "")
     frame.items["scored-on"] = Sentence(bench.call("scored on", what_is_scored, clouds, classifier))
     frame.items["finding"] = UNFINISHED
@@ -98,7 +114,7 @@ def _draw(frame: AdaptationFrame, bench: Workbench) -> None:
     # A drag of the angle or the noise moves the same points, which keep their letters.
     points = values["data"], values["seed"], clouds.own, len(clouds.problem.target)
     afresh = partial(Lettering, remembers=not bench.is_recording)
-    lettering = bench.remember("lettering", (points, len(classes)), afresh)
+    lettering = bench.remember("lettering", (points, len(clouds.classes.names)), afresh)
     renumber, options = partial(lettering.steady, "wasserstein"), hot_options(values)
     pipeline = bench.remember(
         "pipeline", clouds, partial(Pipeline, clouds.problem, clouds.classes, renumber)

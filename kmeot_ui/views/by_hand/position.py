@@ -56,7 +56,7 @@ def _read(position: str, puzzle: Puzzle) -> Worksheet:
 
 
 def replayed(puzzle: Puzzle, edits: str) -> Worksheet:
-    worksheet = Worksheet(puzzle, np.zeros_like(puzzle.costs))
+    worksheet = Worksheet.blank(puzzle)
     for step in steps_of(edits):
         if step.startswith(_LETTER):
             worksheet = _read(step, puzzle)
@@ -67,4 +67,5 @@ def replayed(puzzle: Puzzle, edits: str) -> Worksheet:
 
 _POTENTIALS = r"-?\d{1,4}(\.-?\d{1,4}){0,15}"
 _FIELD = r"_(\d{1,4}(\.\d{1,4}){0,63})?"
-EDITS = Edits(rf"{STEP}|{_LETTER}({_FIELD}){{4}}_({_POTENTIALS})?", position=_LETTER)
+# A link from before version 5 can hold 200 steps, and gains one as it opens.
+EDITS = Edits(rf"{STEP}|{_LETTER}({_FIELD}){{4}}_({_POTENTIALS})?", most=201, position=_LETTER)

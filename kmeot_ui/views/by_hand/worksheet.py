@@ -36,6 +36,12 @@ class Worksheet:
     # None stands for the optimal potentials, which follow the puzzle.
     own_potentials: Potentials | None = None
 
+    @classmethod
+    def blank(cls, puzzle: Puzzle) -> "Worksheet":
+        worksheet = cls(puzzle, np.zeros_like(puzzle.costs))
+        worksheet.take("z")
+        return worksheet
+
     @property
     def potentials(self) -> Potentials:
         return self.own_potentials or self.puzzle.optimal_potentials
@@ -153,4 +159,5 @@ class Worksheet:
         else:
             del places[1 - side][-1], others[-1]
         self.puzzle = self.puzzle.with_points(places, masses)
-        self.plan, self.picked, self.own_potentials = np.zeros_like(self.puzzle.costs), None, None
+        self.plan, self.picked = np.zeros_like(self.puzzle.costs), None
+        self.take("z")

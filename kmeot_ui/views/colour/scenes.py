@@ -1,6 +1,5 @@
 """The Colour page's pictures: photographs, and their colours as points."""
 
-from base64 import b64encode
 from dataclasses import replace
 from functools import partial
 
@@ -12,6 +11,7 @@ from kmeot_core.basics.checks import Array
 
 from ...catalog.photos import Photograph, PhotoPair
 from ...drawing.scene import Bars, Colour, Layer, Lines, Photo, Points, Recolouring, Scene
+from ...drawing.wire import data_url
 from ...two_clouds.frame import CloudFrame
 from ...two_clouds.scenes.plane import extent_of
 
@@ -23,7 +23,7 @@ _RECOLOURED = "The source photograph in the target's colours."
 def photo_scene(title: str, photograph: Photograph, description: str = _RECOLOURED) -> Scene:
     extent = 0, photograph.image.width, 0, photograph.image.height
     kind = "png" if photograph.is_cut_out else "jpeg"
-    url = f"data:image/{kind};base64,{b64encode(photograph.encoded(kind)).decode()}"
+    url = data_url(f"image/{kind}", photograph.encoded(kind))
     return Scene(title, extent, [Photo(url, extent)], description=description)
 
 

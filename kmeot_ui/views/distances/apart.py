@@ -129,7 +129,7 @@ def _finding(readings: dict[str, Reading]) -> Sentence:
     lead = "Here W₂ pulls the orange cloud as a whole towards blue, and MMD does not."
     is_slack = by_kernel < _SLACK <= by_transport
     return Sentence(
-        "MMD compares the smoothed clouds place by place, and W₂ measures how far the mass must "
+        "MMD compares smoothed clouds place by place, and W₂ measures how far the mass must "
         "travel.",
         lead=lead if is_slack else "",
     )

@@ -1,6 +1,7 @@
 """A teacher's lesson files: their order, their addresses, and one clear message for a mistake."""
 
 import pytest
+from PIL import Image
 
 from kmeot_core import InputError
 from kmeot_ui.course import lesson_files, read_lesson, reference, shelf
@@ -40,6 +41,8 @@ def read(tmp_path):
         ("\n", "\r", "utf-16"),
         ('"transport"', '"Transport"', "utf-8"),
         ('["sigma"]', '"sigma"', "utf-8"),
+        ("# My claim", "My claim\n========", "utf-8"),
+        ("# My claim", "\n##My claim", "utf-8"),
         ("+++\npage", 'A title\n\n+++\nauthor = "Me"\npage', "utf-8"),
     ],
 )
@@ -60,6 +63,15 @@ def test_a_file_as_people_save_it_is_the_same_lesson(read, old, new, encoding):
         ('answer = "Yes"', 'answer = "yse"', "no choice “yse”. The nearest is “Yes”."),
         ("choices =", "choises =", "Question 1 is left out. There is no key “choises”."),
         ('choices = ["Yes", "No"]', "", "must be a number without quotes"),
+        ("# My claim\n", "", "It has no heading. Begin"),
+        ("Café", "[Café](#plna)", "no glossary word “#plna”. The nearest is “#plan”."),
+        ("Café", r"$\alpah$", r"The formula “\alpah” cannot be typeset."),
+        ("My claim", "$x^$", "The formula “x^” cannot be typeset."),
+        ('"Is σ a width?"', r"'$\frac{1}$?'", r"The formula “\frac{1}” cannot be typeset."),
+        ("Café", r"$\alpha", r"“$\alpha” has no closing $"),
+        ("Café", "![A plot](plot.png)", "“plot.png” is missing. Put it in the lesson's folder."),
+        ("Café", "![A plot](my plot.png)", "needs its file's name between < and >"),
+        ("Is σ", r"Is $\nu$", r"In line 11, TOML cannot keep the backslash of “\nu”"),
     ],
 )
 def test_a_lesser_mistake_gives_one_notice_and_the_rest_opens(read, old, new, words):
@@ -99,8 +111,15 @@ def test_a_teachers_lessons_follow_the_course_in_the_order_of_their_numbers(tmp_
     assert "no file in that folder ends in .md" in shelf.fault_of_the_folder()
     for name in ("10-Last.md", "9-First.MD", "week 10.md", "Week 2.md", "._9-First.md", "a.txt"):
         (tmp_path / name).touch()
-    assert list(lesson_files())[16:] == ["9-First", "10-Last", "Week 2", "week 10"]
+    assert list(lesson_files())[25:] == ["9-First", "10-Last", "Week 2", "week 10"]
     assert shelf.fault_of_the_folder() == ""
+    assert shelf.parts()[-1].lessons == list(lesson_files())[25:]
+
+
+def test_a_teachers_version_of_a_lesson_replaces_it_under_its_former_name(tmp_path, monkeypatch):
+    monkeypatch.setenv("KMEOT_LESSONS", str(tmp_path))
+    (mine := tmp_path / "7-Reading-a-large-plan.md").touch()
+    assert (len(lesson_files()), lesson_files()["6-Reading-a-large-plan"]) == (25, mine)
 
 
 def test_a_missing_folder_is_named_with_its_nearest_neighbour(tmp_path, monkeypatch):
@@ -109,10 +128,11 @@ def test_a_missing_folder_is_named_with_its_nearest_neighbour(tmp_path, monkeypa
     assert shelf.fault_of_the_folder() == (
         "KMEOT_LESSONS names “lesons”, but there is no such folder. The nearest is “lessons”."
     )
-    assert len(lesson_files()) == 16
+    assert len(lesson_files()) == 25
 
 
-def test_the_manuals_example_opens(read):
+def test_the_manuals_example_opens(read, tmp_path):
+    Image.new("RGB", (2, 2)).save(tmp_path / "sketch.png")
     manual = reference.PATH.with_name("lessons.md").read_text(encoding="utf-8")
     lesson = read(manual.split("```markdown\n")[1].split("```")[0])
     assert (lesson.notices, len(lesson.questions)) == ([], 2)

@@ -1,0 +1,61 @@
+"""A lesson's file, parted into its head of TOML and its body of Markdown."""
+
+import re
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from kmeot_core import InputError
+from kmeot_core.reading.formats.text import decoded
+
+Head = dict[str, Any]
+
+_COMMENT_OR_STRING = re.compile(
+    r"""#[^\n]*|'{3}.*?'{3}|'[^'\n]*'|"{3}.*?"{3}|"(?:\\.|[^"\\\n])*\"""", re.DOTALL
+)
+_FORMULA = re.compile(r"\$[^$]+\$(?!\d)|(?<!\\)\\\(.*?\\\)")
+# The first kind is written as TOML wants it, and the second as TeX does.
+_BACKSLASH = re.compile(r'\\[\\"]|\\u[0-9A-Fa-f]{4}|(\\(?:[A-Za-z]+|.))')
+
+
+def head_and_body(path: Path, faults: list[str]) -> tuple[Head, str]:
+    try:
+        text = decoded(path.read_bytes(), None)[0]
+    except OSError as error:
+        raise InputError(f"It cannot be read: {error.strerror}.") from None
+    except InputError:
+        raise InputError("It is not plain text. Save it as UTF-8.") from None
+    before, *rest = "\n".join(text.splitlines()).split("+++", 2)
+    if len(rest) < 2:
+        which = "both are" if not rest else "the first is" if "=" in before else "the second is"
+        raise InputError(f"Its settings must stand between two lines of +++, and {which} missing.")
+    # With the lines before them, an error's line number is that of the file.
+    toml = _with_tex_as_meant("\n" * before.count("\n") + rest[0], faults)
+    try:
+        return tomllib.loads(toml), rest[1]
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"Its settings cannot be read as TOML: {error}.") from None
+
+
+def _with_tex_as_meant(toml: str, faults: list[str]) -> str:
+    """Double the backslashes of formulas between double quotes, where TOML would take them."""
+    commands: list[str] = []
+
+    def doubled(backslash: re.Match[str]) -> str:
+        commands.extend(filter(None, [backslash[1]]))
+        return f"\\{backslash[0]}" if backslash[1] else backslash[0]
+
+    def mended(string: re.Match[str]) -> str:
+        if not string[0].startswith('"'):
+            return string[0]
+        commands.clear()
+        meant = _FORMULA.sub(lambda formula: _BACKSLASH.sub(doubled, formula[0]), string[0])
+        if commands:
+            line = toml.count("\n", 0, string.start()) + 1
+            faults.append(
+                f"In line {line}, TOML cannot keep the backslash of “{commands[0][:30]}” between "
+                r"double quotes. Use single ones, as in ask = 'What is $\nu$?'."
+            )
+        return meant
+
+    return _COMMENT_OR_STRING.sub(mended, toml)

@@ -1,0 +1,20 @@
+"""Where the Semi-discrete page's controls and panels stand."""
+
+from ...engine.layout import Box, Controls, Layout, Place, Tabs, page_head, titled
+from .page import SEMI_DISCRETE
+
+QUESTION = (
+    "A whole [square](source) of mass must go to a few [targets](target). Who gets which part?"
+)
+columns = [Box("stack", titled(f"{each}cells", f"{each}masses")) for each in ("", "kme-")]
+LAYOUT = Layout(
+    SEMI_DISCRETE,
+    head=page_head(QUESTION, Tabs("targets")),
+    rail=[],
+    stage=[
+        Box("toolbar knobs", [Controls(["ascent", "sigma"])]),
+        Place("legend"),
+        Box("row", columns),
+        Place("finding"),
+    ],
+)
