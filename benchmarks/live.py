@@ -24,7 +24,7 @@ PATHS = [
     "/distances?study=flow",
     "/barycenters?averaged=line",
     "/barycenters?averaged=atoms",
-    "/lessons?lesson=10-Embeddings-and-sigma",
+    "/lessons?lesson=18-Embeddings-and-sigma",
 ]
 IDLE_RATE = """async () => {
     const start = await new Promise(requestAnimationFrame);

@@ -20,6 +20,7 @@ CASES = [
     ("regularizers", ["smoothing"], "Smoothing", "sinkhorn-arrows"),
     ("adaptation", ["angle"], "Angle", "distances"),
     ("colour", ["sigma", "epsilon"], "σ", "kme-photo"),
+    ("semi-discrete", ["ascent", "sigma"], "σ", "kme-cells"),
     ("sinkhorn?example=line", ["iteration", "scaled_last"], "Iteration", "plan"),
     ("barycenters", ["towards_right", "towards_top"], "Weight across", "barycenter"),
     ("distances?study=flow", ["flow_time", "sigma", "epsilon"], "Time", "mmd-flow"),

@@ -8,7 +8,12 @@ from playwright.sync_api import expect
 from threadpoolctl import threadpool_limits
 
 from kmeot_core import Problem
+from kmeot_ui.course import lesson_files, read_lesson
 from kmeot_ui.engine import workbench
+from kmeot_ui.engine.runner import Inline
+from kmeot_ui.recording.document import Surroundings, lesson_document
+from kmeot_ui.recording.lessons import all_controls, lesson_grid
+from kmeot_ui.recording.recorder import Recorder
 
 import harness
 
@@ -43,6 +48,18 @@ def random_problem():
         return Problem(source, target, *weights, cost=cost)
 
     return make
+
+
+@pytest.fixture(scope="session")
+def recorded_lessons(tmp_path_factory):
+    """A folder with two lessons, each recorded alone: one with a slider, and one with a chart."""
+    folder, files = tmp_path_factory.mktemp("recorded"), lesson_files()
+    for name, file in (("cells", "9-Laguerre-cells"), ("chart", "22-Maps-in-high-dimension")):
+        lesson = read_lesson(files[file])
+        grid = lesson_grid(lesson, lesson.values, all_controls(lesson), quick=True)
+        page = lesson_document(Recorder(grid, Inline()).result(), file, lesson, Surroundings())
+        (folder / f"{name}.html").write_text(page, encoding="utf-8")
+    return folder
 
 
 @pytest.fixture(scope="session")

@@ -8,12 +8,14 @@ from typing import Any
 from kmeot_core import InputError
 from kmeot_core.reading.formats.text import decoded
 
+from ..drawing.formulas import PRICE
+
 Head = dict[str, Any]
 
 _COMMENT_OR_STRING = re.compile(
     r"""#[^\n]*|'{3}.*?'{3}|'[^'\n]*'|"{3}.*?"{3}|"(?:\\.|[^"\\\n])*\"""", re.DOTALL
 )
-_FORMULA = re.compile(r"\$[^$]+\$(?!\d)|(?<!\\)\\\(.*?\\\)")
+_FORMULA = re.compile(rf"(?!{PRICE})\$[^$]+\$(?!\d)|(?<!\\)\\\(.*?\\\)")
 # The first kind is written as TOML wants it, and the second as TeX does.
 _BACKSLASH = re.compile(r'\\[\\"]|\\u[0-9A-Fa-f]{4}|(\\(?:[A-Za-z]+|.))')
 

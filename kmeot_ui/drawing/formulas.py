@@ -18,6 +18,17 @@ _AS_IN_LATEX = re.compile(
     r"|(?P<environment>\\begin\{(?P<name>\w+\*?)\}.+?\\end\{(?P=name)\})",
     re.DOTALL,
 )
+# In "$6, and $x$" the first sign begins a price, since the next one begins a word.
+PRICE = r"\$\d[^$]*\s\$\S"
+
+
+def _read_a_price(state: StateInline, silent: bool) -> bool:
+    if not re.compile(PRICE).match(state.src, state.pos):
+        return False
+    if not silent:
+        state.pending += "$"
+    state.pos += 1
+    return True
 
 
 def _read_as_in_latex(state: StateInline, silent: bool) -> bool:
@@ -61,6 +72,7 @@ def formulas_plugin(markdown: MarkdownIt) -> None:
         allow_blank_lines=False,
         double_inline=True,
     )
+    markdown.inline.ruler.before("math_inline", "price", _read_a_price)
     markdown.inline.ruler.before("escape", "as_in_latex", _read_as_in_latex)
     for kind in ("math_inline", "math_inline_double", "math_block"):
         markdown.add_render_rule(kind, _mathml)

@@ -5,15 +5,11 @@ A local file cannot import modules, and a host may forbid scripts from data: and
 
 import posixpath
 import re
-from functools import cache
 
 from .. import ROOT
 
 _IMPORT = re.compile(r'^import (?:\* as )?(\{[^}]*\}|\w+) from "(\.[^"]+)";$', re.MULTILINE)
 _EXPORT = re.compile(r"^export (?=(?:async )?(?:function|const|class) (\w+))", re.MULTILINE)
-_TYPES_AND_REMARKS = re.compile(
-    r"^\s*(?:/\*\*(?:(?!\*/).)*\*/|//[^\n]*)$", re.MULTILINE | re.DOTALL
-)
 
 
 def _add(name: str, added: dict[str, str]) -> None:
@@ -26,13 +22,12 @@ def _add(name: str, added: dict[str, str]) -> None:
         return f'const {found[1].replace(" as ", ": ")} = modules["{other}"];'
 
     source = (ROOT / "assets" / "js" / name).read_text(encoding="utf-8")
-    code = _IMPORT.sub(imported, _TYPES_AND_REMARKS.sub("", source))
+    code = _IMPORT.sub(imported, source)
     exports = ", ".join(_EXPORT.findall(code))
     body = f"{_EXPORT.sub('', code)}\nreturn {{ {exports} }};"
     added[name] = f'modules["{name}"] = (() => {{\n{body}\n}})();'
 
 
-@cache
 def bundled(entry: str) -> str:
     added: dict[str, str] = {}
     _add(entry, added)

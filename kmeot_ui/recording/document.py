@@ -2,7 +2,6 @@
 
 import gzip
 import re
-from base64 import b64encode
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -23,7 +22,7 @@ from .grid import MOVES, Chapter, Grid
 from .pieces import Pieces, is_chart, packed
 from .pruning import pruned
 from .recorder import Recording
-from .shell import in_shell, installed
+from .shell import block, in_shell, installed
 
 
 @dataclass(frozen=True)
@@ -101,7 +100,7 @@ def _data(recording: Recording, lesson: str, course: Mapping[str, Any]) -> str:
 
 def data_blocks(contents: Mapping[str, Any], pieces: Pieces) -> str:
     lines, arrays = packed(contents, pieces)
-    return _block("lines", lines) + _block("arrays", arrays)
+    return block("lines", lines) + block("arrays", arrays)
 
 
 def _narrowed(setting: Setting, grid: Grid) -> Setting:
@@ -124,11 +123,7 @@ def _chapter(chapter: Chapter, tables: Mapping[str, Any], grid: Grid) -> dict[st
     }
 
 
-def _block(name: str, compressed: bytes) -> str:
-    return f'<script type="application/gzip" id="{name}">{b64encode(compressed).decode()}</script>'
-
-
 @cache
 def _plotly() -> str:
     library = installed("plotly", "package_data") / "plotly.min.js"
-    return _block("plotly", gzip.compress(library.read_bytes(), mtime=0))
+    return block("plotly", gzip.compress(library.read_bytes(), mtime=0))

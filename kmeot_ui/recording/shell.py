@@ -1,6 +1,8 @@
 """The parts of a recorded page that are the same for all: its scripts, styles and frame."""
 
+import gzip
 import tomllib
+from base64 import b64encode
 from collections.abc import Mapping
 from functools import cache
 from html import escape
@@ -29,6 +31,15 @@ def _read(path: Path) -> str:
 def installed(package: str, folder: str) -> Path:
     """Return a folder of another package, without importing that package."""
     return Path(str(distribution(package).locate_file(f"{package}/{folder}")))
+
+
+def block(name: str, compressed: bytes) -> str:
+    return f'<script type="application/gzip" id="{name}">{b64encode(compressed).decode()}</script>'
+
+
+@cache
+def _script(entry: str) -> str:
+    return block("script", gzip.compress(bundled(f"recorded/{entry}.js").encode(), mtime=0))
 
 
 @cache
@@ -73,5 +84,5 @@ def in_shell(title: str, body: str, menu: Mapping[str, str], live: str, entry: s
         menu="".join(links),
         where=where,
         body=body,
-        script=bundled(f"recorded/{entry}.js"),
+        script=_script(entry),
     )

@@ -34,7 +34,7 @@ def violations_on(page, rules=WCAG):
 @pytest.mark.parametrize("url", URLS)
 def test_axe_finds_nothing_in_either_theme(visit, url):
     page = visit(url)
-    page.locator(".kmeot details").evaluate_all(
+    page.locator(":is(.kmeot, .lesson-words) details").evaluate_all(
         "(all) => all.forEach((each) => (each.open = true))"
     )
     settle(page)
@@ -63,7 +63,7 @@ def test_scores_and_findings_are_announced_once_they_are_final(visit):
 
 @pytest.mark.parametrize(
     ("url", "subject"),
-    [("/?size=10", '[aria-label^="σ"]'), ("/lessons", '.st-key-lesson-words a[href="#plan"]')],
+    [("/?size=10", '[aria-label^="σ"]'), ("/lessons", '.lesson-words a[href="#plan"]')],
 )
 def test_a_tip_comes_by_pointer_or_focus_stays_under_the_pointer_and_goes_by_escape(
     visit, url, subject

@@ -10,6 +10,9 @@ from driving import box, download, link, picture, press, query, reload, text
 from fit import CHECKER, PHONE, PROJECTOR, faults_on
 from harness import frames, panel, settle
 
+BLANK_CANVASES = """[...document.querySelectorAll("canvas")]
+  .map((canvas) => canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height))
+  .filter(({ data }) => !data.some(Boolean)).length"""
 LESSONS = [read_lesson(path) for path in lesson_files().values()]
 
 
@@ -27,10 +30,29 @@ def test_every_lesson_fits_a_projector_and_a_phone(visit):
     page.get_by_role("link", name="Next →").focus()
     for number in range(1, len(LESSONS) + 1):
         arrive_at(page, number)
+        page.evaluate(
+            "document.querySelectorAll('.lesson-words details').forEach((fold) => fold.open = true)"
+        )
         screens = [PROJECTOR, PHONE] if number % 2 else [PHONE, PROJECTOR]  # It spares a resize.
         assert faults_on(page, screens) == [], number
         page.keyboard.press("Enter")
-    expect(page.get_by_text("That was the last lesson")).to_be_attached()
+    page.locator(".quiz").get_by_role("link", name="Contents").click()
+    expect(page.locator(".contents[data-theme] canvas")).to_have_count(len(LESSONS))
+    assert faults_on(page, [PHONE, PROJECTOR]) == []
+    assert page.evaluate(BLANK_CANVASES) == 0
+    page.get_by_role("link", name="2. Splitting mass").click()
+    arrive_at(page, 2)
+
+
+def test_undo_does_not_reach_into_the_steps_that_a_lesson_starts_from(visit):
+    page = visit("/lessons?lesson=5-Prices")
+    undo = page.get_by_role("button", name="Undo")
+    expect(undo).to_be_hidden()
+    page.get_by_role("button", name="Raise the price of A").click()
+    expect(text(page, "sum")).to_contain_text("= 1")
+    undo.click()
+    expect(text(page, "sum")).to_contain_text("= 0")
+    expect(undo).to_be_hidden()
 
 
 def test_the_steps_work_by_keyboard_while_presenting_and_with_back(visit):
@@ -120,6 +142,8 @@ def test_a_plan_is_made_by_hand_and_travels_in_a_link(visit, tmp_path):
     expect(text(page, "finding")).to_contain_text("4 units")
     press(page, "Undo")
     press(page, "Prices")
+    expect(text(page, "sum")).to_contain_text("= 0")
+    press(page, "Show the best prices")
     drag(page, on_paper(page, 4, 4), on_paper(page, 4.8, 4.9))
     expect(text(page, "finding")).to_contain_text("meet at 35")
     page.get_by_role("button", name="Export").click()

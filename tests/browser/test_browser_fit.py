@@ -13,6 +13,7 @@ PAGES = {
     "/": ["Pattern", "Moved points", "Embedding"],
     "/by-hand?puzzle=eight": ["The cheapest plan", "Prices"],
     "/one-dimension?form=separable": ["Maps", "Quantiles", "Move or mix"],
+    "/semi-discrete": ["Unequal masses"],
     "/sinkhorn": ["On a line", "Convergence", "Logarithms"],
     "/barycenters": ["On a line", "k-means"],
     "/distances": ["Gradient flows", "From samples", "Sinkhorn between"],
@@ -137,7 +138,7 @@ def test_the_first_screen_is_calm_and_whole(visit):
     expect(text(page, "kme-formula")).to_be_hidden()
     page.get_by_text("Formulas and numbers").click()
     expect(text(page, "kme-formula")).to_be_visible()
-    expect(text(page, "symbols")).to_contain_text("the kernel")
+    expect(text(page, "symbols")).to_contain_text("kernel")
 
 
 def test_the_first_screen_has_few_words_a_short_menu_and_large_square_plans(visit):

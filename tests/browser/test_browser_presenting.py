@@ -97,8 +97,8 @@ def test_the_work_in_progress_covers_neither_the_menu_nor_a_panel(visit):
 
 def test_a_presented_lesson_is_a_slide_whose_text_is_one_key_away(visit):
     page = visit("/lessons?lesson=9-Entropy-blurs-and-shrinks&present=1")
-    words = page.locator('.st-key-lesson-words a[href="#entropy"]')
-    for part in (page.get_by_role("heading", level=3), slider(page, "ε"), text(page, "legend")):
+    words = page.locator('.lesson-words a[href="#entropy"]')
+    for part in (page.get_by_role("heading", level=1), slider(page, "ε"), text(page, "legend")):
         expect(part).to_be_in_viewport(ratio=0.99)
     assert page.get_by_test_id("board").bounding_box()["width"] > 1300
     expect(words).to_be_hidden()

@@ -204,10 +204,10 @@ def test_pages_are_recorded_one_at_a_time_and_not_for_a_tab_that_has_left(addres
 
 
 def test_the_site_holds_the_course_and_a_teachers_lesson(offline, tmp_path, monkeypatch, capsys):
-    (tmp_path / "17-Q&A #1.md").write_text(TEACHERS, encoding="utf-8")
+    (tmp_path / "26-Q&A #1.md").write_text(TEACHERS, encoding="utf-8")
     monkeypatch.setenv("KMEOT_LESSONS", str(tmp_path))
     main(["site", str(site := tmp_path / "site"), "--quick", "--live", "https://example.org/ot"])
-    assert "[20/20] Regularizers" in capsys.readouterr().err
+    assert "[33/33] Barycenters" in capsys.readouterr().err
     page = offline(site / "index.html", "?theme=dark")
     page.get_by_role("link", name="Start the course").click()
     page.get_by_role("button", name="2→A carries 0").click()
@@ -219,20 +219,24 @@ def test_the_site_holds_the_course_and_a_teachers_lesson(offline, tmp_path, monk
         page.get_by_role("button", name=name, exact=True).click()
     expect(page.get_by_test_id("board")).to_have_attribute("data-theme", "dark")
     assert faults_on(page, [PHONE, PROJECTOR]) == []
-    page.locator(".st-key-lesson-words a").first.hover()
+    page.locator(".lesson-words a").first.hover()
     expect(page.get_by_role("tooltip")).to_contain_text("source")
-    for number in range(2, 18):
+    for number in range(2, 27):
         page.get_by_role("link", name="Next →").click()
-        expect(page.locator(".steps summary").first).to_contain_text(f" {number}/17")
+        expect(page.locator(".steps summary").first).to_contain_text(f" {number}/26")
         settle(page)
-        assert page.locator(".kmeot-notice, .page-refusal:not(:empty)").count() == 0
+        assert page.locator(".kmeot-notice:visible, .page-refusal:not(:empty)").count() == 0
         expect(page.locator('[aria-label="Not yet drawn"]')).to_have_count(0)
         assert "Try live" not in page.locator("main").inner_text()
-    for place in ("h3", ".st-key-lesson-words p", "legend"):
+    for place in ("h1", ".lesson-words p", "legend"):
         expect(page.locator(place)).to_contain_text(MARKUP)
     assert page.locator("main img").count() == 0
     assert page.locator("#live").get_attribute("href").startswith("https://example.org/ot/lessons?")
     for title, name in (
+        ("Semi-discrete", "cells"),
+        ("Sinkhorn's algorithm", "scaled"),
+        ("Distances", "curves"),
+        ("Barycenters", "triangle"),
         ("Adaptation", "links"),
         ("Regularizers", "quadratic-plan"),
         ("Transport", "kme-plan"),

@@ -177,7 +177,8 @@ def test_nothing_that_needs_a_solver_is_left_in_a_layout(page):
         "reset",
     }
     names = [part.name for part in parts if isinstance(part, Place)]
-    assert names and not any(re.search("held-out|drawn-columns|masses", name) for name in names)
+    assert names and not any(re.search("held-out|drawn-columns", name) for name in names)
+    assert page != "by-hand" or "masses" not in names
 
 
 @pytest.mark.parametrize(
@@ -206,7 +207,8 @@ def test_every_value_that_a_lesson_asks_for_is_recorded(name):
     stops = {str(stop) for axis in made.chapters[0].axes for stop in axis.stops}
     stops |= {stop.removesuffix(".0") for stop in stops}
     hints = " ".join(question.hint for question in lesson.questions)
-    words = " ".join(f"{lesson.text_without_a_solver.partition('**Try:**')[2]} {hints}".split())
+    to_try = lesson.text.partition("**Try:**")[2].partition("\n\n")[0]
+    words = " ".join(f"{to_try} {hints}".split())
     asked = re.findall(
         r"(?:[Tt]ype|take|At|at|gap of|seed|[εσ] to|the \w+ to) (\d+(?:\.\d+)?)\b(?!%)", words
     )

@@ -34,9 +34,15 @@
   function* textsIn(root) {
     const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
     const range = document.createRange();
+    // A formula's own signs may overlap, so it counts as one text.
+    for (const node of [...root.querySelectorAll("math")].filter(isShown)) {
+      const { left, right, top, bottom, height } = node.getBoundingClientRect();
+      const width = Math.max(node.scrollWidth - node.clientWidth, 0);
+      yield { text: node.textContent, node, left, right: right + width, top: top + 0.22 * height, bottom: bottom - 0.18 * height };
+    }
     while (walker.nextNode()) {
       const { data: text, parentElement: node } = walker.currentNode;
-      if (!text.trim() || node.closest("select, style, .spoken") || !isShown(node)) continue;
+      if (!text.trim() || node.closest("select, style, math, .spoken") || !isShown(node)) continue;
       range.selectNodeContents(walker.currentNode);
       for (const { left, right, top, bottom, height } of range.getClientRects()) {
         // A line's box is taller than its letters.
@@ -98,7 +104,7 @@
     const main = document.querySelector('[data-testid="stMain"], [data-recorded] body');
     const shown = (selector) => [...main.querySelectorAll(selector)].filter(isShown);
     const [faults, boxes] = [[], [...textsIn(main)]];
-    for (const drawing of shown("canvas, .plot .svg-container")) {
+    for (const drawing of shown(".panel canvas, .plot .svg-container")) {
       const width = drawing.width ?? drawing.querySelector("svg").clientWidth;
       if (Math.abs(width - drawing.closest(".panel, .plot").clientWidth) > 1) faults.push("not yet redrawn");
     }

@@ -9,7 +9,10 @@ import sys
 import tempfile
 import time
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from threading import Thread
 from urllib.request import ProxyHandler, build_opener
 
 import psutil
@@ -66,6 +69,26 @@ def serving_script(name):
         shutil.copy(ROOT / "benchmarks" / name, folder)
         with serving([*command, "--server.port"], cwd=folder) as served:
             yield served
+
+
+@contextmanager
+def serving_files(folder, script_sources="'self' 'unsafe-eval' 'unsafe-inline'"):
+    """A host that limits scripts, by default as the learning platform Canvas can."""
+
+    class Handler(SimpleHTTPRequestHandler):
+        def end_headers(self):
+            self.send_header("Content-Security-Policy", f"script-src {script_sources}")
+            super().end_headers()
+
+        def log_message(self, *message):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=folder)) as server:
+        Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}"
+        finally:
+            server.shutdown()
 
 
 def chromium_path(playwright):

@@ -126,7 +126,7 @@ def test_a_plan_that_ties_with_emds_counts_as_the_cheapest():
 
 
 def test_prices_that_overcharge_do_not_count():
-    items = frame("hs_0", task="prices").items
+    items = frame("b", "hs_0", task="prices").items
     assert items["finding"].tone == "warning"
     assert "over" in {square.look for row in items["charges"].rows for square in row}
 

@@ -25,7 +25,10 @@ def _square(title: str, layers: list[Layer], targets: Array, remark: str, about:
         Labels(targets, letters(len(targets)), "paper"),
     ]
     extent = -0.01, 1.01, -0.01, 1.01
-    return Scene(title, extent, [*layers, *marks], description=about, remark=remark)
+    margins = 0, 0, 0.8, 0  # In a small picture the lowest potential hangs over the edge.
+    return Scene(
+        title, extent, [*layers, *marks], description=about, margins=margins, remark=remark
+    )
 
 
 def cells_scene(cells: LaguerreCells) -> Scene:
@@ -44,9 +47,8 @@ def cells_scene(cells: LaguerreCells) -> Scene:
         Lines("to a target outside its cell", start, start + 0.88 * way, "ink", arrows=True)
     )
     values = [numeral(each) for each in cells.potentials.round(2).tolist()]
-    layers.append(
-        Labels(cells.targets, [f"g = {each}" for each in values], "ink", offset=(0, -1.6))
-    )
+    texts = [f"g = {value}" for value in values]
+    layers.append(Labels(cells.targets, texts, "ink", offset=(0, -1.6)))
     title = "Laguerre cells" if cells.potentials.any() else "Voronoi cells"
     about = f"A square in one cell for each target. Their potentials are {', '.join(values)}."
     return _square(title, layers, cells.targets, f"cost {cells.cost:.3f}", about)

@@ -1,14 +1,18 @@
-"""The opening page draws and follows a drag in Firefox and in WebKit."""
+"""The opening page and recorded lessons work in Firefox and in WebKit."""
 
 import os
 import shutil
 import subprocess
 from contextlib import contextmanager
+from functools import partial
 
 import pytest
 from selenium import webdriver
 from selenium.webdriver.common.by import By
+from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.wait import WebDriverWait
+
+from harness import serving_files
 
 # Selenium is never to download a driver, or to report on its use.
 os.environ |= {"SE_OFFLINE": "true", "SE_AVOID_STATS": "true"}
@@ -52,24 +56,51 @@ def webkit():
             screen.terminate()
 
 
+def until(driver, condition):
+    return WebDriverWait(driver, 60, poll_frequency=0.1).until(lambda _: condition())
+
+
+def found(driver, selector):
+    return until(driver, lambda: driver.find_element(By.CSS_SELECTOR, selector))
+
+
+def drag_on_the_opening_page(driver, address):
+    find = partial(found, driver)
+    driver.get(address)
+    find('[data-state="settled"]')
+    arrows = find('[data-name="kme-arrows"]:not([data-frame="0"])')
+    assert driver.execute_script(COUNT_ORANGE, arrows) > 200
+    assert min(arrows.size.values()) > 200
+    before, score = arrows.get_attribute("data-frame"), find('[data-name="kme-score"]').text
+    thumb = find('input[type="range"][aria-label^="σ"]')
+    webdriver.ActionChains(driver).click_and_hold(thumb).move_by_offset(60, 0).perform()
+    until(driver, lambda: arrows.get_attribute("data-frame") != before)
+    webdriver.ActionChains(driver).release().perform()
+    until(driver, lambda: "Lower σ" in find('[data-name="kme-score"]').text)
+    assert "Lower σ" not in score
+
+
+def use_recorded_lessons(driver, host):
+    find = partial(found, driver)
+    driver.get(f"{host}/cells.html")
+    assert driver.execute_script(COUNT_ORANGE, find('[data-name="cells"][data-frame="1"]')) > 200
+    find('input[type="range"][aria-label^="Step"]').send_keys(Keys.END)
+    find('[data-name="cells"][data-frame="2"]')
+    find(".lesson-words summary").click()
+    # Only a typeset integral sign is taller than two lines' letters.
+    integral = '[...document.querySelectorAll("mo")].find((sign) => sign.textContent === "∫")'
+    until(
+        driver,
+        lambda: driver.execute_script(f"return {integral}.getBoundingClientRect().height") > 30,
+    )
+    driver.get(f"{host}/chart.html")
+    find(".plot .scatterlayer .trace")
+    assert not find("#cannot-run").is_displayed()
+
+
 @pytest.mark.parametrize("start", [firefox, webkit])
-def test_drawing_and_dragging(start, address):
-    with start() as driver:
+def test_live_and_recorded_pages(start, address, recorded_lessons):
+    with start() as driver, serving_files(recorded_lessons) as host:
         driver.set_window_size(1366, 860)
-        driver.get(address)
-        wait = WebDriverWait(driver, 60, poll_frequency=0.1)
-
-        def find(selector):
-            return wait.until(lambda _: driver.find_element(By.CSS_SELECTOR, selector))
-
-        find('[data-state="settled"]')
-        arrows = find('[data-name="kme-arrows"]:not([data-frame="0"])')
-        assert driver.execute_script(COUNT_ORANGE, arrows) > 200
-        assert min(arrows.size.values()) > 200
-        before, score = arrows.get_attribute("data-frame"), find('[data-name="kme-score"]').text
-        thumb = find('input[type="range"][aria-label^="σ"]')
-        webdriver.ActionChains(driver).click_and_hold(thumb).move_by_offset(60, 0).perform()
-        wait.until(lambda _: arrows.get_attribute("data-frame") != before)
-        webdriver.ActionChains(driver).release().perform()
-        wait.until(lambda _: "Lower σ" in find('[data-name="kme-score"]').text)
-        assert "Lower σ" not in score
+        drag_on_the_opening_page(driver, address)
+        use_recorded_lessons(driver, host)
