@@ -29,7 +29,7 @@ _NEEDED = {
 _KEYS = (*_NEEDED, "above", "below", "thumbnail", "settings", "recorded", "questions")
 # A key that is at least this like one of ours is taken for a slip. Others are the teacher's notes.
 _ALIKE = 0.75
-_MOST_FAULTS = 4
+_MOST_FAULTS = 6
 _HEADING = re.compile(r"#+ *(.+)|(.+)\n[=-]+ *$", re.MULTILINE)
 
 

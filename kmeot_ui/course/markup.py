@@ -67,6 +67,9 @@ def _look_over(state: StateCore) -> None:
         for token in block.children or ():
             if token.type == "link_open":
                 _aim(token, faults)
+            # A table takes the backslash from every \|, and only such a bar can be inside a cell.
+            if token.tag == "math" and before and before.tag in ("td", "th"):
+                token.content = token.content.replace("|", r"\|")
             for slip, cure in _SLIPS if token.type == "text" else ():
                 faults.extend(f"“{found[:40]}” {cure}" for found in slip.findall(token.content))
 

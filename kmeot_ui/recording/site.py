@@ -17,6 +17,7 @@ from .recorder import Recording
 from .shell import in_shell, link
 
 INDEX = "index.html"
+_IN_THE_MENU = 3
 # By page: what it is for, and the controls that it keeps.
 _TO_EXPLORE: dict[str, tuple[str, Kept]] = {
     "transport": (
@@ -73,8 +74,8 @@ class SitePage:
 
 
 def _menu(way_up: str) -> dict[str, str]:
-    pages = {title_of(name): f"{way_up}{name}.html" for name in _TO_EXPLORE}
-    return {"Course": way_up + INDEX, **pages}
+    pages = {title_of(name): f"{way_up}{name}.html" for name in list(_TO_EXPLORE)[:_IN_THE_MENU]}
+    return {"Course": way_up + INDEX, **pages, "More": f"{way_up}{INDEX}#explore"}
 
 
 def _lesson_grid(lesson: Lesson, file: str, warn: Callable[[str], None], quick: bool) -> Grid:
@@ -115,7 +116,7 @@ def index_document(live: str) -> str:
     )
     body = (
         contents_html(lambda name: f"lessons/{quote(name)}.html")
-        + f'<div class="contents"><h2>Pages to explore</h2><ul>{pages}</ul></div>'
+        + f'<div class="contents" id="explore"><h2>Pages to explore</h2><ul>{pages}</ul></div>'
         + data_blocks(thumbnails(), {})
     )
     return in_shell("Course", body, _menu(""), live, entry="contents")

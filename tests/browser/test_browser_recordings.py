@@ -241,7 +241,8 @@ def test_the_site_holds_the_course_and_a_teachers_lesson(offline, tmp_path, monk
         ("Regularizers", "quadratic-plan"),
         ("Transport", "kme-plan"),
     ):
-        page.get_by_role("link", name=title, exact=True).click()
+        page.get_by_role("link", name="More", exact=True).click()
+        page.locator("#explore").get_by_role("link", name=title, exact=True).click()
         expect(panel(page, name)).to_have_attribute("data-frame", "1")
     press(page, "Rotated moons")
     expect(panel(page, "kme-plan")).to_have_attribute("data-frame", "2")

@@ -37,7 +37,17 @@ def text_of(html):
 
 @pytest.mark.parametrize(
     "form",
-    ["${}$", "$ {} $", "$${}$$", "So\n$$\n{}\n$$", r"\({}\)", r"\[{}\]", "- ${}$", "::: ${}$\n:::"],
+    [
+        "${}$",
+        "$ {} $",
+        "$${}$$",
+        "So\n$$\n{}\n$$",
+        r"\({}\)",
+        r"\[{}\]",
+        "- ${}$",
+        "| ${}$ |\n| - |",
+        "::: ${}$\n:::",
+    ],
 )
 def test_markdown_does_not_touch_a_formula(read, form):
     lesson = read(form.format(r"\|x\|_1 * \{a_1\} * b"))

@@ -81,6 +81,9 @@ class Steps {
       ...lessons.map(row),
     ]);
     this.list.replaceChildren(row([CONTENTS, "The whole course, in pictures"]), ...rows);
+    const current = this.list.querySelector("[aria-current]");
+    if (current instanceof HTMLElement)
+      this.list.scrollTop = current.offsetTop - this.list.clientHeight / 2;
   }
 
   /** @param {HTMLDetailsElement} menu */

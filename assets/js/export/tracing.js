@@ -51,6 +51,7 @@ function words(text, style) {
   const look = {
     "font-size": rounded(parseFloat(style.fontSize)),
     "font-weight": Number(style.fontWeight) > 500 ? "bold" : "normal",
+    ...(style.textTransform === "math-auto" && text.length === 1 && { "font-style": "italic" }),
     ...inColour(style.color, "fill"),
   };
   return linesOf(text).map(({ words, first, right }) =>

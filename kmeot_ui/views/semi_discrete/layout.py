@@ -6,7 +6,6 @@ from .page import SEMI_DISCRETE
 QUESTION = (
     "A whole [square](source) of mass must go to a few [targets](target). Who gets which part?"
 )
-columns = [Box("stack", titled(f"{each}cells", f"{each}masses")) for each in ("", "kme-")]
 LAYOUT = Layout(
     SEMI_DISCRETE,
     head=page_head(QUESTION, Tabs("targets")),
@@ -14,7 +13,7 @@ LAYOUT = Layout(
     stage=[
         Box("toolbar knobs", [Controls(["ascent", "sigma"])]),
         Place("legend"),
-        Box("row", columns),
+        Box("row cells", titled("cells", "masses", "kme-cells", "kme-masses")),
         Place("finding"),
     ],
 )
