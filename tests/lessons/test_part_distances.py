@@ -84,6 +84,7 @@ def test_16_flows(lesson):
     lesson.gives("{} … {} … behind", left_behind(), len(target))
     lesson.says("one point", width("entropic") < 0.01)
     lesson.gives("{:.0%} as wide", width("sinkhorn"))
+    lesson.says("half … finer shape", cdist(target, places("sinkhorn")).min(axis=1).max() > 0.3)
     curves = (layer(lesson.frame(), panel, "distance").xy[:, 1] for panel in lesson.lesson.panels)
     lesson.says("Play … fall", all((np.diff(curve) < 1e-9).all() for curve in curves))
     lesson.says("σ=2 … blue cloud", left_behind(sigma=2) == 0)

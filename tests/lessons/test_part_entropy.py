@@ -51,6 +51,7 @@ def test_11_scaling(lesson):
     def is_right(step, axis):
         return np.allclose(plan(step).sum(axis), (b, a)[axis], atol=1.5e-3)
 
+    lesson.gives("epsilon … {:g}", lesson.frame().values["epsilon"])
     lesson.says("step 1 … rows", is_right(1, 1) and not is_right(1, 0))
     lesson.says("step 2 … columns", is_right(2, 0))
     lesson.gives("first row … {:.1f} … {:.3f}", plan(1)[0].sum(), plan(2)[0].sum())

@@ -41,11 +41,13 @@ def test_7_brenier(lesson):
         inputs = np.column_stack([clouds.problem.source, np.ones(len(clouds.truth))])
         return np.linalg.lstsq(inputs, clouds.truth)[0][:2].T
 
-    def misses_an_affine_map(panel):
+    def affine_fit(panel):
+        """The covariance that its linear part makes of the source's, and how far it misses."""
         before = layer(frame, panel, "the pattern on the source").xy
         after = layer(frame, panel, "the warped pattern").xy
         inputs = np.column_stack([before, np.ones(len(before))])
-        return np.abs(inputs @ np.linalg.lstsq(inputs, after)[0] - after).max()
+        fit = np.linalg.lstsq(inputs, after)[0]
+        return fit[:2].T @ np.diag([2, 1]) @ fit[:2], np.abs(inputs @ fit - after).max()
 
     frame = lesson.frame()
     lesson.gives("turned … {:g}°", frame.values["angle"])
@@ -53,9 +55,11 @@ def test_7_brenier(lesson):
     maps = [linear_part(angle) for angle in range(0, 181, 15)]
     lesson.says("right angles", all(np.allclose(each, each.T) for each in maps))
     lesson.says(
-        "crumpled",
-        misses_an_affine_map("true-pattern") < 1e-9 < 0.1 < misses_an_affine_map("emd-arrows"),
+        "crumpled", affine_fit("true-pattern")[1] < 1e-9 < 0.1 < affine_fit("emd-arrows")[1]
     )
+    turned, cheapest = (frame.items[f"{each}-pattern"].remark for each in ("turned", "true"))
+    is_same = np.allclose(affine_fit("turned-pattern")[0], affine_fit("true-pattern")[0])
+    lesson.says("detour", is_same and numbers_in(turned) > numbers_in(cheapest))
     lesson.says("0 to 180", lesson.lesson.page.settings["angle"].high == 180)
     lesson.says("never … head", all(np.linalg.eigvalsh(each).min() > 0 for each in maps))
     lesson.says("180 … same … 0", np.allclose(maps[0], maps[-1]))

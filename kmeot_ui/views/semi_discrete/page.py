@@ -44,7 +44,9 @@ _TARGETS = {
 _LEGEND = Legend(
     (
         Key("the source, with mass spread evenly", "source", "line"),
-        Key("a target, whose colour is that of its cell", "target"),
+        Key("a target, in its cell's colour", "target"),
+        Key("g: its potential", "ink", "none"),
+        Key("to a target outside its cell", "ink", "arrow"),
         Key("the mass that a target wants", "ink", "line"),
     )
 )

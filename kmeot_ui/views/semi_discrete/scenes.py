@@ -20,12 +20,12 @@ def _square(title: str, layers: list[Layer], targets: Array, remark: str, about:
     colours = cluster_colours(np.arange(len(targets)))
     marks: list[Layer] = [
         Stroke("source", _OUTLINE, "source", width=2.5),
-        Points("rims", targets, "paper", size=9.5, opacity=1),
-        Points("targets", targets, colours, size=8, opacity=1),
+        Points("rims", targets, "paper", size=11.5, opacity=1),
+        Points("targets", targets, colours, size=10, opacity=1),
         Labels(targets, letters(len(targets)), "paper"),
     ]
     extent = -0.01, 1.01, -0.01, 1.01
-    margins = 0, 0, 0.8, 0  # In a small picture the lowest potential hangs over the edge.
+    margins = 0, 0, 1, 0  # In a small picture the lowest potential hangs over the edge.
     return Scene(
         title, extent, [*layers, *marks], description=about, margins=margins, remark=remark
     )
@@ -44,11 +44,11 @@ def cells_scene(cells: LaguerreCells) -> Scene:
     is_away = cells.owners(cells.targets) != np.arange(len(middles))
     start, way = middles[is_away], (cells.targets - middles)[is_away]
     layers.append(
-        Lines("to a target outside its cell", start, start + 0.88 * way, "ink", arrows=True)
+        Lines("to a target outside its cell", start, start + 0.85 * way, "ink", arrows=True)
     )
     values = [numeral(each) for each in cells.potentials.round(2).tolist()]
     texts = [f"g = {value}" for value in values]
-    layers.append(Labels(cells.targets, texts, "ink", offset=(0, -1.6)))
+    layers.append(Labels(cells.targets, texts, "ink", offset=(0, -1.9)))
     title = "Laguerre cells" if cells.potentials.any() else "Voronoi cells"
     about = f"A square in one cell for each target. Their potentials are {', '.join(values)}."
     return _square(title, layers, cells.targets, f"cost {cells.cost:.3f}", about)

@@ -9,11 +9,9 @@ from ...catalog.data_sets import COST, DATA_SETS, DRAWN_COLUMNS, OPENING_SIZE, d
 from ...catalog.kme import KME
 from ...catalog.learners import CLASSIFIER
 from ...catalog.methods import EMD, METHODS, SINKHORN, controls_of
-from ...drawing.items import Absent, Sentence
+from ...drawing.items import Sentence
 from ...drawing.numerals import short
-from ...drawing.scene import Scene
 from ...engine.page import Page
-from ...engine.panels import Picture
 from ...engine.settings import Choice, by_name
 from ...engine.workbench import Workbench
 from ...two_clouds.columns import column_panels, draw_columns, solution_exports
@@ -25,10 +23,11 @@ from ...two_clouds.deciding.file_columns import (
     draw_profiles,
 )
 from ...two_clouds.frame import CloudFrame
-from ...two_clouds.looks import LOOKS, PATTERN, TRUTH, ground_of, looks_that_apply, pattern_in_view
+from ...two_clouds.looks import LOOKS, PATTERN, TRUTH, looks_that_apply
 from ...two_clouds.touch import TOUCH_SETTINGS
 from ...two_clouds.verdicts import misplaced
 from .guides import GUIDE_PANELS, draw_guides
+from .known_maps import KNOWN_MAP_PANELS, draw_known_maps
 from .resample import draw_resampled
 
 COLUMNS = (EMD, KME, SINKHORN)
@@ -79,15 +78,6 @@ def _trials(frame: CloudFrame) -> Iterator[Trial]:
             yield Trial(method, changes, setting, changes | fixed | on_loading, is_current)
 
 
-def _true_pattern(frame: CloudFrame, bench: Workbench) -> Scene | Absent:
-    ground, pattern = ground_of(frame, bench), pattern_in_view(frame, bench, "pattern")
-    if pattern is None or (truth := ground.truth) is None:
-        return Absent()
-    return bench.remember(
-        "true pattern", ground, lambda: pattern.scene("The true map", truth, ground)
-    )
-
-
 def _start(values: dict[str, Any], bench: Workbench) -> CloudFrame:
     frame = CloudFrame.on_data(values, bench, COLUMNS)
     applies = {
@@ -116,8 +106,7 @@ def _draw(frame: CloudFrame, bench: Workbench) -> None:
         columns, frame, bench, picture if picture in (*TOUCHABLE, "embedding") else "arrows"
     )
     draw_column_menus(frame)
-    if bench.on_screen and bench.shows("true-pattern"):  # Only lessons place it.
-        frame.items["true-pattern"] = _true_pattern(frame, bench)
+    draw_known_maps(frame, bench)
     if picture == "embedding" and KME.name in frame.solutions:
         frame.items["finding"] = _about_the_embedding(frame.solutions[KME.name])
     if picture == "resample":
@@ -140,7 +129,7 @@ TRANSPORT = Page(
     ),
     panels=[
         *column_panels(method.name for method in COLUMNS),
-        Picture("true-pattern", "The dartboard as the true map carries it, if that is known."),
+        *KNOWN_MAP_PANELS,
         *GUIDE_PANELS,
         MENUS_PANEL,
         *PROFILE_PANELS,
