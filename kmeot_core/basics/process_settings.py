@@ -7,7 +7,7 @@ from functools import cache
 from threading import Lock
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
+from threadpoolctl import OpenBLASController, ThreadpoolController
 
 
 class _Shared:
@@ -39,7 +39,24 @@ def _blas() -> ThreadpoolController:
     return ThreadpoolController().select(user_api="blas")
 
 
-ONE_BLAS_THREAD = _Shared(lambda: _blas().limit(limits=1))
+@contextmanager
+def _from_any_thread() -> Iterator[None]:
+    """Let this thread set OpenBLAS's limit, which threadpoolctl keeps for the first that did."""
+    OpenBLASController.clear_controlling_thread(force=True)
+    yield
+    OpenBLASController.clear_controlling_thread()
+
+
+@contextmanager
+def _one_blas_thread() -> Iterator[None]:
+    with _from_any_thread():
+        limit = _blas().limit(limits=1)
+    yield
+    with _from_any_thread():
+        limit.restore_original_limits()
+
+
+ONE_BLAS_THREAD = _Shared(_one_blas_thread)
 _NO_WARNINGS = _Shared(lambda: warnings.catch_warnings(action="ignore"))
 
 
