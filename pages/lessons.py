@@ -6,7 +6,7 @@ from kmeot_core import InputError
 from kmeot_ui.course import read_lesson, shelf
 from kmeot_ui.course.contents import contents_html, thumbnails
 from kmeot_ui.course.layout import lesson_layout
-from kmeot_ui.course.shown import quiz_of, steps_of, words_of
+from kmeot_ui.course.shown import quiz_data, steps_data, words_of
 from kmeot_ui.course.spelling import unknown
 from kmeot_ui.drawing.wire import encode
 from kmeot_ui.stored.sharing import Opened
@@ -27,7 +27,7 @@ def show_lesson(name: str, notices: list[str]) -> None:
         parts = ("steps", "words", "figure", "quiz")
         steps, words, picture, quiz = (st.container(key=f"lesson-{part}") for part in parts)
     with steps:
-        mount("course/steps.js", "course-steps", steps_of(name))
+        mount("course/steps.js", "course-steps", steps_data(name))
     with words:
         for notice in filter(None, notices):
             say(notice, "notice")
@@ -39,7 +39,7 @@ def show_lesson(name: str, notices: list[str]) -> None:
     with picture:
         board(lesson_layout(lesson), name, Opened(lesson.values, lesson.notices))
     with quiz:
-        mount("course/quiz.js", f"course-quiz-{name}", quiz_of(name, lesson))
+        mount("course/quiz.js", f"course-quiz-{name}", quiz_data(name, lesson))
 
 
 files, fault = shelf.lesson_files(), shelf.fault_of_the_folder()

@@ -15,7 +15,7 @@ Head = dict[str, Any]
 _COMMENT_OR_STRING = re.compile(
     r"""#[^\n]*|'{3}.*?'{3}|'[^'\n]*'|"{3}.*?"{3}|"(?:\\.|[^"\\\n])*\"""", re.DOTALL
 )
-_FORMULA = re.compile(rf"(?!{PRICE})\$[^$]+\$(?!\d)|(?<!\\)\\\(.*?\\\)")
+_FORMULA = re.compile(rf"(?!{PRICE.pattern})\$[^$]+\$(?!\d)|(?<!\\)\\\(.*?\\\)")
 # The first kind is written as TOML wants it, and the second as TeX does.
 _BACKSLASH = re.compile(r'\\[\\"]|\\u[0-9A-Fa-f]{4}|(\\(?:[A-Za-z]+|.))')
 
@@ -41,23 +41,19 @@ def head_and_body(path: Path, faults: list[str]) -> tuple[Head, str]:
 
 def _with_tex_as_meant(toml: str, faults: list[str]) -> str:
     """Double the backslashes of formulas between double quotes, where TOML would take them."""
-    commands: list[str] = []
 
-    def doubled(backslash: re.Match[str]) -> str:
-        commands.extend(filter(None, [backslash[1]]))
-        return f"\\{backslash[0]}" if backslash[1] else backslash[0]
+    def doubled(formula: re.Match[str]) -> str:
+        return _BACKSLASH.sub(lambda each: f"\\{each[0]}" if each[1] else each[0], formula[0])
 
     def mended(string: re.Match[str]) -> str:
-        if not string[0].startswith('"'):
+        formulas = _FORMULA.findall(string[0]) if string[0].startswith('"') else []
+        if not (command := next(filter(None, _BACKSLASH.findall("".join(formulas))), None)):
             return string[0]
-        commands.clear()
-        meant = _FORMULA.sub(lambda formula: _BACKSLASH.sub(doubled, formula[0]), string[0])
-        if commands:
-            line = toml.count("\n", 0, string.start()) + 1
-            faults.append(
-                f"In line {line}, TOML cannot keep the backslash of “{commands[0][:30]}” between "
-                r"double quotes. Use single ones, as in ask = 'What is $\nu$?'."
-            )
-        return meant
+        line = toml.count("\n", 0, string.start()) + 1
+        faults.append(
+            f"In line {line}, TOML cannot keep the backslash of “{command[:30]}” between "
+            r"double quotes. Use single ones, as in ask = 'What is $\nu$?'."
+        )
+        return _FORMULA.sub(doubled, string[0])
 
     return _COMMENT_OR_STRING.sub(mended, toml)

@@ -16,13 +16,13 @@ def _titled(names: list[str]) -> list[tuple[str, str]]:
     return [(name, shelf.title_of(name)) for name in names]
 
 
-def steps_of(name: str, *, is_alone: bool = False) -> dict[str, Any]:
+def steps_data(name: str, *, is_alone: bool = False) -> dict[str, Any]:
     """Return the data of the bar above a lesson. One that was exported alone has no others."""
     parts = [] if is_alone else [(part.title, _titled(part.lessons)) for part in shelf.parts()]
     return {"parts": parts, "current": name, "glossary": encode(glossary())}
 
 
-def quiz_of(name: str, lesson: Lesson, *, is_alone: bool = False) -> dict[str, Any]:
+def quiz_data(name: str, lesson: Lesson, *, is_alone: bool = False) -> dict[str, Any]:
     """Return a lesson's questions, the lesson that follows it, and the part that it may end."""
     parts = [] if is_alone else shelf.parts()
     names = [each for part in parts for each in part.lessons]

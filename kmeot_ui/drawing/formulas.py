@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
-from html import escape
+from html import escape, unescape
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
@@ -19,11 +19,11 @@ _AS_IN_LATEX = re.compile(
     re.DOTALL,
 )
 # In "$6, and $x$" the first sign begins a price, since the next one begins a word.
-PRICE = r"\$\d[^$]*\s\$\S"
+PRICE = re.compile(r"\$\d[^$]*\s\$\S")
 
 
 def _read_a_price(state: StateInline, silent: bool) -> bool:
-    if not re.compile(PRICE).match(state.src, state.pos):
+    if not PRICE.match(state.src, state.pos):
         return False
     if not silent:
         state.pending += "$"
@@ -89,3 +89,7 @@ def typeset(text: str) -> str:
     if faults:
         raise ValueError(faults[0])
     return html
+
+
+def without_tags(html: str) -> str:
+    return unescape(re.sub("<.*?>", "", html))

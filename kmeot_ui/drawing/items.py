@@ -253,8 +253,7 @@ class Steppers:
 
 
 Text = (
-    Sentence | Grid | Formula | Symbols | Readout | Legend | Score
-    | Ranking | Comparison | Profiles | Menus
-    | Matrix | Steppers | Suggestion
+    Sentence | Grid | Formula | Symbols | Readout | Legend | Score | Ranking | Comparison
+    | Profiles | Menus | Matrix | Steppers | Suggestion
 )  # fmt: skip
 Item = Scene | Chart | Curve | Text | Absent | Refusal

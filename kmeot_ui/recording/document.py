@@ -1,11 +1,9 @@
 """A recording as one HTML file, with a lesson's words and questions if it is one."""
 
 import gzip
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
-from html import unescape
 from typing import Any
 from urllib.parse import urlencode, urlsplit
 
@@ -13,7 +11,8 @@ from kmeot_core import InputError
 from kmeot_core.reading.saved import VERSION
 
 from ..course import Lesson
-from ..course.shown import quiz_of, steps_of, words_of
+from ..course.shown import quiz_data, steps_data, words_of
+from ..drawing.formulas import without_tags
 from ..drawing.wire import encode
 from ..engine.board_data import about_the_page
 from ..engine.settings import Choice, Setting
@@ -65,8 +64,8 @@ def page_document(recording: Recording, around: Surroundings) -> str:
 def lesson_document(recording: Recording, name: str, lesson: Lesson, around: Surroundings) -> str:
     is_alone = not around.menu
     course = {
-        "steps": steps_of(name, is_alone=is_alone),
-        "quiz": quiz_of(name, lesson, is_alone=is_alone),
+        "steps": steps_data(name, is_alone=is_alone),
+        "quiz": quiz_data(name, lesson, is_alone=is_alone),
     }
     words = words_of(lesson)
     body = (
@@ -75,8 +74,7 @@ def lesson_document(recording: Recording, name: str, lesson: Lesson, around: Sur
         f"</div>{_data(recording, name, course)}"
     )
     live = around.live and f"{around.live}lessons?{urlencode({'lesson': name})}"
-    title = unescape(re.sub("<.*?>", "", lesson.claim_html))
-    return in_shell(title, body, around.menu, live)
+    return in_shell(without_tags(lesson.claim_html), body, around.menu, live)
 
 
 def bytes_around_the_frames(*, with_charts: bool) -> int:

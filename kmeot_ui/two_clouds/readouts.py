@@ -8,7 +8,7 @@ from kmeot_core.solution import map_error
 
 from ..catalog.clouds import Clouds
 from ..catalog.methods import stopping_step
-from ..drawing.formulas import typeset
+from ..drawing.formulas import typeset, without_tags
 from ..drawing.items import Entry, Formula, Readout, Symbols
 from ..drawing.numerals import short
 from .measures import MEASURES
@@ -46,7 +46,7 @@ def symbols(meanings: Mapping[str, str]) -> Symbols:
 
 
 def meanings_in(formulas: Iterable[Formula]) -> dict[str, str]:
-    text = re.sub("<.*?>", "", " ".join(line for formula in formulas for line in formula.lines))
+    text = without_tags(" ".join(line for formula in formulas for line in formula.lines))
     return {f"${tex}$": said for tex, pattern, said in _SYMBOLS if re.search(pattern, text)}
 
 

@@ -34,12 +34,16 @@ def listed(names: list[str]) -> str:
     return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} and {names[-1]}"
 
 
+def shortfall(masses: Array, weights: Array) -> float:
+    """Return the mass by which points fall short of their weights, in all."""
+    return float((weights - masses).clip(0).sum())
+
+
 def misplaced(solution: Solution) -> float:
     """Return the share of the mass that the source fails to send, or the target to get, if more."""
     problem, plan = solution.problem, solution.plan
-    unsent = problem.source_weights - plan.sum(axis=1)
-    unreceived = problem.target_weights - plan.sum(axis=0)
-    return float(max(unsent.clip(0).sum(), unreceived.clip(0).sum()))
+    unsent = shortfall(plan.sum(axis=1), problem.source_weights)
+    return max(unsent, shortfall(plan.sum(axis=0), problem.target_weights))
 
 
 def shrinkage(solution: Solution) -> float:

@@ -24,7 +24,8 @@ from ...engine.settings import DataChoice, Number, Scaled, Values, by_name
 from ...engine.workbench import Workbench
 from ...two_clouds.exports.python_script import literal
 from ...two_clouds.scenes.plane import square_grid
-from .scenes import NEGLIGIBLE, cells_scene, masses_scene, misplaced, soft_cells_scene
+from ...two_clouds.verdicts import shortfall
+from .scenes import NEGLIGIBLE, cells_scene, masses_scene, soft_cells_scene
 
 MOST_STEPS, _RATE = 30, 0.22
 # KME learns on a grid of so many points a side, and is drawn on a finer one.
@@ -86,7 +87,7 @@ class SoftCells:
 
 
 def _finding(now: LaguerreCells, best: LaguerreCells, soft: SoftCells, weights: Array) -> Sentence:
-    if misplaced(now.masses, weights) < NEGLIGIBLE:
+    if shortfall(now.masses, weights) < NEGLIGIBLE:
         lead = "Every target gets its due, so no plan is cheaper than these cells."
     else:
         neediest = letters(len(weights))[(weights - now.masses).argmax()]

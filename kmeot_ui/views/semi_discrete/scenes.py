@@ -8,6 +8,7 @@ from kmeot_core.semi_discrete import LaguerreCells
 from ...drawing.graph import Axis, graph, numeral
 from ...drawing.palette import cluster_colours, letters
 from ...drawing.scene import Bars, Labels, Layer, Lines, Patches, Points, Raster, Scene, Stroke
+from ...two_clouds.verdicts import shortfall
 
 _OPACITY = 0.55
 _OUTLINE = np.array([[0.0, 0], [1, 0], [1, 1], [0, 1], [0, 0]])
@@ -33,13 +34,10 @@ def _square(title: str, layers: list[Layer], targets: Array, remark: str, about:
 
 def cells_scene(cells: LaguerreCells) -> Scene:
     layers: list[Layer] = []
-    for colour, xy in zip(
-        cluster_colours(np.arange(len(cells.targets))), cells.polygons, strict=True
-    ):
-        if len(xy):
-            corners = np.arange(len(xy), dtype=np.uint16)[None]
-            layers.append(Patches("cell", xy, corners, np.array([colour]), np.array([_OPACITY])))
-            layers.append(Stroke("border", np.vstack([xy, xy[:1]]), "paper", width=1.5))
+    for place, xy in enumerate(cells.polygons):
+        corners, colour = np.arange(len(xy), dtype=np.uint16)[None], cluster_colours(np.r_[place])
+        layers.append(Patches("cell", xy, corners, colour, np.array([_OPACITY])))
+        layers.append(Stroke("border", np.vstack([xy, xy[:1]]), "paper", width=1.5))
     middles = np.array([xy.mean(axis=0) for xy in cells.polygons])
     is_away = cells.owners(cells.targets) != np.arange(len(middles))
     start, way = middles[is_away], (cells.targets - middles)[is_away]
@@ -67,25 +65,18 @@ def soft_cells_scene(shares: Array, targets: Array, cost: float) -> Scene:
     return _square("KME's soft cells", layers, targets, f"cost {cost:.3f}", about)
 
 
-def misplaced(masses: Array, weights: Array) -> float:
-    """Return the share of the mass that goes to targets beyond what they want."""
-    return float(np.abs(masses - weights).sum() / 2)
-
-
 def masses_scene(masses: Array, weights: Array) -> Scene:
     places, names = np.arange(len(masses)), letters(len(masses))
     x = Axis("", -0.6, len(masses) - 0.4, dict(enumerate(names)))
     y = Axis("", 0, _HIGHEST_BAR, {share: f"{share:.0%}" for share in (0, 0.25, 0.5)})
-    feet, tops = (
-        np.column_stack([places - 0.3, 0 * masses]),
-        np.column_stack([places + 0.3, masses]),
-    )
-    wanted = (np.column_stack([places + side, weights]) for side in (-0.42, 0.42))
+    feet = np.column_stack([places - 0.3, 0 * masses])
+    tops = np.column_stack([places + 0.3, masses])
+    left, right = (np.column_stack([places + side, weights]) for side in (-0.42, 0.42))
     layers: list[Layer] = [
         Bars("gets", feet, tops, cluster_colours(places), opacity=0.8),
-        Lines("wants", next(wanted), next(wanted), "ink", width=2.4),
+        Lines("wants", left, right, "ink", width=2.4),
     ]
     got = ", ".join(f"{name} {mass:.0%}" for name, mass in zip(names, masses, strict=True))
-    share = misplaced(masses, weights)
+    share = shortfall(masses, weights)
     remark = "" if share < NEGLIGIBLE else f"{share:.0%} is misplaced"
     return graph("Each target's mass", x, y, layers, description=f"They get: {got}.", remark=remark)
