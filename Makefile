@@ -5,7 +5,7 @@ INSTALL := $(BIN)/pip install --quiet --prefer-binary
 # The browser tests mostly wait, so two run at once.
 PYTEST := $(BIN)/python -m pytest --numprocesses 2 --dist worksteal
 
-.PHONY: run test quick lint
+.PHONY: run test quick libraries lint
 
 run: $(VENV)/run-ready
 	$(BIN)/kmeot $(ARGS)
@@ -20,6 +20,12 @@ quick: $(VENV)/dev-ready
 	  --deselect tests/engine/test_pool.py \
 	  --deselect tests/views/test_gallery.py::test_a_method_wins_on_the_data_that_its_button_loads \
 	  --deselect tests/views/test_claims.py::test_adaptation
+
+# The scripts for OTT-JAX and GeomLoss. Those take several gigabytes, so they get their own folder.
+libraries:
+	$(PYTHON) -m venv .venv-libraries
+	.venv-libraries/bin/pip install --quiet --prefer-binary --editable '.[dev,libraries]'
+	.venv-libraries/bin/python -m pytest tests/exports/test_other_libraries.py $(ARGS)
 
 lint: $(VENV)/dev-ready node_modules/ready
 	$(BIN)/ruff check .

@@ -20,6 +20,7 @@ import logging
 
 from .assessment import assess
 from .barycenters.clouds import barycenter
+from .baselines.convex import solve_regularized
 from .baselines.emd import solve_emd
 from .baselines.iterations import sinkhorn_history, solve_truncated
 from .baselines.quadratic import solve_quadratic
@@ -71,6 +72,7 @@ __all__ = [
     "solve_otlin",
     "solve_partial",
     "solve_quadratic",
+    "solve_regularized",
     "solve_sinkhorn",
     "solve_truncated",
     "solve_unbalanced",

@@ -17,7 +17,7 @@ from .classes import CLASSIFIERS, fit_classifier, label_texts
 from .hierarchical.adaptation import Adaptation
 from .learners.learned import Learned, classifier_width
 from .problem import Problem, weighted_part
-from .solution import Solution
+from .solution import Solution, fell_short
 
 FEWEST_POINTS = 8
 Labels = NDArray[Any]
@@ -45,7 +45,7 @@ class Assessment(NamedTuple):
     unmapped : int
         The number of source points that had weight and sent next to none, over both turns.
     converged : bool
-        Whether both solves converged.
+        Whether both solves converged, as far as they can tell.
     variance_kept : float
         The variance of the moved, unseen half of the source, over the target's.
     """
@@ -178,7 +178,7 @@ def assess(
         instability=float(a @ _costs(maps[0] - maps[1], part.cost)),
         accuracy=float(np.mean(accuracies)),
         unmapped=sum(int(each.dropped.sum()) for each in results if isinstance(each, Solution)),
-        converged=all(each.converged for each in results),
+        converged=not any(fell_short(each.converged) for each in results),
         variance_kept=float(np.mean(kept) / target_variance) if target_variance else 1.0,
     )
 

@@ -24,11 +24,11 @@ from .solution import Solution
 
 __all__ = ["AdaptedClassifier", "TransportMap"]
 
-# Each public solver is a method, so solve_group_lasso is "group-lasso".
+# Each public solver that needs no function is a method, so solve_group_lasso is "group-lasso".
 SOLVERS: dict[str, Callable[..., Any]] = {
     name.removeprefix("solve_").replace("_", "-"): getattr(kmeot_core, name)
     for name in kmeot_core.__all__
-    if name.startswith("solve_") or name == "hot_da"
+    if (name.startswith("solve_") and name != "solve_regularized") or name == "hot_da"
 }
 _COMMON_SETTINGS = ("sigma", "lam", "nu", "form", "epsilon")
 

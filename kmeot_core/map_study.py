@@ -127,7 +127,7 @@ def trial(
             beyond,
             variance(moved),
             unmapped,
-            solution.converged,
+            bool(solution.converged),
             condition,
         )
 

@@ -35,8 +35,9 @@ class Solution:
         sums to 1 except in unbalanced and partial transport.
     objective : float
         The value at `plan` of what the method minimises, with any regularizer.
-    converged : bool
-        Whether the solver met its tolerance. A solver that does not still returns a plan.
+    converged : bool or None
+        Whether the solver met its tolerance. A solver that does not still returns a plan. It is
+        None for a bare plan from a function of your own, about which nothing is known.
     gap : float or None
         A proven upper bound on `objective` less the optimum, or None if the method proves none.
     parameters : mapping
@@ -70,7 +71,7 @@ class Solution:
     method: str
     plan: Array = field(repr=False)
     objective: float
-    converged: bool
+    converged: bool | None
     gap: float | None
     parameters: Mapping[str, Any]
     out_of_sample: OutOfSample = field(repr=False)
@@ -184,6 +185,11 @@ class Solution:
             kernel on the source, and no points under a given Gram matrix there.
         """
         return self.out_of_sample.move(self.problem, self._like_the_source(points))
+
+
+def fell_short(converged: bool | None) -> bool:
+    """Say whether a solve is known not to have converged."""
+    return converged is not None and not converged
 
 
 def map_error(moved: Array, truth: Array, weights: Array | None = None) -> float:

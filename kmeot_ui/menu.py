@@ -1,8 +1,13 @@
 """Every live page and its layout, by the name in its address."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
+from kmeot_core import InputError
+
 from . import ROOT
+from .catalog.method import Method
+from .catalog.own_methods import methods_of_this_process
 from .engine.layout import Layout
 from .views.adaptation import layout as adaptation
 from .views.barycenters import layout as barycenters
@@ -23,9 +28,21 @@ GROUPS = {
     "Foundations": (by_hand, one_dimension, semi_discrete, sinkhorn, distances, barycenters),
     "Experiments": (dimension, colour, papers),
 }
-LAYOUTS: dict[str, Layout] = {
-    each.LAYOUT.page.name: each.LAYOUT for group in GROUPS.values() for each in group
-}
+# The pages that take a user's own methods.
+WITH_OWN_METHODS = {"adaptation": adaptation.layout_with, "regularizers": regularizers.layout_with}
+
+
+def layouts_with(own: Sequence[Method]) -> dict[str, Layout]:
+    """Return every layout, with a user's own methods on the pages that take them."""
+    layouts = {each.LAYOUT.page.name: each.LAYOUT for group in GROUPS.values() for each in group}
+    try:
+        return layouts | {name: build(own) for name, build in WITH_OWN_METHODS.items() if own}
+    except ValueError as clash:
+        raise InputError(f"{clash} Give your function another name.") from None
+
+
+OWN_METHODS = methods_of_this_process()
+LAYOUTS = layouts_with(OWN_METHODS)
 _TITLES = {
     "lessons": "Course",
     "dimension": "High dimensions",

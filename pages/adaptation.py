@@ -1,4 +1,4 @@
-from kmeot_ui.views.adaptation.layout import LAYOUT
+from kmeot_ui.menu import LAYOUTS
 from kmeot_ui.web.board import board
 
-board(LAYOUT)
+board(LAYOUTS["adaptation"])

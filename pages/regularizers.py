@@ -1,6 +1,6 @@
-from kmeot_ui.views.regularizers.layout import LAYOUT
+from kmeot_ui.menu import LAYOUTS
 from kmeot_ui.web.board import board
 from kmeot_ui.workers.pool import POOL
 
 POOL.start()
-board(LAYOUT)
+board(LAYOUTS["regularizers"])

@@ -1,7 +1,8 @@
-// A page's controls and panels. It asks the server or a recording for frames, and shows them.
+// A page's controls and panels. It asks a server, a kernel or a recording for frames.
 /** @import { Hover } from "./pictures/hover.js" */
 /** @import { Recording } from "./recorded/recording.js" */
 /** @import { Asked } from "./state/connection.js" */
+/** @import { StateDocument } from "./state/document.js" */
 /** @import { Answer, Component, Frame, DialogOutcome, Values } from "./wire" */
 import { helpTip } from "./controls/controls.js";
 import { FileNotes } from "./controls/file_notes.js";
@@ -14,7 +15,7 @@ import { Layout } from "./layout.js";
 import { Theme } from "./panels/theme.js";
 import { Address } from "./state/address.js";
 import { keepChosenTheme, mustReloadForTheme } from "./state/chosen_theme.js";
-import { Connection } from "./state/connection.js";
+import { Connection, socketAddress } from "./state/connection.js";
 import { tabDocument } from "./state/document.js";
 import { OWN, PageState } from "./state/page_state.js";
 import { SteadySizes } from "./steady.js";
@@ -30,12 +31,17 @@ export class Board {
     this.component = component;
     this.page = page;
     this.recording = recording;
-    const ofTab = recording?.document ?? tabDocument({ isSlide: isPresenting() && isInFrame });
+    /** @type {StateDocument} */
+    const ofTab =
+      recording?.document ??
+      component.host?.document ??
+      tabDocument({ isSlide: isPresenting() && isInFrame });
     this.state = new PageState(page.lesson ? ofTab.scratchCopy() : ofTab, page);
     this.address = new Address(ofTab);
+    const toServer = () => new WebSocket(socketAddress(new URL(page.frames, location.href)));
     /** Where its frames come from. */
     this.source =
-      recording?.playTo(this) ?? new Connection(new URL(page.frames, location.href), this);
+      recording?.playTo(this) ?? new Connection(component.host?.connect ?? toServer, this);
     this.messages = new Messages(this.source);
     this.fileNotes = new FileNotes((action) => this.#mend(action));
     this.messages.node.append(this.fileNotes.node);
@@ -86,6 +92,11 @@ export class Board {
   get server() {
     if (this.source instanceof Connection) return this.source;
     throw new TypeError("A recorded page has no server.");
+  }
+
+  /** @returns {Promise<string>} */
+  async plotlyAddress() {
+    return this.component.host?.plotly() ?? this.page.plotly;
   }
 
   #built() {

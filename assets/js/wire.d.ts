@@ -600,6 +600,12 @@ export interface Component {
   data: BoardData;
   parentElement: HTMLElement;
   setStateValue(name: "dialog", value: object | null): void;
+  /** What a notebook gives in the place of the tab's document and the server. */
+  host?: {
+    document: import("./state/document.js").StateDocument;
+    connect(): import("./state/connection.js").Line;
+    plotly(): Promise<string>;
+  };
 }
 
 export interface Term {

@@ -63,7 +63,7 @@ def _on_all_points(
 
     def scored(method: str, result: Solution | Adaptation) -> Measurement:
         value = accuracy(result.transported, source.labels, target)
-        return Measurement(table, task, method, DEFAULT, value, result.converged)
+        return Measurement(table, task, method, DEFAULT, value, bool(result.converged))
 
     unadapted = accuracy(source.points, source.labels, target)
     found = [

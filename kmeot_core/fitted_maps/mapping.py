@@ -194,7 +194,7 @@ def _move_linearly(centre: Array, axes: Array, slopes: Array, shift: Array, poin
 
 
 def _kernel(part: Problem, ridge: float, width: float) -> _Regression:
-    source, origin = part.source, _kernel_origin(part)
+    source, origin = part.source, kernel_origin(part)
     roots = np.sqrt(as_counts(part.source_weights))[:, None]
     values, basis = np.linalg.eigh(roots * _kernel_values(source, source, width) * roots.T)
     basis, damped = roots * basis, np.maximum(values, 0) + ridge
@@ -206,7 +206,7 @@ def _kernel(part: Problem, ridge: float, width: float) -> _Regression:
     return _Regression(origin[None], (basis * np.sqrt(ridge / damped)).T, fit)
 
 
-def _kernel_origin(part: Problem) -> Array:
+def kernel_origin(part: Problem) -> Array:
     """Return the point to which OTKer's ridge pulls every image.
 
     In the authors' method that is the source's mean. It would bend the map to a distant target, so

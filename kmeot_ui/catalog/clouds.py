@@ -39,7 +39,8 @@ def digest_of(*parts: object) -> str:
 class OwnData:
     source: Table
     target: Table
-    # How they were read, or else the name of the saved experiment that held them.
+    # How they were read, or else the name of the saved experiment that held them. It is empty for
+    # a notebook's arrays.
     origin: Reading | str = ""
 
     @property

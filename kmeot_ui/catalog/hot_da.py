@@ -6,7 +6,7 @@ from kmeot_core.hierarchical.pipeline import Options
 
 from ..engine.settings import Choice, Scaled, Values, by_name
 
-_BY_ARGUMENT: dict[str, Scaled | Choice] = {
+HOT_ARGUMENTS: dict[str, Scaled | Choice] = {
     "epsilon": Scaled(
         "epsilon_outer",
         "ε",
@@ -58,10 +58,10 @@ _BY_ARGUMENT: dict[str, Scaled | Choice] = {
         {"argmax": "each takes its best", "one-to-one": "one-to-one"},
     ),
 }
-HOT_SETTINGS = by_name(_BY_ARGUMENT.values())
+HOT_SETTINGS = by_name(HOT_ARGUMENTS.values())
 
 
 def hot_options(values: Values) -> Options:
     """Return HOT-DA's options. The seed that draws the data also seeds the clustering."""
-    arguments = {argument: values[setting.name] for argument, setting in _BY_ARGUMENT.items()}
+    arguments = {argument: values[setting.name] for argument, setting in HOT_ARGUMENTS.items()}
     return Options(seed=values["seed"], **arguments)

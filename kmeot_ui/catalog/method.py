@@ -12,6 +12,7 @@ from kmeot_core.steps import Steps, in_one_step
 from ..drawing.formulas import typeset
 from ..engine.resolving import argument
 from ..engine.settings import Choice, Scaled, Slider, Values
+from ..engine.work import Owner
 from .clouds import MAX_POINTS, Clouds
 
 # Lines of text in which _{...} is a subscript and *{...} a current value.
@@ -40,7 +41,7 @@ class Method:
     # It gives a quick plan near the result, from a Problem, EMD's potential and the `settings`.
     draft: Callable[..., Solution] | None = None
     # Raising these spreads each point over more targets, and restores the marginals.
-    smoother: Scaled | None = None
+    smoother: Slider | None = None
     firmer: Slider | None = None
     # A setting that spreads the plan as well. Matched smoothing scales it with the `smoother`.
     smooths_too: Scaled | None = None
@@ -51,6 +52,13 @@ class Method:
     # The runner finds a slow result. With `steps`, the frame works out the first draft meanwhile.
     is_slow: Callable[[Values], bool] = lambda values: False
     largest: Callable[[Values], int] = lambda values: MAX_POINTS
+    # A user's own method has these two. The second is Python that stands for its `solve`.
+    owner: Owner | None = None
+    own_code: str = ""
+
+    @property
+    def code(self) -> str:
+        return self.own_code or self.solve.__name__
 
     @property
     def setting_names(self) -> list[str]:
@@ -74,9 +82,13 @@ class Method:
         """Return the names of the settings that bear on its result."""
         return self.setting_names
 
-    def active_smoother(self, values: Values) -> Scaled | None:
+    def active_smoother(self, values: Values) -> Slider | None:
         applies = self.smoother and self.smoother.name in self.active_names(values)
         return self.smoother if applies else None
+
+    def vouched(self, converged: bool | None) -> bool | None:
+        """Return what we say of a solve's convergence. A user's own method gets no True from us."""
+        return None if self.owner and converged else converged
 
     def notes(self, values: Values) -> list[str]:
         """Return what a visitor should know that its sliders do not show."""

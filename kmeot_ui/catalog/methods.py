@@ -106,7 +106,7 @@ _KERNEL_RIDGE = Number(
 )
 
 # A line can break only between formulas, so each term is one.
-_EXACT = r"over $P \ge 0$ with $P\mathbf{1} = a$ and $P^\top\mathbf{1} = b$"
+COUPLINGS = r"over $P \ge 0$ with $P\mathbf{1} = a$ and $P^\top\mathbf{1} = b$"
 _ENTROPIC = rf"{LEAST_COST} ${{}} + \varepsilon \operatorname{{KL}}(P \,|\, ab^\top)$"
 _JOINT = r"$\min_{P,T} \|T(X) - mPY\|^2$ ${} + \mu m \langle C, P \rangle$"
 
@@ -116,7 +116,7 @@ EMD = Method(
     summary="earth mover's distance",
     effect="Pairs the points off, and so follows the sample's noise.",
     solve=core.solve_emd,
-    formula=written(LEAST_COST, _EXACT),
+    formula=written(LEAST_COST, COUPLINGS),
     maps_new_points=False,
 )
 SINKHORN = Method(
@@ -127,7 +127,7 @@ SINKHORN = Method(
     solve=core.solve_sinkhorn,
     steps=sinkhorn_steps,
     draft=sinkhorn_draft,
-    formula=written(_ENTROPIC, _EXACT, "ε = [epsilon]"),
+    formula=written(_ENTROPIC, COUPLINGS, "ε = [epsilon]"),
     settings=(EPSILON,),
     smoother=EPSILON,
 )
@@ -142,7 +142,7 @@ _DECLARED = (
         effect="Spreads the plan, but keeps exact zeros further out.",
         solve=core.solve_quadratic,
         draft=quadratic_draft,
-        formula=written(LEAST_COST + r" ${} + \gamma \|P\|^2 / 2$", _EXACT, "γ = [gamma]"),
+        formula=written(LEAST_COST + r" ${} + \gamma \|P\|^2 / 2$", COUPLINGS, "γ = [gamma]"),
         settings=(_GAMMA,),
         smoother=_GAMMA,
         maps_new_points=False,
@@ -186,7 +186,9 @@ _DECLARED = (
         effect="Has each target take from a single class.",
         solve=core.solve_group_lasso,
         formula=written(
-            _ENTROPIC + r" ${} + \eta \sum_{h,j} \|P_{I_h,j}\|$", _EXACT, "ε = [epsilon], η = [eta]"
+            _ENTROPIC + r" ${} + \eta \sum_{h,j} \|P_{I_h,j}\|$",
+            COUPLINGS,
+            "ε = [epsilon], η = [eta]",
         ),
         settings=(_ETA, EPSILON),
         smoother=EPSILON,

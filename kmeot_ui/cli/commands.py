@@ -2,9 +2,11 @@
 
 import argparse
 import json
+import os
 import runpy
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
 
@@ -12,10 +14,13 @@ from kmeot_core import InputError
 from kmeot_core.basics.advice import advice_of
 
 from .. import ROOT
+from ..catalog.own_methods import VARIABLE
 from ..views.dimension.stored import reproduce_dimension
 from ..views.papers.reproduce import REPRODUCTIONS, reproduce
 from .flags import add_solve_flags, as_flags
 from .solve import solve
+
+_ABOUT_METHODS = "a Python file of your own methods, which is run"
 
 
 class _Parser(argparse.ArgumentParser):
@@ -27,6 +32,7 @@ def _parser() -> _Parser:
     parser = _Parser(prog="kmeot", description="Serve the app, or solve for files of points.")
     parser.add_argument("--port", type=int, help="default: the first free one from 8501")
     parser.add_argument("--host", default="127.0.0.1", help="default: %(default)s")
+    parser.add_argument("--methods", type=Path, metavar="FILE", help=_ABOUT_METHODS)
     commands = parser.add_subparsers(dest="command")
     rerun = commands.add_parser("reproduce", help="run one of the papers' experiments")
     rerun.add_argument("name", choices=[*REPRODUCTIONS, "dimension"])
@@ -38,6 +44,9 @@ def _parser() -> _Parser:
     site.add_argument("--quick", action="store_true", help="two stops a slider, to check the setup")
     site.add_argument(
         "--live", default="", metavar="URL", help="a running app for pages to link to"
+    )
+    site.add_argument(
+        "--methods", type=Path, metavar="FILE", default=argparse.SUPPRESS, help=_ABOUT_METHODS
     )
     about = "print one JSON object for a source and a target"
     add_solve_flags(commands.add_parser("solve", help=about))
@@ -57,14 +66,19 @@ def parse(arguments: Sequence[str] | None) -> argparse.Namespace:
     given = parser.parse_args(arguments)
     if given.port is not None and not 0 < given.port < 65536:
         parser.error(f"--port is {given.port}. Give a number from 1 to 65535.")
+    if given.methods and given.command not in (None, "site"):
+        parser.error(f"--methods is for the app and its site. Drop it from {given.command}.")
     return given
 
 
 def run(given: argparse.Namespace) -> None:
-    if given.command is None:
-        return _serve(given.host, given.port)
+    if given.methods:  # The server and each worker find the file there.
+        os.environ[VARIABLE] = str(given.methods.resolve())
     try:
-        if given.command == "solve":
+        if given.command is None:
+            import_module("kmeot_ui.menu")  # A fault in that file shows now, and in one line.
+            _serve(given.host, given.port)
+        elif given.command == "solve":
             print(json.dumps(solve(given)))
         elif given.command == "site":
             from .site import write_site  # It imports every page.

@@ -13,7 +13,7 @@ def about_the_page(layout: Layout) -> dict[str, Any]:
     return {
         "page": page.name,
         "settings": encode(list(page.settings.values())),
-        "defaults": page.defaults,
+        "defaults": {**page.defaults, **layout.opening},
         "panels": encode(page.panels),
         "head": encode(layout.head),
         "rail": encode(layout.rail),

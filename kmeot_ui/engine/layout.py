@@ -1,7 +1,7 @@
 """The parts from which a page lays out its controls and panels."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field
 from typing import Literal
 
 from .frames import Frame
@@ -141,6 +141,8 @@ class Layout:
     rail: Sequence[Part]
     stage: Sequence[Part]
     foot: Sequence[Part] = ()
+    # What it opens with in the place of the page's defaults, which lessons keep.
+    opening: Values = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         check_layout(self.page, self.parts)

@@ -60,6 +60,7 @@ class Page(Generic[F]):
         pins = [FOLLOW, SIDES, LIMITS] if self.scaled else []
         settings = by_name(self.settings.values(), pins, [AXES] if self.swept else [])
         object.__setattr__(self, "settings", settings)
+        item_kinds(self.panels)  # It refuses two panels of one name.
 
     @cached_property
     def defaults(self) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from typing import Any, TypeVar, overload
 from kmeot_core.steps import Steps
 
 from .runner import Job, Order, Runner, Weight
-from .work import Task, Work
+from .work import Owner, Task, Work
 
 T = TypeVar("T")
 
@@ -31,14 +31,25 @@ class Sweep:
         self._before, self.found, self.missing = self.found | self.missing, {}, {}
 
     @overload
-    def want(self, key: Hashable, function: Callable[..., Steps[T]], *given: Any) -> T | None: ...
+    def want(
+        self,
+        key: Hashable,
+        function: Callable[..., Steps[T]],
+        *given: Any,
+        owner: Owner | None = ...,
+    ) -> T | None: ...
     @overload
-    def want(self, key: Hashable, function: Callable[..., T], *given: Any) -> T | None: ...
-    def want(self, key: Hashable, function: Callable[..., Any], *given: Any) -> Any:
+    def want(
+        self, key: Hashable, function: Callable[..., T], *given: Any, owner: Owner | None = ...
+    ) -> T | None: ...
+    def want(
+        self, key: Hashable, function: Callable[..., Any], *given: Any, owner: Owner | None = None
+    ) -> Any:
         """Return `function(*given)`, or None while that is still to be worked out."""
-        return self.work(key, Task(function, given)).result
+        return self.work(key, Task(function, given, owner)).result
 
     def work(self, key: Hashable, task: Task) -> Work[Any]:
+        key = key, task.owner  # Two users' methods may have one name.
         job = self._before.get(key) or self.runner.job_for(key, task)
         work = job.work
         (self.found if work.is_over else self.missing)[key] = job

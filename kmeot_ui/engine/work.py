@@ -14,11 +14,19 @@ T = TypeVar("T")
 TURN_SECONDS = 0.05
 
 
+class Owner(NamedTuple):
+    """A user's own code, which a runner keeps apart from all other work if it can."""
+
+    title: str
+    token: str
+
+
 class Task(NamedTuple):
     """A call to make later. If its function returns `Steps`, it can be paused between them."""
 
     function: Callable[..., Any]
     arguments: tuple[Any, ...]
+    owner: Owner | None = None
 
     def steps(self) -> Steps[Any]:
         result = self.function(*self.arguments)

@@ -56,15 +56,16 @@ class Workbench:
         self, upload: Upload | None = None, runner: Runner | None = None, *, depth: int = 1
     ) -> None:
         self.upload, self.runner = upload, runner or Inline()
-        self._sweeps = [Sweep(self.runner, weight) for weight in Weight]
-        self.solves, self.sweep, self.extras = self._sweeps
+        self._sweeps = [Sweep(self.runner, weight) for weight in (Weight.SOLVE, *Weight)]
+        # Only the first is handed out during a drag.
+        self.dragged_solves, self.solves, self.sweep, self.extras = self._sweeps
         self.pointer = Pointer()
         # The panels that a browser has on screen, if one asks for the frame.
         self.on_screen: frozenset[str] | None = None
         # A recording's frames must not depend on the order or the machine in which they were drawn.
         self.is_recording = False
         self._slots = defaultdict[str, deque[tuple[object, Any]]](lambda: deque(maxlen=depth))
-        self._is_live, self._at_rest = False, True
+        self._is_live, self.is_at_rest, self._last_move = False, True, math.inf
         self._visited: list[Work[Any]] = []
         self._handed_out: list[Sweep] = []
         self.allow(math.inf)
@@ -87,8 +88,19 @@ class Workbench:
 
     def start_frame(self, at_rest: bool) -> None:
         """Make the next frame a live one, which shows what there is after a moment's work."""
-        self._is_live, self._at_rest = True, at_rest
+        self._is_live, self.is_at_rest = True, at_rest
+        if not at_rest:
+            self._last_move = perf_counter()
         self.allow(_SLICE_SECONDS if at_rest else _PATIENCE_SECONDS)
+
+    @property
+    def seconds_at_rest(self) -> float:
+        """For how long a live page has been waiting since the visitor's last change."""
+        return max(perf_counter() - self._last_move, 0)
+
+    @property
+    def awaited_solves(self) -> list[Work[Any]]:
+        return [job.work for job in (self.solves.missing | self.dragged_solves.missing).values()]
 
     @property
     def _unfinished_here(self) -> list[Work[Any]]:
@@ -97,7 +109,7 @@ class Workbench:
     @property
     def progress(self) -> float | None:
         """The progress of this frame's first unfinished work, or None if there is none."""
-        for work in (*self._unfinished_here, *(job.work for job in self.solves.missing.values())):
+        for work in (*self._unfinished_here, *self.awaited_solves):
             return work.progress
         found, missing = len(self.sweep.found), len(self.sweep.missing)
         return round(found / (found + missing), 2) if missing else None
@@ -128,9 +140,11 @@ class Workbench:
             self.wait()
 
     def _hand_out(self) -> None:
-        """Place the orders: none during a drag, and the extras only when all else is done."""
-        due = [self.extras] if self.progress is None else [self.solves, self.sweep]
-        self._handed_out = [each for each in due if each.missing and self._at_rest]
+        """Place the orders that are due. The extras are due only when all else is done."""
+        due = [self.dragged_solves]
+        if self.is_at_rest:
+            due += [self.extras] if self.progress is None else [self.solves, self.sweep]
+        self._handed_out = [each for each in due if each.missing]
         for sweep in self._sweeps:
             if sweep in self._handed_out and self._may_work:
                 sweep.hand_out(max(self._deadline - perf_counter(), self.runner.lease_seconds))
@@ -168,7 +182,7 @@ class Workbench:
         work, steps = self.remember(slot, key, lambda: (Work[T](), start()))
         is_next = self._may_work and not self._unfinished_here  # It gets a step however late.
         while not work.is_over and (is_next or perf_counter() < self._deadline):
-            if not self._at_rest and (work.draft is not None or not live):
+            if not self.is_at_rest and (work.draft is not None or not live):
                 break
             work.step(steps)
             is_next = False

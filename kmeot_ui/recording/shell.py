@@ -43,7 +43,7 @@ def _script(entry: str) -> str:
 
 
 @cache
-def _styles() -> str:
+def styles_without_streamlit() -> str:
     """Return the app's style sheets, after the font and colours that Streamlit would give them."""
     rules = [
         f'@font-face {{ font-family: "Source Sans"; font-weight: 100 900; '
@@ -80,7 +80,7 @@ def in_shell(title: str, body: str, menu: Mapping[str, str], live: str, entry: s
         title=escape(title),
         icon=data_url("image/svg+xml", (_ASSETS / "icon.svg").read_bytes()),
         logo=data_url("image/svg+xml", (_ASSETS / "logo.svg").read_bytes()),
-        styles=_styles(),
+        styles=styles_without_streamlit(),
         menu="".join(links),
         where=where,
         body=body,

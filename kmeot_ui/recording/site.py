@@ -104,7 +104,7 @@ def site_pages(live: str, warn: Callable[[str], None], *, quick: bool) -> Iterat
         document = partial(lesson_document, name=name, lesson=lesson, around=in_the_course)
         yield SitePage(f"lessons/{name}.html", shelf.title_of(name), grid, document)
     for name, (_, kept) in _TO_EXPLORE.items():
-        grid = grid_of(LAYOUTS[name], {}, kept, quick=quick)
+        grid = grid_of(LAYOUTS[name], LAYOUTS[name].opening, kept, quick=quick)
         document = partial(page_document, around=Surroundings(live, _menu("")))
         yield SitePage(f"{name}.html", title_of(name), grid, document)
 

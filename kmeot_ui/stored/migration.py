@@ -16,8 +16,9 @@ from ..engine.page import AnyPage
 from ..engine.pins import AXES, FOLLOW, LIMITS, spelled_pairs
 from ..engine.settings import OWN, Choice, Pair, Values
 from ..engine.workbench import MissingUpload, Upload, Workbench
+from ..menu import OWN_METHODS
 from ..two_clouds.frame import CloudFrame
-from ..views.regularizers.settings import COLUMNS, mapped_method
+from ..views.regularizers.settings import COLUMNS, Lineup
 from .former_ranges import FIXED_SLIDERS, former_default, former_limits, former_slider
 
 # A lesson, or a link that was shortened, leaves out the settings that had these values.
@@ -40,7 +41,7 @@ def from_version_1(given: Values, page: AnyPage, upload: Upload | None) -> dict[
     if values.get("data") == OWN and "mapped" in values:
         # The map's method cut a file's rows even while the map was closed.
         filled = page.defaults | values
-        values["rows"] = min(filled["rows"], mapped_method(filled).largest(filled))
+        values["rows"] = min(filled["rows"], Lineup(OWN_METHODS).mapped(filled).largest(filled))
     if (frame := _prepared(values, page, upload)) is None:
         return values  # Without the points no default is known, so every number counts as set.
     problem, names = frame.clouds.problem, [setting.name for setting in page.scaled]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -10,14 +10,14 @@ import numpy as np
 from kmeot_core import InputError, assess
 from kmeot_core.assessment import Assessment
 from kmeot_core.basics.checks import Array
-from kmeot_core.solution import map_error
+from kmeot_core.solution import fell_short, map_error
 from kmeot_core.steps import finish
 
 from ..catalog.clouds import Clouds
 from ..catalog.data_sets import generated_clouds, shaping_names
 from ..catalog.learners import CLASSIFIER
 from ..catalog.method import Method
-from ..catalog.methods import METHODS, status_short_of_convergence
+from ..catalog.methods import status_short_of_convergence
 from ..engine.resolving import varied, with_defaults
 from ..engine.settings import Number, Pair, Slider, Values, symbol_of
 from ..engine.sweeps import Sweep
@@ -41,11 +41,14 @@ MERITS = ("map_error",)
 @dataclass(frozen=True, eq=False)
 class Cell:
     metrics: dict[str, float]
-    converged: bool
+    # None for a user's own method, unless it says that it has not.
+    converged: bool | None
     # On screen: the source, the target, and where the source goes.
     xy: tuple[Array, Array, Array] | None
     # The method's name, and every setting as it was used.
     settings: Values
+    # Why it could not be solved.
+    fault: str = ""
 
     @property
     def is_fair(self) -> bool:
@@ -53,13 +56,13 @@ class Cell:
 
         The error leaves out dropped points, so dropping the hard ones must win nothing.
         """
-        return self.converged and self.metrics["unmapped"] == 0
+        return not self.shortfall and self.metrics["unmapped"] == 0
 
     @property
     def shortfall(self) -> str:
         """A few words on why it has not converged, which are empty if it has."""
         status = status_short_of_convergence(self.settings["method"], self.settings)
-        return "" if self.converged else status
+        return status if fell_short(self.converged) else ""
 
 
 def cell_records(cells: Iterable[Cell | None]) -> Iterator[Values]:
@@ -68,48 +71,64 @@ def cell_records(cells: Iterable[Cell | None]) -> Iterator[Values]:
         yield {**cell.settings, **cell.metrics, "converged": cell.converged}
 
 
-CellSolver = Callable[[str, Values, Clouds | None], Cell]
+# A method of None stands for not moving, which only `held_out_cell` takes.
+CellSolver = Callable[[Any, Values, Clouds | None], Cell]
 _OF_A_SOLUTION = ("transport_cost", "marginal_error", "spread")
+_HELD_OUT = [name for name in Assessment._fields if name != "converged"]
 
 
-def solve_cell(name: str, values: Values, clouds: Clouds | None) -> Cell:
-    method = METHODS[name]
+def _settings(method: Method | None, values: Values) -> Values:
+    return {"method": method.name if method else NOT_MOVING, **values}
+
+
+def _failed(method: Method | None, values: Values, error: InputError, solve: CellSolver) -> Cell:
+    whole = ["map_error", *_OF_A_SOLUTION, "unmapped"]
+    names = (_HELD_OUT if solve is not solve_cell else []) + (
+        whole if solve is not held_out_cell else []
+    )
+    return Cell(dict.fromkeys(names, np.nan), False, None, _settings(method, values), str(error))
+
+
+def solve_cell(method: Method, values: Values, clouds: Clouds | None) -> Cell:
     try:
         clouds = clouds or generated_clouds(values)
         values = with_defaults(values, method.settings, clouds)
         solution = finish(method.start(clouds, values))
-    except InputError:
-        blank = dict.fromkeys(("map_error", *_OF_A_SOLUTION, "unmapped"), np.nan)
-        return Cell(blank, False, None, {"method": name, **values})
+    except InputError as fault:
+        return _failed(method, values, fault, solve_cell)
     error = np.nan if clouds.truth is None else map_error(solution.transported, clouds.truth)
     metrics = {"map_error": error} | {key: getattr(solution, key) for key in _OF_A_SOLUTION}
     metrics["unmapped"] = float(solution.dropped.sum())
     plane = Plane.of(clouds)
     xy = plane.source, plane.target, plane.project(solution.transported)
-    return Cell(metrics, solution.converged, xy, {"method": name, **values})
+    return Cell(metrics, method.vouched(solution.converged), xy, _settings(method, values))
 
 
-def held_out_cell(name: str, values: Values, clouds: Clouds | None) -> Cell:
+def held_out_cell(method: Method | None, values: Values, clouds: Clouds | None) -> Cell:
     """Assess a method on the split into halves that the value "split" seeds, by default 0."""
     solve, arguments, seed = None, dict[str, Any](), values.get("split", 0)
     try:
         clouds = clouds or generated_clouds(values)
-        if name != NOT_MOVING:
-            values = with_defaults(values, METHODS[name].settings, clouds)
-            solve, arguments = METHODS[name].solve, METHODS[name].arguments(values)
+        if method:
+            values = with_defaults(values, method.settings, clouds)
+            solve, arguments = method.solve, method.arguments(values)
         labels = clouds.source_labels, clouds.target_labels
-        arguments |= {"seed": seed, "classifier": values[CLASSIFIER.name]}
-        metrics = assess(clouds.problem, solve, *labels, **arguments)._asdict()
-    except InputError:
-        metrics = dict.fromkeys(Assessment._fields, np.nan) | {"converged": False}
-    converged = bool(metrics.pop("converged"))
-    return Cell(metrics, converged, None, {"method": name, **values})
+        # A method may have keywords of the same names as those of `assess`.
+        solve = solve and partial(solve, **arguments)
+        found = assess(
+            clouds.problem, solve, *labels, seed=seed, classifier=values[CLASSIFIER.name]
+        )
+    except InputError as fault:
+        return _failed(method, values, fault, held_out_cell)
+    converged = method.vouched(found.converged) if method else found.converged
+    metrics = {name: getattr(found, name) for name in _HELD_OUT}
+    return Cell(metrics, converged, None, _settings(method, values))
 
 
-def measured_cell(name: str, values: Values, clouds: Clouds | None) -> Cell:
+def measured_cell(method: Method, values: Values, clouds: Clouds | None) -> Cell:
     """Solve on all points, and add the held-out measures."""
-    whole, held_out = solve_cell(name, values, clouds), held_out_cell(name, values, clouds)
-    converged = whole.converged and held_out.converged
+    whole, held_out = solve_cell(method, values, clouds), held_out_cell(method, values, clouds)
+    converged = False if held_out.shortfall else whole.converged
     return replace(whole, metrics=held_out.metrics | whole.metrics, converged=converged)
 
 
@@ -156,21 +175,24 @@ class Cells:
         if any(name in self.data_settings for name in changes):
             given = {**self.frame.values_for_other_data, **changes}
             names = [*method.setting_names, "data", "cost", *self.data_settings]
-            return self._want(method.name, {name: given[name] for name in names}, None)
-        return self._want(method.name, varied(self.frame, method.settings, changes), self.clouds)
+            return self._want(method, {name: given[name] for name in names}, None)
+        return self._want(method, varied(self.frame, method.settings, changes), self.clouds)
 
     def want_on_splits(self, method: Method | None, changes: Values) -> list[Cell]:
         """Ask for a method's cell on each split into halves, and return those that are ready.
 
         A method of None stands for not moving.
         """
-        name, settings = (method.name, method.settings) if method else (NOT_MOVING, ())
-        values = varied(self.frame, settings, changes)
-        cells = (self._want(name, values | {"split": split}, self.clouds) for split in SPLITS)
+        values = varied(self.frame, method.settings if method else (), changes)
+        cells = (self._want(method, values | {"split": split}, self.clouds) for split in SPLITS)
         return list(filter(None, cells))
 
-    def _want(self, name: str, values: Values, clouds: Clouds | None) -> Cell | None:
+    def _want(self, method: Method | None, values: Values, clouds: Clouds | None) -> Cell | None:
         if self.solve is not solve_cell:
             values = {**values, CLASSIFIER.name: self.frame.values[CLASSIFIER.name]}
-        key = self.solve.__name__, name, clouds and clouds.digest, *values.items()
-        return self.sweep.want(key, self.solve, name, values, clouds)
+        key = self.solve.__name__, method and method.name, clouds and clouds.digest, *values.items()
+        owner = method.owner if method else None
+        try:
+            return self.sweep.want(key, self.solve, method, values, clouds, owner=owner)
+        except InputError as fault:  # The runner has stopped it.
+            return _failed(method, values, fault, self.solve)

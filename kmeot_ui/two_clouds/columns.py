@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from kmeot_core import Solution
+from kmeot_core.solution import fell_short
 
 from ..catalog.method import Method
 from ..catalog.methods import EMD, status_short_of_convergence
@@ -111,7 +112,7 @@ def draw_columns(
         if solution := _draw_column(name, method, work, picture, frame, bench):
             shown[method.name] = solution
     is_ready = all(frame.items[f"{name}-score"] is not None for name in columns)
-    is_final = is_ready and shown.keys() <= frame.solutions.keys()
+    is_final = is_ready and shown.keys() <= frame.solutions.keys() and not bench.awaited_solves
     if picture != "embedding" and pattern_in_view(frame, bench, picture):
         picture = "pattern"
     elif picture == "pattern":  # These points cannot bear one.
@@ -154,15 +155,17 @@ def _draw_column(
     finished = work.result is not None
     # An exported figure has no score under it to say so.
     status = status_short_of_convergence(solution.method, solution.parameters)
-    remark = "" if solution.converged else status if finished else "still refining"
+    remark = (status if finished else "still refining") if fell_short(solution.converged) else ""
     order, ground = _order_of(exact, frame, bench), ground_of(frame, bench)
     frame.items |= bench.remember(
         f"{name} items",
-        (solution, is_by_class(frame)),
+        (solution, finished, is_by_class(frame)),
         lambda: {
             f"{name}-plan": replace(plan_scene(method.title, solution, order), remark=remark),
             f"{name}-score": score(method, solution, exact, frame, finished=finished),
-            f"{name}-readout": readout(solution, frame.clouds, bench.seconds_of(work), finished),
+            f"{name}-readout": readout(
+                method, solution, frame.clouds, bench.seconds_of(work), finished
+            ),
         },
     )
 

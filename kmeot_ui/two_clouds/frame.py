@@ -1,6 +1,6 @@
 """The frame of a page that solves on one pair of clouds."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from functools import partial
 from typing import Any, Self
@@ -11,6 +11,7 @@ from ..catalog.clouds import Clouds, OwnData, own_clouds
 from ..catalog.data_sets import DATA_SETS, DataSet, drawn_columns, generated_clouds, shaping_names
 from ..catalog.edits import can_edit, edited
 from ..catalog.method import Method
+from ..catalog.methods import METHODS
 from ..catalog.records import stray_notes
 from ..engine.frames import Frame
 from ..engine.settings import OWN
@@ -27,6 +28,8 @@ class CloudFrame(Frame):
     _: KW_ONLY
     # None for clouds that come from a visitor's files, or from photographs.
     data_set: DataSet | None = None
+    # By name, all that its page offers, which can include a user's own.
+    methods: Mapping[str, Method] = field(default_factory=lambda: METHODS)
     solutions: dict[str, Solution] = field(default_factory=dict)
     # For a view with numbers of its own: the exported script's lines, once it has the `problem`.
     script_ending: Callable[[], list[str]] | None = None
@@ -60,6 +63,11 @@ class CloudFrame(Frame):
     def own(self) -> OwnData | None:
         """The files that the clouds were read from, whether or not they were edited since."""
         return self.clouds.as_drawn.own
+
+    @property
+    def other_titles(self) -> list[str]:
+        """The titles of whatever it solves that is not among its `methods`."""
+        return []
 
     @property
     def is_editable(self) -> bool:

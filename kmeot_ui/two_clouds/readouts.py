@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterable, Mapping
 
 from kmeot_core import Solution
-from kmeot_core.solution import map_error
+from kmeot_core.solution import fell_short, map_error
 
 from ..catalog.clouds import Clouds
+from ..catalog.method import Method
 from ..catalog.methods import stopping_step
 from ..drawing.formulas import typeset, without_tags
 from ..drawing.items import Entry, Formula, Readout, Symbols
@@ -58,7 +59,9 @@ def glossary(formulas: Iterable[Formula], clouds: Clouds) -> Symbols:
     return symbols(meanings)
 
 
-def readout(solution: Solution, clouds: Clouds, seconds: float | None, finished: bool) -> Readout:
+def readout(
+    method: Method, solution: Solution, clouds: Clouds, seconds: float | None, finished: bool
+) -> Readout:
     """Return a solution's numbers, leaving out any that is unknown or as it should be."""
     numbers = {"cost": short(solution.transport_cost, 4)}
     if clouds.truth is not None and not solution.unmapped.all():
@@ -77,6 +80,8 @@ def readout(solution: Solution, clouds: Clouds, seconds: float | None, finished:
     objective = f"The whole objective is {short(solution.objective, 5)}.{bound}"
     if not finished:
         last = Entry("status", "refining…", "A draft. It finishes when you let go.", "busy")
+    elif method.owner and not fell_short(solution.converged):
+        last = Entry("optimality", "not checked", "We cannot prove that your own plan is optimal.")
     elif not solution.converged and (step := stopping_step(solution.method, solution.parameters)):
         last = Entry("stopped after", f"step {step}", objective)
     elif not solution.converged:

@@ -1,5 +1,6 @@
 """Runs one method for a frame: here, by the runner, or not at all."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -14,16 +15,19 @@ from kmeot_core.steps import Steps
 
 from ..catalog.clouds import Clouds
 from ..catalog.method import Method
-from ..catalog.methods import EMD, METHODS
+from ..catalog.methods import EMD
 from ..drawing.items import Refusal
 from ..engine.resolving import varied
 from ..engine.settings import Values
+from ..engine.sweeps import Sweep
 from ..engine.work import Task, Work
 from ..engine.workbench import Workbench
 from .frame import CloudFrame
 
 # No drag changes a setting by this factor from one frame to the next.
 _LEAP = 1.5
+# After this long the page says that a user's method is slow, and goes on without it.
+_SLOW_SECONDS = 2
 
 
 @dataclass
@@ -35,6 +39,9 @@ class _History:
     exact: Solution | None = None
     last_solve: tuple[Clouds, Array] | None = None
     small_moves: int = 0
+    # For a user's method: the solve that is under way, and the last that ended during this drag.
+    under_way: tuple[Clouds, Values] | None = None
+    lagging: Solution | None = None
 
     def is_in_a_drag(self, clouds: Clouds, arguments: Values) -> bool:
         """Note a new solve, and say whether it is at least the second small move in a row."""
@@ -69,7 +76,9 @@ def solve(
         return (yield from method.start(clouds, values, **hints))
 
     is_slow = method.is_slow(values)
-    if is_slow and method.steps is None:
+    if method.owner:
+        work = _at_its_own_pace(method, frame, bench, history, live)
+    elif is_slow and method.steps is None:
         work = _by_the_runner(method, frame, bench)
     elif is_slow and bench.remember(f"{method.name} place", key, lambda: bench.runner.is_ready):
         work = _by_the_runner(method, frame, bench)
@@ -100,21 +109,51 @@ def solve_or_refuse(
 ) -> Work[Solution] | Refusal:
     """Solve a method that may fail without taking the page with it."""
     try:
-        return refusal_of(method, frame.clouds, frame.values) or solve(
+        work = refusal_of(method, frame.clouds, frame.values) or solve(
             method, frame, bench, live=live
         )
     except InputError as error:
         return Refusal(str(error))
+    return work if isinstance(work, Refusal) else unless_slow(method, work, bench)
 
 
-def _solving(name: str, clouds: Clouds, values: Values) -> Steps[Solution]:
-    return METHODS[name].start(clouds, values)
+def unless_slow(method: Method, work: Work[Solution], bench: Workbench) -> Work[Solution] | Refusal:
+    if method.owner and work.result is None and bench.seconds_at_rest > _SLOW_SECONDS:
+        return Refusal(f"{method.title} is still solving, after {bench.seconds_at_rest:.0f} s.")
+    return work
+
+
+def _ordered(method: Method, clouds: Clouds, values: Values, sweep: Sweep) -> Work[Solution]:
+    key = "whole", method.name, clouds.digest, *values.items()
+    return sweep.work(key, Task(method.start, (clouds.points_alone, values), method.owner))
 
 
 def _by_the_runner(method: Method, frame: CloudFrame, bench: Workbench) -> Work[Solution]:
+    return _ordered(method, frame.clouds, varied(frame, method.settings, {}), bench.solves)
+
+
+def _at_its_own_pace(
+    method: Method, frame: CloudFrame, bench: Workbench, history: _History, live: bool
+) -> Work[Solution]:
+    """Solve a user's method, which has no drafts, by the runner.
+
+    While its sliders are dragged, each solve runs to its end and then stands in for the next.
+    """
     clouds, values = frame.clouds, varied(frame, method.settings, {})
-    key = "whole", method.name, clouds.digest, *values.items()
-    return bench.solves.work(key, Task(_solving, (method.name, clouds.points_alone, values)))
+    earlier, history.under_way = history.under_way, None
+    if not earlier or earlier[0] is not clouds or not live:
+        history.lagging = None
+    elif not bench.is_at_rest and earlier[1] != values:
+        with suppress(InputError):
+            if (result := _ordered(method, *earlier, bench.dragged_solves).result) is None:
+                history.under_way = earlier
+                return Work(draft=history.lagging)
+            history.lagging = result
+    work = _ordered(method, clouds, values, bench.dragged_solves if live else bench.solves)
+    if work.result is None:
+        history.under_way = clouds, values
+        return Work(draft=history.lagging)
+    return work
 
 
 def offer_to_shrink(clouds: Clouds, largest: int) -> dict[str, dict[str, Any]]:

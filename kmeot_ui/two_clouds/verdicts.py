@@ -9,15 +9,15 @@ import numpy as np
 from kmeot_core import Solution
 from kmeot_core.basics.checks import Array
 from kmeot_core.basics.weights import variances
-from kmeot_core.solution import map_error
+from kmeot_core.solution import fell_short, map_error
 
 from ..catalog.clouds import Clouds
 from ..catalog.kme import LAM
 from ..catalog.method import Method
-from ..catalog.methods import EMD, METHODS, stopping_step
+from ..catalog.methods import EMD, stopping_step
 from ..drawing.items import Bar, Score, Sentence, Tone
 from ..drawing.numerals import short
-from ..engine.settings import symbol_of
+from ..engine.settings import Scaled, symbol_of
 from .frame import CloudFrame
 
 # Two numbers that differ by less than this share count as the same.
@@ -30,8 +30,8 @@ REFINING = "The scores are not final yet."
 _NOTABLY_SHRUNK, _HARDLY_SPREAD = 0.25, 1.5
 
 
-def listed(names: list[str]) -> str:
-    return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} and {names[-1]}"
+def listed(names: list[str], joint: str = "and") -> str:
+    return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} {joint} {names[-1]}"
 
 
 def shortfall(masses: Array, weights: Array) -> float:
@@ -102,10 +102,10 @@ def _to_firm_up(method: Method, frame: CloudFrame) -> str:
 def _to_smooth(method: Method, frame: CloudFrame, verb: Literal["Lower", "Raise"]) -> str:
     """Advise to lower or raise the method's smoothing, but only back towards the default.
 
-    The default is the best rule that we know.
+    The default is the best rule that we know, and we know none for a user's own method.
     """
     smoother = method.active_smoother(frame.values)
-    if smoother is None or method.name in frame.own_values:
+    if not isinstance(smoother, Scaled) or method.name in frame.own_values:
         return ""
     now, default = frame.values[smoother.name], frame.automatic[smoother.name]
     leads_back = now > default if verb == "Lower" else now < default
@@ -176,7 +176,7 @@ def score(
         bar = toned_bar(number, tone, reference)
     if not finished:
         comparison, tone = "refining…", "busy"
-    elif not solution.converged:
+    elif fell_short(solution.converged):
         said = _why_not_converged(solution)
     return Score(figure, comparison, tone, bar, said)
 
@@ -217,7 +217,7 @@ def finding(
             lead="No winner can be named here.",
         )
     errors = {
-        METHODS[name].title: map_error(solution.transported, truth)
+        frame.methods[name].title: map_error(solution.transported, truth)
         for name, solution in solutions.items()
         if not solution.dropped.any()
     }

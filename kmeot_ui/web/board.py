@@ -13,7 +13,7 @@ from .dialogs.export import export_dialog
 from .dialogs.photos import photos_dialog
 from .dialogs.upload import files_dialog
 from .server import FILM_PATH, FRAMES_PATH, plotly_path
-from .visitors import Request
+from .visitors import read_request
 
 
 def board(layout: Layout, lesson: str = "", preset: Opened | None = None) -> None:
@@ -40,7 +40,7 @@ def board(layout: Layout, lesson: str = "", preset: Opened | None = None) -> Non
 
 
 def _open(dialog: dict[str, Any], *, is_lesson: bool) -> None:
-    request = Request.read(dialog["request"])
+    request = read_request(dialog["request"])
     lifecycle.begin(dialog["id"], request.page.name)
     if dialog["name"] == "export":
         export_dialog(request, dialog["visitor"], is_lesson=is_lesson)

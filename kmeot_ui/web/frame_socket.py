@@ -16,15 +16,16 @@ from kmeot_core import InputError
 from ..catalog.clouds import OwnData
 from ..drawing.overlay import Overlay
 from ..drawing.wire import encode
-from ..engine.workbench import MissingUpload, Workbench
+from ..engine.workbench import Workbench
+from ..live.request import Request
+from ..live.responder import Answer, as_text
 from ..stored.sharing import read_link
 from .lanes import DOWNLOADS, ESTIMATES, MOVES, RECORDINGS, REFINEMENTS, Lane
 from .page_orders import PageOrder, Wish
 from .streamlit_internals import is_origin_allowed
 from .uploads import ROOM_TO_READ, UPLOADS, keep
-from .visitors import Answer, Request, Visitor
+from .visitors import Visitor, read_request
 
-_json = partial(json.dumps, separators=(",", ":"), allow_nan=False)
 # More than any address that the server takes.
 _MAX_REQUEST_LENGTH = 200_000
 _log = logging.getLogger(__name__)
@@ -74,18 +75,10 @@ async def _respond(visitor: Visitor, order: PageOrder, text: str) -> str:
         work, lane = _work_for(visitor, order, asked)
     except (ValueError, TypeError, KeyError, OverflowError, RecursionError) as error:
         _log.warning("A malformed request was refused: %.200r", error)
-        return _json(head | {"error": "That request could not be answered."})
+        return json.dumps(head | {"error": "That request could not be answered."})
     if asked.get("refine") or "file" in asked:
         await _wait_for_workers(visitor.bench)
-    try:
-        return _json(head | await lane.run(work))
-    except MissingUpload:
-        return _json(head | {"uploadIsGone": True})
-    except InputError as error:
-        return _json(head | {"error": str(error)})
-    except Exception:
-        _log.exception("No answer could be made for %.2000r", text)
-        return _json(head | {"error": "These settings could not be solved. Try others."})
+    return await lane.run(partial(as_text, head["id"], work))
 
 
 async def _wait_for_workers(bench: Workbench) -> None:
@@ -103,7 +96,7 @@ def _work_for(
         return partial(visitor.enlarged, str(asked["figure"]), Overlay.read(asked)), MOVES
     if asked.get("order") == "cancel":
         return order.cancel, MOVES
-    request = Request.read(asked)
+    request = read_request(asked)
     visitor.tickets = list(request.tickets.values())
     if "file" in asked:
         return partial(visitor.file, request, str(asked["file"])), DOWNLOADS

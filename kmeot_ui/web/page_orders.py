@@ -1,5 +1,6 @@
 """A tab's order for an interactive page: its estimate, its turn, its progress and its file."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from threading import RLock
@@ -9,15 +10,18 @@ from kmeot_core import InputError
 
 from ..course import Lesson, lesson_files, read_lesson
 from ..engine.layout import has_control
+from ..engine.runner import Job, Order, Weight
 from ..engine.settings import parse_values
-from ..menu import LAYOUTS
+from ..engine.work import Owner, Task
+from ..live.request import Request
+from ..live.responder import Answer
+from ..menu import LAYOUTS, OWN_METHODS
 from ..recording.document import Surroundings, app_address, lesson_document, page_document
 from ..recording.estimate import Estimate, estimate
 from ..recording.grid import MOVES, Grid, Kept, grid_of
 from ..recording.lessons import lesson_grid
 from ..recording.recorder import Recorder
 from ..workers.pool import POOL
-from .visitors import Answer, Request
 
 MOST_MEGABYTES, MOST_MINUTES = 50, 30
 
@@ -57,8 +61,17 @@ class Wish:
         return grid_of(LAYOUTS[page.name], values, self.kept, upload)
 
 
+def _estimate_apart(grid: Grid) -> Estimate:
+    """Estimate in a worker, since a user's own method may hang or crash."""
+    task = Task(estimate, (grid,), Owner("A trial of this page", "estimate"))
+    order, job = Order(Weight.SWEEP), Job(None, task)
+    POOL.place(order, [job], math.inf)
+    order.done.result()
+    return job.result
+
+
 def _estimated(grid: Grid) -> Estimate:
-    found = estimate(grid)
+    found = _estimate_apart(grid) if OWN_METHODS else estimate(grid)
     for amount, most, unit in (
         (found.size / 1e6, MOST_MEGABYTES, "MB"),
         (found.seconds / 60, MOST_MINUTES, "minutes"),

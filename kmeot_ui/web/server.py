@@ -26,8 +26,7 @@ from threadpoolctl import threadpool_limits
 
 from .. import ROOT
 from ..drawing.styles import MATH_FONT
-from ..views.adaptation.page import ADAPTATION
-from ..views.transport.page import TRANSPORT
+from ..menu import PAGES
 from .film_socket import serve_film
 from .frame_socket import serve_frames
 from .streamlit_internals import browser_address, drop_closed_sessions
@@ -99,8 +98,8 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
 
 def _warm_up() -> None:
     """Draw a first frame, which pays for the slow imports while the browser is still loading."""
-    TRANSPORT.frame({"size": 8})
-    ADAPTATION.frame({"size": 8}, with_sweeps=False)
+    PAGES["transport"].frame({"size": 8})
+    PAGES["adaptation"].frame({"size": 8}, with_sweeps=False)
     gc.freeze()  # Or each full collection would hold up a drag to go through the imports again.
 
 

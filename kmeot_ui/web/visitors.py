@@ -1,44 +1,29 @@
-"""A browser tab's requests, and what the server remembers in order to answer them quickly.
+"""The browser tabs that the server answers."""
 
-The tab owns the settings and sends them all each time. Losing a `Visitor` loses only time.
-"""
-
-import secrets
-from base64 import b64encode
 from collections.abc import Mapping
-from dataclasses import KW_ONLY, dataclass, field
-from functools import cached_property
-from itertools import count
-from threading import RLock
-from typing import Any, NamedTuple
+from typing import Any
 from weakref import WeakValueDictionary
 
-from kmeot_core.basics.checks import as_points
-from kmeot_core.reading.pair import notes_of
-
-from ..catalog.clouds import LIVE_POINTS, OwnData
-from ..catalog.photos import PhotoPair
-from ..drawing.figures import figure
-from ..drawing.items import Chart, Item, Legend
-from ..drawing.overlay import Overlay
-from ..drawing.scene import Recolouring, Scene
-from ..drawing.wire import encode
-from ..engine.board_data import about_the_frame
-from ..engine.frames import Frame
-from ..engine.page import AnyPage
-from ..engine.settings import Values, parse_values
-from ..engine.workbench import Pointer, Upload, Workbench
+from ..live.request import Request
+from ..live.responder import Responder
 from ..menu import LAYOUTS, PAGES
-from ..stored.sharing import link_query
-from ..two_clouds.frame import CloudFrame
 from ..workers.pool import POOL
 from .uploads import UPLOADS
 
-Answer = dict[str, Any]
-
 # By token. Only its socket holds a visitor.
 VISITORS: WeakValueDictionary[str, "Visitor"] = WeakValueDictionary()
-_versions = count(1)
+
+
+class Visitor(Responder):
+    def __init__(self) -> None:
+        super().__init__(LAYOUTS, POOL)
+        self.tickets: list[str] = []
+        self.newest_request: Request | None = None
+        VISITORS[self.token] = self
+
+
+def read_request(asked: Mapping[str, Any]) -> Request:
+    return Request.read(asked, PAGES[asked["page"]], UPLOADS.get)
 
 
 def tickets_in_use() -> list[str]:
@@ -47,180 +32,3 @@ def tickets_in_use() -> list[str]:
 
 
 UPLOADS.tickets_in_use = tickets_in_use
-
-
-@dataclass(frozen=True)
-class Request:
-    page: AnyPage
-    # As the browser sent them.
-    values: Values
-    _: KW_ONLY
-    # Of the tab's "files" and "photos".
-    tickets: Mapping[str, str] = field(default_factory=dict)
-    pointer: Pointer = field(default_factory=Pointer)
-    # The version of each item on screen, and the name of the "pattern" of its recolourings.
-    held: Values = field(default_factory=dict)
-    on_screen: frozenset[str] | None = None
-    at_rest: bool = False
-
-    @classmethod
-    def read(cls, asked: Mapping[str, Any]) -> "Request":
-        pointer = dict(asked.get("pointer", {}))
-        probe = None
-        if pointer.get("probe"):
-            x, y = as_points([pointer["probe"]], "probe")[0].tolist()
-            probe = x, y
-        return cls(
-            PAGES[asked["page"]],
-            dict(asked["values"]),
-            tickets={kind: str(ticket) for kind, ticket in dict(asked.get("tickets", {})).items()},
-            pointer=Pointer(probe, bool(pointer.get("flow")), bool(pointer.get("matching"))),
-            held=dict(asked.get("held", {})),
-            on_screen=frozenset(map(str, asked["onScreen"])) if "onScreen" in asked else None,
-            at_rest=bool(asked.get("refine")),
-        )
-
-    @cached_property
-    def upload(self) -> Upload | None:
-        """The tab's upload of the kind that this page takes, if the server still has it.
-
-        It is looked up once, so that a long export cannot lose it halfway.
-        """
-        choice = self.page.data_choice
-        found = UPLOADS.get(self.tickets.get(choice.upload, "")) if choice else None
-        return found if isinstance(found, OwnData | PhotoPair) else None
-
-
-class _Shown(NamedTuple):
-    item: Item
-    encoded: dict[str, Any]
-
-
-class Visitor:
-    def __init__(self) -> None:
-        self.token = secrets.token_urlsafe(24)
-        self.lock = RLock()
-        self.bench = Workbench(runner=POOL)
-        self.tickets: list[str] = []
-        self.newest_request: Request | None = None
-        self.shown: dict[str, _Shown] = {}
-        VISITORS[self.token] = self
-
-    def answer(self, request: Request) -> Answer:
-        """Return a frame for the browser, without the items that it holds already."""
-        page = request.page
-        values, notices = parse_values(request.values, page.settings)
-        unusable = [name for name in page.settings if name in request.values and name not in values]
-        with self.lock:
-            self.bench.upload, self.bench.pointer = request.upload, request.pointer
-            self.bench.on_screen = request.on_screen
-            self.bench.start_frame(at_rest=request.at_rest)
-            frame: Frame = page.frame(values, self.bench)
-            items = {
-                name: news
-                for name, item in frame.items.items()
-                if item is not None and (news := self._news(name, item, request.held.get(name)))
-            }
-            return {
-                "visitor": self.token,
-                "items": items,
-                "pattern": _new_pattern(frame, request.held.get("pattern")),
-                "stale": [name for name, item in frame.items.items() if item is None],
-                "progress": self.bench.progress,
-                "lacksExtras": bool(self.bench.extras.missing),
-                **about_the_frame(frame, LAYOUTS[page.name]),
-                "rejected": unusable + frame.rejected,
-                "notices": notices + frame.notices,
-                "files": _about_files(frame),
-                "proposal": encode(frame.proposal),
-                "link": link_query(page, frame, self.bench.upload),
-                "editable": frame.is_editable,
-                **_about_clouds(frame),
-            }
-
-    def advance(self, request: Request) -> tuple[Frame, float | None]:
-        """Do a slice of work for an export. Return the frame and its progress, None at the end."""
-        values, _ = parse_values(request.values, request.page.settings)
-        with self.lock:
-            self.bench.upload, self.bench.on_screen = request.upload, None
-            self.bench.start_frame(at_rest=True)
-            return request.page.frame(values, self.bench, with_sweeps=False), self.bench.progress
-
-    def advance_sweeps(self, request: Request) -> tuple[Frame, bool]:
-        """Do a slice of work on all that is on screen. Return the frame and whether it is whole."""
-        values, _ = parse_values(request.values, request.page.settings)
-        with self.lock:
-            self.bench.upload, self.bench.on_screen = request.upload, request.on_screen
-            self.bench.start_frame(at_rest=True)
-            frame = request.page.frame(values, self.bench)
-            return frame, self.bench.is_finished
-
-    def file(self, request: Request, name: str) -> Answer:
-        """Return an exported file. The browser asks again while the solves are unfinished."""
-        frame, progress = self.advance(request)
-        if progress is not None:
-            return {"unfinished": True}
-        files = {} if frame.refusal else request.page.exports(frame).files
-        if name not in files:
-            return {"error": "There is no result to download."}
-        return {"file": b64encode(files[name]()).decode()}
-
-    def enlarged(self, name: str, overlay: Overlay) -> Answer:
-        items = {name: shown.item for name, shown in self.shown.copy().items()}
-        item, legend = items.get(name), items.get("legend")
-        if not isinstance(item, Scene | Chart):
-            return {"error": "This panel has no picture yet."}
-        item = overlay.on(item) if isinstance(item, Scene) else item
-        return {"figure": figure(item, legend if isinstance(legend, Legend) else None)}
-
-    def _news(self, name: str, item: Item, held: object) -> dict[str, Any] | None:
-        """Return what a browser that holds this version lacks, with None for layers it has."""
-        before = self.shown.get(name)
-        if before is None or before.item != item:
-            encoded = encode(item) | {"version": before and before.encoded["version"]}
-            # A new result often looks just like the last, and then it need not be painted again.
-            if before is None or encoded != before.encoded:
-                encoded["version"] = next(_versions)
-            self.shown[name] = _Shown(item, encoded)
-        now = self.shown[name].encoded
-        if held == now["version"]:
-            return None
-        if before is None or held != before.encoded["version"] or "layers" not in now:
-            return now
-        had = dict(enumerate(before.encoded.get("layers", ())))
-        layers = [None if had.get(i) == layer else layer for i, layer in enumerate(now["layers"])]
-        return now | {"layers": layers}
-
-
-def _new_pattern(frame: Frame, held: object) -> Answer | None:
-    """Return the pixels' numbers for the frame's recolourings, unless the browser has them."""
-    scenes = (item for item in frame.items.values() if isinstance(item, Scene))
-    for layer in (layer for scene in scenes for layer in scene.layers):
-        if isinstance(layer, Recolouring) and layer.pattern != held:
-            return {"name": layer.pattern, "numbers": encode(layer.numbers())}
-    return None
-
-
-def _about_files(frame: Frame) -> Answer | None:
-    if not isinstance(frame, CloudFrame) or (own := frame.own) is None:
-        return None
-    # A saved experiment has no files to read in another way.
-    concerns = [
-        {"text": each.text, "remedies": [way.action for way in each.remedies if own.reading]}
-        for each in own.source.concerns
-    ]
-    title = "How your files were read"
-    if scaling := own.source.scaling:
-        title += " and standardised" if scaling.kind == "standardise" else " and scaled"
-    return {"title": title, "notes": notes_of(own.source, own.target), "concerns": concerns}
-
-
-def _about_clouds(frame: Frame) -> Answer:
-    if not isinstance(frame, CloudFrame):
-        return {"live": True, "sample": None}
-    rows = frame.clouds.as_drawn.rows
-    return {
-        "live": frame.clouds.size <= LIVE_POINTS,
-        # The methods on screen decide how many of a file's rows there are for edits to name.
-        "sample": rows and f"{len(rows[0])} and {len(rows[1])}",
-    }

@@ -3,11 +3,14 @@
 The next turn goes to the order that has had the least of the workers' time, for its weight. So
 visitors take turns, and a short solve overtakes long sweeps. Most of a sweep's tasks cannot be
 paused, so one more worker is kept free of them.
+
+A user's own code may hang or crash, so each `Owner` gets a worker to itself, which can be ended.
 """
 
 import logging
 from concurrent.futures import Future
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import count
 from threading import Condition, Thread
 from time import perf_counter, sleep
@@ -16,8 +19,10 @@ from weakref import WeakKeyDictionary, WeakSet
 
 from joblib import cpu_count
 
+from kmeot_core import InputError
+
 from ..engine.runner import Job, Order, Runner, Weight
-from ..engine.work import TURN_SECONDS, Work
+from ..engine.work import TURN_SECONDS, Owner, Work
 from .worker import Turn, Worker
 
 _MOST_DEATHS = 3
@@ -33,12 +38,28 @@ _TIDY_SECONDS = 5
 _LEAST_PAUSE_SECONDS, _PAUSE_FOR_EACH_ORDER = 0.15, 0.06
 # An order lapses this long after the next frame was due.
 _GRACE_SECONDS = 2
+# A user's code may go without a pause for this long, or for about as long as a new worker takes to
+# start if nobody waits for it any more.
+_MOST_OWN_SECONDS, _UNWANTED_SECONDS = 60, 3
 _numbers = count()
 _log = logging.getLogger(__name__)
 
 
 class WorkerDied(RuntimeError):
     """Every worker that took up a job has died."""
+
+
+class _Unwanted(Exception):
+    """Nobody wants the turn that a worker is busy with."""
+
+
+@dataclass(eq=False)
+class _Post:
+    """The jobs that one worker takes, and the one that it is busy with."""
+
+    weights: set[Weight]
+    owner: Owner | None = None
+    job: Job | None = None
 
 
 @dataclass
@@ -56,10 +77,18 @@ def _rank(order: Order) -> float:
     return (order.seconds + TURN_SECONDS) / order.weight.value
 
 
+def _after_a_death(job: Job, deaths: int) -> Exception | None:
+    """Return the error that ends a job whose worker has died, or None if it gets another try."""
+    if owner := job.task.owner:
+        return InputError(f"{owner.title} crashed its process, or ran out of memory.")
+    return WorkerDied() if deaths == _MOST_DEATHS else None
+
+
 class Pool(Runner):
     def __init__(self, width: int) -> None:
         super().__init__()
-        self.width, self._started = width, 0
+        self.width, self._is_closed = width, False
+        self._posts: list[_Post] = []
         self._changed = Condition()
         self._orders: WeakSet[Order] = WeakSet()
         self._claims: WeakKeyDictionary[Job, _Claim] = WeakKeyDictionary()
@@ -67,10 +96,30 @@ class Pool(Runner):
     def start(self, *, for_sweeps: bool = True) -> None:
         """Start the workers early, so that the first order need not wait for their imports."""
         with self._changed:
-            while self._started < self.width + for_sweeps:
-                weights = {Weight.SOLVE} if self._started == self.width else set(Weight)
-                Thread(target=self._keep_a_worker, args=(weights,), daemon=True).start()
-                self._started += 1
+            for number in range(len(self._posts_of(None)), self.width + for_sweeps):
+                self._add(_Post({Weight.SOLVE} if number == self.width else set(Weight)))
+
+    def close(self) -> None:
+        """End every worker, for good."""
+        with self._changed:
+            self._is_closed = True
+            self._changed.notify_all()
+
+    def _posts_of(self, owner: Owner | None) -> list[_Post]:
+        return [post for post in self._posts if post.owner == owner]
+
+    def _add(self, post: _Post) -> None:
+        self._posts.append(post)
+        Thread(target=self._keep_a_worker, args=(post,), daemon=True).start()
+
+    def _make_room_for(self, owner: Owner) -> None:
+        """Give an owner a worker, if possible one that another owner no longer needs."""
+        in_need = {None, *(job.task.owner for order in self._open() for job in order.jobs)}
+        for post in self._posts:
+            if post.owner not in in_need and post.job is None:
+                post.owner = owner
+                return
+        self._add(_Post(set(Weight), owner))
 
     @property
     def pause_seconds(self) -> float:
@@ -92,39 +141,58 @@ class Pool(Runner):
             if order.is_open:
                 self._orders.add(order)
                 self.start(for_sweeps=order.weight is Weight.SWEEP)
+                for owner in {job.task.owner for job in jobs}:
+                    if owner and not self._posts_of(owner):
+                        self._make_room_for(owner)
                 self._changed.notify_all()
 
     def _open(self) -> list[Order]:
         return [order for order in self._orders if order.is_open]
 
-    def _keep_a_worker(self, weights: set[Weight]) -> None:
-        while True:
+    def _keep_a_worker(self, post: _Post) -> None:
+        while not self._is_closed:
             worker = Worker()
             try:
-                worker.take(Turn(frozenset()))
-                self.is_ready = True
-                while True:
-                    self._give_a_turn(worker, weights)
+                worker.take(Turn(frozenset()), partial(self._watch, post))
+                self.is_ready |= post.owner is None
+                while not self._is_closed:
+                    self._give_a_turn(worker, post)
+            except (_Unwanted, InputError) as reason:
+                self._take_back(worker, post, reason)
             except Exception as error:
                 sleep(_RESTART_SECONDS)
                 _log.warning("A worker was lost, so its jobs start again: %r", error)
-                worker.close()
-                self._take_back(worker)
+                self._take_back(worker, post, WorkerDied())
+            worker.close()
+
+    def _watch(self, post: _Post, seconds: float) -> None:
+        with self._changed:
+            is_wanted = any(post.job in order.jobs for order in self._open())
+        if self._is_closed:
+            raise _Unwanted
+        if post.owner is None or post.job is None:
+            return
+        if seconds > _UNWANTED_SECONDS and not is_wanted:
+            raise _Unwanted
+        if seconds > _MOST_OWN_SECONDS:
+            raise InputError(f"{post.owner.title} was stopped after {_MOST_OWN_SECONDS} s.")
 
     def _begun_by(self, worker: Worker) -> dict[Job, _Claim]:
         return {job: claim for job, claim in self._claims.items() if claim.worker is worker}
 
-    def _give_a_turn(self, worker: Worker, weights: set[Weight]) -> None:
+    def _give_a_turn(self, worker: Worker, post: _Post) -> None:
         with self._changed:
-            chosen = self._changed.wait_for(lambda: self._next_for(worker, weights), _TIDY_SECONDS)
+            find = partial(self._next_for, worker, post)
+            self._changed.wait_for(lambda: self._is_closed or find(), _TIDY_SECONDS)
+            chosen = find()
             turn = Turn(frozenset(claim.number for claim in self._begun_by(worker).values()))
             if chosen:
                 order, job = chosen
                 claim = self._claims.setdefault(job, _Claim())
                 turn = Turn(turn.kept, claim.number, None if claim.worker else job.task)
-                claim.worker = worker
+                claim.worker, post.job = worker, job
                 order.seconds += TURN_SECONDS  # In advance, or it would get every free worker.
-        work, size = worker.take(turn)
+        work, size = worker.take(turn, partial(self._watch, post))
         if not chosen:
             return
         self._keep(job, work, size)
@@ -133,11 +201,12 @@ class Pool(Runner):
         with self._changed:
             order.seconds += work.seconds - job.work.seconds - TURN_SECONDS
             self._record(job, work)
+            post.job = None
 
-    def _next_for(self, worker: Worker, weights: set[Weight]) -> tuple[Order, Job] | None:
-        orders = [order for order in self._open() if order.weight in weights]
+    def _next_for(self, worker: Worker, post: _Post) -> tuple[Order, Job] | None:
+        orders = [order for order in self._open() if order.weight in post.weights]
         for order in sorted(orders, key=_rank):
-            for job in order.jobs:
+            for job in (job for job in order.jobs if job.task.owner == post.owner):
                 if job not in self._claims or self._claims[job].worker in (None, worker):
                     return order, job
         return None
@@ -150,12 +219,17 @@ class Pool(Runner):
                 if job in order.jobs:
                     order.drop_finished()
 
-    def _take_back(self, worker: Worker) -> None:
+    def _take_back(self, worker: Worker, post: _Post, reason: Exception) -> None:
+        """Have a worker's jobs start again, unless one is to blame for its end."""
         with self._changed:
             for job, claim in self._begun_by(worker).items():
-                claim.worker, claim.deaths = None, claim.deaths + 1
-                error = WorkerDied() if claim.deaths == _MOST_DEATHS else None
-                self._record(job, Work(error=error))
+                claim.worker, error = None, None
+                if isinstance(reason, WorkerDied):
+                    claim.deaths += 1
+                    error = _after_a_death(job, claim.deaths)
+                blamed = isinstance(reason, InputError) and job is post.job
+                self._record(job, Work(error=reason if blamed else error))
+            post.job = None
             self._changed.notify_all()
 
 

@@ -3,6 +3,7 @@
 import os
 import pickle
 import signal
+from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
 from multiprocessing import resource_tracker
@@ -20,6 +21,7 @@ from ..engine.work import TURN_SECONDS, Task, Work
 _ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
 # Drags, which the server's own process answers, come first.
 _NICENESS = 5
+_WATCH_SECONDS = 0.25
 
 
 class Turn(NamedTuple):
@@ -43,14 +45,21 @@ class Worker:
         self._process.start()
         far_end.close()
 
-    def take(self, turn: Turn) -> tuple[Work[Any], int]:
-        """Return the work after that turn, with its draft only if that is new, and its bytes."""
+    def take(self, turn: Turn, watch: Callable[[float], None]) -> tuple[Work[Any], int]:
+        """Return the work after that turn, with its draft only if that is new, and its bytes.
+
+        Meanwhile `watch` is told how long the turn has lasted. It ends the wait by raising.
+        """
         self._pipe.send_bytes(dumps(turn))
+        start = perf_counter()
+        while not self._pipe.poll(_WATCH_SECONDS):
+            watch(perf_counter() - start)
         answer = self._pipe.recv_bytes()
         return pickle.loads(answer), len(answer)
 
     def close(self) -> None:
         self._pipe.close()
+        self._process.terminate()
         self._process.join()
 
 

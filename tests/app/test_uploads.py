@@ -13,13 +13,14 @@ from kmeot_core.basics.advice import Remedy
 from kmeot_core.reading.files import File
 from kmeot_ui.catalog.clouds import OwnData
 from kmeot_ui.catalog.own_files import ChosenFile
+from kmeot_ui.live.request import Request
 from kmeot_ui.views.transport.page import TRANSPORT
 from kmeot_ui.web import server
 from kmeot_ui.web.dialogs import draft as drafts
 from kmeot_ui.web.dialogs import lifecycle
 from kmeot_ui.web.dialogs.draft import Draft
 from kmeot_ui.web.uploads import UPLOADS, UploadStore
-from kmeot_ui.web.visitors import Request, Visitor
+from kmeot_ui.web.visitors import Visitor
 
 from survey import survey, uploaded
 
@@ -93,7 +94,10 @@ def test_the_budget_counts_a_text_as_often_as_it_is_repeated():
 def test_an_export_under_way_finishes_on_files_that_another_tab_has_replaced():
     files = File("a.csv", b"x,y\n0,0\n2,0\n"), File("b.csv", b"x,y\n1,0\n3,0\n")
     ticket = UPLOADS.put(OwnData(*read_pair(*files)), 0)
-    visitor, request = Visitor(), Request(TRANSPORT, {"data": "own"}, tickets={"files": ticket})
+    visitor, request = (
+        Visitor(),
+        Request(TRANSPORT, {"data": "own"}, tickets={"files": ticket}, uploads=UPLOADS.get),
+    )
     visitor.advance(request)
     UPLOADS.release(ticket)
     frame, progress = visitor.advance(request)

@@ -2,6 +2,7 @@
 
 import inspect
 
+import cvxpy as cp
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -40,6 +41,8 @@ def called(name, problem, labels, target_labels):
     function = getattr(core, name)
     if name == "assess":
         return function(problem, core.solve_sinkhorn, labels, target_labels, classifier="svm")
+    if name == "solve_regularized":
+        return function(problem, lambda plan: 10 * cp.sum_squares(plan))
     if name == "solve_kme_frank_wolfe":
         return function(problem, iterations=50)
     return function(problem, *[labels] * ("labels" in inspect.signature(function).parameters))
@@ -62,7 +65,7 @@ def numbers_in(result, rows, columns, new):
     numbers += [result.transported[rows & ~result.unmapped], result.gap or 0]
     if result.method in ("kme", "sinkhorn", "unbalanced", "truncated"):
         numbers += [result.weights_for(new)[:, columns], core.map_by_sgd(result, new, steps=20)]
-    if result.method not in ("emd", "quadratic", "partial", "group-lasso"):
+    if result.method not in ("emd", "quadratic", "partial", "group-lasso", "regularized"):
         numbers.append(result.transform(new))
     return numbers
 

@@ -13,9 +13,10 @@ from kmeot_core import Table
 from kmeot_ui.catalog.clouds import OwnData
 from kmeot_ui.engine.settings import OWN, Choice, Number, Scaled, Switch
 from kmeot_ui.engine.workbench import Workbench
+from kmeot_ui.live.request import Request
 from kmeot_ui.menu import PAGES as ALL_PAGES
 from kmeot_ui.web.uploads import UPLOADS
-from kmeot_ui.web.visitors import Request, Visitor
+from kmeot_ui.web.visitors import Visitor
 
 # The pages that solve a pair of clouds. The others have tests of their own.
 PAGES = {name: page for name, page in ALL_PAGES.items() if "data" in page.settings}
@@ -34,7 +35,9 @@ def check(page, values, *, own=None, may_refuse=()):
     """`may_refuse` has words from the only refusals that these settings can earn."""
     visitor, items = Visitor(), {}
     tickets = {"files": UPLOADS.put(own, 0)} if own else {}
-    request = Request(page, values | WITHOUT_SWEEPS, tickets=tickets, at_rest=True)
+    request = Request(
+        page, values | WITHOUT_SWEEPS, tickets=tickets, uploads=UPLOADS.get, at_rest=True
+    )
     for _ in range(5000):
         held = {name: item["version"] for name, item in items.items()}
         answer = visitor.answer(replace(request, held=held))

@@ -9,11 +9,12 @@ from kmeot_ui.catalog.clouds import OwnData
 from kmeot_ui.catalog.data_sets import DATA_SETS
 from kmeot_ui.catalog.kme import LAM
 from kmeot_ui.engine.workbench import Workbench
+from kmeot_ui.menu import PAGES
 from kmeot_ui.stored.sharing import link_query, read_link
-from kmeot_ui.views.adaptation.page import ADAPTATION
-from kmeot_ui.views.regularizers.page import REGULARIZERS
 from kmeot_ui.views.transport.page import TRANSPORT
 
+ADAPTATION = PAGES["adaptation"]
+REGULARIZERS = PAGES["regularizers"]
 QUICK = {"size": 30, "form": "separable"}
 
 

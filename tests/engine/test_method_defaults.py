@@ -9,11 +9,12 @@ from kmeot_ui.catalog.kme import KME
 from kmeot_ui.catalog.methods import METHODS
 from kmeot_ui.course import read_lesson
 from kmeot_ui.engine.workbench import Workbench
+from kmeot_ui.menu import PAGES
 from kmeot_ui.stored.sharing import link_query, read_link
 from kmeot_ui.two_clouds.cells import Cells
-from kmeot_ui.views.regularizers.page import REGULARIZERS
 from kmeot_ui.views.transport.page import TRANSPORT
 
+REGULARIZERS = PAGES["regularizers"]
 MOONS = datasets.moons(14, noise=0.1)
 ALONE = {"data": "own", "view": "none", "third": "none", "fourth": "none"}
 

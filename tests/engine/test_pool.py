@@ -179,7 +179,7 @@ from kmeot_ui.workers.worker import Turn, Worker
 signal.signal(signal.SIGINT, lambda *_: None)
 worker = Worker()
 os.killpg(0, signal.SIGINT)
-worker.take(Turn(frozenset()))
+worker.take(Turn(frozenset()), lambda seconds: None)
 """
     command = [sys.executable, "-c", script]
     ended = subprocess.run(command, start_new_session=True, capture_output=True, text=True)

@@ -38,7 +38,7 @@ def test_the_requirements_are_what_the_code_imports():
     imported = {
         canonicalize_name(providers[name][0]) for name in packages - OURS - sys.stdlib_module_names
     }
-    optional = {Requirement(line).name for line in EXTRAS["video"]}
+    optional = {Requirement(line).name for line in EXTRAS["video"] + EXTRAS["notebook"]}
     assert REQUIRED.keys() == (imported - optional) | NEVER_IMPORTED
 
 

@@ -10,10 +10,11 @@ from kmeot_ui.catalog import edits
 from kmeot_ui.course import glossary, questions
 from kmeot_ui.drawing import items, scene
 from kmeot_ui.engine import frames, layout, panels, pins, settings
+from kmeot_ui.live.request import Request
 from kmeot_ui.stored import sharing
 from kmeot_ui.views.transport.page import TRANSPORT
 from kmeot_ui.web.dialogs import lifecycle
-from kmeot_ui.web.visitors import Request, Visitor
+from kmeot_ui.web.visitors import Visitor
 
 from harness import ROOT
 

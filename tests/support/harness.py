@@ -32,7 +32,7 @@ def free_port():
 
 
 @contextmanager
-def serving(command=KMEOT, cwd=ROOT, **environment):
+def serving(command=KMEOT, cwd=ROOT, health="_stcore/health", **environment):
     """Yields the address and the process. The port is appended to the command."""
     port = free_port()
     quiet = {"STREAMLIT_SERVER_HEADLESS": "true", "STREAMLIT_BROWSER_GATHER_USAGE_STATS": "false"}
@@ -46,7 +46,7 @@ def serving(command=KMEOT, cwd=ROOT, **environment):
     try:
         for _ in range(1200):
             try:
-                http.open(f"{address}/_stcore/health", timeout=5).close()
+                http.open(f"{address}/{health}", timeout=5).close()
                 break
             except OSError:
                 if process.poll() is not None:

@@ -5,9 +5,10 @@ from numpy.testing import assert_array_equal
 from kmeot_core import Table, datasets
 from kmeot_ui.catalog.clouds import OwnData
 from kmeot_ui.engine.workbench import Workbench
+from kmeot_ui.menu import PAGES
 from kmeot_ui.views.adaptation.angle_curve import ANGLES, _accuracies
-from kmeot_ui.views.adaptation.page import ADAPTATION
 
+ADAPTATION = PAGES["adaptation"]
 MOONS = datasets.moons(120)
 
 

@@ -20,7 +20,7 @@ from kmeot_ui.drawing.items import Score
 from kmeot_ui.engine.settings import OWN, Choice, Scaled
 from kmeot_ui.engine.workbench import Workbench
 from kmeot_ui.menu import PAGES
-from kmeot_ui.views.regularizers.settings import columns_of
+from kmeot_ui.views.regularizers.settings import Lineup
 
 
 def walk(name, steps, varied, **fixed):
@@ -120,7 +120,7 @@ def test_methods_side_by_side(page, varied, also_met):
         columns = {name: METHODS[name] for name in frame.solutions}
         errors = {}
         for column, method in (
-            columns if page == "transport" else columns_of(frame.values)
+            columns if page == "transport" else Lineup().columns(frame.values)
         ).items():
             if isinstance(score := frame.items[f"{column}-score"], Score):
                 errors[method.title] = check_score(

@@ -15,13 +15,15 @@ from kmeot_ui.drawing.figures import figure
 from kmeot_ui.drawing.scene import Flow, Hotspot, Labels
 from kmeot_ui.drawing.wire import encode
 from kmeot_ui.engine.workbench import Pointer, Workbench
+from kmeot_ui.menu import PAGES
 from kmeot_ui.two_clouds.cells import METRICS
 from kmeot_ui.two_clouds.measures import MEASURES
 from kmeot_ui.views.colour.page import COLOUR
 from kmeot_ui.views.dimension.page import DIMENSION
-from kmeot_ui.views.regularizers.page import REGULARIZERS
 from kmeot_ui.views.transport.page import TRANSPORT
 from kmeot_ui.workers.pool import POOL
+
+REGULARIZERS = PAGES["regularizers"]
 
 
 def layers(scene, kind):

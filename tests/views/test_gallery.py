@@ -3,11 +3,12 @@
 import pytest
 
 from kmeot_ui.engine.workbench import Workbench
+from kmeot_ui.menu import PAGES
 from kmeot_ui.views.regularizers.gallery import SHOWCASES
-from kmeot_ui.views.regularizers.page import REGULARIZERS
 
 from survey import parsed
 
+REGULARIZERS = PAGES["regularizers"]
 # None of these was looked at when the cases were chosen.
 SEEDS = range(100, 110)
 BALANCED = ("emd", "sinkhorn", "quadratic", "kme-separable")

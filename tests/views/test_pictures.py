@@ -13,10 +13,11 @@ from kmeot_ui.drawing.figures import figure
 from kmeot_ui.drawing.overlay import Overlay
 from kmeot_ui.drawing.palette import FIRST_CLUSTER, PALETTES
 from kmeot_ui.engine.workbench import Pointer, Workbench
+from kmeot_ui.menu import PAGES
 from kmeot_ui.two_clouds.scenes.pattern import Pattern
-from kmeot_ui.views.adaptation.page import ADAPTATION
 from kmeot_ui.views.transport.page import TRANSPORT
 
+ADAPTATION = PAGES["adaptation"]
 QUICK = {"form": "separable"}
 WARPED = QUICK | {"picture": "pattern"}
 

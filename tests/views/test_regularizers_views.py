@@ -3,7 +3,9 @@
 import pytest
 
 from kmeot_ui.engine.workbench import Pointer, Workbench
-from kmeot_ui.views.regularizers.page import REGULARIZERS
+from kmeot_ui.menu import PAGES
+
+REGULARIZERS = PAGES["regularizers"]
 
 
 def proposal_for(values):

@@ -11,11 +11,13 @@ from kmeot_ui.catalog.methods import METHODS
 from kmeot_ui.engine.runner import Job, Order, Weight
 from kmeot_ui.engine.work import Task
 from kmeot_ui.engine.workbench import Workbench
+from kmeot_ui.menu import PAGES
 from kmeot_ui.two_clouds.scenes.plan_scenes import plan_order
 from kmeot_ui.two_clouds.scenes.plane import Plane
-from kmeot_ui.views.regularizers.page import REGULARIZERS
 from kmeot_ui.views.transport.page import TRANSPORT
 from kmeot_ui.workers.pool import POOL
+
+REGULARIZERS = PAGES["regularizers"]
 
 
 def layer(frame, item, name):

@@ -9,6 +9,7 @@ from scipy.spatial.distance import cdist
 from kmeot_core import Problem, datasets, solve_emd
 from kmeot_core.solution import map_error
 from kmeot_ui.catalog.clouds import Clouds
+from kmeot_ui.catalog.methods import EMD
 from kmeot_ui.drawing.scene import Reach
 from kmeot_ui.engine.workbench import Workbench
 from kmeot_ui.two_clouds.cells import held_out_cell
@@ -83,9 +84,7 @@ def test_without_a_true_map_the_curves_measure_held_out_points():
         partners = target[ot.emd(weights, weights, ot.dist(source, target)).argmax(axis=1)]
         moved = partners[cdist(sample.source[rows[unseen::2]], source).argmin(axis=1)]
         misses.append(ot.emd2(weights, weights, ot.dist(moved, sample.target[columns[unseen::2]])))
-    cell = held_out_cell(
-        "emd", {"classifier": "svm"}, Clouds(Problem(sample.source, sample.target))
-    )
+    cell = held_out_cell(EMD, {"classifier": "svm"}, Clouds(Problem(sample.source, sample.target)))
     assert cell.metrics["held_out_fit"] == pytest.approx(np.mean(misses))
     frame = TRANSPORT.frame(QUICK | {"data": "moons"}, showing("epsilon-guide"))
     assert frame.items["epsilon-guide"].level == pytest.approx(np.mean(misses))

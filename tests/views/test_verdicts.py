@@ -12,13 +12,14 @@ from kmeot_ui.catalog.clouds import OwnData
 from kmeot_ui.drawing.items import Readout, Score, Sentence
 from kmeot_ui.drawing.numerals import short
 from kmeot_ui.engine.workbench import Workbench
+from kmeot_ui.menu import PAGES
 from kmeot_ui.two_clouds.verdicts import against_emd, misplaced, shrinkage
 from kmeot_ui.views.adaptation.class_names import short_names
-from kmeot_ui.views.adaptation.page import ADAPTATION
 from kmeot_ui.views.colour.page import COLOUR
 from kmeot_ui.views.dimension.page import DIMENSION
 from kmeot_ui.views.transport.page import TRANSPORT
 
+ADAPTATION = PAGES["adaptation"]
 QUICK = {"data": "slide", "size": 30, "form": "separable"}
 SLIDE = datasets.slide(12)
 

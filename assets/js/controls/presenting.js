@@ -29,6 +29,8 @@ export class Presenter {
           .split(",")
           .map((name) => name.trim()) ?? null)
       : null;
+    /** Whether the controls stand in one strip for lack of room. */
+    this.isCompact = false;
     /** In a slide, the page that embeds the app decides how it looks. */
     this.isFixed = this.isOn && isInFrame;
     this.back = button("", () => this.#stepBack(), {
@@ -68,6 +70,12 @@ export class Presenter {
   present() {
     this.isOn = true;
     this.#change();
+  }
+
+  /** @param {boolean} isCompact */
+  setCompact(isCompact) {
+    this.isCompact = isCompact;
+    this.#show();
   }
 
   /** @param {string} name Of a panel or a column. */
@@ -121,7 +129,7 @@ export class Presenter {
     document.documentElement.classList.toggle("kmeot-presenting", isLarge);
     document.documentElement.classList.toggle("kmeot-focused", focused !== undefined);
     root.classList.toggle("presenting", isLarge);
-    root.classList.toggle("strip", isLarge || page.lesson !== "");
+    root.classList.toggle("strip", isLarge || this.isCompact || page.lesson !== "");
     root.classList.toggle("only-kept", this.kept !== null);
     markFocus(root, focused);
     this.back.textContent = focused ? "Show all" : "Stop presenting";

@@ -146,7 +146,7 @@ export class StageCopy {
       area.querySelector(".caption")?.replaceChildren(panel.paintOn({ context, theme }, box));
     const chart = panel instanceof Plot && panel.fittedTo(box, theme);
     if (!chart) return svg;
-    const plotly = await loadPlotly(this.board.page.plotly);
+    const plotly = await loadPlotly(await this.board.plotlyAddress());
     if (!plotly) throw new Error(PLOTLY_FAILED);
     const options = { format: "svg", width: box.width, height: box.height, imageDataOnly: true };
     const text = await plotly.toImage(chart, options);

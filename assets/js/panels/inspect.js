@@ -46,7 +46,7 @@ function overlayOn(name, { layout, tools }) {
 
 /** @param {string} name @param {Board} board */
 async function inspect(name, board) {
-  const plotlyPath = board.page.plotly;
+  const plotlyPath = await board.plotlyAddress();
   const [plotly, answer] = await Promise.all([
     loadPlotly(plotlyPath),
     board.server.figure(name, overlayOn(name, board)),

@@ -40,8 +40,8 @@ export class Plot {
 
   async redraw() {
     if (!this.figure || !this.area.clientWidth) return;
-    const { page, theme, messages } = this.board;
-    const plotly = await loadPlotly(page.plotly);
+    const { theme, messages } = this.board;
+    const plotly = await loadPlotly(await this.board.plotlyAddress());
     if (!plotly) return messages.notify([PLOTLY_FAILED]);
     const fitted = this.fittedTo(
       { width: this.area.clientWidth, height: this.area.clientHeight },

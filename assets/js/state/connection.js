@@ -10,6 +10,12 @@ import { decode } from "./arrays.js";
  * @property {() => void} showOffline
  */
 
+/**
+ * What carries the requests: a WebSocket, or in a notebook the line to its kernel.
+ * @typedef {Pick<WebSocket, "readyState" | "close" | "onopen" | "onclose">
+ *   & { send: (text: string) => void, onmessage: ((event: MessageEvent) => void) | null }} Line
+ */
+
 const REST_BEFORE_REFINING_MS = 70;
 const RETRY_MS = 800;
 
@@ -26,13 +32,13 @@ function pauseBeforeRefining(frame, asked) {
 }
 
 /**
- * Asks the server for frames over a WebSocket: one request in flight, always for the newest
+ * Asks a server or a kernel for frames: one request in flight, always for the newest
  * settings. While a frame is unfinished it asks again, and the server works only while asked.
  */
 export class Connection {
-  /** @param {URL} url @param {Asker} asker */
-  constructor(url, asker) {
-    this.url = socketAddress(url);
+  /** @param {() => Line} connect @param {Asker} asker */
+  constructor(connect, asker) {
+    this.connect = connect;
     this.asker = asker;
     this.count = 0;
     this.timer = 0;
@@ -40,7 +46,7 @@ export class Connection {
     this.isBehind = false;
     /** @type {Asked | null} */
     this.flight = null;
-    /** @type {WebSocket | null} */
+    /** @type {Line | null} */
     this.socket = null;
     /** The version of each item on screen, which need not be sent again. @type {Asked["held"]} */
     this.held = {};
@@ -64,7 +70,7 @@ export class Connection {
    * @returns {Promise<FigureAnswer>}
    */
   figure(name, overlay) {
-    return this.#errand({ figure: name, ...overlay });
+    return this.errand({ figure: name, ...overlay });
   }
 
   /**
@@ -73,7 +79,7 @@ export class Connection {
    * @param {object} wish What kmeot_ui/web/page_orders.py reads.
    */
   order(order, wish = {}) {
-    return this.#errand({ ...this.asker.request(), ...wish, order });
+    return this.errand({ ...this.asker.request(), ...wish, order });
   }
 
   /**
@@ -81,7 +87,7 @@ export class Connection {
    * @returns {Promise<FileAnswer>}
    */
   file(name) {
-    return this.#errand({ ...this.asker.request(), file: name });
+    return this.errand({ ...this.asker.request(), file: name });
   }
 
   /**
@@ -90,11 +96,11 @@ export class Connection {
    * @returns {Promise<RemedyAnswer>}
    */
   remedy(action) {
-    return this.#errand({ ...this.asker.request(), remedy: action });
+    return this.errand({ ...this.asker.request(), remedy: action });
   }
 
   /** A request that is for no frame. @param {object} request @returns {Promise<any>} */
-  #errand(request) {
+  errand(request) {
     return new Promise((resolve) => {
       if (this.socket?.readyState !== WebSocket.OPEN) return resolve(NO_ANSWER);
       this.errands.set(++this.count, resolve);
@@ -123,7 +129,7 @@ export class Connection {
   }
 
   #open() {
-    const socket = new WebSocket(this.url);
+    const socket = this.connect();
     socket.onopen = () => this.#send({ refine: false });
     socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
     socket.onclose = () => this.#reconnect();

@@ -162,7 +162,7 @@ def _table(
 
 def _warning(cells: list[Cell]) -> str:
     if any(np.isnan(cell.metrics["held_out_fit"]) for cell in cells):
-        return "could not be solved"
+        return max(cell.fault for cell in cells) or "could not be solved"
     if shortfall := max((cell.shortfall for cell in cells), default=""):
         return shortfall
     return "drops points" if any(cell.metrics["unmapped"] for cell in cells) else ""
@@ -211,7 +211,7 @@ def _script(trials: list[Trial], frame: CloudFrame) -> list[str]:
         if method := trial.method:
             values = varied(frame, method.settings, trial.changes)
             arguments = method.arguments(with_defaults(values, method.settings, frame.clouds))
-            solver = method.solve.__name__
+            solver = method.code
         lines.append(f"    {name!r}: ({solver}, {arguments!r}),")
     return [
         *lines,

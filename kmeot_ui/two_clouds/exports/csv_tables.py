@@ -6,7 +6,6 @@ from kmeot_core import Solution
 from kmeot_core.solution import map_error
 
 from ...catalog.data_sets import shaping_names
-from ...catalog.methods import METHODS
 from ...engine.frames import Frame
 from ...engine.page import Files
 from ...engine.resolving import argument
@@ -20,7 +19,7 @@ _METRICS_HEADER = ("method", *_MEASURES, "unmapped", "map_error", "accuracy")
 
 
 def in_order(frame: CloudFrame) -> dict[str, Solution]:
-    return {name: frame.solutions[name] for name in METHODS if name in frame.solutions}
+    return {name: frame.solutions[name] for name in frame.methods if name in frame.solutions}
 
 
 def solution_files(frame: CloudFrame) -> Files:
@@ -64,10 +63,10 @@ def with_settings(records: Iterable[Values], frame: Frame) -> Rows:
         yield list(map({**about, **record}.get, header))
 
 
-def method_settings(name: str, frame: Frame) -> dict[str, object]:
+def method_settings(name: str, frame: CloudFrame) -> dict[str, object]:
     """Return a method's active settings, as far as the page has them."""
     values = frame.values_of(name)
-    names = METHODS[name].active_names(values)
+    names = frame.methods[name].active_names(values)
     return {each: argument(values, each) for each in names if each in values}
 
 
@@ -75,6 +74,7 @@ def measures_of(name: str, frame: CloudFrame) -> dict[str, object]:
     """Return the measures of a method's solution, followed by the method's settings."""
     solution = frame.solutions[name]
     measures = {measure: getattr(solution, measure) for measure in _MEASURES}
+    measures["converged"] = frame.methods[name].vouched(solution.converged)
     measures["unmapped"] = int(solution.unmapped.sum())
     if frame.clouds.truth is not None:
         weights = solution.problem.source_weights

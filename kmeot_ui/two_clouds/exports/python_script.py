@@ -1,8 +1,9 @@
 """A short script that gives a finished frame's numbers. Users' text enters it only through repr."""
 
 import re
+import textwrap
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from kmeot_core.reading.files import File
 from ...catalog.clouds import Clouds, OwnData
 from ...catalog.data_sets import generator_arguments
 from ...catalog.learners import LEARNERS
+from ...catalog.method import Method
 from ...catalog.methods import METHODS
 from ..frame import CloudFrame
 from .csv_tables import in_order
@@ -22,6 +24,8 @@ _CORE_NAMES = (
     *dict.fromkeys(method.solve.__name__ for method in METHODS.values()),
     *(learner.name for learner in LEARNERS),
 )  # fmt: skip
+_LINE = 96
+_MODULES = {"runpy": "import runpy", "warnings": "import warnings", "np": "import numpy as np"}
 _PRINT_ANY_LETTER = """\
 if hasattr(sys.stdout, "reconfigure"):  # A notebook's output has no need of it.
     sys.stdout.reconfigure(errors="backslashreplace")  # A pipe on Windows lacks most letters.
@@ -31,38 +35,50 @@ if hasattr(sys.stdout, "reconfigure"):  # A notebook's output has no need of it.
 def call(function: str, *positional: str, **named: Any) -> str:
     """Return the code of a call, whose `positional` arguments are code and `named` ones values."""
     arguments = [*positional, *(f"{name}={value!r}" for name, value in named.items())]
-    line = f"{function}({', '.join(arguments)})"
-    return line if len(line) < 80 else f"{function}(\n    " + ",\n    ".join(arguments) + ",\n)"
+    if len(joined := ", ".join(arguments)) + len(function) < _LINE - 14:
+        return f"{function}({joined})"
+    lines = joined if len(joined) < _LINE - 8 else ",\n    ".join(arguments) + ","
+    return f"{function}(\n    {lines}\n)"
 
 
 def python_script(frame: CloudFrame, ending: list[str], *, with_labels: bool = False) -> str:
     """Return a script that makes `problem`, `solutions` and maybe `labels`, then the `ending`."""
-    lines = _data(frame)
-    methods = [METHODS[name] for name in in_order(frame)]
-    if with_labels or any(method.needs_labels for method in methods):
-        are_named = frame.data_set or frame.own
-        labels = (
-            labels_of(frame.clouds, "source") if are_named else literal(frame.clouds.source_labels)
-        )
-        lines.append(f"labels = {labels}")
-    lines += ["", "solutions = {"]
+    methods = [frame.methods[name] for name in in_order(frame)]
+    lines = data_lines(frame, with_labels or any(method.needs_labels for method in methods))
+    return with_imports([*lines, "", *solution_lines(methods, frame), *ending])
+
+
+def data_lines(frame: CloudFrame, with_labels: bool) -> list[str]:
+    if not with_labels:
+        return _data(frame)
+    are_named = frame.data_set or frame.own
+    labels = labels_of(frame.clouds, "source") if are_named else literal(frame.clouds.source_labels)
+    return [*_data(frame), f"labels = {labels}"]
+
+
+def solution_lines(methods: Iterable[Method], frame: CloudFrame) -> list[str]:
+    lines = ["solutions = {"]
     for method in methods:
         inputs = ("problem", "labels") if method.needs_labels else ("problem",)
-        solve = call(
-            method.solve.__name__, *inputs, **method.arguments(frame.values_of(method.name))
-        )
-        lines.append(f'    "{method.title}": {solve},'.replace("\n", "\n    "))
-    return _with_imports([*lines, "}", *ending])
+        solve = call(method.code, *inputs, **method.arguments(frame.values_of(method.name)))
+        lines.append(f"    {method.title!r}: {solve},".replace("\n", "\n    "))
+    return [*lines, "}"]
 
 
-def _with_imports(lines: list[str]) -> str:
+def _import_of(names: list[str]) -> str:
+    line = f"from kmeot_core import {', '.join(names)}"
+    wrapped = textwrap.indent(textwrap.fill(", ".join(names), _LINE - 8), "    ")
+    return line if len(line) < _LINE else f"from kmeot_core import (\n{wrapped}\n)"
+
+
+def with_imports(lines: list[str], more: Iterable[str] = ()) -> str:
     body = "\n".join(lines)
     used = [name for name in _CORE_NAMES if re.search(rf"\b{name}[(.,]", body)]
-    numpy = "import numpy as np\n" if "np." in body else ""
-    imports = f"{numpy}from kmeot_core import {', '.join(used)}\n"
+    imports = [statement for name, statement in _MODULES.items() if f"{name}." in body]
+    imports += [*more, _import_of(used), ""]
     if not body.isascii() or "read_pair" in used:  # A file's labels can hold any letter.
-        imports = f"import sys\n\n{imports}\n{_PRINT_ANY_LETTER}"
-    return f"{imports}\n{body}\n"
+        imports = ["import sys", "", *imports, _PRINT_ANY_LETTER]
+    return "\n".join([*imports, body, ""])
 
 
 def literal(array: Any) -> str:
@@ -102,6 +118,8 @@ def _data(frame: CloudFrame) -> list[str]:
 
 def _reading(own: OwnData) -> list[str]:
     """Return the lines that make `all_source` and `all_target`."""
+    if not own.origin:
+        return ["# `board` is what `explore` returned.", "all_source, all_target = board.tables"]
     if own.reading is None:
         return [f"all_source, all_target = read_pair({own.origin!r})"]
     files = set().union(*(chosen.files for chosen in own.reading.chosen))
@@ -136,7 +154,7 @@ def points_on_screen(problem: Problem) -> list[str]:
 
 def transport_script(frame: CloudFrame) -> str:
     if frame.script_ending:
-        return _with_imports([*_data(frame), *frame.script_ending()])
+        return with_imports([*_data(frame), *frame.script_ending()])
     lines = [
         "for name, solution in solutions.items():",
         '    print(name, "transport cost", solution.transport_cost)',

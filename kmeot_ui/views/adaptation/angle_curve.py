@@ -14,11 +14,12 @@ from ...catalog.clouds import LIVE_POINTS, Clouds
 from ...catalog.data_sets import generated_clouds, shaping_names
 from ...catalog.hot_da import hot_options
 from ...catalog.learners import LEARNERS, Learner, learners_of
+from ...catalog.method import Method
 from ...engine.resolving import with_defaults
 from ...engine.settings import Setting, Values
 from ...engine.sweeps import Sweep
 from ...two_clouds.solving import refusal_of
-from .frame import EXTRA, HOT_CONTROLS, RIVAL_CONTROLS, AdaptationFrame, adapters_of, rivals_of
+from .frame import EXTRA, HOT_CONTROLS, RIVAL_CONTROLS, AdaptationFrame, rivals_of
 from .scoring import score, score_classifier
 
 ANGLES = tuple(range(0, 181, 15))
@@ -32,7 +33,7 @@ def why_no_curve(frame: AdaptationFrame) -> str | None:
         return "These points have no angle to turn, so there is no curve."
     if frame.clouds.size > LIVE_POINTS:
         return f"The curve against angle takes at most {LIVE_POINTS} points a side."
-    for method in rivals_of(frame.values).values():
+    for method in frame.rivals.values():
         if refusal := refusal_of(method, frame.clouds, frame.values):
             return refusal.message
     return None if frame.values["curve"] else "The curve is switched off."
@@ -55,16 +56,43 @@ def finished_seeds(frame: AdaptationFrame, sweep: Sweep) -> list[Array]:
     for seed in range(SEEDS):
         draws = [values | {"angle": angle, "seed": seed} for angle in ANGLES]
         rows = [sweep.want(("accuracies", *draw.items()), _accuracies, draw) for draw in draws]
+        own = {
+            place: [_want_own(method, draw, given, sweep) for draw in draws]
+            for place, method in enumerate(frame.rivals.values(), 1)
+            if method.owner
+        }
         if None not in rows:
-            finished.append(np.array(rows))
+            table = np.array(rows)
+            for place, accuracies in own.items():
+                table = np.insert(table, place, accuracies, axis=1)
+            finished.append(table)
     return finished
+
+
+def _want_own(method: Method, draw: Values, given: Values, sweep: Sweep) -> float:
+    """Return the accuracy of a user's method. Until it is there, NaN holds up no other curve."""
+    names = "data", "cost", "classifier", *shaping_names(draw["data"])
+    values = {name: draw[name] for name in names} | {n: given[n] for n in method.setting_names}
+    try:
+        key = "accuracy", *values.items()
+        found = sweep.want(key, _accuracy_by, method, values, owner=method.owner)
+    except InputError:
+        return math.nan
+    return math.nan if found is None else found
+
+
+def _accuracy_by(method: Method, values: Values) -> float:
+    clouds = generated_clouds(values)
+    moved = finish(method.start(clouds, values)).transported
+    return score(moved, clouds, values["classifier"]).accuracy or 0.0
 
 
 def curve_records(frame: AdaptationFrame) -> Iterator[Values]:
     """Yield the finished curve's accuracies, in which "auto" stands for each draw's default."""
     given = frame.values_for_other_data
-    settings = {name: "auto" if given[name] is None else given[name] for name in _controls(given)}
-    names = [given[name] if name == EXTRA.name else name for name in adapters_of(given)]
+    used = [*HOT_CONTROLS, *(name for each in frame.rivals.values() for name in each.setting_names)]
+    settings = {name: "auto" if given[name] is None else given[name] for name in used}
+    names = [given[name] if name == EXTRA.name else name for name in frame.adapters]
     for seed, by_angle in enumerate(frame.curve):
         for angle, accuracies in zip(ANGLES, by_angle.tolist(), strict=True):
             for name, accuracy in zip(names, accuracies, strict=True):
@@ -86,7 +114,7 @@ def _accuracy_of(learner: Learner, clouds: Clouds) -> float:
 
 
 def _accuracies(given: Values) -> list[float]:
-    """Return every adapter's accuracy on one draw, in the order of `adapters_of`.
+    """Return the accuracy of each of our adapters on one draw, in a frame's order of them.
 
     A draw that cannot be solved gives NaN, which leaves a gap in the curves.
     """
@@ -106,4 +134,4 @@ def _accuracies(given: Values) -> list[float]:
             accuracy(hot.transported),
         ]
     except InputError:
-        return [math.nan] * len(adapters_of(given))
+        return [math.nan] * len(["none", *rivals_of(given), *learners_of(given), "hot"])

@@ -1,12 +1,14 @@
 """The formulas of HOT-DA's steps and of its rivals, with their present values."""
 
+from collections.abc import Iterable
+
 from ...catalog.learners import LEARNERS, learners_of
-from ...catalog.method import written
+from ...catalog.method import Method, written
 from ...drawing.items import Absent, Formula, Item
 from ...engine.layout import Box, Drawer, Place
 from ...engine.panels import Words
 from ...two_clouds.readouts import meanings_in, symbols
-from .frame import EXTRA, RIVALS, AdaptationFrame, rivals_of
+from .frame import EXTRA, RIVALS, AdaptationFrame
 
 _STEPS = {
     "cluster": (
@@ -40,24 +42,31 @@ _MEANINGS = {
     r"$\Gamma$": "The plan between the classes and the clusters, whose weights are $p$ and $q$.",
 }
 _OTHERS = [*(method.name for method in RIVALS), EXTRA.name, *(each.name for each in LEARNERS)]
-FORMULA_PANELS = [
-    *(Words(f"{step}-formula", "The formula of that step of HOT-DA.") for step in _STEPS),
-    *(Words(f"{name}-formula", "That method's objective, with its values.") for name in _OTHERS),
-    Words("symbols", "What the formulas' symbols mean."),
-]
-_rows = [Box("beside", [Place(f"{name}-formula") for name in row]) for row in (_STEPS, _OTHERS)]
-FORMULAS = Drawer("Formulas and numbers", [*_rows, Place("symbols")])
+
+
+def formula_panels(own: Iterable[Method]) -> list[Words]:
+    others = [*_OTHERS, *(method.name for method in own)]
+    return [
+        *(Words(f"{step}-formula", "The formula of that step of HOT-DA.") for step in _STEPS),
+        *(Words(f"{name}-formula", "That method's objective, with its values.") for name in others),
+        Words("symbols", "What the formulas' symbols mean."),
+    ]
+
+
+def formulas_drawer(own: Iterable[Method]) -> Drawer:
+    *formulas, meanings = (Place(panel.name) for panel in formula_panels(own))
+    rows = formulas[: len(_STEPS)], formulas[len(_STEPS) :]
+    return Drawer("Formulas and numbers", [*(Box("beside", row) for row in rows), meanings])
 
 
 def formula_items(frame: AdaptationFrame) -> dict[str, Item]:
     values, steps = frame.values, dict(_STEPS)
     steps["move"] += (_MATCHES[values["matching"]],)
     rivals = {
-        name: Formula(method.formula(values), method.title)
-        for name, method in rivals_of(values).items()
+        name: Formula(method.formula(values), method.title) for name, method in frame.rivals.items()
     }
     formulas: dict[str, Item] = {
-        **dict.fromkeys(_OTHERS, Absent()),
+        **dict.fromkeys([*_OTHERS, *(method.name for method in frame.own_methods)], Absent()),
         **{
             name: Formula(written(*lines)(values), title) for name, (title, *lines) in steps.items()
         },

@@ -1,5 +1,6 @@
 """The Adaptation page's settings and results."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -21,14 +22,6 @@ from ...two_clouds.touch import TOUCH_SETTINGS
 from .scoring import Classification
 
 RIVALS = (EMD, SINKHORN, KME)
-ADAPTERS = (
-    "none",
-    *(method.name for method in RIVALS),
-    "extra",
-    *(each.name for each in LEARNERS),
-    "hot",
-)
-
 _SWITCHES = (
     Switch("graph", "Show the neighbour graph", "The clusters are cut out of this graph."),
     Switch(
@@ -91,17 +84,21 @@ SETTINGS = by_name(
 )
 
 
-def rivals_of(values: Values) -> dict[str, Method]:
+def adapter_names(own: Iterable[Method]) -> list[str]:
+    """List all that can be scored, in the order of their pictures."""
+    rivals = [*(method.name for method in RIVALS), EXTRA.name, *(method.name for method in own)]
+    return ["none", *rivals, *(learner.name for learner in LEARNERS), "hot"]
+
+
+def switch_for(own: Method) -> Switch:
+    return Switch(f"score_{own.name}", f"Score {own.title}", own.effect or "Your own method.")
+
+
+def rivals_of(values: Values, own: Iterable[Method] = ()) -> dict[str, Method]:
     """Return HOT-DA's rivals, by the name under which each has its panel and its score."""
     extra = {} if values[EXTRA.name] == "none" else {EXTRA.name: METHODS[values[EXTRA.name]]}
-    return {method.name: method for method in RIVALS} | extra
-
-
-def adapters_of(values: Values) -> dict[str, str]:
-    """Return the title of every adapter that is scored, by its name."""
-    rivals = {name: method.title for name, method in rivals_of(values).items()}
-    learners = {learner.name: learner.title for learner in learners_of(values)}
-    return {"none": "No adaptation", **rivals, **learners, "hot": "HOT-DA"}
+    scored = {method.name: method for method in own if values[switch_for(method).name]}
+    return {method.name: method for method in RIVALS} | extra | scored
 
 
 @dataclass(eq=False)
@@ -113,6 +110,25 @@ class AdaptationFrame(CloudFrame):
     scores: dict[str, Classification] = field(default_factory=dict)
     # For each finished seed, accuracies by angle and adapter.
     curve: list[Array] = field(default_factory=list)
+
+    @property
+    def own_methods(self) -> list[Method]:
+        return [method for method in self.methods.values() if method.owner]
+
+    @property
+    def rivals(self) -> dict[str, Method]:
+        return rivals_of(self.values, self.own_methods)
+
+    @property
+    def adapters(self) -> dict[str, str]:
+        """The title of every adapter that is scored, by its name."""
+        rivals = {name: method.title for name, method in self.rivals.items()}
+        learners = {learner.name: learner.title for learner in learners_of(self.values)}
+        return {"none": "No adaptation", **rivals, **learners, "hot": "HOT-DA"}
+
+    @property
+    def other_titles(self) -> list[str]:
+        return ["HOT-DA", *(learner.title for learner in learners_of(self.values))]
 
     @property
     def is_images(self) -> bool:

@@ -1,6 +1,9 @@
 """Where the Adaptation page's controls and panels stand."""
 
+from collections.abc import Sequence
+
 from ...catalog.learners import LEARNERS
+from ...catalog.method import Method
 from ...engine.layout import (
     TOUCH_TOOLS,
     YOUR_DATA,
@@ -19,9 +22,9 @@ from ...engine.layout import (
     row,
     titled,
 )
-from .formulas import FORMULAS
-from .frame import ADAPTERS, DATA_CONTROLS, RIVAL_CONTROLS
-from .page import ADAPTATION
+from .formulas import formulas_drawer
+from .frame import DATA_CONTROLS, RIVAL_CONTROLS, adapter_names, switch_for
+from .page import adaptation_page
 
 QUESTION = (
     "A classifier learns on the labelled [source](source), but must work on the [target](target). "
@@ -56,7 +59,6 @@ STEPS: dict[str, list[Part]] = {
         Prose(
             "Each method leads to a classifier, which colours the target. Crosses are its mistakes."
         ),
-        Box("tiles", titled(*(f"{name}-regions" for name in ADAPTERS))),
     ],
     "angles": [row("curve"), Box("toolbar", [Place("lesson"), Controls(["curve"])])],
     "clusterings": [
@@ -89,26 +91,42 @@ outcome: list[Part] = [
     Place("scored-on"),
     Place("scores"),
 ]
-steps: list[Part] = [When("step", [step], parts) for step, parts in STEPS.items()]
-LAYOUT = Layout(
-    ADAPTATION,
-    head=page_head(QUESTION, Tabs("data", ["moons", "circles", "blobs", "digits"]), YOUR_DATA),
-    rail=[
-        Place("drawn-columns"),
-        Controls(first, when_active=True),
-        Heading("HOT-DA"),
-        Controls(["neighbours", "epsilon_outer", "epsilon_inner"]),
-        Controls(["extra"]),
-        Heading("JDOT and MADAOT", "learn a classifier without moving any point"),
-        Controls([learner.name for learner in LEARNERS]),
-        Drawer("More settings", more),
-    ],
-    stage=[
-        Box("toolbar", [Tabs("step")]),
-        Box("row story", [Box("stack", steps), Box("stack", outcome)]),
-        Place("finding"),
-        When("step", ["match"], [Place("verdict")]),
-        FORMULAS,
-    ],
-    foot=[Place("legend")],
-)
+
+
+def layout_with(own: Sequence[Method]) -> Layout:
+    tiles = Box("tiles", titled(*(f"{name}-regions" for name in adapter_names(own))))
+    with_tiles = STEPS | {"classify": [*STEPS["classify"], tiles]}
+    own_controls: list[Part] = [Heading("Your methods")] if own else []
+    for method in own:
+        own_controls += [
+            Controls([switch_for(method).name]),
+            Controls(method.setting_names, when_active=True),
+        ]
+    steps: list[Part] = [When("step", [step], parts) for step, parts in with_tiles.items()]
+    return Layout(
+        adaptation_page(own),
+        opening={switch_for(method).name: True for method in own},
+        head=page_head(QUESTION, Tabs("data", ["moons", "circles", "blobs", "digits"]), YOUR_DATA),
+        rail=[
+            Place("drawn-columns"),
+            Controls(first, when_active=True),
+            Heading("HOT-DA"),
+            Controls(["neighbours", "epsilon_outer", "epsilon_inner"]),
+            Controls(["extra"]),
+            *own_controls,
+            Heading("JDOT and MADAOT", "learn a classifier without moving any point"),
+            Controls([learner.name for learner in LEARNERS]),
+            Drawer("More settings", more),
+        ],
+        stage=[
+            Box("toolbar", [Tabs("step")]),
+            Box("row story", [Box("stack", steps), Box("stack", outcome)]),
+            Place("finding"),
+            When("step", ["match"], [Place("verdict")]),
+            formulas_drawer(own),
+        ],
+        foot=[Place("legend")],
+    )
+
+
+LAYOUT = layout_with([])

@@ -9,15 +9,17 @@ import numpy as np
 from kmeot_core import Adaptation, InputError
 from kmeot_core.basics.checks import Array
 from kmeot_core.hierarchical.pipeline import Pipeline
+from kmeot_core.solution import fell_short
 
 from ...catalog.hot_da import HOT_SETTINGS, hot_options
 from ...catalog.learners import Learner, classifier_name, learners_of
 from ...catalog.method import Method
-from ...catalog.methods import EMD, stopping_step
+from ...catalog.methods import EMD, METHODS, controls_of, stopping_step
 from ...drawing.items import Absent, Key, Legend, Refusal, Sentence
 from ...drawing.palette import class_colours, cluster_colours, letters
 from ...engine.page import Page
 from ...engine.panels import Panel, Picture, Plot, Words
+from ...engine.settings import by_name
 from ...engine.workbench import Workbench
 from ...two_clouds.deciding.file_columns import MENUS_PANEL, draw_column_menus
 from ...two_clouds.solving import solve, solve_or_refuse
@@ -26,8 +28,8 @@ from .angle_curve import SEEDS, curve_records, finished_seeds, why_no_curve
 from .charts import accuracy_curve
 from .exports import adaptation_exports
 from .findings import UNFINISHED, curve_finding, diagnosis, finding, ranking
-from .formulas import FORMULA_PANELS, formula_items
-from .frame import ADAPTERS, SETTINGS, AdaptationFrame, adapters_of, rivals_of
+from .formulas import formula_items, formula_panels
+from .frame import SETTINGS, AdaptationFrame, adapter_names, rivals_of, switch_for
 from .lettering import Lettering
 from .scenes.clusters import cloud_scenes
 from .scoring import (
@@ -41,7 +43,6 @@ from .scoring import (
 )
 from .stages import draw_clusters, draw_matching
 
-_REGIONS = [f"{name}-regions" for name in ADAPTERS]
 _OF_CLUSTERS = [
     Picture(
         "neighbour-graph", "The target's neighbour graph, with the edges that bridge clusters."
@@ -51,42 +52,50 @@ _OF_CLUSTERS = [
     Picture("spectral", "The clusters of ordinary spectral clustering."),
     Picture("k-means", "The clusters of k-means."),
 ]
-_PANELS: list[Panel] = [
-    Picture("source", "The source, in its classes' colours."),
-    Picture("target", "The target, without its labels."),
-    *_OF_CLUSTERS,
-    Picture("images", "For digits, the images of the classes and clusters."),
-    Picture("distances", "The cost from each class to each cluster."),
-    Picture("inner-lines", "The transport behind one `cell` of those costs.", group="inner"),
-    Picture("inner-plan", "That transport's plan, as a heatmap.", group="inner"),
-    Picture("class-plan", "The soft plan between classes and clusters."),
-    Picture("links", "Which class is matched to which cluster."),
-    *(
-        Picture(f"{name}-arrows", "Where the method sends each class.", touchable=True)
-        for name in ("hot", "emd")
-    ),
-    *(Picture(name, "What that method's classifier predicts.") for name in _REGIONS),
-    *(Plot(f"{name}-sankey", "The flow from classes to clusters.") for name in ("hot", "emd")),
-    Plot("curve", "Every method's accuracy against the angle."),
-    Words("lesson", "What that curve shows."),
-    Words("scores", "Every method's accuracy."),
-    Words("scored-on", "On which points it was measured."),
-    Words("finding", "Which method does best, and why."),
-    Words("verdict", "How clear the matching is."),
-    Words("legend", "The classes' colours."),
-    MENUS_PANEL,
-    *FORMULA_PANELS,
-]
 
 
-def _start(values: dict[str, Any], bench: Workbench) -> AdaptationFrame:
-    return AdaptationFrame.on_data(values, bench, rivals_of(values).values())
+def _panels(own: Sequence[Method]) -> list[Panel]:
+    return [
+        Picture("source", "The source, in its classes' colours."),
+        Picture("target", "The target, without its labels."),
+        *_OF_CLUSTERS,
+        Picture("images", "For digits, the images of the classes and clusters."),
+        Picture("distances", "The cost from each class to each cluster."),
+        Picture("inner-lines", "The transport behind one `cell` of those costs.", group="inner"),
+        Picture("inner-plan", "That transport's plan, as a heatmap.", group="inner"),
+        Picture("class-plan", "The soft plan between classes and clusters."),
+        Picture("links", "Which class is matched to which cluster."),
+        *(
+            Picture(f"{name}-arrows", "Where the method sends each class.", touchable=True)
+            for name in ("hot", "emd")
+        ),
+        *(
+            Picture(f"{name}-regions", "What that method's classifier predicts.")
+            for name in adapter_names(own)
+        ),
+        *(Plot(f"{name}-sankey", "The flow from classes to clusters.") for name in ("hot", "emd")),
+        Plot("curve", "Every method's accuracy against the angle."),
+        Words("lesson", "What that curve shows."),
+        Words("scores", "Every method's accuracy."),
+        Words("scored-on", "On which points it was measured."),
+        Words("finding", "Which method does best, and why."),
+        Words("verdict", "How clear the matching is."),
+        Words("legend", "The classes' colours."),
+        MENUS_PANEL,
+        *formula_panels(own),
+    ]
 
 
-def _legend(classes: Sequence[object], bench: Workbench) -> Legend:
+def _start(own: Sequence[Method], values: dict[str, Any], bench: Workbench) -> AdaptationFrame:
+    frame = AdaptationFrame.on_data(values, bench, rivals_of(values, own).values())
+    frame.methods = METHODS | {method.name: method for method in own}
+    return frame
+
+
+def _legend(classes: Sequence[object], panels: list[Panel], bench: Workbench) -> Legend:
     """Return the key to the classes, or to the clusters for a lesson that shows only those."""
     codes = np.arange(len(classes))
-    of_classes = (each.name for each in _PANELS if each not in _OF_CLUSTERS)
+    of_classes = (each.name for each in panels if each not in _OF_CLUSTERS)
     if bench.shows(*(name for name in of_classes if name != "legend")):
         title, names, colours = "Classes:", list(map(str, classes)), class_colours(codes)
     else:
@@ -94,18 +103,18 @@ def _legend(classes: Sequence[object], bench: Workbench) -> Legend:
     return Legend((Key(title, "ink", "none"), *map(Key, names, colours.tolist())))
 
 
-def _draw(frame: AdaptationFrame, bench: Workbench) -> None:
+def _draw(panels: list[Panel], frame: AdaptationFrame, bench: Workbench) -> None:
     clouds, values = frame.clouds, frame.values
-    frame.items |= {panel.name: None for panel in _PANELS if bench.shows(panel.name)}
-    for method in rivals_of(values).values():
+    frame.items |= {panel.name: None for panel in panels if bench.shows(panel.name)}
+    for method in frame.rivals.values():
         frame.active += method.active_names(values)
         frame.settings_of[method.name] = method.setting_names
     frame.settings_of["hot"] = list(HOT_SETTINGS)
     frame.active += ["background", *(["grid"] if len(frame.plane.axes) == 2 else [])]
     draw_column_menus(frame)
-    if bench.shows(*(panel.name for panel in FORMULA_PANELS)):
+    if bench.shows(*(panel.name for panel in formula_panels(frame.own_methods))):
         frame.items |= formula_items(frame)
-    frame.items["legend"] = _legend(clouds.classes.names, bench)
+    frame.items["legend"] = _legend(clouds.classes.names, panels, bench)
     classifier = classifier_name(values) + (", or a method's own" if learners_of(values) else "")
     frame.items["scored-on"] = Sentence(bench.call("scored on", what_is_scored, clouds, classifier))
     frame.items["finding"] = UNFINISHED
@@ -130,7 +139,7 @@ def _draw(frame: AdaptationFrame, bench: Workbench) -> None:
 
 
 def _draw_landings(result: Adaptation, frame: AdaptationFrame, bench: Workbench) -> None:
-    titles = adapters_of(frame.values)
+    titles = frame.adapters
     for name, moved in (("hot", result), ("emd", frame.solutions.get(EMD.name))):
         if moved is not None and bench.shows(f"{name}-arrows"):
             arguments = titles[name], moved.plan, moved.transported, frame.clouds, frame.plane
@@ -149,7 +158,7 @@ def _moved_by(method: Method, frame: AdaptationFrame, bench: Workbench) -> Array
         return None
     if solution.unmapped.all():
         return Refusal(f"{method.title}, as set, moves no mass.")
-    if not solution.converged:
+    if fell_short(solution.converged):
         step = stopping_step(solution.method, solution.parameters)
         frame.notes.append(
             f"Sinkhorn's algorithm is stopped after step {step}, so only one marginal is right."
@@ -197,9 +206,10 @@ def _guessing(frame: AdaptationFrame, bench: Workbench) -> float | None:
 
 
 def _draw_scores(result: Adaptation, frame: AdaptationFrame, bench: Workbench) -> None:
-    clouds, titles = frame.clouds, adapters_of(frame.values)
-    frame.items |= {f"{name}-regions": Absent() for name in ADAPTERS if name not in titles}
-    rivals = {name: _moved_by(each, frame, bench) for name, each in rivals_of(frame.values).items()}
+    clouds, titles = frame.clouds, frame.adapters
+    unscored = (name for name in adapter_names(frame.own_methods) if name not in titles)
+    frame.items |= {f"{name}-regions": Absent() for name in unscored}
+    rivals = {name: _moved_by(each, frame, bench) for name, each in frame.rivals.items()}
     moved = {"none": clouds.problem.source, **rivals, "hot": result.transported}
     outcomes = {name: _score_of_moved(name, points, frame, bench) for name, points in moved.items()}
     for learner in learners_of(frame.values):
@@ -229,23 +239,25 @@ def _draw_curve(frame: AdaptationFrame, bench: Workbench) -> None:
         frame.items |= {"curve": Absent(), "lesson": Sentence(reason)}
     elif frame.with_sweeps and bench.shows("curve", "lesson"):
         frame.curve = finished_seeds(frame, bench.sweep)
-        titles, angle = list(adapters_of(frame.values).values()), frame.values["angle"]
+        titles, angle = list(frame.adapters.values()), frame.values["angle"]
         frame.items["lesson"] = Sentence("Every method is being scored at every angle.")
         if frame.curve:
             frame.tables["accuracy-by-angle"] = partial(curve_records, frame)
             key = [seed.tobytes() for seed in frame.curve], angle
             chart = partial(accuracy_curve, titles, frame.curve, angle)
             frame.items["curve"] = bench.at_rest("curve", key, chart)
-        if len(frame.curve) == SEEDS:
+        if len(frame.curve) == SEEDS and not bench.sweep.missing:
             guessing = _guessing(frame, bench) or 0.0
             frame.items["lesson"] = curve_finding(frame.curve, guessing)
 
 
-ADAPTATION = Page(
-    "adaptation",
-    settings=SETTINGS,
-    panels=_PANELS,
-    start=_start,
-    draw=_draw,
-    exports=adaptation_exports,
-)
+def adaptation_page(own: Sequence[Method]) -> Page[AdaptationFrame]:
+    panels = _panels(own)
+    return Page(
+        "adaptation",
+        settings=by_name(SETTINGS.values(), controls_of(own), map(switch_for, own)),
+        panels=panels,
+        start=partial(_start, own),
+        draw=partial(_draw, panels),
+        exports=adaptation_exports,
+    )

@@ -131,11 +131,11 @@ def _draw_result(
     frame.items[f"{name}-score"] = NOT_YET_SCORED
     if bench.shows(f"{name}-readout"):
         seconds, is_finished = bench.seconds_of(work), work.result is not None
-        numbers = partial(readout, solution, frame.clouds, seconds, is_finished)
+        numbers = partial(readout, method, solution, frame.clouds, seconds, is_finished)
         frame.items[f"{name}-readout"] = bench.remember(f"{name} readout", solution, numbers)
     if work.result is None or fine is None:
         return None
-    measure = partial(Quality.of, fine, photos.target.small, converged=solution.converged)
+    measure = partial(Quality.of, fine, photos.target.small, converged=bool(solution.converged))
     return bench.at_rest(f"{name} quality", solution, measure)
 
 

@@ -1,9 +1,11 @@
 """The gallery: five regularizers beside EMD, each set so that it smooths as much as the others."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from kmeot_core import InputError, Solution
+from kmeot_core.solution import fell_short
 
 from ...catalog.data_sets import DATA_SETS, OPENING_SIZE, SEED
 from ...catalog.method import Method
@@ -11,12 +13,12 @@ from ...catalog.methods import METHODS
 from ...drawing.items import Refusal, Score, Sentence, Suggestion
 from ...drawing.numerals import short
 from ...engine.panels import Panel, Words
-from ...engine.settings import Choice, Number, Scaled, Values
+from ...engine.settings import Choice, Number, Slider, Values, symbol_of
 from ...engine.work import Work
 from ...engine.workbench import Workbench
 from ...two_clouds.columns import draw_columns, panels_of
 from ...two_clouds.frame import CloudFrame
-from ...two_clouds.solving import refusal_of, solve_or_refuse
+from ...two_clouds.solving import refusal_of, solve_or_refuse, unless_slow
 from ...two_clouds.verdicts import NOTABLY_MISPLACED, misplaced, wrong_class_share
 from .matching import want_at_spread
 
@@ -76,8 +78,8 @@ SHOWCASES = {
 GALLERY = {name: METHODS[name] for name in SHOWCASES}
 
 
-def gallery_panels() -> Iterator[Panel]:
-    for name in GALLERY:
+def gallery_panels(names: Iterable[str]) -> Iterator[Panel]:
+    for name in names:
         yield from panels_of(name)
         yield Words(f"{name}-purpose", 'What it is for. Its panels need view = "gallery".')
 
@@ -94,7 +96,7 @@ def _at_equal_smoothing(
     except InputError as error:
         return Refusal(str(error))
     if found is None:
-        return Work()
+        return unless_slow(method, Work(), bench)
     frame.own_values[method.name], frame.solutions[method.name] = found
     # The runner hands out a new copy of a result, which would have every picture drawn again.
     key = frame.clouds, method.arguments(frame.values_of(method.name))
@@ -105,7 +107,8 @@ def _solve_ahead(frame: CloudFrame, bench: Workbench) -> None:
     stops = range(int(SMOOTHING.low), int(SMOOTHING.high) + 1, int(SMOOTHING.step or 1))
     for stop in sorted(stops, key=lambda stop: abs(stop - frame.values[SMOOTHING.name])):
         for name in frame.own_values:
-            want_at_spread(GALLERY[name], stop, frame, bench.extras)
+            with suppress(InputError):
+                want_at_spread(frame.methods[name], stop, frame, bench.extras)
 
 
 def _in_brief(name: str, frame: CloudFrame) -> Sentence:
@@ -117,31 +120,32 @@ def _in_brief(name: str, frame: CloudFrame) -> Sentence:
         facts.append(f"{unmoved:.0%} not moved")
     if own and abs(solution.spread / frame.values[SMOOTHING.name] - 1) > _NOTABLY_OFF:
         facts.append(f"{solution.spread:.1f} targets")
-    tuned = (
-        each for each in GALLERY[name].settings if isinstance(each, Scaled) and each.name in own
+    tuned = (each for each in frame.methods[name].settings if isinstance(each, Slider))
+    settings = ", ".join(
+        f"{symbol_of(each)} = {short(own[each.name])}" for each in tuned if each.name in own
     )
-    settings = ", ".join(f"{each.symbol} = {short(own[each.name])}" for each in tuned)
     return Sentence(settings, lead=" · ".join(facts))
 
 
-def draw_gallery(frame: CloudFrame, bench: Workbench) -> None:
+def _purpose(method: Method, frame: CloudFrame, bench: Workbench) -> Suggestion:
+    if (showcase := SHOWCASES.get(method.name)) is None:
+        return Suggestion(method.effect or "Your own method.", "", {}, is_taken=False)
+    loads = {} if bench.is_recording else showcase.values
+    is_loaded = showcase.values.items() <= frame.values.items()
+    return Suggestion(showcase.purpose, f"Try {showcase.label}", dict(loads), is_loaded)
+
+
+def draw_gallery(cards: Mapping[str, Method], frame: CloudFrame, bench: Workbench) -> None:
     values = frame.values
-    for name, showcase in SHOWCASES.items():
-        method = GALLERY[name]
+    for name, method in cards.items():
         tuned = {each.name for each in (method.smoother, method.smooths_too) if each}
         frame.active += [each for each in method.active_names(values) if each not in tuned]
-        loads = {} if bench.is_recording else showcase.values
-        is_loaded = showcase.values.items() <= values.items()
-        frame.items[f"{name}-purpose"] = Suggestion(
-            showcase.purpose, f"Try {showcase.label}", dict(loads), is_loaded
-        )
+        frame.items[f"{name}-purpose"] = _purpose(method, frame, bench)
     picture = values[TILES.name] if len(frame.plane.axes) <= 2 else "moved"
-    draw_columns(GALLERY, frame, bench, picture, _at_equal_smoothing)
-    for name in frame.solutions.keys() & GALLERY.keys():
-        if (
-            isinstance(score := frame.items[f"{name}-score"], Score)
-            and frame.solutions[name].converged
-        ):
+    draw_columns(cards, frame, bench, picture, _at_equal_smoothing)
+    for name in frame.solutions.keys() & cards.keys():
+        score = frame.items[f"{name}-score"]
+        if isinstance(score, Score) and not fell_short(frame.solutions[name].converged):
             frame.items[f"{name}-score"] = replace(score, verdict=_in_brief(name, frame))
     is_idle = bench.on_screen is not None and bench.progress is None and not bench.is_recording
     if is_idle and frame.clouds.size <= _MOST_SOLVED_AHEAD:

@@ -1,7 +1,9 @@
 """Where the Regularizers page's controls and panels stand."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
+from ...catalog.method import Method
 from ...engine.layout import (
     TOUCH_TOOLS,
     YOUR_DATA,
@@ -24,20 +26,13 @@ from ...engine.layout import (
 from ...two_clouds.columns import KEYS, formulas_of, side_by_side
 from ...two_clouds.deciding.comparison import COMPARISON_LAYOUT
 from .gallery import GALLERY
-from .page import CURVES, REGULARIZERS
-from .settings import (
-    COLUMNS,
-    DATA_CONTROLS,
-    METHOD_CONTROLS,
-    SWEEP_CONTROLS,
-    VIEW_CONTROLS,
-)
+from .page import CURVES, regularizers_page
+from .settings import COLUMNS, DATA_CONTROLS, VIEW_CONTROLS, Lineup
 
 QUESTION = (
     "A regularizer smooths the transport from [source](source) to [target](target). "
     "Which kind suits which data?"
 )
-sliders = [name for name in METHOD_CONTROLS if name != "kernel"]
 more: list[Part] = [
     Heading("The points"),
     Controls([name for name in DATA_CONTROLS if name != "data"], when_active=True),
@@ -52,53 +47,67 @@ match_and_play: list[Part] = [
     Tools("play"),
 ]
 looks = "by_class", "truth", "grid", "background"
-beside_the_gallery = [name for name in (*DATA_CONTROLS, *sliders, *looks) if name != "data"]
-gallery_settings = Drawer(
-    "More", [Controls(beside_the_gallery, when_active=True), Controls(["cost"])]
-)
 mapped = Column("mapped", [Place(f"mapped-{part}") for part in ("title", "arrows", "score")])
-rail: list[Part] = [
-    When("view", ["none", "strip", "map"], [Place("drawn-columns")]),
-    When(
-        "view",
-        ["none", "strip", "curves"],
-        [Box("choosers", [Heading("The methods to compare"), Controls(COLUMNS)])],
-    ),
-    Controls([*SWEEP_CONTROLS], when_active=True),
-    Controls(sliders, when_active=True),
-    Drawer("More settings", more),
-]
-LAYOUT = Layout(
-    REGULARIZERS,
-    head=page_head(QUESTION, Tabs("data", ["bands", "gaussians", "moons"]), YOUR_DATA),
-    rail=[When("view", [name for name in VIEW_CONTROLS if name != "gallery"], rail)],
-    stage=[
-        Box(
-            "toolbar",
-            [
-                Tabs("view"),
-                When(
-                    "view",
-                    ["gallery"],
-                    [Box("knobs", [Controls(["smoothing", "tiles"]), gallery_settings])],
-                ),
-                Controls(["classifier"], when_active=True),
-                When("view", ["none"], match_and_play),
-            ],
-        ),
-        When("view", ["gallery", "none"], [KEYS]),
+
+
+def layout_with(own: Sequence[Method]) -> Layout:
+    lineup = Lineup(own)
+    sliders = [name for name in lineup.controls if name != "kernel"]
+    beside_the_gallery = [name for name in (*DATA_CONTROLS, *sliders, *looks) if name != "data"]
+    gallery_settings = Drawer(
+        "More", [Controls(beside_the_gallery, when_active=True), Controls(["cost"])]
+    )
+    sweep_controls = list(dict.fromkeys(name for each in VIEW_CONTROLS.values() for name in each))
+    exact, *others = GALLERY
+    cards = side_by_side([exact, *lineup.own, *others], "purpose")
+    rail: list[Part] = [
+        When("view", ["none", "strip", "map"], [Place("drawn-columns")]),
         When(
             "view",
-            ["gallery"],
-            [replace(side_by_side(GALLERY, "purpose"), style="methods gallery")],
+            ["none", "strip", "curves"],
+            [Box("choosers", [Heading("The methods to compare"), Controls(COLUMNS)])],
         ),
-        When("view", ["none"], [side_by_side(COLUMNS)]),
-        When("view", ["gallery", "none"], [Place("finding")]),
-        When("view", ["none"], [formulas_of(COLUMNS)]),
-        When("view", ["strip"], [Box("strips", titled(*(f"{name}-strip" for name in COLUMNS)))]),
-        When("view", ["map"], [Box("row main-first", [*titled("map"), mapped])]),
-        When("view", ["curves"], [row(*(f"{name}-curve" for name in CURVES))]),
-        When("view", ["strip", "map", "curves"], [Place("sweep")]),
-        When("view", ["compare"], COMPARISON_LAYOUT),
-    ],
-)
+        Controls(sweep_controls, when_active=True),
+        Controls(sliders, when_active=True),
+        Drawer("More settings", more),
+    ]
+    return Layout(
+        regularizers_page(lineup),
+        opening={"third": own[0].name} if own else {},
+        head=page_head(QUESTION, Tabs("data", ["bands", "gaussians", "moons"]), YOUR_DATA),
+        rail=[When("view", [name for name in VIEW_CONTROLS if name != "gallery"], rail)],
+        stage=[
+            Box(
+                "toolbar",
+                [
+                    Tabs("view"),
+                    When(
+                        "view",
+                        ["gallery"],
+                        [Box("knobs", [Controls(["smoothing", "tiles"]), gallery_settings])],
+                    ),
+                    Controls(["classifier"], when_active=True),
+                    When("view", ["none"], match_and_play),
+                ],
+            ),
+            When("view", ["gallery", "none"], [KEYS]),
+            When(
+                "view",
+                ["gallery"],
+                [replace(cards, style="methods gallery")],
+            ),
+            When("view", ["none"], [side_by_side(COLUMNS)]),
+            When("view", ["gallery", "none"], [Place("finding")]),
+            When("view", ["none"], [formulas_of(COLUMNS)]),
+            When(
+                "view", ["strip"], [Box("strips", titled(*(f"{name}-strip" for name in COLUMNS)))]
+            ),
+            When("view", ["map"], [Box("row main-first", [*titled("map"), mapped])]),
+            When("view", ["curves"], [row(*(f"{name}-curve" for name in CURVES))]),
+            When("view", ["strip", "map", "curves"], [Place("sweep")]),
+            When("view", ["compare"], COMPARISON_LAYOUT),
+        ],
+    )
+
+
+LAYOUT = layout_with([])

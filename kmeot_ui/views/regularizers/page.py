@@ -9,10 +9,11 @@ import numpy as np
 from ...catalog.clouds import LIVE_POINTS
 from ...catalog.learners import CLASSIFIER
 from ...catalog.method import Method
-from ...catalog.methods import EMD, METHODS
+from ...catalog.methods import EMD
 from ...drawing.charts import Series, line_chart
 from ...drawing.items import Absent, Chart, Refusal, Sentence
 from ...drawing.numerals import short
+from ...drawing.scene import Scene
 from ...engine.page import Page
 from ...engine.panels import Panel, Picture, Plot, Words
 from ...engine.settings import Slider, symbol_of
@@ -27,30 +28,15 @@ from ...two_clouds.measures import MEASURES
 from ...two_clouds.scenes.embedding import embedding_scene
 from ...two_clouds.solving import refusal_of, solve_or_refuse
 from ...two_clouds.verdicts import listed
-from .gallery import draw_gallery, gallery_panels
+from .gallery import GALLERY, draw_gallery, gallery_panels
 from .matching import matched_smoothing
-from .settings import (
-    COLUMNS,
-    SETTINGS,
-    VIEW_CONTROLS,
-    columns_of,
-    columns_on_screen,
-    first_slider,
-    mapped_method,
-    offer_sweeps,
-    slider_named,
-    strip_slider,
-    swept_sliders,
-)
+from .settings import COLUMNS, VIEW_CONTROLS, Lineup, first_slider
 from .sweep_scenes import map_scene, strip_scene
 
 CURVES = {"spread": "smoothing", "marginal_error": "misplaced mass"}
 _EVERY_COLUMN = (*COLUMNS, "mapped")
-# The slowest are last, to hold up no others. Sinkhorn's first steps are a lesson, not a rival.
-_COMPARED = sorted(
-    METHODS.keys() - {"kme", "truncated"},
-    key=lambda name: (name == "kme-full", list(METHODS).index(name)),
-)
+# KME is there in its forms, and Sinkhorn's first steps are a lesson and no rival.
+_NOT_COMPARED = ("kme", "truncated")
 _SWEEP_PANELS: list[Panel] = [
     *(
         Picture(f"{name}-strip", 'The method at seven values of a setting. Needs view = "strip".')
@@ -67,25 +53,26 @@ _EMBEDDING = Picture("embedding", "Both clouds smoothed over σ, and what the se
 Curves = dict[str, list[tuple[str, Cell]]]
 
 
-def _start(values: dict[str, Any], bench: Workbench) -> CloudFrame:
-    frame = CloudFrame.on_data(values, bench, columns_on_screen(values).values())
-    offer_sweeps(frame)
+def _start(lineup: Lineup, values: dict[str, Any], bench: Workbench) -> CloudFrame:
+    frame = CloudFrame.on_data(values, bench, lineup.on_screen(values, bench).values())
+    frame.methods = lineup.methods
+    lineup.offer_sweeps(frame)
     return frame
 
 
-def _draw(frame: CloudFrame, bench: Workbench) -> None:
+def _draw(lineup: Lineup, frame: CloudFrame, bench: Workbench) -> None:
     values, view = frame.values, frame.values["view"]
+    columns = lineup.on_screen(values, bench)
     if view == "gallery":
         frame.active += ["background", *looks_that_apply(frame)]
-        draw_gallery(frame, bench)
+        draw_gallery(columns, frame, bench)
         return
-    columns = columns_on_screen(values)
     unused = [panel for name in _EVERY_COLUMN if name not in columns for panel in panels_of(name)]
     frame.items |= {panel.name: Absent() for panel in (*unused, *_SWEEP_PANELS)}
     in_view = [columns["mapped"]] if view == "map" else columns.values()
     frame.active += [name for method in in_view for name in method.active_names(values)]
-    frame.active += [setting.name for setting in VIEW_CONTROLS[view]]
-    if "accuracy" in (values[setting.name] for setting in VIEW_CONTROLS[view]):
+    frame.active += VIEW_CONTROLS[view]
+    if "accuracy" in (values[name] for name in VIEW_CONTROLS[view]):
         frame.active.append(CLASSIFIER.name)
     if view == "none":
         frame.active += ["background", *looks_that_apply(frame)]
@@ -99,17 +86,17 @@ def _draw(frame: CloudFrame, bench: Workbench) -> None:
     if bench.on_screen and _EMBEDDING.name in bench.on_screen:  # Only lessons show it.
         _draw_embedding(columns["second"], frame, bench)
     if bench.pointer.matching:
-        methods = list(_usable_columns(frame).values())
-        frame.proposal = matched_smoothing(methods, frame, bench.sweep)
+        methods = list(_usable_columns(lineup, frame).values())
+        frame.proposal = matched_smoothing(methods, frame, bench)
     draw_column_menus(frame)
     if view == "compare":
-        draw_comparison(_trials(frame), frame, bench)
+        draw_comparison(_trials(lineup, frame), frame, bench)
     if view in ("none", "compare") or not frame.with_sweeps:
         said = Sentence("")
     elif frame.clouds.size > LIVE_POINTS:
         said = Sentence(f"Sweeps take at most {LIVE_POINTS} points a side. Lower their number.")
     else:
-        said = {"strip": _strips, "map": _map, "curves": _curves}[view](frame, bench)
+        said = {"strip": _strips, "map": _map, "curves": _curves}[view](lineup, frame, bench)
     frame.items["sweep"] = said
 
 
@@ -123,22 +110,23 @@ def _draw_embedding(method: Method, frame: CloudFrame, bench: Workbench) -> None
         frame.items[_EMBEDDING.name] = bench.remember("embedding", (solution, sigma), draw)
 
 
-def _usable_columns(frame: CloudFrame) -> dict[str, Method]:
+def _usable_columns(lineup: Lineup, frame: CloudFrame) -> dict[str, Method]:
     return {
         name: method
-        for name, method in columns_of(frame.values).items()
+        for name, method in lineup.columns(frame.values).items()
         if not refusal_of(method, frame.clouds, frame.values)
     }
 
 
-def _trials(frame: CloudFrame) -> Iterator[Trial]:
+def _trials(lineup: Lineup, frame: CloudFrame) -> Iterator[Trial]:
     """Yield a comparison row for every method that can take these points.
 
     A click on a row puts its method in the last column, unless it is on screen already.
     """
-    values, shown = frame.values, columns_of(frame.values).values()
-    for method in (METHODS[name] for name in _COMPARED):
-        if refusal_of(method, frame.clouds, values):
+    values, shown = frame.values, lineup.columns(frame.values).values()
+    # The slowest of ours is last, to hold up no others.
+    for method in sorted(lineup.methods.values(), key=lambda each: each.name == "kme-full"):
+        if method.name in _NOT_COMPARED or refusal_of(method, frame.clouds, values):
             continue
         frame.active += method.active_names(values)
         slider = method.active_smoother(values) or first_slider(method)
@@ -165,16 +153,22 @@ def _best_of_each(sweeps: Mapping[str, Iterable[Cell | None]]) -> str:
     return f"The lowest errors among these values: {each}."
 
 
-def _strips(frame: CloudFrame, bench: Workbench) -> Sentence:
+def _unless_all_failed(cells: list[Cell | None], scene: Scene) -> Scene | Refusal:
+    faults = [cell.fault if cell else "" for cell in cells]
+    return Refusal(faults[0]) if all(faults) else scene
+
+
+def _strips(lineup: Lineup, frame: CloudFrame, bench: Workbench) -> Sentence:
     metric, rows = frame.values["score"], {}
     cells = Cells(frame, bench.sweep, solver_for(metric))
-    for name, method in _usable_columns(frame).items():
-        slider = strip_slider(method, frame.values)
+    for name, method in _usable_columns(lineup, frame).items():
+        slider = lineup.strip_slider(method, frame.values)
         if slider and cells.bears_on(method, slider.name):
             axis = _axis(slider, frame, 7)
             rows[method.title] = [cells.want(method, {axis.name: value}) for value in axis.values]
             drawn = method.title, axis, rows[method.title], frame.values[axis.name], metric
-            frame.items[f"{name}-strip"] = bench.call(f"{name} strip", strip_scene, *drawn)
+            strip = bench.call(f"{name} strip", strip_scene, *drawn)
+            frame.items[f"{name}-strip"] = _unless_all_failed(rows[method.title], strip)
     if not rows:
         return Sentence("None of these methods has a setting to sweep. Choose another.")
     rows = {EMD.title: [cells.want(EMD, {})]} | rows
@@ -194,19 +188,19 @@ def _about(metric: str) -> str:
     return f" The {measure.title} is from one split into halves. {measure.meaning}"
 
 
-def _map(frame: CloudFrame, bench: Workbench) -> Sentence:
+def _map(lineup: Lineup, frame: CloudFrame, bench: Workbench) -> Sentence:
     values, metric = frame.values, frame.values["metric"]
-    method, cells = mapped_method(values), Cells(frame, bench.sweep, solver_for(metric))
+    method, cells = lineup.mapped(values), Cells(frame, bench.sweep, solver_for(metric))
     if refusal := refusal_of(method, frame.clouds, values):
         return Sentence(refusal.message)
     if not frame.offered["up"]:
         return Sentence(f"{method.title} has fewer than two settings here. Map another method.")
-    across, up = (_axis(slider_named(values[name], method), frame, 9) for name in ("across", "up"))
+    across, up = (_axis(slider, frame, 9) for slider in lineup.swept_sliders(values))
     now = values[across.name], values[up.name]
     grid, exact = _map_cells(method, across, up, cells)
     drawn = method.title, (across, up), metric, grid, exact, now
     frame.tables["map"] = partial(cell_records, [*grid, *exact])
-    frame.items["map"] = bench.call("map", map_scene, *drawn)
+    frame.items["map"] = _unless_all_failed(grid, bench.call("map", map_scene, *drawn))
     marks = "The purple frame shows where the sliders are. ⚠ marks a plan that has not converged."
     if metric in MERITS:
         merit = "A green frame beats EMD, and ★ is the best. One that drops points cannot win."
@@ -239,15 +233,17 @@ def _map_cells(
     return [found[index] for index in range(len(grid))], exact
 
 
-def _curves(frame: CloudFrame, bench: Workbench) -> Sentence:
+def _curves(lineup: Lineup, frame: CloudFrame, bench: Workbench) -> Sentence:
     metric = frame.values["score"]
     cells, curves = Cells(frame, bench.sweep, solver_for(metric)), Curves()
-    for method in _usable_columns(frame).values():
+    for method in _usable_columns(lineup, frame).values():
         stops: dict[str, dict[str, float]] = {"": {}}
         if slider := first_slider(method):
             axis = _axis(slider, frame, 9)
             stops = {axis.label(value): {axis.name: value} for value in axis.values}
-        found = ((label, cells.want(method, changes)) for label, changes in stops.items())
+        found = [(label, cells.want(method, changes)) for label, changes in stops.items()]
+        if all(faults := [cell.fault if cell else "" for _, cell in found]):
+            frame.notes.append(faults[0])
         curves[method.title] = [(label, cell) for label, cell in found if cell and cell.xy]
     for x_metric in CURVES:
         chart = partial(_trade_off, curves, x_metric, metric)
@@ -263,7 +259,7 @@ def _curves(frame: CloudFrame, bench: Workbench) -> Sentence:
 
 def _remark(label: str, cell: Cell) -> str:
     remark = f"{label} · {cell.metrics['unmapped']:.0f} dropped"
-    return remark if cell.converged else f"{remark} · {cell.shortfall}"
+    return f"{remark} · {cell.shortfall}" if cell.shortfall else remark
 
 
 def _trade_off(curves: Curves, x_metric: str, metric: str) -> Chart:
@@ -283,20 +279,21 @@ def _trade_off(curves: Curves, x_metric: str, metric: str) -> Chart:
     return line_chart(title, series, x_name, y_name, log_x=log_x, in_percent=in_percent)
 
 
-REGULARIZERS = Page(
-    "regularizers",
-    settings=SETTINGS,
-    panels=[
-        *column_panels(_EVERY_COLUMN),
-        *gallery_panels(),
-        *_SWEEP_PANELS,
-        Words("sweep", "What the sweep shows."),
-        _EMBEDDING,
-        MENUS_PANEL,
-        *COMPARISON_PANELS,
-    ],
-    start=_start,
-    draw=_draw,
-    exports=solution_exports,
-    swept=swept_sliders,
-)
+def regularizers_page(lineup: Lineup) -> Page[CloudFrame]:
+    return Page(
+        "regularizers",
+        settings=lineup.settings(),
+        panels=[
+            *column_panels(_EVERY_COLUMN),
+            *gallery_panels([*GALLERY, *lineup.own]),
+            *_SWEEP_PANELS,
+            Words("sweep", "What the sweep shows."),
+            _EMBEDDING,
+            MENUS_PANEL,
+            *COMPARISON_PANELS,
+        ],
+        start=partial(_start, lineup),
+        draw=partial(_draw, lineup),
+        exports=solution_exports,
+        swept=lineup.swept_sliders,
+    )

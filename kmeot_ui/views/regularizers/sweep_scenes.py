@@ -28,7 +28,7 @@ def _place(axis: SweepAxis, value: float) -> float:
 def _warnings(cell: Cell) -> str:
     dropped = cell.metrics["unmapped"]
     marks = [f"{dropped:.0f} dropped"] if dropped > 0 else []
-    return " ".join(marks if cell.converged else [*marks, "⚠"])
+    return " ".join([*marks, "⚠"] if cell.shortfall else marks)
 
 
 def _number(cell: Cell, metric: str) -> str:

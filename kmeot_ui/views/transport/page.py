@@ -12,7 +12,7 @@ from ...catalog.methods import EMD, METHODS, SINKHORN, controls_of
 from ...drawing.items import Sentence
 from ...drawing.numerals import short
 from ...engine.page import Page
-from ...engine.settings import Choice, by_name
+from ...engine.settings import Choice, by_name, symbol_of
 from ...engine.workbench import Workbench
 from ...two_clouds.columns import column_panels, draw_columns, solution_exports
 from ...two_clouds.deciding.comparison import COMPARISON_PANELS, Trial, draw_comparison
@@ -71,7 +71,9 @@ def _trials(frame: CloudFrame) -> Iterator[Trial]:
         default, now = frame.automatic[slider.name], values[slider.name]
         tried = {float(f"{default * factor:.3g}") for factor in _COMPARED_FACTORS}
         for value in sorted(tried | {now}):
-            setting = f"{slider.symbol} = {value:g}" + (" (default)" if value == default else "")
+            setting = f"{symbol_of(slider)} = {value:g}" + (
+                " (default)" if value == default else ""
+            )
             # None stands for the default, which can differ between the two clouds.
             changes = {slider.name: None if value == default else value}
             is_current = value == now and fixed.items() <= values.items()

@@ -19,8 +19,8 @@ from kmeot_core.reading.points import Choices, table_of
 
 from ...catalog.clouds import OwnData, bytes_in
 from ...catalog.own_files import ChosenFile, Reading
+from ...live.request import Request
 from ..uploads import ROOM_TO_READ, UPLOADS, NoRoom
-from ..visitors import Request
 
 T = TypeVar("T")
 ROLES = "source", "target"

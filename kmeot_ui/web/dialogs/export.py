@@ -10,13 +10,15 @@ from kmeot_core.reading.files import File
 from ...engine.frames import Frame
 from ...engine.page import Files
 from ...engine.workbench import MissingUpload
+from ...live.request import Request
 from ...stored.sharing import experiment_of, link_query
 from ...two_clouds.exports.csv_tables import files_on_screen
+from ...two_clouds.exports.libraries import Script, notes_on_units, scripts_in_other_libraries
 from ...two_clouds.frame import CloudFrame
 from ...views.transport.page import TRANSPORT
 from ..component import mount
 from ..plain_text import say
-from ..visitors import VISITORS, Request, Visitor
+from ..visitors import VISITORS, Visitor
 from . import lifecycle
 
 # The browser fills these tabs itself, from what it has on screen.
@@ -136,10 +138,20 @@ def _buttons(title: str, files: Files) -> None:
 
 
 def _python(script: str, frame: Frame) -> None:
-    st.code(script, height=380)
-    st.download_button("Download the script", script, "kmeot_script.py", on_click="ignore")
+    about = "It solves at the present settings. The numbers of sweeps and curves are under Tables."
+    scripts = [Script("kmeot", script, [about]), *scripts_in_other_libraries(frame)]
     has_files = isinstance(frame, CloudFrame) and frame.own
-    st.caption(
-        "It solves at the present settings. The numbers of sweeps and curves are under Tables."
-        + (" Run it in the folder that holds your files." if has_files else "")
-    )
+    if units := "\n".join(notes_on_units(frame)):
+        say(units)
+    places = st.tabs([each.library for each in scripts]) if scripts[1:] else [st.container()]
+    for each, place in zip(scripts, places, strict=True):
+        with place:
+            notes = each.notes + ["Run it in the folder that holds your files."] * bool(
+                has_files and each.code
+            )
+            if notes:
+                say(" ".join(notes))
+            if each.code:
+                st.code(each.code, height=330)
+                name = f"{each.library.lower().replace('-', '_')}_script.py"
+                st.download_button("Download the script", each.code, name, on_click="ignore")

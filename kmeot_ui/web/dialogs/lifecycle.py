@@ -14,12 +14,12 @@ from kmeot_core import InputError
 from kmeot_core.reading.files import File
 
 from ...engine.workbench import Upload
+from ...live.request import Request
 from ...menu import script_of
 from ...stored.sharing import Opened, read_experiment
 from ..plain_text import say
 from ..streamlit_internals import forget_file, forget_session_files
 from ..uploads import Receipt, keep
-from ..visitors import Request
 
 T = TypeVar("T")
 

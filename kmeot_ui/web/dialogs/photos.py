@@ -9,9 +9,9 @@ from kmeot_core import InputError
 
 from ...catalog.photos import Photograph
 from ...engine.settings import parse_values
+from ...live.request import Request
 from ...views.colour.page import COLOUR, photos_on_screen
 from ..plain_text import say
-from ..visitors import Request
 from . import lifecycle
 
 _LABELS = {"source": "The photograph to recolour", "target": "The colours to take"}

@@ -13,8 +13,8 @@ from kmeot_core.reading.saved import is_saved_experiment
 
 from ...catalog.clouds import OwnData
 from ...catalog.own_files import ChosenFile
+from ...live.request import Request
 from ..plain_text import as_label, say
-from ..visitors import Request
 from . import lifecycle
 from .draft import ROLES, Draft, later, ticket
 from .split_form import split_form

@@ -5,8 +5,9 @@ import pytest
 from websockets.exceptions import InvalidStatus
 
 from kmeot_ui.engine.bounded_cache import BoundedCache
+from kmeot_ui.live.request import Request
 from kmeot_ui.views.transport.page import TRANSPORT
-from kmeot_ui.web.visitors import VISITORS, Request, Visitor
+from kmeot_ui.web.visitors import VISITORS, Visitor
 
 from harness import Guest, open_socket, serving
 

@@ -1,4 +1,4 @@
-"""The app's pictures of a solution, for notebooks."""
+"""The app's pictures of a solution, as Plotly figures."""
 
 from dataclasses import replace
 
@@ -7,16 +7,15 @@ import plotly.graph_objects as go
 
 from kmeot_core import Solution, solve_emd
 from kmeot_core.basics.checks import as_choice
+from kmeot_core.solution import fell_short
 
-from .catalog.clouds import Clouds
-from .catalog.methods import METHODS, status_short_of_convergence
-from .drawing.figures import figure
-from .drawing.palette import FIRST_PLACE, PALETTES, coloured
-from .two_clouds.scenes.map_scenes import Ground, arrow_scene, moved_scene
-from .two_clouds.scenes.plan_scenes import plan_order, plan_scene
-from .two_clouds.scenes.plane import Plane
-
-__all__ = ["plot"]
+from ..catalog.clouds import Clouds
+from ..catalog.methods import METHODS, status_short_of_convergence
+from ..drawing.figures import figure
+from ..drawing.palette import FIRST_PLACE, PALETTES, coloured
+from ..two_clouds.scenes.map_scenes import Ground, arrow_scene, moved_scene
+from ..two_clouds.scenes.plan_scenes import plan_order, plan_scene
+from ..two_clouds.scenes.plane import Plane
 
 
 def plot(solution: Solution, kind: str = "arrows", theme: str = "light") -> go.Figure:
@@ -70,7 +69,7 @@ def plot(solution: Solution, kind: str = "arrows", theme: str = "light") -> go.F
         draw = arrow_scene if kind == "arrows" else moved_scene
         scene = draw(title, solution, Ground(plane, np.full(len(plane.source), FIRST_PLACE + 2)))
     status = status_short_of_convergence(solution.method, solution.parameters)
-    drawn = figure(replace(scene, remark="" if solution.converged else status), None)
+    drawn = figure(replace(scene, remark=status if fell_short(solution.converged) else ""), None)
     drawn["data"] = [trace for trace in drawn["data"] if trace["x"]]
     drawn["layout"] |= {"paper_bgcolor": "paper", "plot_bgcolor": "paper", "font": {"color": "ink"}}
     return go.Figure(coloured(drawn, theme))

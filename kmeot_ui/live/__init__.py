@@ -1,0 +1,1 @@
+"""How a live board is answered, whoever carries its requests."""

@@ -1,0 +1,185 @@
+"""A board's requests, and what a server or a notebook remembers in order to answer them quickly.
+
+The board owns the settings and sends them all each time. Losing a `Responder` loses only time.
+"""
+
+import json
+import logging
+import secrets
+from base64 import b64encode
+from collections.abc import Callable, Mapping
+from functools import partial
+from itertools import count
+from threading import RLock
+from typing import Any, NamedTuple
+
+from kmeot_core import InputError
+from kmeot_core.reading.pair import notes_of
+
+from ..catalog.clouds import LIVE_POINTS
+from ..drawing.figures import figure
+from ..drawing.items import Chart, Item, Legend
+from ..drawing.overlay import Overlay
+from ..drawing.scene import Recolouring, Scene
+from ..drawing.wire import encode
+from ..engine.board_data import about_the_frame
+from ..engine.frames import Frame
+from ..engine.layout import Layout
+from ..engine.runner import Runner
+from ..engine.settings import parse_values
+from ..engine.workbench import MissingUpload, Workbench
+from ..stored.sharing import link_query
+from ..two_clouds.frame import CloudFrame
+from .request import Request
+
+Answer = dict[str, Any]
+
+_versions = count(1)
+_json = partial(json.dumps, separators=(",", ":"), allow_nan=False)
+_log = logging.getLogger(__name__)
+
+
+class _Shown(NamedTuple):
+    item: Item
+    encoded: dict[str, Any]
+
+
+class Responder:
+    def __init__(self, layouts: Mapping[str, Layout], runner: Runner) -> None:
+        self.token, self.layouts = secrets.token_urlsafe(24), layouts
+        self.lock = RLock()
+        self.bench = Workbench(runner=runner)
+        self.shown: dict[str, _Shown] = {}
+
+    def answer(self, request: Request) -> Answer:
+        """Return a frame for the browser, without the items that it holds already."""
+        page = request.page
+        values, notices = parse_values(request.values, page.settings)
+        unusable = [name for name in page.settings if name in request.values and name not in values]
+        with self.lock:
+            self.bench.upload, self.bench.pointer = request.upload, request.pointer
+            self.bench.on_screen = request.on_screen
+            self.bench.start_frame(at_rest=request.at_rest)
+            frame: Frame = page.frame(values, self.bench)
+            items = {
+                name: news
+                for name, item in frame.items.items()
+                if item is not None and (news := self._news(name, item, request.held.get(name)))
+            }
+            return {
+                "visitor": self.token,
+                "items": items,
+                "pattern": _new_pattern(frame, request.held.get("pattern")),
+                "stale": [name for name, item in frame.items.items() if item is None],
+                "progress": self.bench.progress,
+                "lacksExtras": bool(self.bench.extras.missing),
+                **about_the_frame(frame, self.layouts[page.name]),
+                "rejected": unusable + frame.rejected,
+                "notices": notices + frame.notices,
+                "files": _about_files(frame),
+                "proposal": encode(frame.proposal),
+                "link": link_query(page, frame, self.bench.upload),
+                "editable": frame.is_editable,
+                **_about_clouds(frame),
+            }
+
+    def advance(self, request: Request) -> tuple[Frame, float | None]:
+        """Do a slice of work for an export. Return the frame and its progress, None at the end."""
+        values, _ = parse_values(request.values, request.page.settings)
+        with self.lock:
+            self.bench.upload, self.bench.on_screen = request.upload, None
+            self.bench.start_frame(at_rest=True)
+            return request.page.frame(values, self.bench, with_sweeps=False), self.bench.progress
+
+    def advance_sweeps(self, request: Request) -> tuple[Frame, bool]:
+        """Do a slice of work on all that is on screen. Return the frame and whether it is whole."""
+        values, _ = parse_values(request.values, request.page.settings)
+        with self.lock:
+            self.bench.upload, self.bench.on_screen = request.upload, request.on_screen
+            self.bench.start_frame(at_rest=True)
+            frame = request.page.frame(values, self.bench)
+            return frame, self.bench.is_finished
+
+    def file(self, request: Request, name: str) -> Answer:
+        """Return an exported file. The browser asks again while the solves are unfinished."""
+        frame, progress = self.advance(request)
+        if progress is not None:
+            return {"unfinished": True}
+        files = {} if frame.refusal else request.page.exports(frame).files
+        if name not in files:
+            return {"error": "There is no result to download."}
+        return {"file": b64encode(files[name]()).decode()}
+
+    def enlarged(self, name: str, overlay: Overlay) -> Answer:
+        items = {name: shown.item for name, shown in self.shown.copy().items()}
+        item, legend = items.get(name), items.get("legend")
+        if not isinstance(item, Scene | Chart):
+            return {"error": "This panel has no picture yet."}
+        item = overlay.on(item) if isinstance(item, Scene) else item
+        return {"figure": figure(item, legend if isinstance(legend, Legend) else None)}
+
+    def _news(self, name: str, item: Item, held: object) -> dict[str, Any] | None:
+        """Return what a browser that holds this version lacks, with None for layers it has."""
+        before = self.shown.get(name)
+        if before is None or before.item != item:
+            encoded = encode(item) | {"version": before and before.encoded["version"]}
+            # A new result often looks just like the last, and then it need not be painted again.
+            if before is None or encoded != before.encoded:
+                encoded["version"] = next(_versions)
+            self.shown[name] = _Shown(item, encoded)
+        now = self.shown[name].encoded
+        if held == now["version"]:
+            return None
+        if before is None or held != before.encoded["version"] or "layers" not in now:
+            return now
+        had = dict(enumerate(before.encoded.get("layers", ())))
+        layers = [None if had.get(i) == layer else layer for i, layer in enumerate(now["layers"])]
+        return now | {"layers": layers}
+
+
+def as_text(request_id: int, work: Callable[[], Answer]) -> str:
+    """Return the JSON of an answer, which says so if the work has failed."""
+    head = {"id": request_id}
+    try:
+        return _json(head | work())
+    except MissingUpload:
+        return _json(head | {"uploadIsGone": True})
+    except InputError as error:
+        return _json(head | {"error": str(error)})
+    except Exception:
+        _log.exception("No answer could be made by %.2000r", work)
+        return _json(head | {"error": "These settings could not be solved. Try others."})
+
+
+def _new_pattern(frame: Frame, held: object) -> Answer | None:
+    """Return the pixels' numbers for the frame's recolourings, unless the browser has them."""
+    scenes = (item for item in frame.items.values() if isinstance(item, Scene))
+    for layer in (layer for scene in scenes for layer in scene.layers):
+        if isinstance(layer, Recolouring) and layer.pattern != held:
+            return {"name": layer.pattern, "numbers": encode(layer.numbers())}
+    return None
+
+
+def _about_files(frame: Frame) -> Answer | None:
+    if not isinstance(frame, CloudFrame) or (own := frame.own) is None:
+        return None
+    # A saved experiment has no files to read in another way.
+    concerns = [
+        {"text": each.text, "remedies": [way.action for way in each.remedies if own.reading]}
+        for each in own.source.concerns
+    ]
+    title = "How your files were read"
+    if scaling := own.source.scaling:
+        title += " and standardised" if scaling.kind == "standardise" else " and scaled"
+    return {"title": title, "notes": notes_of(own.source, own.target), "concerns": concerns}
+
+
+def _about_clouds(frame: Frame) -> Answer:
+    if not isinstance(frame, CloudFrame):
+        return {"live": True, "sample": None}
+    rows = frame.clouds.as_drawn.rows
+    return {
+        "live": frame.clouds.size <= LIVE_POINTS,
+        # The methods on screen decide how many of a file's rows there are for edits to name.
+        "sample": rows and f"{len(rows[0])} and {len(rows[1])}",
+    }
