@@ -23,7 +23,6 @@ CASES = [
 
 
 def rate(board, label):
-    board.get_by_role("button", name="Reset", exact=True).click()
     board.wait_for_selector('[data-extras="done"]', timeout=120_000)
     solved, _ = drag(board, slider(board, label).get_attribute("aria-label"))
     board.wait_for_selector('[data-extras="done"]', timeout=120_000)

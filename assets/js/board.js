@@ -27,21 +27,21 @@ const NOT_RECORDED =
 export class Board {
   /** @param {Component} component @param {Recording | null} recording */
   constructor(component, recording = null) {
-    const page = component.data;
+    const { data: page, host } = component;
     this.component = component;
     this.page = page;
     this.recording = recording;
     /** @type {StateDocument} */
     const ofTab =
       recording?.document ??
-      component.host?.document ??
+      host?.document ??
       tabDocument({ isSlide: isPresenting() && isInFrame });
     this.state = new PageState(page.lesson ? ofTab.scratchCopy() : ofTab, page);
     this.address = new Address(ofTab);
     const toServer = () => new WebSocket(socketAddress(new URL(page.frames, location.href)));
     /** Where its frames come from. */
     this.source =
-      recording?.playTo(this) ?? new Connection(component.host?.connect ?? toServer, this);
+      recording?.playTo(this) ?? new Connection(host?.connect ?? toServer, this, host?.depth);
     this.messages = new Messages(this.source);
     this.fileNotes = new FileNotes((action) => this.#mend(action));
     this.messages.node.append(this.fileNotes.node);

@@ -604,6 +604,7 @@ export interface Component {
   host?: {
     document: import("./state/document.js").StateDocument;
     connect(): import("./state/connection.js").Line;
+    depth: number;
     plotly(): Promise<string>;
   };
 }

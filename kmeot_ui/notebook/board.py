@@ -63,8 +63,9 @@ class Board(anywidget.AnyWidget):
     """A live page of the app, which `explore` makes."""
 
     _page = traitlets.Unicode().tag(sync=True)
-    # The settings that last settled, and the view that had them. The board's other views take them.
-    _settled = traitlets.Dict().tag(sync=True)
+    # The settings as a view last left them, for the board's other views. When this changes, marimo
+    # runs the cells that use the board again, which it would not do for a private name.
+    latest = traitlets.Unicode().tag(sync=True)
     # The open boards share their workers, which end with the last.
     _open: ClassVar[set["Board"]] = set()
     _pool: ClassVar[Pool]
@@ -143,10 +144,10 @@ class Board(anywidget.AnyWidget):
         if asked.keys() & {"file", "scripts"} or asked.get("refine"):
             wait(self._responder.bench.awaited, _WAIT_SECONDS, FIRST_COMPLETED)
         with ONE_BLAS_THREAD:
-            text = as_text(asked["id"], partial(self._answer, asked, message["view"]))
+            text = as_text(asked["id"], partial(self._answer, asked))
         self.send({"view": message["view"], "text": text})
 
-    def _answer(self, asked: dict[str, Any], view: str) -> Answer:
+    def _answer(self, asked: dict[str, Any]) -> Answer:
         if "plotly" in asked:
             plotly = files("plotly").joinpath("package_data/plotly.min.js")
             return {"code": plotly.read_text(encoding="utf-8")}
@@ -159,11 +160,7 @@ class Board(anywidget.AnyWidget):
             frame, progress = self._responder.advance(request)
             return self._scripts(frame) if progress is None else {"unfinished": True}
         self._newest = request
-        answer = self._responder.answer(request)
-        is_over = request.at_rest or answer["progress"] is None
-        if is_over and request.values != self._settled.get("values"):
-            self._settled = {"view": view, "values": request.values}
-        return answer
+        return self._responder.answer(request)
 
     def _scripts(self, frame: Frame) -> Answer:
         if frame.refusal:

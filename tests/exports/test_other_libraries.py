@@ -168,3 +168,18 @@ def test_the_advice_for_more_points_keeps_the_map(name):
     before = finish(method.start(few, values))
     after = finish(method.start(Clouds(problem, np.tile(sample.source_labels, 4)), scaled))
     assert_allclose(after.plan.reshape(4, 6, 2, 6).sum(axis=(0, 2)), before.plan, atol=4e-3)
+
+
+@pytest.mark.parametrize(
+    ("page", "values"),
+    [
+        ("transport", {"size": 10, "edits": "ms_0_1_2"}),
+        ("adaptation", {"size": 20, "extra": "partial"}),
+        ("one-dimension", {"count": 10}),
+        ("colour", {"pixels": 20}),
+    ],
+)
+def test_the_other_pages_scripts_find_their_own_points(page, values, capsys):
+    exec(script_of("POT", PAGES[page].frame(values, with_sweeps=False)).code, {})
+    differences = re.findall(r"differs by (.*)", capsys.readouterr().out)
+    assert len(differences) > 1 and max(map(float, differences)) < 1e-4

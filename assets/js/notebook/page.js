@@ -5,13 +5,15 @@ import { Board } from "../board.js";
 import { blank, StateDocument } from "../state/document.js";
 import { openPython } from "./python.js";
 
+// A notebook redraws its own status twice for each request, unless the next follows at once.
+const IN_FLIGHT = 3;
 const PATIENCE_MS = 4000;
 const NO_KERNEL = "Waiting for the notebook's kernel. If it was restarted, run this cell again.";
 
 /**
  * Only text passes between the frame and the notebook, whose objects are of another window.
  * @param {string} about The page, and the receipt for any points.
- * @param {string} latest The settings that the board has come to, or null.
+ * @param {string} latest The settings that the board has come to. It is empty at first.
  * @param {(text: string) => void} send
  * @returns {Inside}
  */
@@ -19,7 +21,7 @@ function startBoard(about, latest, send) {
   const { page, uploads } = JSON.parse(about);
   const opened = (/** @type {string} */ values) => ({
     ...page.preset,
-    values: JSON.parse(values) ?? page.preset.values,
+    values: values ? JSON.parse(values) : page.preset.values,
   });
   let silence = 0;
   /** @type {Line} */
@@ -48,6 +50,7 @@ function startBoard(about, latest, send) {
     host: {
       document: new StateDocument({ ...blank(), uploads }, null),
       connect: () => line,
+      depth: IN_FLIGHT,
       plotly: () => (plotly ??= fetchPlotly()),
     },
   });

@@ -2,8 +2,12 @@
 // notebook's width to itself, and neither's styles or keys reach the other.
 
 const LOOK_MS = 250;
+// The board's other views, and a reloaded notebook, get the settings once a drag pauses.
+const SHARE_AFTER_MS = 400;
 // The board's arrangements begin at these widths. It shrinks a little to keep the wider one.
 const WIDTHS = [900, 640];
+// An output whose height the notebook limits has about this much around the board.
+const MARGIN = 20;
 const LEAST_SCALE = 0.85;
 const [LEAST_HEIGHT, MOST_HEIGHT, SHARE_OF_THE_WINDOW] = [480, 700, 0.82];
 
@@ -11,6 +15,8 @@ const [LEAST_HEIGHT, MOST_HEIGHT, SHARE_OF_THE_WINDOW] = [480, 700, 0.82];
  * The part of anywidget's model that is used here.
  * @typedef {object} Model
  * @property {(name: string) => any} get
+ * @property {(name: string, value: string) => void} set
+ * @property {() => void} save_changes
  * @property {(message: object) => void} send
  * @property {(event: string, listener: (message: any) => void) => void} on
  * @property {(event: string, listener: (message: any) => void) => void} off
@@ -28,14 +34,17 @@ const probe = /** @type {CanvasRenderingContext2D} */ (
   document.createElement("canvas").getContext("2d", { willReadFrequently: true })
 );
 
+/** The styles of an element and of all around it, the nearest first. @param {Node | null} node */
+function* stylesAround(node) {
+  for (; node; node = node instanceof ShadowRoot ? node.host : node.parentNode)
+    if (node instanceof Element) yield getComputedStyle(node);
+}
+
 /** Notebooks name their themes in many ways, so the colour behind the view decides. @param {Node} view */
 function themeAround(view) {
-  /** @type {Node | null} */
-  let node = view;
-  for (; node; node = node instanceof ShadowRoot ? node.host : node.parentNode) {
-    if (!(node instanceof Element)) continue;
+  for (const { backgroundColor } of stylesAround(view)) {
     probe.clearRect(0, 0, 1, 1);
-    probe.fillStyle = getComputedStyle(node).backgroundColor;
+    probe.fillStyle = backgroundColor;
     probe.fillRect(0, 0, 1, 1);
     const [, green, , opacity] = probe.getImageData(0, 0, 1, 1).data;
     if (opacity > 128) return green < 128 ? "dark" : "light";
@@ -50,7 +59,10 @@ function fit(box, frame) {
   const width = Math.max(room, ...WIDTHS.filter((each) => room >= LEAST_SCALE * each));
   // Where each output has a window of its own, that window is as high as the output.
   const allowed = window.top === window ? SHARE_OF_THE_WINDOW * innerHeight : MOST_HEIGHT;
-  const height = Math.round(Math.min(Math.max(allowed, LEAST_HEIGHT), MOST_HEIGHT));
+  const limits = [...stylesAround(box)]
+    .filter(({ maxHeight }) => maxHeight.endsWith("px"))
+    .map(({ maxHeight }) => parseFloat(maxHeight) - MARGIN);
+  const height = Math.round(Math.max(Math.min(allowed, MOST_HEIGHT, ...limits), LEAST_HEIGHT));
   box.style.height = `${height}px`;
   Object.assign(frame.style, {
     width: `${width}px`,
@@ -76,6 +88,25 @@ function render({ styles, script }, model, el) {
   /** @type {Inside | undefined} */
   let inside;
   let view = "";
+  /** This view's settings, as they were when it last agreed with the board's other views. */
+  let shared = "";
+  /** Those of its last request. */
+  let asked = "";
+  let sharing = 0;
+
+  const share = () => {
+    if (!inside || inside.values() === shared) return;
+    shared = inside.values();
+    model.set("latest", shared);
+    model.save_changes();
+  };
+  const send = (/** @type {string} */ text) => {
+    model.send({ view, text });
+    if (inside?.values() === asked) return;
+    asked = inside?.values() ?? "";
+    clearTimeout(sharing);
+    sharing = setTimeout(share, SHARE_AFTER_MS);
+  };
 
   const follow = () => {
     const [root, theme] = [frame.contentDocument?.documentElement, themeAround(el)];
@@ -85,13 +116,13 @@ function render({ styles, script }, model, el) {
   // A frame loads afresh whenever the notebook moves its cell.
   frame.onload = () => {
     const page = /** @type {Document} */ (frame.contentDocument);
-    const values = inside?.values() ?? JSON.stringify(model.get("_settled").values ?? null);
+    const values = inside?.values() ?? model.get("latest");
     view = Math.random().toString(36).slice(2);
     follow();
     add(page, "style", styles);
     add(page, "script", script);
-    const send = (/** @type {string} */ text) => model.send({ view, text });
     inside = Reflect.get(frame.contentWindow ?? {}, "startBoard")(model.get("_page"), values, send);
+    shared = inside?.values() ?? "";
   };
 
   /** @type {Record<string, (message: any) => void>} */
@@ -100,9 +131,10 @@ function render({ styles, script }, model, el) {
       if (message.isClosed) close();
       else if (message.view === view) inside?.receive(message.text);
     },
-    "change:_settled": () => {
-      const settled = model.get("_settled");
-      if (settled.view !== view) inside?.open(JSON.stringify(settled.values));
+    "change:latest": () => {
+      if (!inside || model.get("latest") === shared) return;
+      inside.open(model.get("latest"));
+      shared = inside.values();
     },
   };
   const timer = setInterval(follow, LOOK_MS);

@@ -32,20 +32,24 @@ function pauseBeforeRefining(frame, asked) {
 }
 
 /**
- * Asks a server or a kernel for frames: one request in flight, always for the newest
- * settings. While a frame is unfinished it asks again, and the server works only while asked.
+ * Asks a server or a kernel for frames, always for the newest settings. While a frame is unfinished
+ * it asks again, and the other side works only while asked.
  */
 export class Connection {
-  /** @param {() => Line} connect @param {Asker} asker */
-  constructor(connect, asker) {
+  /**
+   * @param {() => Line} connect @param {Asker} asker
+   * @param {number} depth How many requests a drag may have in flight.
+   */
+  constructor(connect, asker, depth = 1) {
     this.connect = connect;
+    this.depth = depth;
     this.asker = asker;
     this.count = 0;
     this.timer = 0;
-    /** Whether the settings have changed since the request in flight. */
+    /** Whether the settings have changed since the last request. */
     this.isBehind = false;
-    /** @type {Asked | null} */
-    this.flight = null;
+    /** The requests whose answers are still wanted, the oldest first. @type {Asked[]} */
+    this.flights = [];
     /** @type {Line | null} */
     this.socket = null;
     /** The version of each item on screen, which need not be sent again. @type {Asked["held"]} */
@@ -61,7 +65,8 @@ export class Connection {
   /** The settings have changed. A refinement in flight is dropped, and a move is waited for. */
   ask() {
     this.isBehind = true;
-    if (!this.flight || this.flight.refine) this.#send({ refine: false });
+    this.flights = this.flights.filter(({ refine }) => !refine);
+    if (this.flights.length < this.depth) this.#send({ refine: false });
   }
 
   /**
@@ -110,7 +115,7 @@ export class Connection {
 
   stop() {
     this.isBehind = false;
-    this.flight = null;
+    this.flights = [];
     clearTimeout(this.timer);
   }
 
@@ -122,15 +127,20 @@ export class Connection {
 
   /** @param {{ refine: boolean }} how */
   #send({ refine }) {
-    this.stop();
-    this.flight = { ...this.asker.request(), held: this.held, refine, id: ++this.count };
+    this.isBehind = false;
+    clearTimeout(this.timer);
+    const asked = { ...this.asker.request(), held: this.held, refine, id: ++this.count };
+    this.flights.push(asked);
     this.socket ??= this.#open();
-    if (this.socket.readyState === WebSocket.OPEN) this.socket.send(JSON.stringify(this.flight));
+    if (this.socket.readyState === WebSocket.OPEN) this.socket.send(JSON.stringify(asked));
   }
 
   #open() {
     const socket = this.connect();
-    socket.onopen = () => this.#send({ refine: false });
+    socket.onopen = () => {
+      this.stop();
+      this.ask();
+    };
     socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
     socket.onclose = () => this.#reconnect();
     return socket;
@@ -138,7 +148,7 @@ export class Connection {
 
   /** An idle tab comes back too, unseen: the server keeps uploads for those that are connected. */
   #reconnect() {
-    if (this.flight) this.asker.showOffline();
+    if (this.flights.length) this.asker.showOffline();
     this.stop();
     this.socket = null;
     this.held = {};
@@ -151,19 +161,21 @@ export class Connection {
   #receive(message) {
     this.errands.get(message.id)?.(message);
     this.errands.delete(message.id);
-    const [asked, isSuperseded] = [this.flight, this.isBehind];
-    if (!asked || message.id !== asked.id) return;
-    this.stop();
+    const place = this.flights.findIndex(({ id }) => id === message.id);
+    if (place < 0) return;
+    const asked = this.flights[place];
+    this.flights = this.flights.slice(place + 1);
+    const isSuperseded = this.isBehind || this.flights.length > 0;
     /** @type {Answer} */
     const answer = message;
     const frame = "items" in answer ? answer : null;
     for (const [name, item] of Object.entries(frame?.items ?? {})) this.held[name] = item.version;
     if (frame?.pattern) this.held.pattern = frame.pattern.name;
     // The next request leaves first, so that the server solves while the browser paints.
-    if (isSuperseded && !asked.link) this.#send({ refine: false });
+    if (this.isBehind && !asked.link) this.#send({ refine: false });
     if (frame) this.#complete(frame);
     this.asker.show(answer, asked, isSuperseded);
-    const pause = frame && !this.flight ? pauseBeforeRefining(frame, asked) : null;
+    const pause = frame && !this.flights.length ? pauseBeforeRefining(frame, asked) : null;
     if (pause === null) return;
     this.timer = setTimeout(() => this.#send({ refine: true }), pause);
   }
