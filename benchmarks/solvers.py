@@ -1,6 +1,6 @@
 """The solvers beside cvxpy and POT: python -m benchmarks.solvers [PART ...]
 
-The parts are targets, corners, growth and drafts.
+The parts are targets, corners, growth, drafts and penalties.
 
 Each figure is the median, over fresh draws, of a ratio between two runs on the same clouds. Our
 times include the cost and Gram matrices; POT's include the cost matrix.
@@ -16,6 +16,7 @@ import numpy as np
 import ot
 from threadpoolctl import threadpool_limits
 
+from examples.regularizers import laplacian, total_variation
 from kmeot_core import Problem, Solution, datasets, hot_da, solve_emd, solve_kme, solve_sinkhorn
 from kmeot_core.baselines.sinkhorn import default_epsilon
 from kmeot_core.hierarchical.pipeline import Options, Pipeline
@@ -204,13 +205,28 @@ def drafts():
     )
 
 
+def penalties():
+    laplacian(Problem(np.arange(9), np.arange(9)))
+    for size, dimension in ((50, 2), (100, 2), (200, 2), (50, 10)):
+        for method in (laplacian, total_variation):
+            samples = (
+                datasets.gaussians(size, dimension=dimension, seed=seed) for seed in range(3)
+            )
+            problems = [Problem(sample.source, sample.target) for sample in samples]
+            ours, exact = (
+                np.median([timed(partial(solve, problem))[0] for problem in problems])
+                for solve in (method, solve_emd)
+            )
+            print(f"{method.title}, {size} x {dimension}: {ours:.2f} s, {ours / exact:.0f} of EMD")
+
+
 def main():
     threadpool_limits(1)
     # So that no timed run pays for an import.
     for form in FORMS:
         against_cvxpy(form, 1e-2, partial(moons, 10))
     hot_step_against_cold(True, 20, None)
-    parts = {part.__name__: part for part in (targets, corners, growth, drafts)}
+    parts = {part.__name__: part for part in (targets, corners, growth, drafts, penalties)}
     for name in sys.argv[1:] or parts:
         parts[name]()
 

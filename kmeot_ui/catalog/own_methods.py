@@ -26,7 +26,7 @@ from .method import LEAST_COST, Method, written
 from .methods import COUPLINGS, METHODS
 
 VARIABLE = "KMEOT_METHODS"
-# cvxpy takes about a second here, and ten times as long at twice the size.
+# In two dimensions cvxpy takes under a second here, and ten times as long at twice the size.
 _MOST_FOR_A_PENALTY = 100
 _LONGEST_MESSAGE = 200
 _STOPS = 100

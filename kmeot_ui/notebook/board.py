@@ -64,8 +64,8 @@ class Board(anywidget.AnyWidget):
 
     _page = traitlets.Unicode().tag(sync=True)
     # The settings as a view last left them, for the board's other views. When this changes, marimo
-    # runs the cells that use the board again, which it would not do for a private name.
-    latest = traitlets.Unicode().tag(sync=True)
+    # runs the cells that use the board again.
+    _latest = traitlets.Unicode().tag(sync=True)
     # The open boards share their workers, which end with the last.
     _open: ClassVar[set["Board"]] = set()
     _pool: ClassVar[Pool]

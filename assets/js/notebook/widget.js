@@ -97,7 +97,7 @@ function render({ styles, script }, model, el) {
   const share = () => {
     if (!inside || inside.values() === shared) return;
     shared = inside.values();
-    model.set("latest", shared);
+    model.set("_latest", shared);
     model.save_changes();
   };
   const send = (/** @type {string} */ text) => {
@@ -116,7 +116,7 @@ function render({ styles, script }, model, el) {
   // A frame loads afresh whenever the notebook moves its cell.
   frame.onload = () => {
     const page = /** @type {Document} */ (frame.contentDocument);
-    const values = inside?.values() ?? model.get("latest");
+    const values = inside?.values() ?? model.get("_latest");
     view = Math.random().toString(36).slice(2);
     follow();
     add(page, "style", styles);
@@ -131,9 +131,9 @@ function render({ styles, script }, model, el) {
       if (message.isClosed) close();
       else if (message.view === view) inside?.receive(message.text);
     },
-    "change:latest": () => {
-      if (!inside || model.get("latest") === shared) return;
-      inside.open(model.get("latest"));
+    "change:_latest": () => {
+      if (!inside || model.get("_latest") === shared) return;
+      inside.open(model.get("_latest"));
       shared = inside.values();
     },
   };
