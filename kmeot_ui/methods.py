@@ -10,7 +10,6 @@ from numbers import Integral, Real
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from kmeot_core import InputError, Problem, Solution, solve_regularized
 from kmeot_core.basics.checks import Array, as_numbers
@@ -49,16 +48,16 @@ class OwnMethod:
 
     @property
     def __signature__(self) -> inspect.Signature:
-        """`assess` hands the labels only to a solver that names them."""
+        """What a call takes. `assess` hands the labels only to a solver that names them."""
         names = ["problem", *(["labels"] if "labels" in self.inputs else []), *self.sliders]
         kind = inspect.Parameter.POSITIONAL_OR_KEYWORD
         return inspect.Signature([inspect.Parameter(name, kind) for name in names])
 
-    def __call__(
-        self, problem: Problem, labels: ArrayLike | None = None, **settings: Any
-    ) -> Solution:
+    def __call__(self, *in_order: Any, **by_name: Any) -> Solution:
         """Solve a problem, with each slider at its default unless it is given."""
-        settings = {name: each.default for name, each in self.sliders.items()} | settings
+        settings: dict[str, Any] = {name: each.default for name, each in self.sliders.items()}
+        settings |= {**self.__signature__.bind_partial(*in_order).arguments, **by_name}
+        problem, labels = settings.pop("problem"), settings.pop("labels", None)
         part = weighted_part(problem)
         given: dict[str, Any] = {"problem": part} if "problem" in self.inputs else {}
         if "labels" in self.inputs:
@@ -152,11 +151,13 @@ def own_method(
     name = getattr(function, "__name__", "").lower()
     if title and not _NAME.fullmatch(name):
         name = re.sub(r"[^a-z0-9]+", "_", title.lower()).strip("_")
+    if name in ("", "<lambda>"):
+        raise InputError("This function has no name of its own. Give it one with title=.")
     for each in (name, *sliders):
         if not _NAME.fullmatch(each):
             raise InputError(
                 f"{each!r} cannot name a method or a slider. Use up to 29 small letters from a to "
-                "z, digits and underscores. A lambda takes its name from title=."
+                "z, digits and underscores."
             )
     parameters = inspect.signature(function).parameters
     inputs = tuple(each for each in _INPUTS if each in parameters)
@@ -178,7 +179,7 @@ def _check_parameters(
             f"{name} needs a parameter named plan, if it is a penalty, or else one named problem."
         )
     for key in sliders:
-        if key not in parameters or key in inputs:
+        if key not in parameters or key in _INPUTS:
             raise InputError(f"{name} has no parameter {key} for a slider to set.")
     for key, each in parameters.items():
         is_starred = each.kind in (each.VAR_POSITIONAL, each.VAR_KEYWORD)

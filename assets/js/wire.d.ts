@@ -274,6 +274,7 @@ export interface Refusal {
   kind: "Refusal";
   message: string;
   offers: Record<string, Values>;
+  tone: Sentence["tone"];
 }
 export interface Suggestion {
   kind: "Suggestion";

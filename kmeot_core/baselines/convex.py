@@ -10,12 +10,16 @@ from scipy.sparse import eye_array
 from ..basics.checks import Array, InputError, Mask
 from ..basics.process_settings import quietly
 from ..out_of_sample import no_map
-from ..problem import Problem, marginal_error, paid
+from ..problem import Problem, marginal_error, paid, weighted_part, whole_plan
 from ..solution import Solution
+from .emd import exact_plan
 
 MAX_REGULARIZED_PAIRS = 40_000
 # Where a norm is 0 at the optimum, Clarabel often stalls short of its default of 1e-8.
 _TOLERANCES = dict.fromkeys(("tol_feas", "tol_gap_rel", "tol_gap_abs"), 1e-6)
+# It loses the usual costs beside those that are this many times as large, as a stray row's are.
+_DEAREST = 1e4
+_TRACE = 1e-6  # An interior point leaves some mass on every pair.
 
 
 def solve_regularized(problem: Problem, penalty: Callable[[Any], Any]) -> Solution:
@@ -68,38 +72,39 @@ def solve_regularized(problem: Problem, penalty: Callable[[Any], Any]) -> Soluti
         )
     import cvxpy as cp
 
+    part = weighted_part(problem)
+    # Taking EMD's potentials off the cost changes no best coupling, and leaves only what decides.
+    reduced = exact_plan(part.source_weights, part.target_weights, part.cost_matrix).reduced.cost
+    cost = whole_plan(problem, reduced)
     is_usable = np.isfinite(problem.cost_matrix) & (np.outer(a, b) > 0)
     # Clarabel's tolerances are absolute, so it gets masses and costs of about 1.
-    count, unit = math.sqrt(np.count_nonzero(a) * np.count_nonzero(b)), problem.scales.contrast
+    count, unit = math.sqrt(reduced.size), problem.scales.contrast
     masses = cp.Variable(is_usable.sum(), nonneg=True)
     to_pairs = eye_array(is_usable.size, format="csc")[:, is_usable.ravel()] / count
     plan = cp.reshape(to_pairs @ masses, is_usable.shape, order="C")
-    cost, price = _reduced(problem.cost_matrix, is_usable)[is_usable], _checked(penalty(plan))
+    price = _checked(penalty(plan))
     marginals = [
         count * cp.sum(plan, axis=axis)[weights > 0] == count * weights[weights > 0]
         for axis, weights in ((1, a), (0, b))
     ]
-    program = cp.Problem(cp.Minimize((cost @ masses + count * price) / unit), marginals)
-    _minimise(program)
-    found = _as_coupling(np.maximum(plan.value, 0), a, b, is_usable)
+    # A plan that avoids the dearest pairs at a lower price is optimal at their true price too.
+    for cap in (_DEAREST * unit, math.inf):
+        objective = (np.minimum(cost[is_usable], cap) @ masses + count * price) / unit
+        converged = _minimise(cp.Problem(cp.Minimize(objective), marginals))
+        if plan.value[cost > cap].sum() < _TRACE:
+            break
+    is_used = is_usable & (cost <= cap)
+    found = _as_coupling(np.maximum(plan.value, 0) * is_used, a, b, is_used)
     return Solution(
         problem,
         "regularized",
         found,
         objective=paid(problem.cost_matrix, found) + float(np.squeeze(price.value)),
-        converged=program.status == cp.OPTIMAL and marginal_error(problem, found) < 1e-6,
+        converged=converged and marginal_error(problem, found) < 1e-5,
         gap=None,
         parameters={},
         out_of_sample=no_map("This regularized"),
     )
-
-
-def _reduced(cost: Array, is_usable: Mask) -> Array:
-    """Take each row's and then each column's least cost off it, which changes no best coupling."""
-    cost = np.where(is_usable, cost, 0)
-    for axis in (1, 0):
-        cost = cost - cost.min(axis, keepdims=True, where=is_usable, initial=cost.max())
-    return cost
 
 
 def _checked(price: Any) -> Any:
@@ -120,7 +125,8 @@ def _checked(price: Any) -> Any:
     return price
 
 
-def _minimise(program: Any) -> None:
+def _minimise(program: Any) -> bool:
+    """Solve for the variables in place, and say whether Clarabel reached its tolerances."""
     import cvxpy as cp
 
     try:
@@ -132,9 +138,10 @@ def _minimise(program: Any) -> None:
         ) from None
     if program.status not in cp.settings.SOLUTION_PRESENT:
         raise InputError(
-            "No coupling has a finite cost and penalty. Check the penalty's domain and its weight, "
-            "and any forbidden pairs."
+            "No coupling with a finite penalty was found. Check the penalty's domain, and give it "
+            "a weight that brings it near to the cost."
         )
+    return bool(program.status == cp.OPTIMAL)
 
 
 def _as_coupling(plan: Array, a: Array, b: Array, is_usable: Mask) -> Array:

@@ -48,6 +48,7 @@ class Refusal:
 
     message: str
     offers: dict[str, dict[str, Any]] = field(default_factory=dict)
+    tone: Tone = "plain"
 
 
 @dataclass(frozen=True)

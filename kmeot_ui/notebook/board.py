@@ -100,10 +100,7 @@ class Board(anywidget.AnyWidget):
 
         It waits for whatever is still being solved. A method that failed is left out.
         """
-        request = self._newest
-        while (step := self._responder.advance(request))[1] is not None:
-            self._responder.bench.wait()
-        if (frame := step[0]).refusal:
+        if (frame := self._finished_frame()).refusal:
             raise InputError(frame.refusal)
         if not isinstance(frame, CloudFrame):
             return {}
@@ -134,6 +131,17 @@ class Board(anywidget.AnyWidget):
             # Not every notebook removes the views of a widget that closes.
             self.send({"isClosed": True})
         super().close()
+
+    def _finished_frame(self) -> Frame:
+        request, responder = self._newest, self._responder
+        try:
+            while (step := responder.advance(request))[1] is not None:
+                responder.bench.wait()
+        except KeyboardInterrupt:  # An interrupted solver cannot go on, so it must start again.
+            responder.bench.stop()
+            self._responder = Responder(responder.layouts, responder.bench.runner)
+            raise
+        return step[0]
 
     @property
     def _values(self) -> Values:

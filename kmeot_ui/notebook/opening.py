@@ -20,6 +20,7 @@ from ..engine.settings import OWN, Choice, Scaled, Values
 from ..engine.workbench import Workbench
 from ..menu import LAYOUTS, WITH_OWN_METHODS, layouts_with
 from ..two_clouds.verdicts import listed
+from ..views.regularizers.settings import COLUMNS
 
 # These need the server, or the whole screen.
 _LEFT_OUT = ("files", "photos", "present")
@@ -101,6 +102,16 @@ def _parsed(given: Mapping[str, Any], layout: Layout) -> dict[str, Any]:
     return values | pins
 
 
+def _methods_settings(frame: Frame) -> list[str]:
+    return [name for names in frame.settings_of.values() for name in names]
+
+
+def _without_effect_in_the_gallery(frame: Frame) -> set[str]:
+    if frame.values.get("view") != "gallery":
+        return set()
+    return {*COLUMNS, *_methods_settings(frame)} - {*frame.active}
+
+
 def opening_values(layout: Layout, own: OwnData | None, given: Values) -> dict[str, Any]:
     """Return the settings to open with, or refuse any that the page would drop."""
     page, choice = layout.page, layout.page.data_choice
@@ -116,6 +127,10 @@ def opening_values(layout: Layout, own: OwnData | None, given: Values) -> dict[s
                 f"{unused[0]} shapes only generated data. To sample your points, give {ROWS.name}."
             )
     frame = idle_frame(layout, values, own)
+    if unused := sorted(chosen.keys() & _without_effect_in_the_gallery(frame)):
+        if "view" in chosen:
+            raise InputError(f'The gallery sets {unused[0]} itself. Drop it, or give view="none".')
+        frame = idle_frame(layout, values := values | {"view": "none"}, own)
     if frame.refusal or frame.notices:
         fault = frame.refusal or frame.notices[0].replace(", so it is back at its default", "")
         raise InputError(
@@ -131,5 +146,8 @@ def settings_in_use(layout: Layout, values: Values, own: OwnData | None) -> dict
     """Return the settings that bear on the picture, as `explore` takes them."""
     frame = idle_frame(layout, values, own)
     names = [*layout.controls_in_use(frame), *filter(frame.values.get, _WITHOUT_A_CONTROL)]
-    found = {name: argument(frame.values, name) for name in names}
+    # `solutions` has these methods even in a view that shows only one of them.
+    names += [*_methods_settings(frame), *filter(frame.values.get, COLUMNS)]
+    in_effect = frame.values.keys() - _without_effect_in_the_gallery(frame)
+    found = {name: argument(frame.values, name) for name in names if name in in_effect}
     return {name: value for name, value in found.items() if (name, value) != ("data", OWN)}

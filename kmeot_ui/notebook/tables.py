@@ -1,12 +1,13 @@
 """A notebook's arrays and data frames as the tables that a page takes from files."""
 
 from collections.abc import Hashable
+from numbers import Integral
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from kmeot_core import InputError, Problem, Table, read_pair
-from kmeot_core.basics.checks import Array, ColumnNames, column_names, in_row_order
+from kmeot_core.basics.checks import Array, ColumnNames, column_names, in_row_order, row_index
 from kmeot_core.classes import label_texts
 from kmeot_core.reading.table import typed_labels
 
@@ -20,7 +21,7 @@ class Cloud(NamedTuple):
 
 
 def _names_a_column(given: object) -> bool:
-    return isinstance(given, str)
+    return isinstance(given, str | Integral)
 
 
 def _without_named_columns(cloud: Cloud, side: str, every_name: set[Hashable]) -> Cloud:
@@ -35,7 +36,9 @@ def _without_named_columns(cloud: Cloud, side: str, every_name: set[Hashable]) -
     if every_name.isdisjoint(present):
         return Cloud(cloud.points, labels, weights)
     coordinates = [name for name in present if name not in every_name]
-    return Cloud(cloud.points[coordinates], labels, weights)
+    is_pandas = row_index(cloud.points) is not None
+    points = cloud.points[coordinates] if is_pandas else cloud.points.select(coordinates)
+    return Cloud(points, labels, weights)
 
 
 def _table(side: str, cloud: Cloud, problem: Problem, points: Array, weights: Array) -> Table:

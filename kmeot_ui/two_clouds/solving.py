@@ -113,13 +113,14 @@ def solve_or_refuse(
             method, frame, bench, live=live
         )
     except InputError as error:
-        return Refusal(str(error))
+        return Refusal(str(error), tone="warning")
     return work if isinstance(work, Refusal) else unless_slow(method, work, bench)
 
 
 def unless_slow(method: Method, work: Work[Solution], bench: Workbench) -> Work[Solution] | Refusal:
     if method.owner and work.result is None and bench.seconds_at_rest > _SLOW_SECONDS:
-        return Refusal(f"{method.title} is still solving, after {bench.seconds_at_rest:.0f} s.")
+        said = f"{method.title} is still solving, after {bench.seconds_at_rest:.0f} s."
+        return Refusal(said, tone="busy")
     return work
 
 

@@ -117,6 +117,9 @@ class Pool(Runner):
         in_need = {None, *(job.task.owner for order in self._open() for job in order.jobs)}
         for post in self._posts:
             if post.owner not in in_need and post.job is None:
+                # Its paused jobs start again, on whichever worker their owner gets next.
+                for job in [job for job in self._claims if job.task.owner == post.owner]:
+                    del self._claims[job]
                 post.owner = owner
                 return
         self._add(_Post(set(Weight), owner))

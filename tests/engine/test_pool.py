@@ -11,7 +11,7 @@ import pytest
 
 from kmeot_core import InputError
 from kmeot_ui.engine.runner import Order, Weight
-from kmeot_ui.engine.work import Task
+from kmeot_ui.engine.work import Owner, Task
 from kmeot_ui.menu import LAYOUTS
 from kmeot_ui.recording.grid import grid_of
 from kmeot_ui.recording.recorder import Recorder
@@ -20,7 +20,8 @@ from kmeot_ui.workers.pool import Pool
 
 @pytest.fixture(scope="module")
 def pool():
-    return Pool(1)
+    yield (made := Pool(1))
+    made.close()
 
 
 # The tasks are made inside functions, so that they travel whole and no worker imports this file.
@@ -184,3 +185,19 @@ worker.take(Turn(frozenset()), lambda seconds: None)
     command = [sys.executable, "-c", script]
     ended = subprocess.run(command, start_new_session=True, capture_output=True, text=True)
     assert ended.returncode == 0, ended.stderr
+
+
+def test_a_paused_job_goes_on_after_its_owners_worker_went_to_another(pool, tmp_path):
+    def of(name, steps):
+        return noting(tmp_path / name, name, steps)._replace(owner=Owner(name, name))
+
+    order, jobs = order_of(pool, [of("a", 30)])
+    wait_until((tmp_path / "a").exists)
+    pool.place(order, [], 0)
+    wait_until(lambda: all(post.job is None for post in pool._posts))
+    other = order_of(pool, [of("b", 600)])
+    assert len(pool._posts_of(Owner("a", "a"))) == 0
+    pool.place(order, jobs, math.inf)
+    order.done.result(60)
+    assert jobs[0].result == "a" and not other[0].done.done()
+    pool.place(other[0], [], 0)

@@ -40,7 +40,7 @@ def test_an_example_minimises_its_formula(name, random_problem):
         terms = map(cp.sum_squares, gaps) if name == "laplacian" else map(cp.norm, gaps)
         return 2 * sum(terms) * (1 if name == "laplacian" else radius) / len(edges)
 
-    solution = declared(problem, weight=2)
+    solution = declared(problem, 2)
     assert solution.objective == pytest.approx(plan_optimum(problem, penalty), rel=1e-5)
     assert solution.converged and solution.gap is None and solution.parameters == {"weight": 2}
 

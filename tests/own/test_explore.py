@@ -10,6 +10,7 @@ import weakref
 import nbformat
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 from nbclient import NotebookClient
 from numpy.testing import assert_allclose
@@ -70,6 +71,35 @@ def test_the_solutions_are_finished_and_for_what_is_on_screen():
 def test_every_page_opens_and_takes_its_own_settings_back(page):
     board = explore(page=page)
     assert explore(page=page, **board.settings).settings == board.settings != {}
+
+
+@pytest.mark.parametrize("view", [{}, {"view": "map"}, {"view": "curves"}])
+def test_on_regularizers_a_given_setting_is_used_and_comes_back(view):
+    page = {"page": "regularizers"}
+    board = explore(**page, **view, size=8, epsilon=0.5, third="none", fourth="kme-separable")
+    again = explore(**page, **board.settings).solutions
+    assert again.keys() == board.solutions.keys()
+    assert again["sinkhorn"].parameters["epsilon"] == 0.5
+
+
+def test_an_interrupted_solve_starts_again(monkeypatch):
+    def interrupted(*given):
+        raise KeyboardInterrupt
+
+    board = explore(size=8, form="separable")
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr("kmeot_ui.two_clouds.solving.target_potential", interrupted)
+        _ = board.solutions
+    assert board.solutions["kme"].converged
+
+
+@pytest.mark.parametrize("kind", [pd.DataFrame, pa.table])
+def test_a_column_of_labels_is_found_by_any_name(kind):
+    names = [0, 1, 2] if kind is pd.DataFrame else ["u", "v", "kind"]
+    source = kind(dict(zip(names, [*MOONS.source.T, MOONS.source_labels], strict=True)))
+    ours, _ = explore(source, MOONS.target, labels=names[2]).tables
+    assert_allclose(ours.points, MOONS.source)
+    assert_allclose(ours.labels, MOONS.source_labels)
 
 
 def test_settings_bring_back_edits_and_a_width_for_each_cloud():
@@ -142,6 +172,7 @@ def test_a_closed_board_still_answers_and_is_then_freed():
         ((), {"sigma": 1e9}, "for these points"),
         ((), {"page": "lessons"}, "Choose one of"),
         ((), {"picture": "compare"}, "Choose one of"),
+        ((), {"page": "regularizers", "view": "gallery", "epsilon": 1}, "sets epsilon itself"),
         ((), {"data": "own"}, "Give a source"),
         ((), {"labels": [0, 1]}, "both a source and a target"),
         ((), {"methods": [len]}, "@own_method"),

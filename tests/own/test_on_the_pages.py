@@ -208,6 +208,8 @@ def test_a_solve_that_nobody_wants_is_ended_and_so_is_a_closed_pool(monkeypatch)
     while len(started) < 2:
         time.sleep(0.01)
     assert not busy.is_running()
+    idle, deadline = psutil.Process(started[1]._process.pid), time.monotonic() + 60
     pool.close()
-    started[1]._process.join(60)
-    assert not started[1]._process.is_alive()
+    while idle.is_running():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)

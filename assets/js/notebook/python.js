@@ -16,6 +16,7 @@ export async function openPython(board) {
   const bar = element(
     "div",
     { class: "toolbar" },
+    element("b", {}, "This problem in Python"),
     tabs,
     copy,
     button("Close", () => dialog.close()),

@@ -31,7 +31,12 @@ export function refusal(item, board) {
   const offers = Object.entries(item.offers).map(([label, values]) =>
     button(label, () => board.set(values)),
   );
-  return element("div", { class: "refusal" }, element("p", {}, item.message), ...offers);
+  return element(
+    "div",
+    { class: "refusal" },
+    element("p", { class: item.tone }, item.message),
+    ...offers,
+  );
 }
 
 /**

@@ -94,7 +94,7 @@ def _at_equal_smoothing(
     try:
         found = want_at_spread(method, frame.values[SMOOTHING.name], frame, bench.solves)
     except InputError as error:
-        return Refusal(str(error))
+        return Refusal(str(error), tone="warning")
     if found is None:
         return unless_slow(method, Work(), bench)
     frame.own_values[method.name], frame.solutions[method.name] = found

@@ -155,7 +155,7 @@ def _best_of_each(sweeps: Mapping[str, Iterable[Cell | None]]) -> str:
 
 def _unless_all_failed(cells: list[Cell | None], scene: Scene) -> Scene | Refusal:
     faults = [cell.fault if cell else "" for cell in cells]
-    return Refusal(faults[0]) if all(faults) else scene
+    return Refusal(faults[0], tone="warning") if all(faults) else scene
 
 
 def _strips(lineup: Lineup, frame: CloudFrame, bench: Workbench) -> Sentence:

@@ -38,6 +38,17 @@ def test_the_marginals_are_exact_and_the_plan_ignores_units(seed, power, distanc
     assert_allclose(solution.plan, usual.plan, atol=1e-3)
 
 
+@pytest.mark.parametrize("far", [2e4, 1e7])
+@pytest.mark.parametrize("targets", [8, 11])
+def test_a_stray_row_in_each_cloud_does_not_throw_it(far, targets):
+    """With unequal clouds some mass has to make the long trip."""
+    random = np.random.default_rng(0)
+    problem = Problem(*(np.r_[random.normal(size=(n, 2)), [[far, 0]]] for n in (8, targets)))
+    solution = solve_regularized(problem, lambda plan: 25 * cp.sum_squares(plan))
+    assert solution.converged and solution.marginal_error < 1e-6
+    assert_allclose(solution.plan, solve_quadratic(problem, 50).plan, atol=1e-3)
+
+
 def test_a_forbidden_pair_is_never_used():
     problem = Problem.from_cost([[0, 5, 1], [1, np.inf, 1], [2, 2, 2]])
     solution = solve_regularized(problem, lambda plan: 100 * cp.max(plan))
@@ -52,7 +63,7 @@ def test_a_forbidden_pair_is_never_used():
         (Problem([0, 1], [2, 3]), cp.square, r"shape \(2, 2\)"),
         (Problem([0, 1], [2, 3]), lambda plan: None, "cvxpy expression"),
         (Problem([0, 1], [2, 3]), lambda plan: -cp.log(plan[0, 0] - 2), "No coupling"),
-        (Problem.from_cost([[0, np.inf], [1, np.inf]]), cp.max, "No coupling"),
+        (Problem.from_cost([[0, np.inf], [1, np.inf]]), cp.max, "forbid"),
         (Problem(np.arange(201), np.arange(200)), cp.max, "40,000 pairs"),
     ],
 )
