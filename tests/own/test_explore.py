@@ -142,6 +142,7 @@ def test_a_sample_says_which_rows_it_has_and_its_script_finds_them():
     assert_allclose(solution.problem.source, MOONS.source[board.rows[0]])
     ours, pot, *_ = ask(board, {}, scripts=True)["scripts"]
     exec(ours["code"] + pot["code"], names := {"board": board})
+    assert not names.keys() & {"source", "target"}
     assert_allclose(names["solutions"]["Sinkhorn"].plan, solution.plan)
     assert_allclose(names["plans"]["Sinkhorn"], solution.plan, atol=1e-6)
 

@@ -91,7 +91,7 @@ def labels_of(clouds: Clouds, side: str) -> str:
         return "None"
     if clouds.unedited:
         return literal(labels)
-    return f"{side}.labels" if clouds.own else f"data.{side}_labels"
+    return f"{side}_sample.labels" if clouds.own else f"data.{side}_labels"
 
 
 def _data(frame: CloudFrame) -> list[str]:
@@ -108,10 +108,13 @@ def _data(frame: CloudFrame) -> list[str]:
     for side, rows in zip(("source", "target"), clouds.rows, strict=True):
         options: Mapping[str, Any] = {"seed": values["seed"], "by_class": side == "source"}
         lines.append(f"{side}_rows = " + call(f"all_{side}.sample_rows", str(len(rows)), **options))
-    clouds_and_weights = "source.points", "target.points", "source.weights", "target.weights"
+        # Pasted into a notebook, the script must leave its `source` and `target` alone.
+        lines.append(f"{side}_sample = all_{side}.take({side}_rows)")
+    clouds_and_weights = [
+        f"{side}_sample.{part}" for part in ("points", "weights") for side in ("source", "target")
+    ]
     return [
         *lines,
-        "source, target = all_source.take(source_rows), all_target.take(target_rows)",
         "problem = " + call("Problem", *clouds_and_weights, cost=clouds.problem.cost),
     ]
 
@@ -147,8 +150,10 @@ def points_on_screen(problem: Problem) -> list[str]:
     given = {name: array for name, array in arrays.items() if array.ndim > 1 or np.ptp(array) > 0}
     return [
         "# The points on screen.",
-        *(f"{name} = {literal(array)}" for name, array in given.items()),
-        "problem = " + call("Problem", *(f"{name}={name}" for name in given), cost=problem.cost),
+        "problem = Problem(",
+        *(f"    {name}={literal(array)}," for name, array in given.items()),
+        f"    cost={problem.cost!r},",
+        ")",
     ]
 
 

@@ -168,7 +168,7 @@ def _all_target_points(frame: AdaptationFrame) -> list[str]:
     kept = records.solved[~edits.is_added]  # Added points come last.
     return [
         f"all_points = all_target.points + {literal(edits.shift)}",
-        f"all_points[{kept.tolist()}] = target[:{len(kept)}]",
+        f"all_points[{kept.tolist()}] = problem.target[:{len(kept)}]",
     ]
 
 
