@@ -13,7 +13,7 @@ from .panels import ItemKinds, Panel, check_items, item_kinds
 from .pins import AXES, FOLLOW, LIMITS, SIDES
 from .resolving import fix_axes, resolve
 from .settings import OWN, DataChoice, Scaled, Setting, Slider, Values, by_name
-from .workbench import Workbench
+from .workbench import Upload, Workbench
 
 F = TypeVar("F", bound=Frame)
 # Exported files by name. Each is worked out only when it is asked for.
@@ -60,7 +60,7 @@ class Page(Generic[F]):
         pins = [FOLLOW, SIDES, LIMITS] if self.scaled else []
         settings = by_name(self.settings.values(), pins, [AXES] if self.swept else [])
         object.__setattr__(self, "settings", settings)
-        item_kinds(self.panels)  # It refuses two panels of one name.
+        _ = self._item_kinds  # It refuses two panels of one name.
 
     @cached_property
     def defaults(self) -> dict[str, Any]:
@@ -87,6 +87,12 @@ class Page(Generic[F]):
         """Draw a frame for values that `parse_values` gave. Without a bench, it is complete."""
         bench = bench or Workbench()
         return bench.draw(partial(self._drawn, given, bench, with_sweeps))
+
+    def idle_frame(self, given: Values, upload: Upload | None) -> F:
+        """Return a frame that says which settings apply, with nothing solved."""
+        bench = Workbench(upload)
+        bench.allow(0)
+        return self.frame(given, bench, with_sweeps=False)
 
     def prepare(self, given: Values, bench: Workbench) -> F:
         """Return a frame whose settings all have their numbers, with nothing solved yet."""

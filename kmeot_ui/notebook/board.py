@@ -4,7 +4,6 @@ import json
 from concurrent.futures import FIRST_COMPLETED, wait
 from dataclasses import replace
 from functools import cache, partial
-from importlib.resources import files
 from typing import Any, ClassVar
 
 import anywidget
@@ -28,13 +27,13 @@ from ..engine.settings import OWN, Values, parse_values
 from ..live.request import Request
 from ..live.responder import Answer, Responder, as_text
 from ..recording.bundle import bundled
-from ..recording.shell import styles_without_streamlit
+from ..recording.shell import plotly_script, styles_without_streamlit
 from ..stored.sharing import Opened
 from ..two_clouds.exports.libraries import Script, notes_on_units, scripts_in_other_libraries
 from ..two_clouds.frame import CloudFrame
 from ..views.adaptation.frame import AdaptationFrame
 from ..workers.pool import Pool
-from .opening import idle_frame, settings_in_use
+from .opening import settings_in_use
 
 _TICKET = "notebook"
 # A request at rest waits this long for the workers. A drag that begins meanwhile waits behind it.
@@ -109,7 +108,7 @@ class Board(anywidget.AnyWidget):
     @property
     def rows(self) -> tuple[Indices, Indices]:
         """The positions in your source and your target of the points that were solved on."""
-        frame = idle_frame(self._page_layout, self._values, self._own)
+        frame = self._page_layout.page.idle_frame(self._values, self._own)
         if not isinstance(frame, CloudFrame):
             raise InputError("This page has no rows of points.")
         return records_of(frame.clouds, SOURCE).solved, records_of(frame.clouds, TARGET).solved
@@ -157,8 +156,7 @@ class Board(anywidget.AnyWidget):
 
     def _answer(self, asked: dict[str, Any]) -> Answer:
         if "plotly" in asked:
-            plotly = files("plotly").joinpath("package_data/plotly.min.js")
-            return {"code": plotly.read_text(encoding="utf-8")}
+            return {"code": plotly_script().decode()}
         if "figure" in asked:
             return self._responder.enlarged(asked["figure"], Overlay.read(asked))
         request = Request.read(asked, self._page_layout.page, self._uploads)

@@ -17,7 +17,6 @@ from ..engine.layout import Button, Group, Layout, Part, Tabs
 from ..engine.pins import FOLLOW, SIDES, spelled_pairs
 from ..engine.resolving import argument
 from ..engine.settings import OWN, Choice, Scaled, Values
-from ..engine.workbench import Workbench
 from ..menu import LAYOUTS, WITH_OWN_METHODS, layouts_with
 from ..two_clouds.verdicts import listed
 from ..views.regularizers.settings import COLUMNS
@@ -61,13 +60,6 @@ def layout_for(page: str | None, declared: Sequence[object], own: OwnData | None
         for area in ("head", "rail", "stage", "foot")
     }
     return replace(layout, opening={**layout.opening, **view}, **areas)
-
-
-def idle_frame(layout: Layout, values: Values, own: OwnData | None) -> Frame:
-    """Return a frame that says which settings apply, with nothing solved."""
-    bench = Workbench(own)
-    bench.allow(0)
-    return layout.page.frame(values, bench, with_sweeps=False)
 
 
 def _setting_named(keyword: str, layout: Layout) -> str:
@@ -126,11 +118,12 @@ def opening_values(layout: Layout, own: OwnData | None, given: Values) -> dict[s
             raise InputError(
                 f"{unused[0]} shapes only generated data. To sample your points, give {ROWS.name}."
             )
-    frame = idle_frame(layout, values, own)
+    frame = page.idle_frame(values, own)
     if unused := sorted(chosen.keys() & _without_effect_in_the_gallery(frame)):
         if "view" in chosen:
             raise InputError(f'The gallery sets {unused[0]} itself. Drop it, or give view="none".')
-        frame = idle_frame(layout, values := values | {"view": "none"}, own)
+        values["view"] = "none"
+        frame = page.idle_frame(values, own)
     if frame.refusal or frame.notices:
         fault = frame.refusal or frame.notices[0].replace(", so it is back at its default", "")
         raise InputError(
@@ -144,7 +137,7 @@ def opening_values(layout: Layout, own: OwnData | None, given: Values) -> dict[s
 
 def settings_in_use(layout: Layout, values: Values, own: OwnData | None) -> dict[str, Any]:
     """Return the settings that bear on the picture, as `explore` takes them."""
-    frame = idle_frame(layout, values, own)
+    frame = layout.page.idle_frame(values, own)
     names = [*layout.controls_in_use(frame), *filter(frame.values.get, _WITHOUT_A_CONTROL)]
     # `solutions` has these methods even in a view that shows only one of them.
     names += [*_methods_settings(frame), *filter(frame.values.get, COLUMNS)]

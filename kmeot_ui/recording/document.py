@@ -21,7 +21,7 @@ from .grid import MOVES, Chapter, Grid
 from .pieces import Pieces, is_chart, packed
 from .pruning import pruned
 from .recorder import Recording
-from .shell import block, in_shell, installed
+from .shell import block, in_shell, plotly_script
 
 
 @dataclass(frozen=True)
@@ -123,5 +123,4 @@ def _chapter(chapter: Chapter, tables: Mapping[str, Any], grid: Grid) -> dict[st
 
 @cache
 def _plotly() -> str:
-    library = installed("plotly", "package_data") / "plotly.min.js"
-    return block("plotly", gzip.compress(library.read_bytes(), mtime=0))
+    return block("plotly", gzip.compress(plotly_script(), mtime=0))

@@ -19,7 +19,7 @@ from ..engine.page import AnyPage, Moves
 from ..engine.pins import AXES, FOLLOW
 from ..engine.resolving import unpinned
 from ..engine.settings import OWN, Choice, Number, Scaled, Slider, Switch, Values
-from ..engine.workbench import Upload, Workbench
+from ..engine.workbench import Upload
 from .stops import stop_count, stops_of
 
 MOST_SOLVES, MOST_FRAMES, MOST_POSITIONS = 2_000, 200_000, 30_000
@@ -182,9 +182,7 @@ def _for_other_views(layout: Layout, start: Values, kept: Kept, upload: Upload |
 
 
 def _idle_frame(page: AnyPage, values: Values, upload: Upload | None) -> Frame:
-    bench = Workbench(upload)
-    bench.allow(0)
-    frame = page.frame(values, bench, with_sweeps=False)
+    frame = page.idle_frame(values, upload)
     if frame.refusal:
         raise InputError(frame.refusal)
     return frame

@@ -33,6 +33,10 @@ def installed(package: str, folder: str) -> Path:
     return Path(str(distribution(package).locate_file(f"{package}/{folder}")))
 
 
+def plotly_script() -> bytes:
+    return (installed("plotly", "package_data") / "plotly.min.js").read_bytes()
+
+
 def block(name: str, compressed: bytes) -> str:
     return f'<script type="application/gzip" id="{name}">{b64encode(compressed).decode()}</script>'
 

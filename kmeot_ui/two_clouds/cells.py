@@ -82,10 +82,9 @@ def _settings(method: Method | None, values: Values) -> Values:
 
 
 def _failed(method: Method | None, values: Values, error: InputError, solve: CellSolver) -> Cell:
-    whole = ["map_error", *_OF_A_SOLUTION, "unmapped"]
-    names = (_HELD_OUT if solve is not solve_cell else []) + (
-        whole if solve is not held_out_cell else []
-    )
+    names = [] if solve is solve_cell else [*_HELD_OUT]
+    if solve is not held_out_cell:
+        names += ["map_error", *_OF_A_SOLUTION, "unmapped"]
     return Cell(dict.fromkeys(names, np.nan), False, None, _settings(method, values), str(error))
 
 

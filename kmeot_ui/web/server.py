@@ -12,7 +12,6 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import cache
 from importlib.metadata import version
-from importlib.resources import files
 from pathlib import Path
 from threading import Thread
 
@@ -27,6 +26,7 @@ from threadpoolctl import threadpool_limits
 from .. import ROOT
 from ..drawing.styles import MATH_FONT
 from ..menu import PAGES
+from ..recording.shell import plotly_script
 from .film_socket import serve_film
 from .frame_socket import serve_frames
 from .streamlit_internals import browser_address, drop_closed_sessions
@@ -57,7 +57,7 @@ def plotly_path() -> str:
 
 @cache
 def _packed_plotly() -> bytes:
-    return gzip.compress(files("plotly").joinpath("package_data/plotly.min.js").read_bytes(), 5)
+    return gzip.compress(plotly_script(), 5)
 
 
 def _plotly(request: Request) -> Response:
