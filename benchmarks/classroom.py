@@ -40,7 +40,7 @@ def move(values, chance):
 
 def answer_by(deadline, guest, values, refine):
     """None if the deadline comes first. The answer is then passed over, as in a browser."""
-    asked = {"page": "transport", "values": values, "onScreen": PANELS, "held": guest.held}
+    asked = {"page": "transport", "values": values, "onScreen": PANELS}
     guest.frames.send(json.dumps(asked | {"refine": refine, "id": (number := next(_ids))}))
     try:
         answer = {}
@@ -48,7 +48,6 @@ def answer_by(deadline, guest, values, refine):
             answer = json.loads(guest.frames.recv(max(deadline - time.perf_counter(), 0)))
     except TimeoutError:
         return None
-    guest.held |= {name: item["version"] for name, item in answer["items"].items()}
     return answer
 
 

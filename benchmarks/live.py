@@ -55,8 +55,9 @@ SOLVED_RATE = """async (slider, seconds) => {
 }"""
 
 
-def opened(browser, address):
+def opened(browser, address, script=""):
     page = new_page(browser)
+    page.add_init_script(script)
     page.goto(address)
     page.wait_for_selector('[data-extras="done"]', timeout=120_000)
     return page

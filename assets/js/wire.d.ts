@@ -670,8 +670,8 @@ export interface AboutFiles {
 }
 export interface Frame {
   visitor: string;
-  items: Record<string, Item & { version: number }>;
-  pattern: { name: string; numbers: Numbers } | null;
+  items: Record<string, Item>;
+  pattern: Numbers | null;
   stale: string[];
   progress: number | null;
   lacksExtras: boolean;

@@ -27,8 +27,6 @@ class Request:
     tickets: Mapping[str, str] = field(default_factory=dict)
     uploads: Uploads = lambda ticket: None
     pointer: Pointer = field(default_factory=Pointer)
-    # The version of each item on screen, and the name of the "pattern" of its recolourings.
-    held: Values = field(default_factory=dict)
     on_screen: frozenset[str] | None = None
     at_rest: bool = False
 
@@ -45,7 +43,6 @@ class Request:
             tickets={kind: str(ticket) for kind, ticket in dict(asked.get("tickets", {})).items()},
             uploads=uploads,
             pointer=Pointer(probe, bool(pointer.get("flow")), bool(pointer.get("matching"))),
-            held=dict(asked.get("held", {})),
             on_screen=frozenset(map(str, asked["onScreen"])) if "onScreen" in asked else None,
             at_rest=bool(asked.get("refine")),
         )

@@ -9,18 +9,18 @@ import secrets
 from base64 import b64encode
 from collections.abc import Callable, Mapping
 from functools import partial
-from itertools import count
 from threading import RLock
-from typing import Any, NamedTuple
+from time import perf_counter
+from typing import Any
 
 from kmeot_core import InputError
 from kmeot_core.reading.pair import notes_of
 
 from ..catalog.clouds import LIVE_POINTS
 from ..drawing.figures import figure
-from ..drawing.items import Chart, Item, Legend
+from ..drawing.items import Chart, Legend
 from ..drawing.overlay import Overlay
-from ..drawing.scene import Recolouring, Scene
+from ..drawing.scene import Scene
 from ..drawing.wire import encode
 from ..engine.board_data import about_the_frame
 from ..engine.frames import Frame
@@ -31,17 +31,12 @@ from ..engine.workbench import MissingUpload, Workbench
 from ..stored.sharing import link_query
 from ..two_clouds.frame import CloudFrame
 from .request import Request
+from .screen import Screen
 
 Answer = dict[str, Any]
 
-_versions = count(1)
 _json = partial(json.dumps, separators=(",", ":"), allow_nan=False)
 _log = logging.getLogger(__name__)
-
-
-class _Shown(NamedTuple):
-    item: Item
-    encoded: dict[str, Any]
 
 
 class Responder:
@@ -49,7 +44,23 @@ class Responder:
         self.token, self.layouts = secrets.token_urlsafe(24), layouts
         self.lock = RLock()
         self.bench = Workbench(runner=runner)
-        self.shown: dict[str, _Shown] = {}
+        self.screen = Screen()
+
+    def as_text(self, head: Answer, work: Callable[[], Answer], arrival: float) -> str:
+        """Return the JSON of an answer, which says so if the work has failed.
+
+        It gives the time since the request's `arrival`, so that the board can tell the line's.
+        """
+        try:
+            return _json(head | work() | {"milliseconds": round(1000 * (perf_counter() - arrival))})
+        except MissingUpload:
+            return _json(head | {"uploadIsGone": True})
+        except InputError as error:
+            return _json(head | {"error": str(error)})
+        except Exception:
+            self.screen = Screen()  # It may count as sent what never left.
+            _log.exception("No answer could be made by %.2000r", work)
+            return _json(head | {"error": "These settings could not be solved. Try others."})
 
     def answer(self, request: Request) -> Answer:
         """Return a frame for the browser, without the items that it holds already."""
@@ -61,15 +72,8 @@ class Responder:
             self.bench.on_screen = request.on_screen
             self.bench.start_frame(at_rest=request.at_rest)
             frame: Frame = page.frame(values, self.bench)
-            items = {
-                name: news
-                for name, item in frame.items.items()
-                if item is not None and (news := self._news(name, item, request.held.get(name)))
-            }
             return {
                 "visitor": self.token,
-                "items": items,
-                "pattern": _new_pattern(frame, request.held.get("pattern")),
                 "stale": [name for name, item in frame.items.items() if item is None],
                 "progress": self.bench.progress,
                 "lacksExtras": bool(self.bench.extras.missing),
@@ -81,6 +85,7 @@ class Responder:
                 "link": link_query(page, frame, self.bench.upload),
                 "editable": frame.is_editable,
                 **_about_clouds(frame),
+                **self.screen.news(frame.items),
             }
 
     def advance(self, request: Request) -> tuple[Frame, float | None]:
@@ -111,53 +116,11 @@ class Responder:
         return {"file": b64encode(files[name]()).decode()}
 
     def enlarged(self, name: str, overlay: Overlay) -> Answer:
-        items = {name: shown.item for name, shown in self.shown.copy().items()}
-        item, legend = items.get(name), items.get("legend")
+        item, legend = self.screen.items.get(name), self.screen.items.get("legend")
         if not isinstance(item, Scene | Chart):
             return {"error": "This panel has no picture yet."}
         item = overlay.on(item) if isinstance(item, Scene) else item
         return {"figure": figure(item, legend if isinstance(legend, Legend) else None)}
-
-    def _news(self, name: str, item: Item, held: object) -> dict[str, Any] | None:
-        """Return what a browser that holds this version lacks, with None for layers it has."""
-        before = self.shown.get(name)
-        if before is None or before.item != item:
-            encoded = encode(item) | {"version": before and before.encoded["version"]}
-            # A new result often looks just like the last, and then it need not be painted again.
-            if before is None or encoded != before.encoded:
-                encoded["version"] = next(_versions)
-            self.shown[name] = _Shown(item, encoded)
-        now = self.shown[name].encoded
-        if held == now["version"]:
-            return None
-        if before is None or held != before.encoded["version"] or "layers" not in now:
-            return now
-        had = dict(enumerate(before.encoded.get("layers", ())))
-        layers = [None if had.get(i) == layer else layer for i, layer in enumerate(now["layers"])]
-        return now | {"layers": layers}
-
-
-def as_text(request_id: int, work: Callable[[], Answer]) -> str:
-    """Return the JSON of an answer, which says so if the work has failed."""
-    head = {"id": request_id}
-    try:
-        return _json(head | work())
-    except MissingUpload:
-        return _json(head | {"uploadIsGone": True})
-    except InputError as error:
-        return _json(head | {"error": str(error)})
-    except Exception:
-        _log.exception("No answer could be made by %.2000r", work)
-        return _json(head | {"error": "These settings could not be solved. Try others."})
-
-
-def _new_pattern(frame: Frame, held: object) -> Answer | None:
-    """Return the pixels' numbers for the frame's recolourings, unless the browser has them."""
-    scenes = (item for item in frame.items.values() if isinstance(item, Scene))
-    for layer in (layer for scene in scenes for layer in scene.layers):
-        if isinstance(layer, Recolouring) and layer.pattern != held:
-            return {"name": layer.pattern, "numbers": encode(layer.numbers())}
-    return None
 
 
 def _about_files(frame: Frame) -> Answer | None:

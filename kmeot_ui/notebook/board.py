@@ -4,6 +4,7 @@ import json
 from concurrent.futures import FIRST_COMPLETED, wait
 from dataclasses import replace
 from functools import cache, partial
+from time import perf_counter
 from typing import Any, ClassVar
 
 import anywidget
@@ -25,7 +26,8 @@ from ..engine.layout import Layout
 from ..engine.runner import Inline
 from ..engine.settings import OWN, Values, parse_values
 from ..live.request import Request
-from ..live.responder import Answer, Responder, as_text
+from ..live.responder import Answer, Responder
+from ..live.screen import Screen
 from ..recording.bundle import bundled
 from ..recording.shell import plotly_script, styles_without_streamlit
 from ..stored.sharing import Opened
@@ -83,6 +85,7 @@ class Board(anywidget.AnyWidget):
         tickets = {"files": _TICKET}
         self._newest = Request(layout.page, values, tickets=tickets, uploads=self._uploads)
         self._responder = Responder({layout.page.name: layout}, Board._pool)
+        self._last_view = ""
         self.on_msg(self._receive)
 
     def __repr__(self) -> str:
@@ -147,11 +150,15 @@ class Board(anywidget.AnyWidget):
         return parse_values(self._newest.values, self._page_layout.page.settings)[0]
 
     def _receive(self, _: object, message: dict[str, str], buffers: object) -> None:
-        asked = json.loads(message["text"])
+        asked, arrival = json.loads(message["text"]), perf_counter()
+        if message["view"] != self._last_view:  # Each view holds other frames.
+            self._responder.screen, self._last_view = Screen(), message["view"]
         if asked.keys() & {"file", "scripts"} or asked.get("refine"):
             wait(self._responder.bench.awaited, _WAIT_SECONDS, FIRST_COMPLETED)
         with ONE_BLAS_THREAD:
-            text = as_text(asked["id"], partial(self._answer, asked))
+            text = self._responder.as_text(
+                {"id": asked["id"]}, partial(self._answer, asked), arrival
+            )
         self.send({"view": message["view"], "text": text})
 
     def _answer(self, asked: dict[str, Any]) -> Answer:

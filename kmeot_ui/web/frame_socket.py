@@ -5,7 +5,8 @@ import json
 import logging
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from time import perf_counter
+from typing import Any, NamedTuple
 
 from anyio import create_task_group, to_thread
 from starlette.status import WS_1008_POLICY_VIOLATION
@@ -18,7 +19,7 @@ from ..drawing.overlay import Overlay
 from ..drawing.wire import encode
 from ..engine.workbench import Workbench
 from ..live.request import Request
-from ..live.responder import Answer, as_text
+from ..live.responder import Answer
 from ..stored.sharing import read_link
 from .lanes import DOWNLOADS, ESTIMATES, MOVES, RECORDINGS, REFINEMENTS, Lane
 from .page_orders import PageOrder, Wish
@@ -29,6 +30,14 @@ from .visitors import Visitor, read_request
 # More than any address that the server takes.
 _MAX_REQUEST_LENGTH = 200_000
 _log = logging.getLogger(__name__)
+
+# It sends a text, from any thread.
+Post = Callable[[str], object]
+
+
+class _Errand(NamedTuple):
+    work: Callable[[], Answer]
+    lane: Lane
 
 
 async def accept(socket: WebSocket) -> bool:
@@ -47,38 +56,75 @@ async def serve_frames(socket: WebSocket) -> None:
     """Answer a tab's requests side by side, so that a move can overtake a queued refinement."""
     if not await accept(socket):
         return
-    visitor, order = Visitor(), PageOrder()
+    visitor, order, outbox = Visitor(), PageOrder(), asyncio.Queue[str]()
+    sending = asyncio.create_task(_keep_sending(outbox, socket))
 
-    async def reply(text: str) -> None:
-        answer = await _respond(visitor, order, text)
-        try:
-            await socket.send_text(answer)
-        except (WebSocketDisconnect, RuntimeError) as error:
-            _log.debug("The browser left before its answer: %r", error)
+    def post(text: str) -> None:
+        sending.get_loop().call_soon_threadsafe(outbox.put_nowait, text)
 
-    async with create_task_group() as replies:
-        while (message := await socket.receive())["type"] == "websocket.receive":
-            replies.start_soon(reply, message.get("text") or "")
-        visitor.newest_request = None
+    try:
+        async with create_task_group() as replies:
+            while (message := await socket.receive())["type"] == "websocket.receive":
+                replies.start_soon(_respond, visitor, order, message.get("text") or "", post)
+            visitor.newest_request = None
+    finally:
+        sending.cancel()
     visitor.bench.stop()
     UPLOADS.renew(visitor.tickets)
     await to_thread.run_sync(order.cancel)
 
 
-async def _respond(visitor: Visitor, order: PageOrder, text: str) -> str:
-    head: Answer = {}
+async def _keep_sending(outbox: asyncio.Queue[str], socket: WebSocket) -> None:
+    try:
+        while True:
+            await socket.send_text(await outbox.get())
+    except (WebSocketDisconnect, RuntimeError) as error:
+        _log.debug("The browser left before its answer: %r", error)
+
+
+async def _respond(visitor: Visitor, order: PageOrder, text: str, post: Post) -> None:
+    arrival, head = perf_counter(), {}
     try:
         if len(text) > _MAX_REQUEST_LENGTH:
             raise ValueError("too long")
         asked = dict(json.loads(text))
         head["id"] = int(asked.get("id", 0))
-        work, lane = _work_for(visitor, order, asked)
+        wanted = _wanted_by(asked, visitor, order)
     except (ValueError, TypeError, KeyError, OverflowError, RecursionError) as error:
         _log.warning("A malformed request was refused: %.200r", error)
-        return json.dumps(head | {"error": "That request could not be answered."})
-    if asked.get("refine") or "file" in asked:
+        post(json.dumps(head | {"error": "That request could not be answered."}))
+        return
+
+    def reply(work: Callable[[], Answer]) -> None:
+        post(visitor.as_text(head, work, arrival))
+
+    if isinstance(wanted, Request):
+        await _draw(visitor, wanted, reply)
+        return
+    if "file" in asked:
         await _wait_for_workers(visitor.bench)
-    return await lane.run(partial(as_text, head["id"], work))
+    await wanted.lane.run(partial(reply, wanted.work))
+
+
+async def _draw(
+    visitor: Visitor, request: Request, reply: Callable[[Callable[[], Answer]], None]
+) -> None:
+    """Reply with a frame, unless a newer request comes before its turn. Then nothing is sent."""
+    visitor.newest_request = request
+
+    def draw() -> None:
+        # Each frame builds on the one before, so it is posted before the next can begin.
+        with visitor.lock:
+            if visitor.newest_request is request:
+                reply(partial(visitor.answer, request))
+
+    if request.at_rest:
+        await _wait_for_workers(visitor.bench)
+        await REFINEMENTS.run(draw)
+        return
+    async with visitor.one_move:  # Or one drag would take every place in the lane.
+        if visitor.newest_request is request:
+            await MOVES.run(draw)
 
 
 async def _wait_for_workers(bench: Workbench) -> None:
@@ -89,29 +135,27 @@ async def _wait_for_workers(bench: Workbench) -> None:
         )
 
 
-def _work_for(
-    visitor: Visitor, order: PageOrder, asked: dict[str, Any]
-) -> tuple[Callable[[], Answer], Lane]:
+def _wanted_by(asked: dict[str, Any], visitor: Visitor, order: PageOrder) -> Request | _Errand:
+    """Return the request if it is for a frame, and else the work that it asks for."""
     if "figure" in asked:
-        return partial(visitor.enlarged, str(asked["figure"]), Overlay.read(asked)), MOVES
+        return _Errand(partial(visitor.enlarged, str(asked["figure"]), Overlay.read(asked)), MOVES)
     if asked.get("order") == "cancel":
-        return order.cancel, MOVES
+        return _Errand(order.cancel, MOVES)
     request = read_request(asked)
     visitor.tickets = list(request.tickets.values())
     if "file" in asked:
-        return partial(visitor.file, request, str(asked["file"])), DOWNLOADS
+        return _Errand(partial(visitor.file, request, str(asked["file"])), DOWNLOADS)
     if "order" in asked:
         work, lane = {
             "estimate": (order.estimate, ESTIMATES),
             "record": (order.record, RECORDINGS),
         }[asked["order"]]
-        return partial(work, Wish.read(asked, request)), lane
+        return _Errand(partial(work, Wish.read(asked, request)), lane)
     if "remedy" in asked:
-        return partial(_mended, visitor, request, str(asked["remedy"])), DOWNLOADS
+        return _Errand(partial(_mended, visitor, request, str(asked["remedy"])), DOWNLOADS)
     if asked.get("link"):
-        return partial(_opened, dict(asked["link"]), request), MOVES
-    visitor.newest_request = request
-    return partial(_frame, visitor, request), REFINEMENTS if request.at_rest else MOVES
+        return _Errand(partial(_opened, dict(asked["link"]), request), MOVES)
+    return request
 
 
 def _opened(query: dict[str, Any], request: Request) -> Answer:
@@ -132,10 +176,3 @@ def _mended(visitor: Visitor, request: Request, action: str) -> Answer:
     receipt = keep("files", mended, request.tickets)
     visitor.tickets.append(receipt.ticket)
     return {"receipt": encode(receipt)}
-
-
-def _frame(visitor: Visitor, request: Request) -> Answer:
-    with visitor.lock:
-        if visitor.newest_request is not request:
-            return {"error": "A newer request replaced this one."}
-        return visitor.answer(request)

@@ -1,5 +1,6 @@
 """The browser tabs that the server answers."""
 
+import asyncio
 from collections.abc import Mapping
 from typing import Any
 from weakref import WeakValueDictionary
@@ -19,6 +20,7 @@ class Visitor(Responder):
         super().__init__(LAYOUTS, POOL)
         self.tickets: list[str] = []
         self.newest_request: Request | None = None
+        self.one_move = asyncio.Lock()
         VISITORS[self.token] = self
 
 

@@ -2,7 +2,6 @@
 
 import base64
 import json
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -39,8 +38,7 @@ def check(page, values, *, own=None, may_refuse=()):
         page, values | WITHOUT_SWEEPS, tickets=tickets, uploads=UPLOADS.get, at_rest=True
     )
     for _ in range(5000):
-        held = {name: item["version"] for name, item in items.items()}
-        answer = visitor.answer(replace(request, held=held))
+        answer = visitor.answer(request)
         json.dumps(answer, allow_nan=False)
         items |= answer["items"]
         if answer["progress"] is None:

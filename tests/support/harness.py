@@ -167,7 +167,7 @@ class Guest:
     """A visitor without a browser, who sends the requests that a page would."""
 
     def __init__(self, address):
-        self.held, self.sockets = {}, ExitStack()
+        self.sockets = ExitStack()
         self.frames = self.sockets.enter_context(open_socket(address, "api/frames", max_size=None))
 
     def leave(self):
@@ -178,8 +178,4 @@ class Guest:
         return json.loads(self.frames.recv(timeout=120))
 
     def frame(self, values, page="transport", refine=False, **more):
-        answer = self.ask(page=page, values=values, held=self.held, refine=refine, **more)
-        self.held |= {name: item["version"] for name, item in answer["items"].items()}
-        if answer["pattern"]:
-            self.held["pattern"] = answer["pattern"]["name"]
-        return answer
+        return self.ask(page=page, values=values, refine=refine, **more)

@@ -5,7 +5,7 @@ import { Board } from "../board.js";
 import { blank, StateDocument } from "../state/document.js";
 import { openPython } from "./python.js";
 
-// A notebook redraws its own status twice for each request, unless the next follows at once.
+// A kernel answers every request in turn, so more would queue up behind a slow frame.
 const IN_FLIGHT = 3;
 const PATIENCE_MS = 4000;
 const NO_KERNEL = "Waiting for the notebook's kernel. If it was restarted, run this cell again.";

@@ -198,7 +198,7 @@ export class Recording {
       const version = lookUp(table, places);
       if (name === ABOUT || !version || version === this.held[name]) continue;
       this.held[name] = version;
-      items[name] = { ...this.pack.piece(version), version };
+      items[name] = this.pack.piece(version);
     }
     const linked = this.controls.filter((name) => name !== MOVES);
     const link = Object.fromEntries(linked.map((name) => [name, spelled(values[name])]));

@@ -1,7 +1,8 @@
-/** @import { Answer, FigureAnswer, FileAnswer, Frame, Layer, Numbers, RemedyAnswer, Request } from "../wire" */
-import { decode } from "./arrays.js";
+/** @import { Answer, FigureAnswer, FileAnswer, Frame, RemedyAnswer, Request } from "../wire" */
+import { Pace } from "./pace.js";
+import { Screen } from "./screen.js";
 
-/** @typedef {Request & { id: number, refine: boolean, held: Record<string, number | string> }} Asked */
+/** @typedef {Request & { id: number, refine: boolean, sentAt: number }} Asked */
 
 /**
  * @typedef {object} Asker
@@ -32,15 +33,15 @@ function pauseBeforeRefining(frame, asked) {
 }
 
 /**
- * Asks a server or a kernel for frames, always for the newest settings. While a frame is unfinished
- * it asks again, and the other side works only while asked.
+ * Asks a server or a kernel for frames, always for the newest settings, and without waiting for the
+ * last answer. While a frame is unfinished it asks again, and the other side works only while asked.
  */
 export class Connection {
   /**
    * @param {() => Line} connect @param {Asker} asker
-   * @param {number} depth How many requests a drag may have in flight.
+   * @param {number} depth The most requests in flight, where the other side cannot drop replaced ones.
    */
-  constructor(connect, asker, depth = 1) {
+  constructor(connect, asker, depth = Infinity) {
     this.connect = connect;
     this.depth = depth;
     this.asker = asker;
@@ -52,21 +53,17 @@ export class Connection {
     this.flights = [];
     /** @type {Line | null} */
     this.socket = null;
-    /** The version of each item on screen, which need not be sent again. @type {Asked["held"]} */
-    this.held = {};
-    /** @type {Record<string, Layer[]>} */
-    this.layers = {};
-    /** The pixels' numbers, which all recolourings share. @type {Numbers | null} */
-    this.pattern = null;
+    this.pace = new Pace();
+    this.screen = new Screen();
     /** By id, who waits for a figure or a file. @type {Map<number, (answer: object) => void>} */
     this.errands = new Map();
   }
 
-  /** The settings have changed. A refinement in flight is dropped, and a move is waited for. */
+  /** The settings have changed, so a refinement in flight is no longer wanted. */
   ask() {
     this.isBehind = true;
     this.flights = this.flights.filter(({ refine }) => !refine);
-    if (this.flights.length < this.depth) this.#send({ refine: false });
+    this.#catchUp();
   }
 
   /**
@@ -125,11 +122,21 @@ export class Connection {
     this.socket?.close();
   }
 
+  /** Asks for the newest settings as soon as the line can take it. */
+  #catchUp() {
+    clearTimeout(this.timer);
+    const last = this.flights.at(-1);
+    // What a link means must be known before anything else is asked.
+    if (last?.link || this.flights.length >= this.depth) return;
+    const wait = last ? last.sentAt + this.pace.gap - performance.now() : 0;
+    if (wait > 0) this.timer = setTimeout(() => this.#send({ refine: false }), wait);
+    else this.#send({ refine: false });
+  }
+
   /** @param {{ refine: boolean }} how */
   #send({ refine }) {
     this.isBehind = false;
-    clearTimeout(this.timer);
-    const asked = { ...this.asker.request(), held: this.held, refine, id: ++this.count };
+    const asked = { ...this.asker.request(), refine, id: ++this.count, sentAt: performance.now() };
     this.flights.push(asked);
     this.socket ??= this.#open();
     if (this.socket.readyState === WebSocket.OPEN) this.socket.send(JSON.stringify(asked));
@@ -151,7 +158,7 @@ export class Connection {
     if (this.flights.length) this.asker.showOffline();
     this.stop();
     this.socket = null;
-    this.held = {};
+    this.pace = new Pace();
     for (const resolve of this.errands.values()) resolve(NO_ANSWER);
     this.errands.clear();
     this.timer = setTimeout(() => (this.socket ??= this.#open()), RETRY_MS);
@@ -161,39 +168,24 @@ export class Connection {
   #receive(message) {
     this.errands.get(message.id)?.(message);
     this.errands.delete(message.id);
+    /** @type {Frame | null} */
+    const frame = "items" in message ? message : null;
+    if (frame) this.screen.take(frame);
     const place = this.flights.findIndex(({ id }) => id === message.id);
     if (place < 0) return;
     const asked = this.flights[place];
-    this.flights = this.flights.slice(place + 1);
+    this.flights = this.flights.slice(place + 1); // The other side has dropped those before it.
     const isSuperseded = this.isBehind || this.flights.length > 0;
-    /** @type {Answer} */
-    const answer = message;
-    const frame = "items" in answer ? answer : null;
-    for (const [name, item] of Object.entries(frame?.items ?? {})) this.held[name] = item.version;
-    if (frame?.pattern) this.held.pattern = frame.pattern.name;
-    // The next request leaves first, so that the server solves while the browser paints.
-    if (this.isBehind && !asked.link) this.#send({ refine: false });
-    if (frame) this.#complete(frame);
-    this.asker.show(answer, asked, isSuperseded);
-    const pause = frame && !this.flights.length ? pauseBeforeRefining(frame, asked) : null;
-    if (pause === null) return;
-    this.timer = setTimeout(() => this.#send({ refine: true }), pause);
-  }
-
-  /**
-   * A layer that has not changed comes as null, and a recolouring comes without its numbers.
-   * @param {Frame} frame
-   */
-  #complete(frame) {
-    decode(frame.items);
-    if (frame.pattern) this.pattern = decode(frame.pattern.numbers);
-    for (const [name, item] of Object.entries(frame.items)) {
-      if (item.kind !== "Scene") continue;
-      item.layers = item.layers.map((layer, index) => layer ?? this.layers[name][index]);
-      this.layers[name] = item.layers;
-      for (const layer of item.layers)
-        if (layer.kind === "Recolouring" && this.pattern) layer.numbers = this.pattern;
+    if (frame) {
+      this.pace.note(performance.now() - asked.sentAt - message.milliseconds, !asked.refine);
+      frame.items = this.screen.handOver();
     }
+    // The next request leaves first, so that the server solves while the browser paints.
+    if (this.isBehind && !asked.link) this.#catchUp();
+    this.asker.show(message, asked, isSuperseded);
+    const isAtRest = !this.isBehind && !this.flights.length;
+    const pause = frame && isAtRest ? pauseBeforeRefining(frame, asked) : null;
+    if (pause !== null) this.timer = setTimeout(() => this.#send({ refine: true }), pause);
   }
 }
 

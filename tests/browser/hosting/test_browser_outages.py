@@ -7,12 +7,12 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
+from benchmarks.proxy import proxying
 from kmeot_ui.web.dialogs.upload import example_file
 
 import harness
 from driving import download, exported_link, picture, query, text, type_value, upload
 from harness import Guest, frames, settle, slider
-from proxy import proxying
 
 EXPERIMENT = harness.ROOT / "tests" / "stored" / "experiment-v2.json"
 

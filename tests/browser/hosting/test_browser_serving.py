@@ -6,12 +6,12 @@ import time
 import pytest
 from playwright.sync_api import expect
 
+from benchmarks.proxy import proxying
 from kmeot_ui.menu import PAGES
 from kmeot_ui.web.dialogs.upload import example_file
 
 import harness
 from driving import exported_link, go_to, picture, press, query, reload, text, upload
-from proxy import proxying
 
 
 def use_the_app_at(visit, root):
