@@ -45,7 +45,7 @@ def answer_by(deadline, guest, values, refine):
     try:
         answer = {}
         while answer.get("id") != number:
-            answer = json.loads(guest.frames.recv(max(deadline - time.perf_counter(), 0)))
+            answer = guest.receive(max(deadline - time.perf_counter(), 0))
     except TimeoutError:
         return None
     return answer

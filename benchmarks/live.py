@@ -7,7 +7,7 @@ the frames that it paints when idle. A path can name one slider: "/?size=300#σ"
 import sys
 
 from kmeot_ui.menu import PAGES, path_of
-from tests.support.harness import chromium, new_page, reveal, serving
+from tests.support.harness import chromium, new_window, reveal, serving
 
 SECONDS = 3
 PATHS = [
@@ -55,8 +55,8 @@ SOLVED_RATE = """async (slider, seconds) => {
 }"""
 
 
-def opened(browser, address, script=""):
-    page = new_page(browser)
+def opened(window, address, script=""):
+    page = window.new_page()
     page.add_init_script(script)
     page.goto(address)
     page.wait_for_selector('[data-extras="done"]', timeout=120_000)
@@ -79,15 +79,16 @@ def drag(page, label):
 
 def main():
     with chromium() as browser, serving() as (address, _):
+        window = new_window(browser)
         for wanted in sys.argv[1:] or PATHS:
             path, _, prefix = wanted.partition("#")
-            page = opened(browser, address + path)
+            page = opened(window, address + path)
             labels = [label for label in labels_of_sliders(page) if label.startswith(prefix)]
-            page.context.close()
+            page.close()
             for label in labels:
-                page = opened(browser, address + path)
+                page = opened(window, address + path)
                 solved, idle = drag(page, label)
-                page.context.close()
+                page.close()
                 share = f"{solved / idle:.2f} ({solved:.0f} of {idle:.0f} a second)"
                 print(f"{path} {label}: {share if solved else 'no picture changed'}", flush=True)
 

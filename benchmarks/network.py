@@ -3,22 +3,20 @@
 The parts are drags and loading.
 """
 
-import statistics
 import sys
 import time
-from contextlib import nullcontext
-from types import SimpleNamespace
+from contextlib import ExitStack
 
 import numpy as np
 
 from benchmarks.live import drag, opened
 from benchmarks.proxy import proxying
-from benchmarks.start import ALL_PAINTED
-from tests.support.harness import chromium, new_page, serving
+from benchmarks.start import ALL_PAINTED, CHART_DRAWN
+from tests.support.harness import chromium, new_page, new_window, serving, slider
 
-# Each round trip in seconds, with its megabits a second. The first is loopback, with no proxy.
-LINES = [(0, None), (0.08, 20), (0.2, 20), (0.08, 2), (0.2, 2)]
-ROUNDS = int(__import__("os").environ.get("R", 3))
+# Each line's round trip in ms, and its megabits a second.
+LOOPBACK, LINES = (0, None), [(80, 20), (200, 20), (80, 2), (200, 2)]
+ROUNDS = 5
 # For each frame of the display, how long ago the hand was where the picture shows it.
 NOTE_AGES = """{
   const moves = new Map();
@@ -28,9 +26,13 @@ NOTE_AGES = """{
   const send = WebSocket.prototype.send;
   WebSocket.prototype.send = function (text) {
     if (this.url.endsWith("/frames")) {
-      if (!moves.size) this.addEventListener("message", ({ data }) => {
-        received = moves.get(Number(/"id":(\\d+)/.exec(data)[1]));
-      });
+      if (!moves.size) {
+        const take = this.onanswer;
+        this.onanswer = (answer) => {
+          received = moves.get(parseInt(answer.slice('{"id":'.length)));
+          take(answer);
+        };
+      }
       moves.set(JSON.parse(text).id, moved);
     }
     send.call(this, text);
@@ -46,39 +48,31 @@ NOTE_AGES = """{
 CURVES_DRAWN = "() => document.querySelector('.guide line')"
 
 
-def name_of(round_trip, megabits):
-    return f"{1000 * round_trip:.0f} ms, {megabits} Mbit/s" if megabits else "loopback"
-
-
-def line_to(address, round_trip, megabits):
-    if megabits is None:
-        return nullcontext(SimpleNamespace(address=address))
-    return proxying(address, round_trip, megabits)
-
-
-def one_drag(browser, address, symbol):
-    page = opened(browser, f"{address}/", NOTE_AGES)
-    label = page.locator(f'input[type="range"][aria-label^="{symbol}"]').get_attribute("aria-label")
-    solved, idle = drag(page, label)
+def one_drag(window, address, symbol):
+    page = opened(window, f"{address}/", NOTE_AGES)
+    solved, idle = drag(page, slider(page, symbol).get_attribute("aria-label"))
     ages = page.evaluate("ages")
     caught_up = page.wait_for_function("window.caughtUp").json_value()
-    page.context.close()
+    page.close()
     return solved / idle, *np.percentile(ages, [50, 95]), caught_up
 
 
-def drags(browser, address):
-    print("Share of the display; then in ms beyond the round trip, the picture's age (median and")
-    print("95th percentile) and the wait for the last picture after release.")
-    for symbol in "σε":
-        runs = {line: [] for line in LINES}
-        for line in LINES * ROUNDS:
-            with line_to(address, *line) as proxy:
-                runs[line].append(one_drag(browser, proxy.address, symbol))
-        for line, found in runs.items():
-            share, *waits = np.median(found, axis=0)
-            median, slow, last = np.array(waits) - 1000 * line[0]
-            said = f"{share:.2f}; age {median:.0f}, {slow:.0f}; release {last:.0f}"
-            print(f"{symbol}, {name_of(*line)}: {said}", flush=True)
+def drags(browser):
+    print("The share of the display. Then, in ms beyond the round trip, the picture's age (median")
+    print("and 95th percentile), and the wait from the release to its picture.")
+    with serving() as (address, _), ExitStack() as proxies:
+        window, addresses = new_window(browser), {LOOPBACK: address}
+        for line in LINES:
+            addresses[line] = proxies.enter_context(proxying(address, *line)).address
+        for symbol in "σε":
+            rounds = [
+                [one_drag(window, each, symbol) for each in addresses.values()]
+                for _ in range(ROUNDS)
+            ]
+            for line, (share, *waits) in zip(addresses, np.median(rounds, axis=0), strict=True):
+                name = "loopback" if line == LOOPBACK else "{} ms, {} Mbit/s".format(*line)
+                said = "age {:.0f}, {:.0f}; release {:.0f}".format(*np.array(waits) - line[0])
+                print(f"{symbol}, {name}: {share:.2f}; {said}", flush=True)
 
 
 def seconds_until(browser, address, *signs):
@@ -92,34 +86,22 @@ def seconds_until(browser, address, *signs):
     return seconds
 
 
-def loading(browser, _):
-    with serving() as (address, _), proxying(address, 0.08, 20) as proxy:
+def loading(browser):
+    with serving() as (address, _), proxying(address, *LINES[0]) as proxy:
         time.sleep(30)
         picture, curves = seconds_until(browser, f"{proxy.address}/", ALL_PAINTED, CURVES_DRAWN)
         print(f"A first visitor's curves come {curves - picture:.2f} s after the first picture.")
-        transport, dimension = (
-            statistics.median(seconds)
-            for seconds in zip(
-                *(
-                    [seconds_until(browser, proxy.address + path, ALL_PAINTED)[0] for path in PAIR]
-                    for _ in range(ROUNDS)
-                ),
-                strict=True,
-            )
-        )
-    print(
-        f"Dimension: {dimension:.1f} s, {dimension / transport:.2f} of Transport's {transport:.1f}."
-    )
-
-
-PAIR = "/", "/dimension"
+        pages = (f"{proxy.address}/", ALL_PAINTED), (f"{proxy.address}/dimension", CHART_DRAWN)
+        rounds = [[seconds_until(browser, *page)[0] for page in pages] for _ in range(ROUNDS)]
+    transport, chart = np.median(rounds, axis=0)
+    print(f"Dimension's chart: {chart:.1f} s, {chart / transport:.2f} of Transport's {transport:.1f}.")
 
 
 def main():
     parts = {part.__name__: part for part in (drags, loading)}
-    with chromium() as browser, serving() as (address, _):
+    with chromium() as browser:
         for name in sys.argv[1:] or parts:
-            parts[name](browser, address)
+            parts[name](browser)
 
 
 if __name__ == "__main__":

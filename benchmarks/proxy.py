@@ -107,9 +107,9 @@ class Relay(socketserver.BaseRequestHandler):
 
 
 @contextmanager
-def proxying(address, round_trip=0.0, megabits=math.inf):
-    """The `round_trip` is in seconds, and the line takes so many `megabits` a second each way."""
-    with Proxy(address, round_trip, megabits) as proxy:
+def proxying(address, milliseconds=0, megabits=math.inf):
+    """A round trip takes so many `milliseconds`, and each way carries `megabits` a second."""
+    with Proxy(address, milliseconds / 1000, megabits) as proxy:
         Thread(target=proxy.serve_forever, args=(0.05,), daemon=True).start()
         try:
             yield proxy

@@ -15,8 +15,9 @@ import { Layout } from "./layout.js";
 import { Theme } from "./panels/theme.js";
 import { Address } from "./state/address.js";
 import { keepChosenTheme, mustReloadForTheme } from "./state/chosen_theme.js";
-import { Connection, socketAddress } from "./state/connection.js";
+import { Connection } from "./state/connection.js";
 import { tabDocument } from "./state/document.js";
+import { lineToServer } from "./state/line.js";
 import { OWN, PageState } from "./state/page_state.js";
 import { SteadySizes } from "./steady.js";
 
@@ -38,7 +39,7 @@ export class Board {
       tabDocument({ isSlide: isPresenting() && isInFrame });
     this.state = new PageState(page.lesson ? ofTab.scratchCopy() : ofTab, page);
     this.address = new Address(ofTab);
-    const toServer = () => new WebSocket(socketAddress(new URL(page.frames, location.href)));
+    const toServer = () => lineToServer(page.frames);
     /** Where its frames come from. */
     this.source =
       recording?.playTo(this) ?? new Connection(host?.connect ?? toServer, this, host?.depth);

@@ -12,7 +12,7 @@ import { prose, Words } from "./panels/words.js";
 
 const PROBE = "-probe";
 const RESULTS = /^(finding|findings|finding-.*|scores|verdict|sweep|.*-title|.*-score)$/;
-const OUT_OF_SIGHT = ".when[hidden], .control[hidden], details:not([open]) .text";
+const OUT_OF_SIGHT = ".when[hidden], details:not([open]) .text";
 
 export class Layout {
   /** @param {Board} board */
@@ -40,7 +40,9 @@ export class Layout {
 
   /** The names of the panels that the current choices show. */
   get onScreen() {
-    const shown = [...this.panels].filter(([, { node }]) => !node.closest(OUT_OF_SIGHT));
+    // The first frame says which controls there are, and should bring their curves along.
+    const unseen = this.board.frame ? `${OUT_OF_SIGHT}, .control[hidden]` : OUT_OF_SIGHT;
+    const shown = [...this.panels].filter(([, { node }]) => !node.closest(unseen));
     return shown.map(([name]) => name);
   }
 

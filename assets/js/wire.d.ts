@@ -6,7 +6,9 @@ export type Values = Record<string, Value>;
 export type Side = "source" | "target";
 export type Pair = [number, number];
 export type Extent = [left: number, right: number, bottom: number, top: number];
-export type Numbers = (Float64Array | Int32Array | Uint16Array | Uint8Array) & { shape: number[] };
+export type Numbers = (Float64Array | Float32Array | Int32Array | Uint16Array | Uint8Array) & {
+  shape: number[];
+};
 /** A name from the palette, a name or number for each element, or red, green and blue for each. */
 export type Colour = string | string[] | Numbers;
 
@@ -604,7 +606,7 @@ export interface Component {
   /** What a notebook gives in the place of the tab's document and the server. */
   host?: {
     document: import("./state/document.js").StateDocument;
-    connect(): import("./state/connection.js").Line;
+    connect(): import("./state/line.js").Line;
     depth: number;
     plotly(): Promise<string>;
   };

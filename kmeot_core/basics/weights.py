@@ -27,5 +27,5 @@ def is_substantial(weights: Array) -> Mask:
 def variances(points: Array, weights: Array) -> Array:
     """Return each column's variance, with every point counted by its weight."""
     relative = weights / weights.max()
-    mean = np.average(points, axis=0, weights=relative)
-    return np.average((points - mean) ** 2, axis=0, weights=relative)
+    mean = relative @ points / relative.sum()
+    return relative @ (points - mean) ** 2 / relative.sum()

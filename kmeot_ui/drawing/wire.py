@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from .scene import Scene
+
 _PLAIN = (str, int, float, type(None))
 _SHORT_INTEGERS = {np.uint8: "u1", np.uint16: "u2"}
 
@@ -14,13 +16,22 @@ def data_url(kind: str, content: bytes) -> str:
     return f"data:{kind};base64,{b64encode(content).decode()}"
 
 
-def typed(array: NDArray[Any]) -> tuple[str, bytes]:
-    """Return an array's type code and little-endian bytes.
-
-    Floats keep double precision, since a cloud may be small and far from the origin.
-    """
-    kind = "f8" if array.dtype.kind == "f" else _SHORT_INTEGERS.get(array.dtype.type, "i4")
+def typed(array: NDArray[Any], floats: str = "f8") -> tuple[str, bytes]:
+    """Return an array's type code and little-endian bytes, in as few as its integers need."""
+    kind = floats if array.dtype.kind == "f" else _SHORT_INTEGERS.get(array.dtype.type, "i4")
+    if kind == "i4" and array.size and array.min() >= 0 and array.max() < 256:
+        kind = "u1"
     return kind, array.astype(f"<{kind}").tobytes()
+
+
+def _floats_for(scene: Scene) -> str:
+    """Choose single precision, unless a cloud is so small or so far out that it could show."""
+    left, right, bottom, top = scene.extent
+    is_enough = not scene.crops and all(
+        1e-30 < max(abs(low), abs(high)) < min(100 * abs(high - low), 1e30)
+        for low, high in ((left, right), (bottom, top))
+    )
+    return "f4" if is_enough else "f8"
 
 
 def members_of(value: Any) -> dict[str, Any]:
@@ -32,7 +43,7 @@ def members_of(value: Any) -> dict[str, Any]:
     return members
 
 
-def _encoded_array(array: NDArray[Any]) -> dict[str, Any]:
+def _encoded_array(array: NDArray[Any], floats: str) -> dict[str, Any]:
     """Encode an array in base64.
 
     Bytes that are mostly zeros, as in a plan's heatmap, are sent without the zeros, and a bit for
@@ -43,20 +54,22 @@ def _encoded_array(array: NDArray[Any]) -> dict[str, Any]:
         is_filled = array > 0
         encoded["filled"] = b64encode(np.packbits(is_filled, bitorder="little").tobytes()).decode()
         array = array[is_filled]
-    kind, data = typed(array)
+    kind, data = typed(array, floats)
     return encoded | {"dtype": kind, "base64": b64encode(data).decode()}
 
 
-def encode(value: Any) -> Any:
+def encode(value: Any, floats: str = "f8") -> Any:
     if isinstance(value, _PLAIN):
         return value
     if isinstance(value, np.ndarray):
-        return _encoded_array(value)
+        return _encoded_array(value, floats)
     if isinstance(value, (list, tuple)):
-        return [encode(member) for member in value]
+        return [encode(member, floats) for member in value]
+    if isinstance(value, Scene):
+        floats = _floats_for(value)
     members = members_of(value) if hasattr(value, "__dataclass_fields__") else value
     # Most members are plain, and a frame has so many that sparing them a call shows.
     return {
-        name: member if isinstance(member, _PLAIN) else encode(member)
+        name: member if isinstance(member, _PLAIN) else encode(member, floats)
         for name, member in members.items()
     }

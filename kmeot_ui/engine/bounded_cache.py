@@ -9,7 +9,7 @@ _ENTRY_BYTES = 2000
 
 
 class BoundedCache:
-    """A cache that drops its oldest entries past a total size."""
+    """A cache that drops its longest unused entries past a total size."""
 
     def __init__(self, most_bytes: int) -> None:
         self._room = most_bytes
@@ -17,7 +17,10 @@ class BoundedCache:
         self._lock = Lock()
 
     def get(self, key: Hashable) -> Any:
-        return self._entries.get(key, (None,))[0]
+        with self._lock:
+            if entry := self._entries.pop(key, None):
+                self._entries[key] = entry
+        return entry and entry[0]
 
     def put(self, key: Hashable, result: object, size: int) -> None:
         size += _ENTRY_BYTES

@@ -72,11 +72,14 @@ class Responder:
             self.bench.on_screen = request.on_screen
             self.bench.start_frame(at_rest=request.at_rest)
             frame: Frame = page.frame(values, self.bench)
+            news = self.screen.lacking(frame.items)
+            # What is out of sight, such as the formulas in a closed drawer, waits for the rest.
+            put_off = [] if request.at_rest else [name for name in news if not self._shows(name)]
             return {
                 "visitor": self.token,
-                "stale": [name for name, item in frame.items.items() if item is None],
+                "stale": put_off + [name for name, item in frame.items.items() if item is None],
                 "progress": self.bench.progress,
-                "lacksExtras": bool(self.bench.extras.missing),
+                "lacksExtras": bool(self.bench.extras.missing or put_off),
                 **about_the_frame(frame, self.layouts[page.name]),
                 "rejected": unusable + frame.rejected,
                 "notices": notices + frame.notices,
@@ -85,8 +88,11 @@ class Responder:
                 "link": link_query(page, frame, self.bench.upload),
                 "editable": frame.is_editable,
                 **_about_clouds(frame),
-                **self.screen.news(frame.items),
+                **self.screen.send({name: news[name] for name in news if name not in put_off}),
             }
+
+    def _shows(self, name: str) -> bool:
+        return self.bench.shows(name.removesuffix("-probe"))
 
     def advance(self, request: Request) -> tuple[Frame, float | None]:
         """Do a slice of work for an export. Return the frame and its progress, None at the end."""

@@ -19,18 +19,20 @@ class Screen:
         self._encoded: dict[str, Encoded] = {}
         self._pattern = ""
 
-    def news(self, items: Mapping[str, Item | None]) -> Encoded:
-        """Return what the browser lacks of a frame's items, and take it as sent."""
-        present = {name: item for name, item in items.items() if item is not None}
-        changed = {name: self._changed(name, item) for name, item in present.items()}
+    def lacking(self, items: Mapping[str, Item | None]) -> dict[str, Item]:
+        return {
+            name: item for name, item in items.items() if item not in (None, self.items.get(name))
+        }
+
+    def send(self, items: Mapping[str, Item]) -> Encoded:
+        """Return what is new in these items, and take it that the browser gets it."""
+        changed = {name: self._changed(name, item) for name, item in items.items()}
         return {
             "items": {name: item for name, item in changed.items() if item},
-            "pattern": self._new_pattern(present),
+            "pattern": self._new_pattern(items),
         }
 
     def _changed(self, name: str, item: Item) -> Encoded | None:
-        if name in self.items and self.items[name] == item:
-            return None
         before, now = self._encoded.get(name, {}), encode(item)
         self.items[name], self._encoded[name] = item, now
         # A new result often looks just like the last, and then it need not be painted again.

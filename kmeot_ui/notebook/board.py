@@ -35,6 +35,7 @@ from ..two_clouds.exports.libraries import Script, notes_on_units, scripts_in_ot
 from ..two_clouds.frame import CloudFrame
 from ..views.adaptation.frame import AdaptationFrame
 from ..workers.pool import Pool
+from ..workers.room import Room, megabytes_allowed
 from .opening import settings_in_use
 
 _TICKET = "notebook"
@@ -77,7 +78,7 @@ class Board(anywidget.AnyWidget):
         self._esm = _module()
         super().__init__(_page=_about(layout, values, own))
         if not Board._open:
-            Board._pool = Pool(2)
+            Board._pool = Pool(Room.within(megabytes_allowed(), cores=2))
         Board._open.add(self)
         # A widget's `layout` is its place in the notebook.
         self._page_layout, self._own, self._columns = layout, own, columns

@@ -149,9 +149,9 @@ def _flow(plan: Array, colours: Indices, plane: Plane) -> Flow:
     return Flow(plane.source, plane.target, rows, columns, colours[rows], sizes)
 
 
-def _overlay(layers: list[Layer], caption: str) -> Scene:
-    """Return the probe's scene, which is drawn in the extent of the picture under it."""
-    return Scene("probe", (0, 1, 0, 1), layers, description=caption, caption=caption)
+def _overlay(plane: Plane, layers: list[Layer], caption: str) -> Scene:
+    """Return the probe's scene, which is drawn over the picture of the same plane."""
+    return replace(plane.scene("probe", layers, description=caption), caption=caption)
 
 
 def _probe(xy: Array, result: Result, frame: CloudFrame) -> Item:
@@ -160,7 +160,7 @@ def _probe(xy: Array, result: Result, frame: CloudFrame) -> Item:
         xy[:, 1] = 1
     layers: list[Layer] = [Points("new point", xy, "source", size=5, opacity=1)]
     if (sent := _sent(result, frame, xy)) is None:
-        return _overlay(layers, "no answer for a new point")
+        return _overlay(plane, layers, "no answer for a new point")
     moved, (weights,) = sent
     heavy = np.argsort(weights)[::-1][: min(80, (weights > 2e-3).sum())]
     starts, widths = xy.repeat(len(heavy), 0), 0.2 + 4 * np.sqrt(weights[heavy])
@@ -177,7 +177,7 @@ def _probe(xy: Array, result: Result, frame: CloudFrame) -> Item:
         ring = xy + np.column_stack([width * np.cos(turn), height * np.sin(turn)])
         layers.append(Lines("kernel width", ring[:-1], ring[1:], "source", width=1.5))
         caption += f" · kernel width {short(width, 2)}"
-    return _overlay(layers, caption)
+    return _overlay(plane, layers, caption)
 
 
 def _kernel_width(solution: Solution) -> float | None:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from anyio import create_task_group, to_thread
 from starlette.status import WS_1008_POLICY_VIOLATION
-from starlette.websockets import WebSocket, WebSocketDisconnect
+from starlette.websockets import WebSocket
 
 from kmeot_core import InputError
 
@@ -22,6 +22,7 @@ from ..live.request import Request
 from ..live.responder import Answer
 from ..stored.sharing import read_link
 from .lanes import DOWNLOADS, ESTIMATES, MOVES, RECORDINGS, REFINEMENTS, Lane
+from .outbox import Outbox
 from .page_orders import PageOrder, Wish
 from .streamlit_internals import is_origin_allowed
 from .uploads import ROOM_TO_READ, UPLOADS, keep
@@ -30,9 +31,6 @@ from .visitors import Visitor, read_request
 # More than any address that the server takes.
 _MAX_REQUEST_LENGTH = 200_000
 _log = logging.getLogger(__name__)
-
-# It sends a text, from any thread.
-Post = Callable[[str], object]
 
 
 class _Errand(NamedTuple):
@@ -56,33 +54,20 @@ async def serve_frames(socket: WebSocket) -> None:
     """Answer a tab's requests side by side, so that a move can overtake a queued refinement."""
     if not await accept(socket):
         return
-    visitor, order, outbox = Visitor(), PageOrder(), asyncio.Queue[str]()
-    sending = asyncio.create_task(_keep_sending(outbox, socket))
-
-    def post(text: str) -> None:
-        sending.get_loop().call_soon_threadsafe(outbox.put_nowait, text)
-
+    visitor, order, outbox = Visitor(), PageOrder(), Outbox(socket)
     try:
         async with create_task_group() as replies:
             while (message := await socket.receive())["type"] == "websocket.receive":
-                replies.start_soon(_respond, visitor, order, message.get("text") or "", post)
+                replies.start_soon(_respond, visitor, order, message.get("text") or "", outbox)
             visitor.newest_request = None
     finally:
-        sending.cancel()
+        outbox.close()
     visitor.bench.stop()
     UPLOADS.renew(visitor.tickets)
     await to_thread.run_sync(order.cancel)
 
 
-async def _keep_sending(outbox: asyncio.Queue[str], socket: WebSocket) -> None:
-    try:
-        while True:
-            await socket.send_text(await outbox.get())
-    except (WebSocketDisconnect, RuntimeError) as error:
-        _log.debug("The browser left before its answer: %r", error)
-
-
-async def _respond(visitor: Visitor, order: PageOrder, text: str, post: Post) -> None:
+async def _respond(visitor: Visitor, order: PageOrder, text: str, outbox: Outbox) -> None:
     arrival, head = perf_counter(), {}
     try:
         if len(text) > _MAX_REQUEST_LENGTH:
@@ -92,11 +77,11 @@ async def _respond(visitor: Visitor, order: PageOrder, text: str, post: Post) ->
         wanted = _wanted_by(asked, visitor, order)
     except (ValueError, TypeError, KeyError, OverflowError, RecursionError) as error:
         _log.warning("A malformed request was refused: %.200r", error)
-        post(json.dumps(head | {"error": "That request could not be answered."}))
+        outbox.post(json.dumps(head | {"error": "That request could not be answered."}))
         return
 
     def reply(work: Callable[[], Answer]) -> None:
-        post(visitor.as_text(head, work, arrival))
+        outbox.post(visitor.as_text(head, work, arrival))
 
     if isinstance(wanted, Request):
         await _draw(visitor, wanted, reply)

@@ -7,6 +7,7 @@ import gzip
 import hashlib
 import mimetypes
 import sys
+import time
 import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -25,8 +26,10 @@ from threadpoolctl import threadpool_limits
 
 from .. import ROOT
 from ..drawing.styles import MATH_FONT
+from ..engine.workbench import Workbench
 from ..menu import PAGES
 from ..recording.shell import plotly_script
+from ..workers.pool import POOL
 from .film_socket import serve_film
 from .frame_socket import serve_frames
 from .streamlit_internals import browser_address, drop_closed_sessions
@@ -36,6 +39,8 @@ from .visitors import tickets_in_use
 SCRIPT = Path(__file__).with_name("navigation.py")
 _SCRIPTS = ROOT / "assets" / "js"
 _TIDY_SECONDS = 3
+# The browser that opens with the server has the cores to itself for this long.
+_QUIET_SECONDS = 8
 # Freeing less than this is not worth the pause of a collection.
 _WORTH_RETURNING = 8 * 2**20
 
@@ -97,10 +102,15 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
 
 
 def _warm_up() -> None:
-    """Draw a first frame, which pays for the slow imports while the browser is still loading."""
+    """Draw first frames, which pay for the slow imports while the browser is still loading."""
     PAGES["transport"].frame({"size": 8})
     PAGES["adaptation"].frame({"size": 8}, with_sweeps=False)
     gc.freeze()  # Or each full collection would hold up a drag to go through the imports again.
+    time.sleep(_QUIET_SECONDS)
+    # This starts the workers, and leaves the opening page's solves and curves for every visitor.
+    bench = Workbench(runner=POOL)
+    bench.on_screen = frozenset(panel.name for panel in PAGES["transport"].panels)
+    PAGES["transport"].frame({}, bench)
 
 
 def tidy_uploads() -> None:

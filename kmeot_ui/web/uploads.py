@@ -12,6 +12,7 @@ from threading import Lock
 from kmeot_core import InputError
 
 from ..engine.workbench import Upload
+from ..workers.room import MEGABYTE, ROOM
 
 KEPT_SECONDS = 600
 # While a file is read it takes about this many times its size, beside its own bytes.
@@ -126,7 +127,8 @@ class UploadStore:
             self._keep_only({ticket: each for ticket, each in entries if each.last_used >= oldest})
 
 
-UPLOADS = UploadStore(int(os.environ.get("KMEOT_UPLOAD_MB", "1024")) * 2**20)
+_MEGABYTES = os.environ.get("KMEOT_UPLOAD_MB")
+UPLOADS = UploadStore(int(_MEGABYTES) * MEGABYTE if _MEGABYTES else ROOM.bytes_of_uploads)
 
 
 def keep(

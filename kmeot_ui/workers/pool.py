@@ -1,4 +1,4 @@
-"""The worker processes, and whose job each takes up next.
+"""The workers, and whose job each takes up next.
 
 The next turn goes to the order that has had the least of the workers' time, for its weight. So
 visitors take turns, and a short solve overtakes long sweeps. Most of a sweep's tasks cannot be
@@ -17,13 +17,12 @@ from time import perf_counter, sleep
 from typing import Any
 from weakref import WeakKeyDictionary, WeakSet
 
-from joblib import cpu_count
-
 from kmeot_core import InputError
 
 from ..engine.runner import Job, Order, Runner, Weight
 from ..engine.work import TURN_SECONDS, Owner, Work
-from .worker import Turn, Worker
+from .room import ROOM, Room
+from .worker import InlineWorker, ProcessWorker, Turn, Worker
 
 _MOST_DEATHS = 3
 # A solve that has begun keeps its worker for this long. Or else a busy class would begin every
@@ -60,6 +59,7 @@ class _Post:
     weights: set[Weight]
     owner: Owner | None = None
     job: Job | None = None
+    is_inline: bool = False
 
 
 @dataclass
@@ -85,9 +85,9 @@ def _after_a_death(job: Job, deaths: int) -> Exception | None:
 
 
 class Pool(Runner):
-    def __init__(self, width: int) -> None:
-        super().__init__()
-        self.width, self._is_closed = width, False
+    def __init__(self, room: Room) -> None:
+        super().__init__(room.bytes_of_results)
+        self.width, self._processes, self._is_closed = room.width, room.processes, False
         self._posts: list[_Post] = []
         self._changed = Condition()
         self._orders: WeakSet[Order] = WeakSet()
@@ -97,7 +97,8 @@ class Pool(Runner):
         """Start the workers early, so that the first order need not wait for their imports."""
         with self._changed:
             for number in range(len(self._posts_of(None)), self.width + for_sweeps):
-                self._add(_Post({Weight.SOLVE} if number == self.width else set(Weight)))
+                weights = {Weight.SOLVE} if number == self.width else set(Weight)
+                self._add(_Post(weights, is_inline=number >= self._processes))
 
     def close(self) -> None:
         """End every worker, for good."""
@@ -154,7 +155,7 @@ class Pool(Runner):
 
     def _keep_a_worker(self, post: _Post) -> None:
         while not self._is_closed:
-            worker = Worker()
+            worker = InlineWorker() if post.is_inline else ProcessWorker()
             try:
                 worker.take(Turn(frozenset()), partial(self._watch, post))
                 self.is_ready |= post.owner is None
@@ -236,4 +237,4 @@ class Pool(Runner):
             self._changed.notify_all()
 
 
-POOL = Pool(min(max(cpu_count(), 2), 8))
+POOL = Pool(ROOM)

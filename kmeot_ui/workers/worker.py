@@ -1,4 +1,4 @@
-"""One worker process. It takes up a task for a short turn, and keeps it paused until the next."""
+"""One worker. It takes up a task for a short turn, and keeps it paused until the next."""
 
 import os
 import pickle
@@ -32,7 +32,7 @@ class Turn(NamedTuple):
     task: Task | None = None
 
 
-class Worker:
+class ProcessWorker:
     def __init__(self) -> None:
         self._pipe, far_end = Pipe()
         if os.name == "posix":
@@ -63,6 +63,36 @@ class Worker:
         self._process.join()
 
 
+class InlineWorker:
+    """A worker in the caller's own thread, for a host that has no room for a process."""
+
+    def __init__(self) -> None:
+        self._paused: dict[int, tuple[Work[Any], Steps[Any]]] = {}
+
+    def take(self, turn: Turn, watch: Callable[[float], None]) -> tuple[Work[Any], int]:
+        answer = self.pickled_work(turn)
+        return pickle.loads(answer), len(answer)
+
+    def pickled_work(self, turn: Turn) -> bytes:
+        kept, number, task = turn
+        self._paused = {each: self._paused[each] for each in kept & self._paused.keys()}
+        if number is None:
+            return pickle.dumps(Work())
+        work, steps = (Work(), task.steps()) if task else self._paused.pop(number)
+        work.advance(steps, perf_counter() + TURN_SECONDS)
+        answer: bytes = dumps(work)
+        if not work.is_over:
+            work.draft = None
+            self._paused[number] = work, steps
+        return answer
+
+    def close(self) -> None:
+        self._paused = {}
+
+
+Worker = ProcessWorker | InlineWorker
+
+
 def _serve(pipe: Connection) -> None:
     """Take turns until the pipe closes, which it also does if the server dies."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -70,17 +100,7 @@ def _serve(pipe: Connection) -> None:
     import_module("ot")
     if os.name == "posix":
         os.nice(_NICENESS)
-    paused: dict[int, tuple[Work[Any], Steps[Any]]] = {}
+    worker = InlineWorker()
     with suppress(EOFError, OSError):
         while True:
-            kept, number, task = pipe.recv()
-            paused = {each: paused[each] for each in kept & paused.keys()}
-            if number is None:
-                pipe.send(Work())
-                continue
-            work, steps = (Work(), task.steps()) if task else paused.pop(number)
-            work.advance(steps, perf_counter() + TURN_SECONDS)
-            pipe.send_bytes(dumps(work))
-            if not work.is_over:
-                work.draft = None
-                paused[number] = work, steps
+            pipe.send_bytes(worker.pickled_work(pipe.recv()))

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import zlib
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -167,7 +168,7 @@ class Guest:
     """A visitor without a browser, who sends the requests that a page would."""
 
     def __init__(self, address):
-        self.sockets = ExitStack()
+        self.sockets, self.stream = ExitStack(), zlib.decompressobj()
         self.frames = self.sockets.enter_context(open_socket(address, "api/frames", max_size=None))
 
     def leave(self):
@@ -175,7 +176,10 @@ class Guest:
 
     def ask(self, **asked):
         self.frames.send(json.dumps(asked))
-        return json.loads(self.frames.recv(timeout=120))
+        return self.receive()
+
+    def receive(self, timeout=120):
+        return json.loads(self.stream.decompress(self.frames.recv(timeout)))
 
     def frame(self, values, page="transport", refine=False, **more):
         return self.ask(page=page, values=values, refine=refine, **more)

@@ -6,7 +6,8 @@ import { valuesAlong } from "../controls/sliders.js";
 import { brief } from "../controls/numerals.js";
 import { element } from "../dom.js";
 import { bar } from "../panels/tables.js";
-import { NO_ANSWER, socketAddress } from "../state/connection.js";
+import { NO_ANSWER } from "../state/connection.js";
+import { openSocket } from "../state/line.js";
 import { aspectOf, finished, pngFile, StageCopy } from "./stage_copy.js";
 
 const PICTURES = 51;
@@ -71,7 +72,7 @@ function heading(words, share, [first, last]) {
 class Encoder {
   /** @param {Board} board @param {AbortSignal} signal */
   constructor(board, signal) {
-    const socket = new WebSocket(socketAddress(new URL(board.page.film, location.href)));
+    const socket = openSocket(board.page.film);
     this.socket = socket;
     /** The film, or why there is none. @type {Promise<Blob | string>} */
     this.outcome = new Promise((resolve) => {

@@ -1,6 +1,6 @@
 // The script in a notebook's frame, which does for the board what Streamlit does in the app.
 /** @import { Inside } from "./widget.js" */
-/** @import { Line } from "../state/connection.js" */
+/** @import { Line } from "../state/line.js" */
 import { Board } from "../board.js";
 import { blank, StateDocument } from "../state/document.js";
 import { openPython } from "./python.js";
@@ -33,7 +33,7 @@ function startBoard(about, latest, send) {
     },
     close() {},
     onopen: null,
-    onmessage: null,
+    onanswer() {},
     onclose: null,
   };
   /** @type {Promise<string> | undefined} */
@@ -59,10 +59,10 @@ function startBoard(about, latest, send) {
   narrow.onchange = () => board.presenter.setCompact(narrow.matches);
   board.presenter.setCompact(narrow.matches);
   return {
-    receive(data) {
+    receive(text) {
       clearTimeout(silence);
       silence = 0;
-      line.onmessage?.(new MessageEvent("message", { data }));
+      line.onanswer(text);
     },
     open(values) {
       board.state.open(opened(values));

@@ -157,7 +157,7 @@ export class Recording {
 
   #answer() {
     this.isDue = false;
-    const asked = { ...this.board.request(), id: 0, refine: false, held: this.held };
+    const asked = { ...this.board.request(), id: 0, refine: false, sentAt: 0 };
     if (asked.link) return this.board.show({ opened: this.#opened(asked.link) }, asked, false);
     const frame = this.#frame(asked.values);
     this.board.show(frame, asked, false);

@@ -1,6 +1,12 @@
 // Reads the arrays that kmeot_ui/drawing/wire.py has written as text.
 
-export const TYPES = { u1: Uint8Array, u2: Uint16Array, i4: Int32Array, f8: Float64Array };
+export const TYPES = {
+  u1: Uint8Array,
+  u2: Uint16Array,
+  i4: Int32Array,
+  f4: Float32Array,
+  f8: Float64Array,
+};
 
 /** @param {string} base64 */
 export function bytesOf(base64) {

@@ -1,4 +1,5 @@
 /** @import { Answer, FigureAnswer, FileAnswer, Frame, RemedyAnswer, Request } from "../wire" */
+/** @import { Line } from "./line.js" */
 import { Pace } from "./pace.js";
 import { Screen } from "./screen.js";
 
@@ -11,17 +12,8 @@ import { Screen } from "./screen.js";
  * @property {() => void} showOffline
  */
 
-/**
- * What carries the requests: a WebSocket, or in a notebook the line to its kernel.
- * @typedef {Pick<WebSocket, "readyState" | "close" | "onopen" | "onclose">
- *   & { send: (text: string) => void, onmessage: ((event: MessageEvent) => void) | null }} Line
- */
-
 const REST_BEFORE_REFINING_MS = 70;
 const RETRY_MS = 800;
-
-/** @param {URL} url */
-export const socketAddress = (url) => url.href.replace(/^http/, "ws");
 
 /**
  * Null if there is nothing left to ask for.
@@ -52,7 +44,7 @@ export class Connection {
     /** The requests whose answers are still wanted, the oldest first. @type {Asked[]} */
     this.flights = [];
     /** @type {Line | null} */
-    this.socket = null;
+    this.line = null;
     this.pace = new Pace();
     this.screen = new Screen();
     /** By id, who waits for a figure or a file. @type {Map<number, (answer: object) => void>} */
@@ -104,9 +96,9 @@ export class Connection {
   /** A request that is for no frame. @param {object} request @returns {Promise<any>} */
   errand(request) {
     return new Promise((resolve) => {
-      if (this.socket?.readyState !== WebSocket.OPEN) return resolve(NO_ANSWER);
+      if (this.line?.readyState !== WebSocket.OPEN) return resolve(NO_ANSWER);
       this.errands.set(++this.count, resolve);
-      this.socket.send(JSON.stringify({ ...request, id: this.count }));
+      this.line.send(JSON.stringify({ ...request, id: this.count }));
     });
   }
 
@@ -118,8 +110,8 @@ export class Connection {
 
   close() {
     this.stop();
-    if (this.socket) this.socket.onclose = null;
-    this.socket?.close();
+    if (this.line) this.line.onclose = null;
+    this.line?.close();
   }
 
   /** Asks for the newest settings as soon as the line can take it. */
@@ -138,30 +130,30 @@ export class Connection {
     this.isBehind = false;
     const asked = { ...this.asker.request(), refine, id: ++this.count, sentAt: performance.now() };
     this.flights.push(asked);
-    this.socket ??= this.#open();
-    if (this.socket.readyState === WebSocket.OPEN) this.socket.send(JSON.stringify(asked));
+    this.line ??= this.#open();
+    if (this.line.readyState === WebSocket.OPEN) this.line.send(JSON.stringify(asked));
   }
 
   #open() {
-    const socket = this.connect();
-    socket.onopen = () => {
+    const line = this.connect();
+    line.onopen = () => {
       this.stop();
       this.ask();
     };
-    socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
-    socket.onclose = () => this.#reconnect();
-    return socket;
+    line.onanswer = (text) => this.#receive(JSON.parse(text));
+    line.onclose = () => this.#reconnect();
+    return line;
   }
 
   /** An idle tab comes back too, unseen: the server keeps uploads for those that are connected. */
   #reconnect() {
     if (this.flights.length) this.asker.showOffline();
     this.stop();
-    this.socket = null;
+    this.line = null;
     this.pace = new Pace();
     for (const resolve of this.errands.values()) resolve(NO_ANSWER);
     this.errands.clear();
-    this.timer = setTimeout(() => (this.socket ??= this.#open()), RETRY_MS);
+    this.timer = setTimeout(() => (this.line ??= this.#open()), RETRY_MS);
   }
 
   /** @param {any} message */

@@ -58,7 +58,7 @@ def test_malformed_requests_are_refused_and_the_next_is_served(guest, asked, say
 @pytest.mark.parametrize("text", ["[" * 10_000, b"\xff", "7"])
 def test_a_request_that_is_no_json_object_is_refused(guest, text):
     guest.frames.send(text)
-    assert "error" in json.loads(guest.frames.recv(timeout=10))
+    assert "error" in guest.receive()
 
 
 # Streamlit would look this machine's addresses up on the internet, to compare a strange origin.
