@@ -55,9 +55,8 @@ SOLVED_RATE = """async (slider, seconds) => {
 }"""
 
 
-def opened(window, address, script=""):
+def opened(window, address):
     page = window.new_page()
-    page.add_init_script(script)
     page.goto(address)
     page.wait_for_selector('[data-extras="done"]', timeout=120_000)
     return page

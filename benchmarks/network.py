@@ -18,29 +18,21 @@ from tests.support.harness import chromium, new_page, new_window, serving, slide
 LOOPBACK, LINES = (0, None), [(80, 20), (200, 20), (80, 2), (200, 2)]
 ROUNDS = 5
 # For each frame of the display, how long ago the hand was where the picture shows it.
-NOTE_AGES = """{
-  const moves = new Map();
-  let [moved, received] = [0, 0];
-  window.ages = [];
+NOTE_AGES = """async () => {
+  const scripts = performance.getEntriesByType("resource").map(({ name }) => name);
+  const { newestBoard: board } = await import(scripts.find((name) => name.endsWith("/live.js")));
+  const [request, show] = [board.request.bind(board), board.show.bind(board)];
+  let [moved, shown] = [0, 0];
   addEventListener("input", () => (moved = performance.now()), true);
-  const send = WebSocket.prototype.send;
-  WebSocket.prototype.send = function (text) {
-    if (this.url.endsWith("/frames")) {
-      if (!moves.size) {
-        const take = this.onanswer;
-        this.onanswer = (answer) => {
-          received = moves.get(parseInt(answer.slice('{"id":'.length)));
-          take(answer);
-        };
-      }
-      moves.set(JSON.parse(text).id, moved);
-    }
-    send.call(this, text);
+  board.request = () => ({ ...request(), moved });
+  board.show = (answer, asked, isSuperseded) => {
+    shown = asked.moved;
+    show(answer, asked, isSuperseded);
   };
+  window.ages = [];
   const note = () => {
-    if (received && received < moved) ages.push(performance.now() - received);
-    if (moved && received === moved) window.caughtUp ??= performance.now() - moved;
-    else window.caughtUp = undefined;
+    if (shown) ages.push(performance.now() - shown);
+    window.caughtUp = shown === moved && (window.caughtUp || ages.at(-1));
     requestAnimationFrame(note);
   };
   note();
@@ -49,7 +41,8 @@ CURVES_DRAWN = "() => document.querySelector('.guide line')"
 
 
 def one_drag(window, address, symbol):
-    page = opened(window, f"{address}/", NOTE_AGES)
+    page = opened(window, f"{address}/")
+    page.evaluate(NOTE_AGES)
     solved, idle = drag(page, slider(page, symbol).get_attribute("aria-label"))
     ages = page.evaluate("ages")
     caught_up = page.wait_for_function("window.caughtUp").json_value()
@@ -94,7 +87,9 @@ def loading(browser):
         pages = (f"{proxy.address}/", ALL_PAINTED), (f"{proxy.address}/dimension", CHART_DRAWN)
         rounds = [[seconds_until(browser, *page)[0] for page in pages] for _ in range(ROUNDS)]
     transport, chart = np.median(rounds, axis=0)
-    print(f"Dimension's chart: {chart:.1f} s, {chart / transport:.2f} of Transport's {transport:.1f}.")
+    print(
+        f"Dimension's chart: {chart:.1f} s, {chart / transport:.2f} of Transport's {transport:.1f}."
+    )
 
 
 def main():

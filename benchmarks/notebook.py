@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.live import drag, opened
-from tests.support.harness import chromium, new_page, serving, slider
+from tests.support.harness import chromium, new_page, new_window, serving, slider
 
 sys.path.append(str(Path(__file__).parents[1] / "tests" / "support"))
 from tests.support.lab import board_in, open_notebook, run_cell, serving_lab
@@ -35,7 +35,10 @@ def main():
         open_notebook(notebook, lab, "from kmeot_ui.notebook import explore", *cells)
         run_cell(notebook, 0)
         for number, (path, _, labels) in enumerate(CASES, 1):
-            boards = opened(browser, address + path), board_in(run_cell(notebook, number))
+            boards = (
+                opened(new_window(browser), address + path),
+                board_in(run_cell(notebook, number)),
+            )
             for label in labels:
                 rounds = [[rate(board, label) for board in boards] for _ in range(ROUNDS)]
                 app, here = map(median, zip(*rounds, strict=True))

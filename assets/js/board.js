@@ -49,6 +49,8 @@ export class Board {
     this.tools = new Tools(this);
     /** The last that came back. @type {Frame | null} */
     this.frame = null;
+    /** A finished frame, unless something has happened since. @type {Frame | null} */
+    this.settling = null;
     /** @type {Hover | null} */
     this.hover = null;
     this.awaitsRelease = false;
@@ -269,7 +271,7 @@ export class Board {
     this.messages.clearNotices();
     this.#showControls();
     this.source.stop();
-    setData(this.root, "state", "waiting");
+    this.#showUnsettled("waiting");
     this.messages.showWork("This many points are solved when you let go.");
   }
 
@@ -314,8 +316,7 @@ export class Board {
   #ask() {
     this.awaitsRelease = false;
     this.#showControls();
-    setData(this.root, "state", "solving");
-    setData(this.root, "extras", "pending");
+    this.#showUnsettled("solving");
     this.messages.showProgress(0);
     this.source.ask();
   }
@@ -331,7 +332,7 @@ export class Board {
     if ("items" in answer) return this.#showFrame(answer, asked, isSuperseded);
     if (asked.link) this.link = null;
     if ("error" in answer) {
-      setData(this.root, "state", "failed");
+      this.#showUnsettled("failed");
       this.messages.showProgress(null);
       return this.messages.notify([answer.error]);
     }
@@ -363,8 +364,8 @@ export class Board {
       return messages.notify([frame.proposal.notice]);
     }
     const isSettled = frame.progress === null && !isSuperseded;
-    setData(this.root, "state", isSettled ? "settled" : "solving");
-    setData(this.root, "extras", frame.lacksExtras || !isSettled ? "pending" : "done");
+    this.#showUnsettled("solving");
+    if (isSettled) this.#showSettled(frame);
     if (!asked.refine) messages.showProgress(null);
     messages.showProgress(isSettled ? null : (frame.progress ?? 0));
     this.#showControls();
@@ -376,6 +377,22 @@ export class Board {
     if (isSettled && !frame.lacksExtras && hasMoreToShow()) this.#ask();
   }
 
+  /** @param {"solving" | "waiting" | "failed" | "offline"} state */
+  #showUnsettled(state) {
+    this.settling = null;
+    setData(this.root, "state", state);
+    setData(this.root, "extras", "pending");
+  }
+
+  /** @param {Frame} frame */
+  async #showSettled(frame) {
+    this.settling = frame;
+    await this.layout.chartsDrawn();
+    if (this.settling !== frame) return;
+    setData(this.root, "state", "settled");
+    setData(this.root, "extras", frame.lacksExtras ? "pending" : "done");
+  }
+
   /** @param {Record<string, string>} query */
   #showLink(query) {
     if (this.layout.link) {
@@ -385,7 +402,7 @@ export class Board {
   }
 
   showOffline() {
-    setData(this.root, "state", "offline");
+    this.#showUnsettled("offline");
     this.messages.showWork("No answer from the server. Trying again…");
   }
 

@@ -53,6 +53,11 @@ export class Layout {
     return texts.filter(Boolean).join("\n");
   }
 
+  /** Ends once every chart shows its newest figure. Pictures need no waiting for. */
+  async chartsDrawn() {
+    for (const panel of this.panels.values()) if (panel instanceof Plot) await panel.drawing;
+  }
+
   /** The settings whose controls the current choices show, if need be in a drawer. */
   get controlsInUse() {
     const { frame, state } = this.board;

@@ -99,6 +99,7 @@ export interface Points {
   size: number | Numbers;
   opacity: number;
   side: Side | null;
+  notes: string[];
 }
 export interface Lines {
   kind: "Lines";

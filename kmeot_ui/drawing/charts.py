@@ -93,18 +93,26 @@ def _traces(series: Series, style: Style) -> list[dict[str, Any]]:
     return [band, line] if runs.shape[1] > 1 else [line]
 
 
-def _log_ticks(values: Sequence[float]) -> dict[str, Any]:
-    """Return a logarithmic axis with ticks for these values.
-
-    Plotly's own ticks crowd a short logarithmic axis, and label 0.2 as a bare 2.
-    """
+def log_ticks(values: Sequence[float]) -> list[float]:
+    """Return round numbers around these values, for a logarithmic axis."""
     logs = np.log10([value for value in values if 0 < value < np.inf] or [1])
     low, high = int(np.floor(logs.min())), int(np.ceil(logs.max()))
     powers = range(low, high + 1, 1 + (high - low) // 7)
     digits: Sequence[int] = (1, 2, 5) if high - low < 4 else (1,)
     if np.ptp(logs) < 0.5:  # Else a single tick could be all that is in view.
         digits = range(1, 10)
-    ticks = [digit * 10.0**power for power in powers for digit in digits]
+    return [digit * 10.0**power for power in powers for digit in digits]
+
+
+def log_span(values: Sequence[float]) -> list[float]:
+    """Return the ends of a logarithmic axis for these values, as powers of ten."""
+    positive = [value for value in values if value > 0] or [1]
+    return [math.log10(min(positive)) - _HEADROOM, math.log10(max(positive)) + _HEADROOM]
+
+
+def _log_axis(values: Sequence[float]) -> dict[str, Any]:
+    # Plotly's own ticks would crowd a short axis, and label 0.2 as a bare 2.
+    ticks = log_ticks(values)
     return {"type": "log", "tickvals": ticks, "ticktext": [f"{tick:g}" for tick in ticks]}
 
 
@@ -134,7 +142,7 @@ def _leader(series: Series, style: Style, edge: float) -> dict[str, Any]:
 
 def _x_axis(xs: list[float], *, is_log: bool) -> dict[str, Any]:
     """Return the x axis. A few whole numbers, such as sizes or angles, are its ticks."""
-    axis = _log_ticks(xs) if is_log else {}
+    axis = _log_axis(xs) if is_log else {}
     if 1 < len(xs) <= 2 * _MOST_TICKS and all(isinstance(x, int) for x in xs):
         ticks = xs[:: 1 + len(xs) // (_MOST_TICKS + 1)]
         if is_log:  # Too close to the next, a tick's number would run into that one's.
@@ -150,9 +158,8 @@ def _y_axis(series: list[Series], *, in_percent: bool) -> tuple[dict[str, Any], 
         axis: dict[str, Any] = {"range": [-4, 104], "ticksuffix": "%"}
     else:
         means = [float(np.mean(runs)) for each in series for runs in each.runs]
-        ys = [y for y in means if y > 0] or [1]
-        span = [math.log10(min(ys)) - _HEADROOM, math.log10(max(ys)) + _HEADROOM]
-        axis, ends = _log_ticks(ys) | {"range": span}, np.log10(ends.clip(min(ys)))
+        span = log_span(means)
+        axis, ends = _log_axis(means) | {"range": span}, np.log10(ends.clip(10 ** span[0]))
     low, high = axis["range"]
     return axis, (ends - low) / (high - low)
 

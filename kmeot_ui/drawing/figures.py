@@ -138,14 +138,15 @@ def _points(layer: Points, names: Names) -> Iterator[Trace]:
         is_named = isinstance(colour, int) and colour in names
         name = literal(f"{layer.name}: {names[colour]}" if is_named else layer.name)
         sizes = 2 * _MAGNIFIED * np.broadcast_to(layer.size, len(layer.xy))[rows]
+        texts = [f"{layer.side} {row + 1}" if layer.side else name for row in rows]
         yield {
             "type": "scatter",
             "mode": "markers",
             "name": name,
             "x": layer.xy[rows, 0].tolist(),
             "y": layer.xy[rows, 1].tolist(),
-            "text": [f"{layer.side} {row + 1}" if layer.side else name for row in rows],
-            "hoverinfo": "text+x+y",
+            "text": [literal(layer.notes[row]) for row in rows] if layer.notes else texts,
+            "hoverinfo": "text" if layer.notes else "text+x+y",
             "opacity": layer.opacity,
             "marker": {
                 "color": colour,

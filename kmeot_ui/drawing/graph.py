@@ -1,4 +1,4 @@
-"""Curves on labelled axes, as a scene. Unlike a Plotly chart, it keeps up with a drag."""
+"""Curves on labelled axes, as a scene. Unlike a Plotly chart, it draws at once."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -84,6 +84,7 @@ def graph(
     *,
     description: str,
     named: Sequence[Stroke] = (),
+    name_size: float = 12,
     overhang: float = 0,
     remark: str = "",
 ) -> Scene:
@@ -93,12 +94,17 @@ def graph(
     layers may reach beyond the top and the right.
     """
     curves = [_within(curve, y) for curve in named]
-    longest = max((len(curve.name) for curve in named), default=0)
+    longest = max((len(curve.name) for curve in named), default=0) * name_size / 12
     top = 0.7 if all(curve.xy[-1, 1] < y.high for curve in curves) else 1.5
     return Scene(
         title,
         (x.low, x.high + overhang * x.span, y.low, y.high + overhang * y.span),
-        [*_axes(x, y), *curves, *layers, *_names(curves, x, y)],
+        [
+            *_axes(x, y),
+            *curves,
+            *layers,
+            *(replace(each, size=name_size) for each in _names(curves, x, y)),
+        ],
         description=description,
         equal_aspect=False,
         margins=(_room_for(y), 1.2 + _LETTER_WIDTH * longest, 2.7 if x.name else 1.5, top),
@@ -116,10 +122,10 @@ def _within(curve: Stroke, y: Axis) -> Stroke:
     return replace(curve, xy=xy)
 
 
-def _names(curves: list[Stroke], x: Axis, y: Axis) -> list[Layer]:
+def _names(curves: list[Stroke], x: Axis, y: Axis) -> list[Labels]:
     leaving = [curve for curve in curves if curve.xy[-1, 1] >= y.high]
     staying = sorted(set(curves) - set(leaving), key=lambda c: (-c.xy[-1, 1], c.name))
-    names: list[Layer] = [
+    names = [
         Labels(curve.xy[-1:], [curve.name], curve.colour, "left", offset=(0, 0.7))
         for curve in leaving
     ]

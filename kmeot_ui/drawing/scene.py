@@ -4,7 +4,7 @@ A colour is a name from `palette`, or one name or number for each element: a cla
 a place in the source. Points may instead each have a row of red, green and blue.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, Literal
 
@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 from kmeot_core.basics.checks import Array, Indices
 
 Colour = str | tuple[str, ...] | Indices | NDArray[np.uint8]
+Marker = Literal["dot", "ring", "cross"]
 Extent = tuple[float, float, float, float]  # Left, right, bottom, top.
 
 
@@ -22,12 +23,14 @@ class Points:
     name: str
     xy: Array
     colour: Colour
-    marker: Literal["dot", "ring", "cross"] = "dot"
+    marker: Marker = "dot"
     _: KW_ONLY
     size: float | Array = 2.6
     opacity: float = 0.9
     # Hovering one of these lights it in every panel.
     side: Literal["source", "target"] | None = None
+    # For each point, what hovering it says.
+    notes: Sequence[str] = ()
 
 
 @dataclass(frozen=True, eq=False)

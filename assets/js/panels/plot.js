@@ -1,7 +1,7 @@
 /** @import { Board } from "../board.js" */
 /** @import { Theme } from "./theme.js" */
 /** @import { Figure, Item } from "../wire" */
-import { element } from "../dom.js";
+import { element, setText } from "../dom.js";
 import { cornerButtons } from "./inspect.js";
 import { loadPlotly, PLOTLY_FAILED, roomForNames, themed } from "./plotly.js";
 import { cannotShow, titled } from "./words.js";
@@ -21,7 +21,10 @@ export class Plot {
     /** @type {Figure | null} */
     this.figure = null;
     this.chart = element("div", { role: "img", tabindex: 0, "aria-label": "Not yet drawn" });
-    this.area = element("div", { class: "plot", "data-name": name }, this.chart);
+    this.standIn = element("p", { class: "stand-in" }, "The chart is on its way.");
+    this.area = element("div", { class: "plot", "data-name": name }, this.standIn, this.chart);
+    /** It ends once the newest figure is on screen. */
+    this.drawing = Promise.resolve();
     this.heading = titled(this.area, true);
     this.node = this.heading.node;
     this.node.append(cornerButtons(name, board));
@@ -38,16 +41,23 @@ export class Plot {
     this.redraw();
   }
 
-  async redraw() {
-    if (!this.figure || !this.area.clientWidth) return;
-    const { theme, messages } = this.board;
+  redraw() {
+    if (this.figure) this.drawing = this.#draw();
+  }
+
+  async #draw() {
+    await null; // The frame that brought the figure may also bring it into view.
+    if (!this.area.clientWidth) return;
+    const { theme } = this.board;
     const plotly = await loadPlotly(await this.board.plotlyAddress());
-    if (!plotly) return messages.notify([PLOTLY_FAILED]);
+    if (!plotly) return setText(this.standIn, PLOTLY_FAILED);
     const fitted = this.fittedTo(
       { width: this.area.clientWidth, height: this.area.clientHeight },
       theme,
     );
-    if (fitted) plotly.react(this.chart, fitted.data, fitted.layout, { displayModeBar: false });
+    if (!fitted) return;
+    await plotly.react(this.chart, fitted.data, fitted.layout, { displayModeBar: false });
+    this.standIn.remove();
   }
 
   /** @param {{ width: number, height: number }} size @param {Theme} theme */

@@ -7,7 +7,7 @@ import { element, measured } from "../dom.js";
  * The part of Plotly's interface that is used here.
  * @typedef {object} Plotly
  * @property {(node: HTMLElement, figure: object) => Promise<void>} newPlot
- * @property {(node: HTMLElement, data: object[], layout: object, config: object) => void} react
+ * @property {(node: HTMLElement, data: object[], layout: object, config: object) => Promise<void>} react
  * @property {(node: HTMLElement, options: object) => void} downloadImage
  * @property {(figure: object, options: object) => Promise<string>} toImage
  * @property {(node: HTMLElement) => void} purge

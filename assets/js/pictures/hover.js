@@ -1,5 +1,5 @@
 // Hovering a point lights its mass in every panel.
-/** @import { Numbers, Pair, Raster, Scene, Side } from "../wire" */
+/** @import { Numbers, Pair, Points, Raster, Scene, Side } from "../wire" */
 /** @import { Surface, View } from "./view.js" */
 import { veil } from "./paint.js";
 import { pixelOf } from "./view.js";
@@ -35,15 +35,25 @@ export function hoverAt(scene, view, x, y) {
       return { side: "source", index: source, other: target };
     return target === undefined ? null : { side: "target", index: target };
   }
-  /** @type {Hover | null} */
+  const near = pointNear(scene, view, [x, y], ({ side }) => side !== null);
+  return near?.layer.side ? { side: near.layer.side, index: near.index } : null;
+}
+
+/** What the point under the pointer has to say. @param {Scene} scene @param {View} view @param {Pair} at */
+export function noteAt(scene, view, at) {
+  const near = pointNear(scene, view, at, ({ notes }) => notes.length > 0);
+  return near ? near.layer.notes[near.index] : "";
+}
+
+/** @param {Scene} scene @param {View} view @param {Pair} at @param {(layer: Points) => boolean} counts */
+function pointNear(scene, view, [x, y], counts) {
   let nearest = null;
   let least = REACH_PIXELS;
-  for (const layer of scene.layers) {
-    if (layer.kind !== "Points" || !layer.side) continue;
+  for (const layer of scene.layers.filter((layer) => layer.kind === "Points").filter(counts)) {
     for (let index = 0; index < layer.xy.shape[0]; index++) {
       const [px, py] = pixelOf(view, layer.xy, index);
       const distance = Math.hypot(px - x, py - y);
-      if (distance < least) [nearest, least] = [{ side: layer.side, index }, distance];
+      if (distance < least) [nearest, least] = [{ layer, index }, distance];
     }
   }
   return nearest;

@@ -13,7 +13,7 @@ const STEP_PIXELS = 6;
 function stopsOf(scene, view) {
   return scene.layers.flatMap(
     /** @returns {Pair[]} */ (layer) => {
-      if (layer.kind === "Points" && layer.side)
+      if (layer.kind === "Points" && (layer.side || layer.notes.length))
         return Array.from({ length: layer.xy.shape[0] }, (_, i) => pixelOf(view, layer.xy, i));
       if (layer.kind !== "Hotspot") return [];
       const [left, right, bottom, top] = layer.extent;

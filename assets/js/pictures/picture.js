@@ -3,7 +3,7 @@
 /** @import { Surface, View } from "./view.js" */
 import { element, setData, setText } from "../dom.js";
 import { Backdrop } from "./backdrop.js";
-import { hoverAt, paintHover, planOf } from "./hover.js";
+import { hoverAt, noteAt, paintHover, planOf } from "./hover.js";
 import { decodePhotos } from "./images.js";
 import { cornerButtons } from "../panels/inspect.js";
 import { Keyboard } from "./keyboard.js";
@@ -35,6 +35,8 @@ export class Picture {
     this.ghost = [];
     /** The edits that the scene shows. */
     this.edits = "";
+    /** What the hovered point says. */
+    this.note = "";
     this.backdrop = new Backdrop();
     this.frames = 0;
     this.isUnpainted = false;
@@ -55,7 +57,7 @@ export class Picture {
     this.node = this.heading.node;
     this.node.append(cornerButtons(this.name, board));
 
-    if (this.group) this.#listenForHover();
+    this.#listenForHover();
     this.touch = declared.touchable ? new Touch(this, board) : null;
     this.regions = new Regions(this);
     // Asking for the size while drawing would force a layout for every panel of every frame.
@@ -73,14 +75,24 @@ export class Picture {
     const { canvas, board } = this;
     const point = (/** @type {PointerEvent} */ { offsetX, offsetY }) => {
       if (!this.scene || !this.view) return;
+      this.#showNote(noteAt(this.scene, this.view, [offsetX, offsetY]));
+      if (!this.group) return;
       const isBusy = this.touch?.drag?.hasMoved || board.tools.tool === "probe";
       board.setHover(isBusy ? null : hoverAt(this.scene, this.view, offsetX, offsetY));
     };
     canvas.addEventListener("pointermove", point);
     canvas.addEventListener("pointerdown", point);
     canvas.addEventListener("pointerleave", ({ pointerType }) => {
-      if (pointerType !== "touch") board.setHover(null);
+      if (pointerType === "touch") return;
+      this.#showNote("");
+      board.setHover(null);
     });
+  }
+
+  /** @param {string} note */
+  #showNote(note) {
+    if (note !== this.note) this.redraw();
+    this.note = note;
   }
 
   /** @param {Item} item */
@@ -93,7 +105,7 @@ export class Picture {
   async show(item) {
     if (item.kind !== "Scene" && item.kind !== "Refusal" && item.kind !== "Absent")
       cannotShow(this.name, item);
-    this.newest = item;
+    [this.newest, this.note] = [item, ""];
     // The last photograph stays up until the next is decoded.
     const decoding = item.kind === "Scene" ? decodePhotos(item) : [];
     if (decoding.length) await Promise.all(decoding);
@@ -149,7 +161,7 @@ export class Picture {
       ? paintHover(surface, scene, plan, hover, page.planDecades)
       : (reach?.label ?? uppermost.caption);
     context.restore();
-    setText(this.caption, caption);
+    setText(this.caption, this.note || caption);
     setData(this.area, "hover", plan ? `${hover.side} ${hover.index}` : "");
     if (this.isUnpainted) this.area.dataset.frame = String(++this.frames);
     this.isUnpainted = false;

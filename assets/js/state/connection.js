@@ -1,6 +1,6 @@
 /** @import { Answer, FigureAnswer, FileAnswer, Frame, RemedyAnswer, Request } from "../wire" */
 /** @import { Line } from "./line.js" */
-import { Pace } from "./pace.js";
+import { Pace, Spacing } from "./pace.js";
 import { Screen } from "./screen.js";
 
 /** @typedef {Request & { id: number, refine: boolean, sentAt: number }} Asked */
@@ -46,6 +46,7 @@ export class Connection {
     /** @type {Line | null} */
     this.line = null;
     this.pace = new Pace();
+    this.spacing = new Spacing();
     this.screen = new Screen();
     /** By id, who waits for a figure or a file. @type {Map<number, (answer: object) => void>} */
     this.errands = new Map();
@@ -105,6 +106,7 @@ export class Connection {
   stop() {
     this.isBehind = false;
     this.flights = [];
+    this.spacing.drop();
     clearTimeout(this.timer);
   }
 
@@ -160,23 +162,29 @@ export class Connection {
   #receive(message) {
     this.errands.get(message.id)?.(message);
     this.errands.delete(message.id);
-    /** @type {Frame | null} */
-    const frame = "items" in message ? message : null;
-    if (frame) this.screen.take(frame);
+    const isFrame = "items" in message;
+    if (isFrame) this.screen.take(message);
     const place = this.flights.findIndex(({ id }) => id === message.id);
     if (place < 0) return;
     const asked = this.flights[place];
     this.flights = this.flights.slice(place + 1); // The other side has dropped those before it.
+    const onTheLine = performance.now() - asked.sentAt - message.milliseconds;
+    if (isFrame) this.pace.note(onTheLine, !asked.refine);
     const isSuperseded = this.isBehind || this.flights.length > 0;
-    if (frame) {
-      this.pace.note(performance.now() - asked.sentAt - message.milliseconds, !asked.refine);
-      frame.items = this.screen.handOver();
-    }
     // The next request leaves first, so that the server solves while the browser paints.
     if (this.isBehind && !asked.link) this.#catchUp();
-    this.asker.show(message, asked, isSuperseded);
-    const isAtRest = !this.isBehind && !this.flights.length;
-    const pause = frame && isAtRest ? pauseBeforeRefining(frame, asked) : null;
+    if (isFrame && isSuperseded) return this.spacing.offer(() => this.#show(message, asked, true));
+    this.spacing.drop();
+    this.#show(message, asked, isSuperseded);
+  }
+
+  /** @param {Answer} answer @param {Asked} asked @param {boolean} isSuperseded */
+  #show(answer, asked, isSuperseded) {
+    const frame = "items" in answer ? { ...answer, items: this.screen.handOver() } : null;
+    this.asker.show(frame ?? answer, asked, isSuperseded);
+    // Showing it may have brought a new request.
+    if (!frame || this.isBehind || this.flights.length) return;
+    const pause = pauseBeforeRefining(frame, asked);
     if (pause !== null) this.timer = setTimeout(() => this.#send({ refine: true }), pause);
   }
 }

@@ -1,5 +1,6 @@
 """The Dimension page's frame: map error against sample size and against dimension."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -7,18 +8,18 @@ import numpy as np
 
 from kmeot_core import Problem
 from kmeot_core import map_study as study
-from kmeot_core.map_study import ESTIMATORS, Outcome, Trial
+from kmeot_core.map_study import ESTIMATORS, Trial
 
 from ...catalog.clouds import Clouds
 from ...catalog.data_sets import DATA_SETS
 from ...catalog.kme import FORM
-from ...drawing.charts import Series, line_chart
-from ...drawing.items import Chart, Key, Legend, Sentence
+from ...drawing.graph import Axis
+from ...drawing.items import Key, Legend, Sentence
 from ...drawing.numerals import short
 from ...drawing.scene import Layer, Lines, Points, Scene
 from ...engine.frames import Frame
 from ...engine.page import Exports, Page
-from ...engine.panels import Picture, Plot, Words
+from ...engine.panels import Picture, Words
 from ...engine.settings import Choice, Switch, Values, by_name
 from ...engine.workbench import Workbench
 from ...exports.csv_text import Rows, as_file
@@ -26,6 +27,7 @@ from ...exports.stored_runs import origin_of
 from ...two_clouds.exports.python_script import call
 from ...two_clouds.scenes.plane import Plane
 from ...two_clouds.verdicts import TIE, against_emd, listed
+from .chart import caveats, chart
 from .stored import DIMENSIONS, SIZES, STEM, STORED_SETTINGS, Point, stored_trials, trial_rows
 
 AXES = {"dimension": "As the dimension grows", "size": "As the sample grows"}
@@ -86,10 +88,8 @@ def _draw(frame: DimensionFrame, bench: Workbench) -> None:
     for axis, measure in charts:
         index = 0 if axis == "size" else 1
         runs = {point[index]: done[point] for point in lines[axis] if point in done}
-        name, chart = f"{axis}-{measure}-chart", partial(_chart, runs, measure, axis, fixed)
-        frame.items[name] = (
-            bench.remember(name, (dict(values), list(runs)), chart) if runs else None
-        )
+        name, draw = f"{axis}-{measure}-chart", partial(_chart, runs, measure, axis, fixed)
+        frame.items[name] = bench.remember(name, (dict(values), list(runs)), draw) if runs else None
     frame.items["pair"] = bench.call("pair", _pair_scene, values["pair"], fixed)
     about = "Lines are means of five draws, and bands their range. Lower is better."
     frame.items["legend"] = Legend((Key(about, "ink", "none"),))
@@ -125,29 +125,15 @@ def _table(frame: DimensionFrame) -> Rows:
     return [[*header, *settings], *([*row, *settings.values()] for row in rows)]
 
 
-def _chart(runs: dict[int, list[Trial]], measure: str, axis: str, fixed: Point) -> Chart:
-    series = [
-        Series(
-            title,
-            list(runs),
-            [[getattr(trial[name], measure) for trial in trials] for trials in runs.values()],
-            [_caveats([trial[name] for trial in trials]) for trials in runs.values()],
-        )
-        for name, title in ESTIMATORS.items()
-    ]
-    measure_name = "condition number" if measure == "condition" else "error"
+def _chart(runs: dict[int, list[Trial]], measure: str, axis: str, fixed: Point) -> Scene:
+    stops: Sequence[int]
     if axis == "size":
-        x_name, held = "points in each cloud", f"in {fixed[1]} dimensions"
+        x_name, stops, held = "points in each cloud", SIZES, f"in {fixed[1]} dimensions"
     else:
-        x_name, held = "dimension", f"with {fixed[0]} points in each cloud"
-    return line_chart(f"The {MEASURES[measure]}, {held}", series, x_name, measure_name, log_x=True)
-
-
-def _caveats(outcomes: list[Outcome]) -> str:
-    stopped = sum(not outcome.converged for outcome in outcomes)
-    dropped = np.mean([outcome.unmapped for outcome in outcomes])
-    caveats = [f"{dropped:g} dropped points on average"] if dropped else []
-    return ", ".join([*caveats, f"{stopped} not converged"] if stopped else caveats)
+        x_name, stops, held = "dimension", DIMENSIONS, f"with {fixed[0]} points in each cloud"
+    x = Axis.logarithmic(x_name, stops[0] / 1.1, stops[-1] * 1.1, stops)
+    y_name = "condition number" if measure == "condition" else "error"
+    return chart(f"The {MEASURES[measure]}, {held}", runs, measure, x, y_name)
 
 
 def _findings(trials: list[Trial], point: Point, measure: str) -> Sentence:
@@ -170,8 +156,8 @@ def _findings(trials: list[Trial], point: Point, measure: str) -> Sentence:
     if rivals := [title for title in ranked[1:] if errors[title] < (1 - TIE) * kme]:
         each = listed([f"{title} ({short(errors[title], 2)})" for title in rivals])
         said += f" KME is also beaten by {each}."
-    if caveats := _caveats([trial["kme"] for trial in trials]):
-        said += f" KME's runs had {caveats}."
+    if faults := caveats([trial["kme"] for trial in trials]):
+        said += f" KME's runs had {faults}."
     kept = f" KME keeps {mean('kme', 'variance'):.0%} of the target's variance."
     best = f"“{ranked[0]}” has the lowest {MEASURES[measure]}, {short(errors[ranked[0]], 2)}"
     return Sentence(said + kept, lead=f"{where}, {best}.")
@@ -227,7 +213,7 @@ DIMENSION = Page(
     settings=by_name(_CHOICES, [FORM, _RERUN]),
     panels=[
         *(
-            Plot(f"{axis}-{measure}-chart", f"The {words} against the {axis}.")
+            Picture(f"{axis}-{measure}-chart", f"The {words} against the {axis}.")
             for axis in AXES
             for measure, words in MEASURES.items()
         ),
