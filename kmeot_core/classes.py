@@ -15,6 +15,7 @@ from .basics.checks import (
     Indices,
     InputError,
     as_choice,
+    as_new_points,
     as_numbers,
     as_points,
     as_positive,
@@ -90,9 +91,7 @@ class _Classifier:
     columns: ColumnNames
 
     def __call__(self, new_points: ArrayLike) -> NDArray[Any]:
-        new = as_points(new_points, "points", self.columns)
-        if new.shape[1] != len(self.centre):
-            raise InputError(f"points has {new.shape[1]} coordinates. Give {len(self.centre)}.")
+        new = as_new_points(new_points, self.columns, len(self.centre))
         return self.names[self.model.predict((new - self.centre) / self.width)]
 
 

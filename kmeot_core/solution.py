@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .basics.barycentres import barycentres
-from .basics.checks import Array, InputError, Mask, as_points, frozen
+from .basics.checks import Array, Mask, as_new_points, frozen
 from .out_of_sample import OutOfSample
 from .problem import Potentials, Problem, marginal_error, paid
 
@@ -134,14 +134,7 @@ class Solution:
 
     def _like_the_source(self, points: ArrayLike) -> Array:
         self.problem.need_coordinates("Mapping a new point")
-        points = as_points(points, "points", self.problem.columns)
-        dimension = self.problem.source.shape[1]
-        if points.shape[1] != dimension:
-            raise InputError(
-                f"points has shape {points.shape}. Give one point a row, with {dimension} "
-                "coordinates like the source."
-            )
-        return points
+        return as_new_points(points, self.problem.columns, self.problem.source.shape[1])
 
     def weights_for(self, points: ArrayLike) -> Array:
         """Return the weights over the targets, whose barycentres `transform` takes.

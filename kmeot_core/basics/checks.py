@@ -143,6 +143,16 @@ def as_points(
     return frozen(_in_order(points, column_names(values), columns, name))
 
 
+def as_new_points(values: ArrayLike, columns: ColumnNames, dimension: int) -> Array:
+    points = as_points(values, "points", columns)
+    if points.shape[1] != dimension:
+        raise InputError(
+            f"points has shape {points.shape}, which means {points.shape[1]} coordinates. "
+            f"Give one point a row, with {dimension} coordinates like the source."
+        )
+    return points
+
+
 def as_weights(values: ArrayLike | None, count: int, name: str, one: str = "point") -> Array:
     """Check weights, and return a read-only copy that sums to 1.
 

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.spatial.distance import cdist
 
 from ..baselines.emd import exact_plan
-from ..basics.checks import Array, InputError, as_points, as_positive
+from ..basics.checks import Array, as_new_points, as_positive
 from ..basics.strays import bulk_radius
 from ..problem import Problem
 
@@ -75,9 +75,7 @@ class Learned:
         ndarray of shape (k,)
             One of the source's labels for each point.
         """
-        given = as_points(points, "points", self._problem.columns)
-        if given.shape[1] != (dimension := self._problem.target.shape[1]):
-            raise InputError(f"points has {given.shape[1]} coordinates. Give {dimension}.")
+        given = as_new_points(points, self._problem.columns, self._problem.source.shape[1])
         batches = np.array_split(given, 1 + len(given) // 2000)
         codes = [(self._features(batch) @ self._weights).argmax(axis=1) for batch in batches]
         return self._names[np.concatenate(codes)]
