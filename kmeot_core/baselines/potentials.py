@@ -1,10 +1,9 @@
 """Dual potentials and MMD witness functions anywhere, which show why mass goes where it does."""
 
-import numpy as np
 from scipy.spatial.distance import cdist
 
 from ..basics.checks import Array
-from ..basics.kernels import log_kernel
+from ..basics.kernels import floored_kernel
 from ..problem import weighted_part
 from ..solution import Solution, target_potential
 from .sinkhorn import soft_minima
@@ -21,8 +20,7 @@ def _excess_and_kernel(solution: Solution, side: int, points: Array) -> tuple[Ar
     wanted = problem.source_weights if side == 0 else problem.target_weights
     kernel = str(_setting(solution, "kernel", side))
     sigma = float(_setting(solution, "sigma", side))
-    exponents = np.maximum(log_kernel(points, cloud, kernel, sigma), -200)
-    return solution.plan.sum(axis=1 - side) - wanted, np.exp(exponents)
+    return solution.plan.sum(axis=1 - side) - wanted, floored_kernel(points, cloud, kernel, sigma)
 
 
 def witness(solution: Solution, side: int, points: Array) -> Array | None:

@@ -14,10 +14,16 @@ from .weights import as_counts
 KERNELS = ("gaussian", "delta")
 # Kernels under 1e-20 are far below rounding, and their products would be slow subnormals.
 _NEGLIGIBLE = -46
+# This floor on an exponent keeps products clear of subnormal numbers, which are very slow.
+_FLOOR = -200
 
 
 def log_kernel(left: Array, right: Array, kernel: str, sigma: float) -> Array:
     return _exponents(partial(cdist, left, right), kernel, sigma)
+
+
+def floored_kernel(left: Array, right: Array, kernel: str, sigma: float) -> Array:
+    return np.exp(np.maximum(log_kernel(left, right, kernel, sigma), _FLOOR))
 
 
 def _exponents(distances_by: Callable[[str], Array], kernel: str, sigma: float) -> Array:
@@ -40,8 +46,7 @@ def decay_from_least(costs: Array, scale: float) -> tuple[Array, Array]:
     """Return each row's least cost and exp((least - cost) / scale), which overwrites `costs`."""
     least = costs.min(axis=1)
     np.subtract(least[:, None], costs, out=costs)
-    # The floor keeps products clear of subnormal numbers, which are very slow.
-    np.maximum(costs, -200 * scale, out=costs)
+    np.maximum(costs, _FLOOR * scale, out=costs)
     costs *= 1 / scale
     return least, np.exp(costs, out=costs)
 

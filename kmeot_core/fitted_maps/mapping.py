@@ -13,7 +13,7 @@ from scipy.spatial.distance import cdist
 
 from ..baselines.emd import exact_plan
 from ..basics.checks import Array, InputError, as_positive, check_own_pairs
-from ..basics.kernels import log_kernel
+from ..basics.kernels import floored_kernel
 from ..basics.strays import bulk_radius
 from ..basics.weights import as_counts, effective_size, variances
 from ..out_of_sample import FittedMap
@@ -221,7 +221,7 @@ def kernel_origin(part: Problem) -> Array:
 
 def _kernel_values(points: Array, source: Array, width: float) -> Array:
     """Return the Gaussian kernel plus 1, which gives the map its constant term."""
-    return np.exp(np.maximum(log_kernel(points, source, "gaussian", width), -200)) + 1
+    return floored_kernel(points, source, "gaussian", width) + 1
 
 
 def _move_by_kernel(

@@ -15,7 +15,7 @@ from scipy.spatial.distance import cdist
 from ..baselines.emd import plan_in_one_run
 from ..baselines.sinkhorn import entropic_plan
 from ..basics.checks import Array
-from ..basics.kernels import decay_from_least, log_kernel
+from ..basics.kernels import decay_from_least, floored_kernel
 from ..steps import finish
 
 # A distance, and its pull on each source point.
@@ -123,7 +123,7 @@ def mmd_to(target: Array, sigma: float) -> Distance:
     """Return the MMD under a Gaussian kernel, whose pull reaches only a few times sigma."""
 
     def likeness(points: Array, others: Array) -> tuple[float, Array]:
-        kernel = np.exp(np.maximum(log_kernel(points, others, "gaussian", sigma), -200))
+        kernel = floored_kernel(points, others, "gaussian", sigma)
         return float(kernel.mean()), _mean_step(points, others, kernel) / sigma**2
 
     return _discrepancy_to(target, likeness)
