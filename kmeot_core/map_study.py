@@ -99,16 +99,10 @@ def trial(
     """Score every estimator on one draw, with each of TUNED at its setting in `tries`."""
     sample = PAIRS[as_choice(pair, "pair", PAIRS)](NEW_POINTS + size, dimension, seed=seed)
     assert sample.true_map is not None
-    new, source, target = (
-        sample.source[:NEW_POINTS],
-        sample.source[NEW_POINTS:],
-        sample.target[:size],
-    )
-    problem, truth, new_truth = (
-        Problem(source, target),
-        sample.true_map(source),
-        sample.true_map(new),
-    )
+    new, source = sample.source[:NEW_POINTS], sample.source[NEW_POINTS:]
+    target = sample.target[:size]
+    problem = Problem(source, target)
+    truth, new_truth = sample.true_map(source), sample.true_map(new)
 
     def variance(moved: Array) -> float:
         return float(np.nanvar(moved, axis=0).sum() / target.var(axis=0).sum())

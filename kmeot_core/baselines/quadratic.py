@@ -82,10 +82,8 @@ def solve_quadratic(problem: Problem, gamma: float | None = None) -> Solution:
     widest = _WIDEST * min(a.min() / a.max(), b.min() / b.max())
     tamed = Tamed.of(a, b, cost, gamma * min(a.max(), b.max()), widest)
     plan, f, g = _plan(a, b, tamed.reduced.cost / gamma, _TOLERANCE, _MOST_STEPS)
-    plan, potentials = (
-        tamed.cleared(plan),
-        (tamed.reduced.f + gamma * f, tamed.reduced.g + gamma * g),
-    )
+    plan = tamed.cleared(plan)
+    potentials = tamed.reduced.f + gamma * f, tamed.reduced.g + gamma * g
     # The plan is optimal for its own marginals, so those tell how near it is.
     converged = tamed.is_sound and marginal_error(part, plan) < 1e-4
     if not np.isclose(plan.sum(), 1, atol=1e-3):  # Rounding has left no plan at all.

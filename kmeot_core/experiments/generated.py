@@ -70,11 +70,8 @@ def moons(quick: bool) -> list[Run]:
 def _moons_draw(size: int, angle: int, seed: int) -> list[Measurement]:
     sample = datasets.moons(size, angle, seed=seed)
     assert sample.fresh is not None and sample.source_labels is not None
-    problem, labels, (points, truth) = (
-        Problem(sample.source, sample.target),
-        sample.source_labels,
-        sample.fresh,
-    )
+    problem, labels = Problem(sample.source, sample.target), sample.source_labels
+    points, truth = sample.fresh
     results = {
         ("No adaptation", DEFAULT): None,
         ("EMD", DEFAULT): solve_emd(problem),
@@ -84,28 +81,16 @@ def _moons_draw(size: int, angle: int, seed: int) -> list[Measurement]:
         ("HOT-DA", DEFAULT): hot_da(problem, labels),
         ("HOT-DA", PAPERS): hot_da(problem, labels, 0.1, 0.1),
     }
-    scores = []
+    scores, measured = [], partial(Measurement, "accuracy in %", f"{angle}°")
     for (method, setting), result in results.items():
         moved = getattr(result, "transported", problem.source)
         accuracy = 100 * float((fit_classifier(moved, labels)(points) == truth).mean())
         converged, unmapped = getattr(result, "converged", True), int(np.isnan(moved[:, 0]).sum())
-        scores.append(
-            Measurement(
-                "accuracy in %",
-                f"{angle}°",
-                method,
-                setting=setting,
-                value=accuracy,
-                converged=converged,
-                unmapped=unmapped,
-            )
-        )
+        scores.append(measured(method, setting, accuracy, converged, unmapped))
     for method, learn in (("JDOT", jdot), ("MADAOT", madaot)):
         learned = learn(problem, labels)
         accuracy = 100 * float((learned.predict(points) == truth).mean())
-        scores.append(
-            Measurement("accuracy in %", f"{angle}°", method, DEFAULT, accuracy, learned.converged)
-        )
+        scores.append(measured(method, DEFAULT, accuracy, learned.converged))
     return scores
 
 

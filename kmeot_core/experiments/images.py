@@ -134,10 +134,8 @@ def _office_split(
     random, per_class = np.random.default_rng(seed), 8 if task.startswith("D") else 10
     members = (np.flatnonzero(source.labels == label) for label in np.unique(source.labels))
     chosen = np.concatenate([random.permutation(rows)[:per_class] for rows in members])
-    train, others = (
-        source.take(chosen),
-        source.take(np.delete(np.arange(len(source.points)), chosen)),
-    )
+    train = source.take(chosen)
+    others = source.take(np.delete(np.arange(len(source.points)), chosen))
     seen, test = map(target.take, np.array_split(random.permutation(len(target.points)), 2))
     problem = Problem(train.points, seen.points)
 
@@ -145,24 +143,11 @@ def _office_split(
         method: str, setting: str, moved: Array, move: Callable[[], Array] | None, converged: bool
     ) -> Iterator[Measurement]:
         unmapped = int(np.isnan(moved[:, 0]).sum())
-        yield Measurement(
-            IN_SAMPLE,
-            task,
-            method,
-            setting=setting,
-            value=accuracy(moved, train.labels, test),
-            converged=converged,
-            unmapped=unmapped,
-        )
+        value = accuracy(moved, train.labels, test)
+        yield Measurement(IN_SAMPLE, task, method, setting, value, converged, unmapped)
         if move and len(others.points):
-            yield Measurement(
-                OUT_OF_SAMPLE,
-                task,
-                method,
-                setting=setting,
-                value=accuracy(move(), others.labels, test),
-                converged=converged,
-            )
+            value = accuracy(move(), others.labels, test)
+            yield Measurement(OUT_OF_SAMPLE, task, method, setting, value, converged)
 
     found = list(scores("No adaptation", DEFAULT, train.points, lambda: others.points, True))
     for method, (solve, grid) in _GRIDS.items():

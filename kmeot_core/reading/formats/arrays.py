@@ -11,6 +11,7 @@ from typing import IO, Any
 import numpy as np
 from numpy.lib import format as npy
 from numpy.typing import NDArray
+from scipy.sparse import issparse, load_npz
 
 from ...basics.advice import some_of
 from ...basics.checks import InputError
@@ -34,8 +35,6 @@ def read_npy(stream: IO[bytes]) -> NDArray[Any]:
 
 
 def read_npz(data: bytes) -> Variables:
-    from scipy.sparse import load_npz
-
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         check_archive(archive)
         members = [name for name in archive.namelist() if name.endswith(".npy")]
@@ -51,7 +50,6 @@ def read_npz(data: bytes) -> Variables:
 
 def read_matrix_market(data: bytes) -> Variables:
     from scipy.io import mminfo, mmread
-    from scipy.sparse import issparse
 
     rows, columns, entries, *_ = mminfo(io.BytesIO(data))
     check_unpacked(8 * max(rows * columns, entries))
@@ -62,7 +60,6 @@ def read_matrix_market(data: bytes) -> Variables:
 def read_mat(data: bytes) -> Variables:
     from scipy.io import loadmat, whosmat
     from scipy.io.matlab import varmats_from_mat
-    from scipy.sparse import issparse
 
     if data.startswith(b"MATLAB 7.3"):
         raise InputError("it is a version 7.3 file. In MATLAB, save it again with '-v7'.")
