@@ -27,8 +27,8 @@ Result = Solution | Adaptation | Learned
 class Assessment(NamedTuple):
     """The scores that `assess` gives a method on points that it did not see.
 
-    The halves of each cloud swap once, and the fit, the accuracy and the variance are means of the
-    two turns. The first three scores are in the cost's units, and all count points by weight.
+    Each half of a cloud is held out in turn. The fit, the accuracy and the variance are means of
+    the two turns. The first three scores are in the cost's units, and all count points by weight.
 
     Attributes
     ----------
@@ -36,7 +36,7 @@ class Assessment(NamedTuple):
         The exact transport cost from the moved, unseen half of the source to the unseen half of the
         target.
     between_halves : float
-        The exact transport cost between the target's two halves, which sampling alone leaves.
+        The exact transport cost between the target's two halves, which is due to sampling alone.
     instability : float
         The mean cost between the two places to which the halves' maps send a source point.
     accuracy : float
@@ -65,7 +65,7 @@ def nearest(points: Array, among: Array) -> Indices:
 
 
 def move_anyhow(solution: Solution, points: Array) -> Array:
-    """Move points by the solution's map, or without one as the nearest mapped point moves."""
+    """Move points by the solution's map, or else to where the nearest mapped point goes."""
     with suppress(InputError):
         return solution.transform(points)
     if solution.unmapped.all():

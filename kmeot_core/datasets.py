@@ -87,9 +87,9 @@ def gaussians(
     dimension : int, default 2
         The number of coordinates, from 1 to 1,000.
     shift : float, default 2.5
-        The target's shift along the first axis, which comes last.
+        The target's shift along the first axis. It is applied last.
     stretch : float, default 2.0
-        The factor on the target's first axis, above 0, which comes first.
+        The factor on the target's first axis, above 0. It is applied first.
     angle : float, default 40.0
         The target's turn in the plane of the first two axes, anticlockwise and in degrees.
     seed : int, default 0
@@ -178,7 +178,7 @@ def slide(size: int = 50, dimension: int = 2, seed: int = 0) -> Sample:
 def same_points(size: int = 50, seed: int = 0) -> Sample:
     """Draw a filled square, and as the target its very own points, sheared and slid.
 
-    No point of the target is there by chance, so exact transport recovers the true map.
+    The target has no sampling noise of its own, so exact transport recovers the true map.
 
     Parameters
     ----------
@@ -615,7 +615,7 @@ def digits(
         The number of images in each cloud. No image is used twice, so it is cut to a third of those
         there are, which is about 60 for each digit.
     digits : int, default 5
-        The number of classes, from 1 to 10. They are the digits below this one.
+        The number of classes, from 1 to 10. For example, 5 gives the digits 0 to 4.
     angle : float, default 40.0
         The turn of each target image, in degrees.
     blur : float, default 0.0

@@ -163,10 +163,7 @@ def divergence_of(triple: list[Solution]) -> float:
 
 
 def _with_own_pairs(problem: Problem, what: str) -> Problem:
-    """Return the problem's weighted part, or refuse it if a cloud's own pairs are out of reach.
-
-    That is so without coordinates, and with too many points.
-    """
+    """Return the problem's weighted part, or refuse it without coordinates or if too large."""
     problem.need_coordinates(what)
     part = weighted_part(problem)
     check_own_pairs(part.source, part.target)

@@ -24,7 +24,7 @@ from .solution import Solution
 
 __all__ = ["AdaptedClassifier", "TransportMap"]
 
-# Each public solver that needs no function is a method, so solve_group_lasso is "group-lasso".
+# The methods are the public solvers, with solve_group_lasso as "group-lasso" and so on.
 SOLVERS: dict[str, Callable[..., Any]] = {
     name.removeprefix("solve_").replace("_", "-"): getattr(kmeot_core, name)
     for name in kmeot_core.__all__
@@ -344,7 +344,7 @@ class AdaptedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return self
 
     def _named(self, points: ArrayLike) -> Any:
-        """Put the points under the source's column names, by which a classifier may pick."""
+        """Give the points the source's column names, since a classifier may select by name."""
         import pandas as pd
 
         check_is_fitted(self)

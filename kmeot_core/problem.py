@@ -51,7 +51,7 @@ class Problem:
         dates count in days.
     target : array_like of shape (n, d)
         The points that receive the mass. If both clouds are data frames or Arrow tables, the
-        columns are matched by name, or by position where no name says otherwise.
+        columns are matched by name, or by position if no shared name is out of place.
     source_weights : array_like of shape (m,), optional
         The mass a of each source point, 0 or more, in any unit. None means equal weights. A pandas
         Series is matched to the index of its points.
@@ -155,7 +155,8 @@ class Problem:
         Raises
         ------
         InputError
-            If a cost is negative or NaN, all costs are infinite, or there are over 25 million.
+            If a cost is negative or NaN, all costs are infinite, or the matrix has over 25 million
+            entries.
 
         Examples
         --------
@@ -234,7 +235,7 @@ class Problem:
 
     @cached_property
     def scales(self) -> Scales:
-        """The sizes of the cost that defaults use, measured so that no stray row throws them."""
+        """The sizes of the cost that defaults use, measured without stray rows."""
         rows = (self.source_weights > 0) & ~self.strays[0]
         columns = (self.target_weights > 0) & ~self.strays[1]
         cost = self.cost_matrix

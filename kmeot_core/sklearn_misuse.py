@@ -1,7 +1,7 @@
 """Checks that refuse the uses in which scikit-learn would spoil the target.
 
-It knows only one cloud. An estimator is not told what it is part of, so these checks look at who is
-calling `fit`.
+scikit-learn knows only one cloud. An estimator is not told whether it is in a pipeline or in
+cross-validation, so these checks look at the call stack of `fit`.
 """
 
 from traceback import walk_stack

@@ -173,9 +173,9 @@ class Solution:
         Raises
         ------
         InputError
-            If the problem has no coordinates, or the method has no map: EMD, quadratic, partial and
-            group-lasso transport have none. KME maps only the source's own points under a delta
-            kernel on the source, and no points under a given Gram matrix there.
+            If the problem has no coordinates, or the method has no map. EMD, quadratic, partial and
+            group-lasso transport have none, nor has `solve_regularized`. With a delta kernel on the
+            source KME maps only the source's own points, and with a Gram matrix there it maps none.
         """
         return self.out_of_sample.move(self.problem, self._like_the_source(points))
 

@@ -36,7 +36,7 @@ def _free_masses(cost: Array) -> Array:
 def rounds(
     clouds: Sequence[Array], weights: Array, atoms: Array, *, free: bool = False
 ) -> Iterator[Round]:
-    """Yield a falling sequence of guesses, in which each atom moves to the mean of its mass's ends.
+    """Yield guesses of falling cost. In each round an atom moves to the mean of its destinations.
 
     With one cloud, and masses that are `free`, this is Lloyd's algorithm for k-means.
     """
@@ -60,7 +60,7 @@ def some_points(cloud: Array, count: int, seed: int) -> Array:
 
 
 def _as_clouds(clouds: Iterable[ArrayLike]) -> list[Array]:
-    # The rows of one table would each pass for a cloud on a line.
+    # A single table is refused, since each of its rows would pass for a one-dimensional cloud.
     is_a_list = isinstance(clouds, list | tuple) or getattr(clouds, "ndim", 0) == 3
     if not is_a_list or not (given := list(clouds)):
         raise InputError("clouds is not a list of clouds. Give one or more, as in [first, second].")
@@ -100,8 +100,8 @@ def barycenter(
         The barycenter's number of points, up to 10,000. None takes that of the largest cloud. Its
         product with the number of points in all clouds may be at most 10 million.
     seed : int, default 0
-        It draws the points to start from out of the largest cloud. It has no effect if `size` is
-        that cloud's.
+        The seed with which the starting points are drawn from the largest cloud. It has no effect
+        if `size` equals that cloud's size.
 
     Returns
     -------

@@ -9,7 +9,7 @@ from ..basics.checks import Array
 # The weighted L1 error of the plans' marginals may be this large. The barycenter's is far smaller.
 _TOLERANCE = 1e-2
 _MOST_ROUNDS, _PLAIN_ROUNDS = 1000, 3
-# The product of two numbers with such logarithms neither overflows nor is a slow subnormal.
+# Within this bound on logarithms, a product of two numbers neither overflows nor is subnormal.
 _LARGEST_LOGARITHM = 330
 
 
@@ -17,7 +17,7 @@ def on_a_line(quantiles: Array, densities: Array, weights: Array) -> tuple[Array
     """Return the barycenter's quantiles, and its density there.
 
     The inputs have a row for each distribution: its quantiles at common levels, and its density
-    at those. Quantiles are averaged, and so is their slope, which is 1 over the density.
+    at those quantiles. The quantile functions are averaged, and so are their slopes, 1 / density.
     """
     return weights @ quantiles, 1 / (weights @ (1 / densities))
 
@@ -32,8 +32,8 @@ def on_a_grid(images: Array, weights: Array, epsilon: float) -> Array:
     places = np.linspace(0, 1, images.shape[1])
     kernel = _exp(-(np.subtract.outer(places, places) ** 2) / epsilon)
     log_images = np.log(np.maximum(images, 1e-100))
-    # Going past each projection saves five rounds in six. The best share follows from the rate at
-    # which plain rounds converge, which is about 1 - 10 epsilon.
+    # Over-relaxing each projection saves five rounds in six. The best overshoot follows from the
+    # rate at which plain rounds converge, which is about 1 - 10 epsilon.
     beyond = 2 / (1 + math.sqrt(min(10 * epsilon, 1))) - 1
 
     def log_blurred(logarithms: Array) -> Array:

@@ -17,9 +17,9 @@ from .emd import exact_plan
 MAX_REGULARIZED_PAIRS = 40_000
 # Where a norm is 0 at the optimum, Clarabel often stalls short of its default of 1e-8.
 _TOLERANCES = dict.fromkeys(("tol_feas", "tol_gap_rel", "tol_gap_abs"), 1e-6)
-# It loses the usual costs beside those that are this many times as large, as a stray row's are.
+# Clarabel cannot resolve the usual costs beside one this many times as large, such as a stray's.
 _DEAREST = 1e4
-_TRACE = 1e-6  # An interior point leaves some mass on every pair.
+_TRACE = 1e-6  # An interior-point method leaves some mass on every pair.
 
 
 def solve_regularized(problem: Problem, penalty: Callable[[Any], Any]) -> Solution:
@@ -145,7 +145,7 @@ def _minimise(program: Any) -> bool:
 
 
 def _as_coupling(plan: Array, a: Array, b: Array, is_usable: Mask) -> Array:
-    """Mend the marginals' last digits: scale down what is over, and share out what is missing."""
+    """Round a plan to a coupling: scale down the excess mass, and share out what is missing."""
     plan = plan * np.minimum(a / np.maximum(plan.sum(axis=1), 1e-300), 1)[:, None]
     plan *= np.minimum(b / np.maximum(plan.sum(axis=0), 1e-300), 1)
     unsent, unmet = (a - plan.sum(axis=1)).clip(0), (b - plan.sum(axis=0)).clip(0)

@@ -1,8 +1,8 @@
 """Exact optimal transport, on POT's network simplex.
 
 The network simplex rounds at the size of the largest cost. So where a few costs are enormous it
-runs again: with those cut down if the plan avoids them, or taken out by the potentials if it
-cannot.
+runs again. If the plan avoids those costs they are capped, and if it cannot they are taken out
+by subtracting the potentials.
 """
 
 from dataclasses import dataclass
@@ -55,7 +55,7 @@ class ReducedCost:
     def less(self, g: Array) -> "ReducedCost":
         """Add `g` to the target's potential, and reduce every row's least cost to 0 again."""
         f = (self.cost - g).min(axis=1)
-        # Added first, two large potentials cancel and leave a small cost its digits.
+        # Adding the potentials first lets large ones cancel, so a small cost keeps its digits.
         rest = self.cost - np.add.outer(f, g)
         least = rest.min(axis=1)
         rest -= least[:, None]
@@ -82,8 +82,8 @@ def exact_plan(a: Array, b: Array, cost: Array, warm_start: Potentials | None = 
     """
     reduced = first = ReducedCost.of(cost)
     start = warm_start and (warm_start[0] - first.f, warm_start[1] - first.g)
-    # Any other plan differs by cycles of at most this many pairs, so none gains by using one pair
-    # that costs this many times the dearest in use.
+    # Two plans differ by cycles of at most this many pairs. So no better plan can use a pair that
+    # costs this many times as much as the dearest pair in use.
     cycle = len(a) + len(b)
     ceiling, rounding = float(first.cost.max()), 0.0
     if ceiling == np.inf:
@@ -114,7 +114,7 @@ def cheapest_plan(
 ) -> tuple[Array, Potentials]:
     """Return a coupling and its potentials from one run of the network simplex, without proof.
 
-    It is for a solver that only starts from it. Weights may be 0.
+    It is for solvers that only need a starting point. Weights may be 0.
     """
     # On points that come in order along a curve, the network simplex takes ten times as long.
     shuffled = np.random.default_rng(0).permutation
@@ -140,7 +140,7 @@ def plan_in_one_run(a: Array, b: Array, cost: Array) -> Array:
 def _usual(costs: Array) -> float:
     """Return the lower median of the costs above 0.
 
-    If there are none it returns infinity, since the plan is then optimal on its face.
+    If there are none it returns infinity, since a plan that costs nothing is optimal.
     """
     positive = costs[costs > 0]
     return lower_median(positive) if len(positive) else np.inf

@@ -20,7 +20,7 @@ from .sinkhorn import as_epsilon, soft_minima, weigh_targets, without_floor
 
 _MOST_STEPS = 10**6
 _BLOCK = 64
-# Scalings up to this size cannot raise the floor of `soft_minima` to a mass that counts.
+# Scalings up to this logarithm leave the floor of `soft_minima` a negligible mass.
 _LARGEST_LOGARITHM = 50
 # The source's and the target's potentials after each of some iterations, a row for each.
 _Block = tuple[Array, Array]
@@ -53,9 +53,9 @@ def _plain(part: Problem, epsilon: float, iterations: int) -> Iterator[_Block]:
 
 
 def _in_logarithms(part: Problem, epsilon: float, iterations: int) -> Iterator[_Block]:
-    """Yield the same iterates from the potentials, which never leave the range.
+    """Yield the iterates of `_plain` in the log domain, where nothing underflows or overflows.
 
-    An iteration on them takes ten times as long. So only the first of a block is done in that way,
+    Such an iteration takes ten times as long. So only the first of a block is done in that way,
     and the others scale the plan that it gave, for as long as their scalings stay moderate.
     """
     a, b, cost = part.source_weights, part.target_weights, part.cost_matrix
@@ -167,7 +167,7 @@ class History:
     broke_down: bool
     _problem: Problem = field(repr=False)
     _epsilon: float = field(repr=False)
-    # Each f after its own iteration, and each g before it.
+    # Row k holds f after iteration k, and g before iteration k.
     _potentials: _Block = field(repr=False)
 
     def after(self, step: int) -> Solution:
@@ -216,8 +216,8 @@ def sinkhorn_history(
         The weight of the entropy, above 0 and in the cost's units. None takes the default of
         `solve_sinkhorn`.
     steps : int, default 1000
-        The most steps to take, from 1 to a million. Their number times that of all points may be
-        at most 25 million.
+        The most steps to take, from 1 to a million. The product of `steps` and m + n may be at
+        most 25 million.
     tolerance : float, default 1e-9
         The marginal error at which the run ends, 0 or more.
     log : bool, default True

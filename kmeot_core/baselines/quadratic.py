@@ -26,7 +26,7 @@ from .taming import Tamed
 _TOLERANCE = 1e-9  # The marginals' L1 error may be this large.
 _MOST_STEPS, _MOST_HALVINGS = 1000, 40
 _DRAFT_TOLERANCE, _DRAFT_STEPS = 0.03, 8
-# Among costs of more than this many times the regularizer's, EMD's potentials are the better start.
+# If costs exceed the regularizer's scale this many times over, EMD's potentials are a better start.
 _WIDEST = 1e3
 
 
@@ -84,7 +84,7 @@ def solve_quadratic(problem: Problem, gamma: float | None = None) -> Solution:
     plan, f, g = _plan(a, b, tamed.reduced.cost / gamma, _TOLERANCE, _MOST_STEPS)
     plan = tamed.cleared(plan)
     potentials = tamed.reduced.f + gamma * f, tamed.reduced.g + gamma * g
-    # The plan is optimal for its own marginals, so those tell how near it is.
+    # The plan is optimal for its own marginals, so their error measures convergence.
     converged = tamed.is_sound and marginal_error(part, plan) < 1e-4
     if not np.isclose(plan.sum(), 1, atol=1e-3):  # Rounding has left no plan at all.
         plan = exact_plan(a, b, cost).plan
@@ -152,7 +152,7 @@ def _plan(
 def _best_for(potential: Array, a: Array, b: Array, cost: Array) -> tuple[Array, float]:
     """Return the best plan for a target potential, and the dual's value there.
 
-    Each row keeps what stands above a level of its own.
+    Each row is a projection onto a simplex: the part of potential - cost above a threshold.
     """
     heights = potential - cost
     from_the_top = np.sort(heights, axis=1)[:, ::-1].cumsum(axis=1)

@@ -1,6 +1,6 @@
 """Partial transport and the group lasso.
 
-Where POT solves one of them, it sees a cost without units, and its result is checked here.
+The group lasso starts with POT's solver, on a cost without units. Its gap is then proven here.
 """
 
 import numpy as np
@@ -17,7 +17,7 @@ from .emd import exact_plan
 from .sinkhorn import as_epsilon, entropic_plan
 from .taming import Tamed
 
-# POT's solver loses its way among costs of more than this many times the regularizer's.
+# POT's solver fails if costs exceed the regularizer's scale this many times over.
 _WIDEST = 1e3
 
 
@@ -68,7 +68,7 @@ def solve_partial(problem: Problem, mass: float = 0.8) -> Solution:
     if mass == 1:
         exact = exact_plan(a, b, cost)
     else:
-        # One more point on each side takes what stays behind for free, but not from the other.
+        # A dummy point on each side takes the unmoved mass at no cost. The two may not be paired.
         padded = np.pad(cost - cost.min(), (0, 1))
         padded[-1, -1] = np.inf
         exact = exact_plan(np.append(a, 1 - mass), np.append(b, 1 - mass), padded)

@@ -24,7 +24,7 @@ from .taming import Tamed
 _TOLERANCE = 1e-9  # The marginals' L1 error may be this large.
 _STAGE_TOLERANCE = 1e-3
 _STAGE_FACTOR = 4.0
-_WORST_START = 0.5  # The stages are quicker than a warm start with a larger marginal error.
+_WORST_START = 0.5  # A warm start with a larger marginal error is slower than starting afresh.
 # Costs of up to this many times epsilon leave the smaller ones enough digits.
 _WIDEST = 1e7
 _LIGHT = 0.1  # A column is light if it has under this share of the largest weight.
@@ -152,7 +152,7 @@ def weigh_targets(part: Problem, potential: Array, epsilon: float, points: Array
 def entropic_plan(
     a: Array, b: Array, cost: Array, epsilon: float, warm_start: Array | None = None
 ) -> Steps[tuple[Array, Array, Array, bool]]:
-    """Return the entropic coupling of positive weights, both potentials, and if it converged.
+    """Return the entropic coupling of positive weights, both potentials, and whether it converged.
 
     A `warm_start` for the target's potential takes the place of the stages, if it is close.
     """
@@ -208,14 +208,14 @@ def soft_minima(cost: Array, weights: Array, epsilon: float) -> tuple[Array, Arr
 
 
 def without_floor(shares: Array) -> Array:
-    """Clear the trace that `soft_minima` leaves on every pair, which an enormous cost magnifies."""
+    """Zero the tiny mass that `soft_minima` leaves on every pair, which a huge cost magnifies."""
     return np.where(shares > 1e-60, shares, 0.0)
 
 
 def _scale_columns(a: Array, b: Array, rows: Array, tolerance: float) -> Array:
     """Run Sinkhorn's scaling, and return the change in the target's potential over epsilon.
 
-    It stops when it is done, or so slow that Newton's method is the cheaper.
+    It stops at the tolerance, or once it is so slow that Newton's method would be cheaper.
     """
     scaling, error = np.ones(len(b)), np.inf
     for iteration in range(min(12 + len(b) // 12, 60)):
@@ -231,7 +231,7 @@ def _scale_columns(a: Array, b: Array, rows: Array, tolerance: float) -> Array:
 def _newton_steps(a: Array, b: Array, rows: Array, tolerance: float) -> Array:
     """Take Newton steps, and return the change in the target's potential over epsilon.
 
-    The first step has a line search. More follow on the same factor for as long as they pay.
+    The first step has a line search. Later ones reuse its Cholesky factor while they help.
     """
     received = a @ rows
     weighted = np.sqrt(a)[:, None] * rows

@@ -1,4 +1,4 @@
-"""Costs of moderate range that keep the regularized plan, for solvers with exact marginals."""
+"""Reduction of a cost to a moderate range, which changes no regularized coupling."""
 
 from dataclasses import dataclass
 
@@ -7,7 +7,7 @@ import numpy as np
 from ..basics.checks import Array, Mask
 from .emd import ReducedCost, exact_plan
 
-# A pair that costs this many times the softness, for each point of a cycle, gets no mass.
+# A pair gets no mass if its reduced cost is over this many times softness * (m + n).
 _OUT_OF_REACH = 50
 
 

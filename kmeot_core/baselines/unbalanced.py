@@ -23,7 +23,7 @@ _STAGE_TOLERANCE = 1e-5
 _ACCEPTED_ERROR = 1e-4  # Between distant clouds, rounding keeps the error over the tolerance.
 _STAGE_FACTOR = 4.0
 _MOST_STEPS = 60
-_FORBIDDEN = 1e200  # It tops any finite cost times any tau, yet can be subtracted from itself.
+_FORBIDDEN = 1e200  # It stands in for infinity: above any cost times tau, yet safe to subtract.
 
 
 def default_tau(problem: Problem) -> float:

@@ -1,4 +1,4 @@
-"""Checks that input passes once, at the door. Every refusal names the value and the remedy."""
+"""Checks that are made once, where input enters. Every refusal names the value and the remedy."""
 
 from collections.abc import Collection
 from numbers import Integral, Real
@@ -70,7 +70,7 @@ def as_numbers(values: Any, name: str) -> Array:
 
 
 def _is_marked_missing(values: NDArray[Any]) -> Any:
-    """Find where a mask, NaT or NA stands, which as a float would pass for a measurement."""
+    """Mark masked entries, NaT and NA, which would look like measurements once they are floats."""
     if values.dtype.kind in "mMO":
         import pandas as pd
 
@@ -90,7 +90,7 @@ def row_index(values: object) -> Any:
 
 
 def in_row_order(values: Any, wanted: Any, name: str) -> Any:
-    """Match a Series to the `wanted` index by name, or by position where no name says otherwise."""
+    """Match a Series to the `wanted` index by name, or by position if they share no name."""
     given = row_index(values)
     if given is None or wanted is None or len(given) != len(wanted) or given.equals(wanted):
         return values
@@ -105,7 +105,7 @@ def in_row_order(values: Any, wanted: Any, name: str) -> Any:
 
 
 def _in_order(points: Array, given: ColumnNames, wanted: ColumnNames, name: str) -> Array:
-    """Put the columns in the `wanted` order, by name, or by position if no name says otherwise."""
+    """Put the columns in the `wanted` order by name, or leave them if no name is misplaced."""
     if given is None or wanted is None or given == wanted or len(given) != len(wanted):
         return points
     if set(given) == set(wanted) and len(set(given)) == len(given):

@@ -91,7 +91,7 @@ def kernel_width(
         reached = counts[near] @ np.exp(np.maximum(squared[near] / scale, _NEGLIGIBLE))
         return float(np.log(reached / pairs_in_reach))
 
-    # At the upper end, each of twice as many pairs as are wanted counts for more than a half.
+    # At `high`, twice the wanted number of pairs have a kernel over 1/2, so the root is below it.
     low, high = squared[0], squared[np.searchsorted(counted, 2 * pairs_in_reach)]
     return float(np.exp(brentq(excess, np.log(low) - 5, np.log(high), xtol=1e-9) / 2))
 
@@ -113,7 +113,7 @@ def own_pairs(clouds: list[tuple[Array, Array]], metric: str) -> tuple[Array, Ar
 def _distinct_with_counts(points: Array, weights: Array) -> tuple[Array, Array]:
     """Return the distinct points, and how much each counts.
 
-    Equal points are one to a kernel, so only the heaviest of them counts.
+    A kernel cannot tell equal points apart, so only the heaviest of them counts.
     """
     lightest_first = np.argsort(weights, kind="stable")
     rows = lightest_first[_last_of_each(points[lightest_first])]

@@ -61,7 +61,7 @@ def _allotted(classes: Indices, weights: Array, count: int) -> tuple[Indices, In
 
 
 def _drawn(weights: Array, luck: Array, count: int) -> Array:
-    """Draw rows by Pareto sampling, and return the weight that each stands for, or else 0."""
+    """Draw rows by Pareto sampling, and return the weight that each stands for (0 if undrawn)."""
     chances = _chances(weights, count)
     odds_against = luck * (1 - chances) / ((1 - luck) * chances)
     is_drawn, is_certain = np.zeros(len(weights), bool), chances == 1

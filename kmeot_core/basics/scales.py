@@ -31,7 +31,7 @@ class Scales:
     def breadth(self) -> float:
         """The contrast times the root of the rank.
 
-        For two like round Gaussians that is their mean squared distance once they share a centre.
+        For two samples of one isotropic Gaussian, that is their mean squared distance.
         """
         return float(self.contrast * self.rank**0.5)
 

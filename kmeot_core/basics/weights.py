@@ -20,7 +20,7 @@ def as_counts(weights: Array) -> Array:
 
 
 def is_substantial(weights: Array) -> Mask:
-    """Mark the points that count in a rank or a maximum, where a nearly empty bin has no say."""
+    """Mark the points that are heavy enough to count in a rank or a maximum."""
     return np.greater(weights, _NEARLY_EMPTY * weights.max())
 
 

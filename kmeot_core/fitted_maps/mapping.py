@@ -23,7 +23,7 @@ from ..steps import Steps, finish
 from .mixture import Mixture
 
 _MOST_ROUNDS = 400
-# From each number of rounds on, the relative gap beside it is good enough.
+# Each key is a number of rounds, and its value is the relative gap that suffices from then on.
 _TOLERANCES = {0: 1e-7, 30: 1e-3, _MOST_ROUNDS: 1e-2}
 _TIE_BREAK = 1e-8
 _RIDGE = 0.01
@@ -209,8 +209,8 @@ def _kernel(part: Problem, ridge: float, width: float) -> _Regression:
 def kernel_origin(part: Problem) -> Array:
     """Return the point to which OTKer's ridge pulls every image.
 
-    In the authors' method that is the source's mean. It would bend the map to a distant target, so
-    this point follows the target at a few radii.
+    In the authors' method that is the source's mean, which distorts the map if the target is far
+    away. So this point is kept within a few radii of the target's mean.
     """
     a, b = part.source_weights * ~part.strays[0], part.target_weights * ~part.strays[1]
     centre = np.average(part.target, axis=0, weights=b)

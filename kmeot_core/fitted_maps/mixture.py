@@ -13,7 +13,7 @@ class Mixture:
     """The mixture of the plans taken in so far that minimises a convex quadratic.
 
     The quadratic is <slopes, D> + <D, bend(D)> / 2, for the change D from the `first` plan.
-    Measured from there, it leaves out what all plans share, which may dwarf the rest.
+    Measuring from that plan drops the constant that all plans share, which may dwarf the rest.
     """
 
     def __init__(self, first: Array, slopes: Array, bend: Callable[[Array], Array]) -> None:

@@ -25,8 +25,8 @@ class Descent:
 def descend(distance: Distance, source: Array, steps: int, stride: float) -> Descent:
     """Move all points along their pulls, in steps in which none goes further than `stride`.
 
-    Pulls of different distances differ by powers of ten, so no common clock would be fair. Each
-    step is instead about as long as it can be without passing the lowest point on its way.
+    Pulls of different distances differ by powers of ten, so no step size would suit them all. Each
+    step is instead about as long as it can be without passing the minimum along its direction.
     """
     with ONE_BLAS_THREAD:
         (value, pull), rate = distance(source), math.inf

@@ -20,7 +20,7 @@ from ..steps import finish
 
 # A distance, and its pull on each source point.
 Reading = tuple[float, Array]
-# It reads the distance from any source to one target.
+# A function from a source cloud to its Reading against one fixed target.
 Distance = Callable[[Array], Reading]
 
 # A smaller distance is rounding error, and counts as 0 with no pull.
@@ -31,7 +31,7 @@ _SYMMETRIC_STEPS = 28
 
 
 def _root(square: float, half_descent: Array) -> Reading:
-    """Return a distance and its pull, given its square and half the steepest descent of that."""
+    """Return a distance and its pull, given its square and half of that square's pull."""
     distance = math.sqrt(max(square, 0))
     return (distance, half_descent / distance) if distance > _NIL else (0.0, 0 * half_descent)
 
@@ -64,7 +64,7 @@ def _entropic(source: Array, target: Array, epsilon: float) -> tuple[float, Arra
 
 
 def _entropic_within(cloud: Array, epsilon: float) -> tuple[float, Array]:
-    """Return the same from a cloud to itself, where u = v and no row of K can underflow."""
+    """Do as `_entropic` from a cloud to itself, where u = v and no row of K can underflow."""
     kernel = np.exp(np.maximum(cdist(cloud, cloud, "sqeuclidean") / -epsilon, -200))
     u = kernel.sum(axis=1) ** -0.5
     for _ in range(_SYMMETRIC_STEPS):

@@ -116,7 +116,7 @@ class Graph:
         """
         clusters = _k_means(self.embedding, self.node_weights, self.count, seed)
         if shares is not None:
-            # A trace of the points themselves decides among nodes that embed to the same place.
+            # A small multiple of the coordinates breaks ties between nodes with equal embeddings.
             centred = self.nodes - self.nodes.mean(axis=0)
             trace = 1e-3 * centred / (np.linalg.norm(centred, axis=1).max() or 1)
             places = np.hstack([self.embedding, trace])

@@ -30,10 +30,10 @@ _FIRST_DRAFT, _LATER_DRAFTS = 60, (500, 1500, 3000)
 _FIRST_CHECK, _CHECK_EVERY = 100, 50
 # A solve can overshoot further than a draft, because it averages its iterates.
 _RELAXATION, _DRAFT_RELAXATION = 1.93, 1.7
-# A balance is a state's dual part over its primal part, which rho decides. `separable` gives
-# good primals and poor duals. A large rho mends those quickly, and is then halved twice.
+# The balance is the norm of a state's dual part over that of its primal part, and rho sets it.
+# `separable` gives good primals and poor duals. A large rho mends the duals, and is halved twice.
 _DRAFT_BALANCE, _START_BALANCE, _HALVINGS = 8.0, 0.2, (20, 50)
-# Below this both singular values are mostly rounding. Leaving such modes free keeps a valid bound.
+# Singular values below this are mostly rounding. Leaving their modes free keeps the bound valid.
 _NULL_VALUE = 1e-9
 # A wide kernel in few dimensions has few singular values above this. The others are dropped.
 _ZERO_VALUE = 1e-14
@@ -157,7 +157,7 @@ def _is_time_to_retune(iterations: int) -> bool:
     return iterations % interval == 0
 
 
-# It makes a Solution of (plan, B with plan = diag(a) G1 B up to a factor, lower bound, converged).
+# It makes a Solution from (plan, B, lower bound, converged), where plan ∝ diag(a) G1 B.
 Present = Callable[[Array, Array, float | None, bool], Solution]
 
 
@@ -186,7 +186,7 @@ class ConeSolver:
             for kind in (np.float32, np.float64)
         }
         self.is_whole = free.shape == cost.shape and not free.any()
-        # The masks say which of a side's modes are not null, and which null ones the other ties.
+        # The masks mark each side's non-null modes, and the null ones that the other side fixes.
         firm = p >= _NULL_VALUE, q >= _NULL_VALUE
         self.masks = [mask.astype(np.float32) for mask in (*firm, *(~f & ~free for f in firm))]
 

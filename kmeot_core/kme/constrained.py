@@ -13,11 +13,11 @@ from .forms import Kernels, PerSide, both_sides, kernel_sides, kme_solution, or_
 from .side import Side
 
 MAX_CONSTRAINED_POINTS = 40
-# Clarabel loses the usual costs beside larger ones. A plan that avoids those is still optimal.
+# Larger costs would swamp the usual ones, so they are capped. A plan that avoids them is optimal.
 _DEAREST = 1e3
-# Its tolerances are absolute, so a plan of only such cheap pairs is found again in their own unit.
+# Clarabel's tolerances are absolute, so if all pairs in use cost less, it solves again, rescaled.
 _TOO_SMALL_TO_TELL = 1e-2
-_TRACE = 1e-7  # An interior point leaves up to this much mass on every pair.
+_TRACE = 1e-7  # An interior-point method leaves up to this much mass on every pair.
 
 
 def default_radii(source: Side, target: Side) -> dict[str, tuple[float, float]]:

@@ -51,8 +51,8 @@ def _at_infinite_penalty(
 ) -> tuple[Array, Array]:
     """Draft a plan by exact transport between the inner marginals that best fit the weights.
 
-    They fit them once smoothed. Taking EMD's `potential` off the cost changes no plan, and halves
-    the network simplex's time.
+    The fit is that of the smoothed marginals. Taking EMD's `potential` off the cost changes no
+    plan, and halves the network simplex's time.
     """
     rows, columns = _landmarks(source), _landmarks(target)
     left, right = source.smoother.take(rows, axis=1), target.smoother.take(columns, axis=1)

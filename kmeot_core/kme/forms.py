@@ -30,13 +30,12 @@ _MUCH_WIDER = 3
 # `separable` is a closer draft than ADMM's early iterates while a kernel reaches under this share
 # of its cloud.
 _DRAFT_REACH = 0.15
-# From this share of the default penalty on, a draft may take the penalty for infinite.
+# From this share of the default penalty on, a draft may treat the penalty as infinite.
 _STIFF_SHARE = 0.25
-# Up to this many points a side, a warm start finds `separable`'s optimum as soon as a draft.
+# Up to this many points a side, a warm start finds `separable`'s optimum as quickly as a draft.
 FEW_POINTS = 130
-# In usual costs, these are the range that is never cut and the penalty past which ADMM overflows.
-_USUAL_RANGE = 50
-_STIFFEST = 1e11
+_USUAL_RANGE = 50  # A cost of up to this many times the usual one is never cut.
+_STIFFEST = 1e11  # ADMM overflows under a penalty of over this many times the usual cost.
 
 PerSide = float | tuple[float | None, float | None] | None
 # Kernels are given as one name, or for each side as a name or a Gram matrix.
@@ -46,7 +45,7 @@ Kernels = str | tuple[str | ArrayLike, str | ArrayLike]
 def default_sigma(problem: Problem) -> tuple[float, float]:
     """Return the source's and the target's kernel width.
 
-    They share one, unless the source is so much wider that this would reach none of its points.
+    They share one, unless the source is so much wider that none of its points would interact.
     """
     part = weighted_part(problem)
     clouds, weights = (part.source, part.target), (part.source_weights, part.target_weights)
@@ -109,7 +108,7 @@ def solve_kme(
     form : {"full", "separable", "simplified"}, default "full"
         The plans that are allowed. "full" is the paper's problem (8), which asks
         P = K1 B = Gamma K2 with B, Gamma >= 0, and takes at most 600 points a side. "separable" is
-        quicker, and asks P = K1 W K2 with W >= 0. Both give smooth plans. "simplified" is the
+        quicker, and asks P = K1 Z K2 with Z >= 0. Both give smooth plans. "simplified" is the
         paper's problem (9), which asks nothing more and gives a sparse plan.
     kernel : {"gaussian", "delta"} or (source, target) pair, default "gaussian"
         The kernel of each cloud. The delta kernel is 1 between equal points and 0 between others.
@@ -214,7 +213,7 @@ def kme_steps(
             yield draft
         sparse = SparseForm(part, source, target, is_smooth, warm_start or WarmStart())
         found = yield from sparse.solve(watch)
-        if sparse.was_warm and found.is_tied:  # Where it started would decide between the optima.
+        if sparse.was_warm and found.is_tied:  # The result must not depend on the warm start.
             yield present(*sparse.plan_and_coefficients(found.support), None, False)
             found = yield from sparse.solve(watch, afresh=True)
         return present(*sparse.plan_and_coefficients(found.support), found.lower, None)
@@ -237,7 +236,7 @@ def _is_narrow(source: Side, target: Side) -> bool:
 def _full_steps(
     part: Problem, source: Side, target: Side, present: Present, watch: Watch
 ) -> Steps[Solution]:
-    """Solve `full` by ADMM, from the optimum of `separable`, whose every plan it allows."""
+    """Solve `full` by ADMM, from the optimum of `separable`, which is feasible for `full` too."""
     cost, unit = _cut_cost(part, source, target), part.yardstick.unit
     forms = source.quadratic / unit, target.quadratic / unit
     penalty = Penalty.of(*forms, source.weights, target.weights)
@@ -335,7 +334,7 @@ def kme_solution(
     part, received = weighted_part(problem), plan.sum(axis=0)
     least, unit = part.yardstick.least, part.yardstick.unit
     penalties = source.penalty(plan.sum(axis=1)) + target.penalty(received)
-    # What every plan pays must not make a gap look small.
+    # The least cost is left out, since every plan pays it and it would make a gap look small.
     avoidable = float(np.vdot(part.cost_matrix - least, plan)) + penalties
     gap = None if lower is None else max(avoidable - lower * unit, 0.0)
     if converged is None:

@@ -49,7 +49,7 @@ class Side:
         return (self.quadratic - np.add.outer(pull, pull)) * (2 / unit)
 
     def shared_out(self, rows: Array) -> Array:
-        """Share the rows of equal points by weight, where the solver would give all to one."""
+        """Share mass among equal points by weight, since the solver gives all of it to one."""
         if self.kernel == PRECOMPUTED or np.count_nonzero(self.gram == 1) == len(rows):
             return rows
         twins = gram(self.points, "delta", 1.0)

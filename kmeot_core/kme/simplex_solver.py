@@ -1,6 +1,6 @@
 """An active-set method for a convex quadratic in a plan's marginals, over the simplex.
 
-It minimises <C, W> + r' H1 r / 2 + c' H2 c / 2, for W's marginals r and c. The optimum uses a
+It minimises <C, Z> + r' H1 r / 2 + c' H2 c / 2, for Z's marginals r and c. The optimum uses a
 forest of at most m + n - 1 pairs. Each round solves exactly on the pairs in use, works out the
 reduced costs (`slopes`) of all the others, and pivots among the most promising. The cost should
 start at 0, and be about 1 for a usual pair.
@@ -24,7 +24,7 @@ _ABSOLUTE_GAP = 1e-13
 _ROUNDING = 1e-14  # A bound is the difference of two far larger numbers, and loses this share.
 _TIE = 1e-8  # An unused pair with a reduced cost under this could stand in for one in use.
 _IDLE_ROUNDS = 4
-# Past this curvature for each point the marginals hardly give, and EMD's plan is a good start.
+# Above this curvature per point the marginals are nearly fixed, and EMD's plan is a good start.
 _STIFF = 0.25
 _TURNS = 2  # That start is improved this often, by new marginals and then a new plan.
 # Past this many pairs a run of the network simplex is cheaper than the pivots that it saves.

@@ -144,5 +144,5 @@ def walk(factor: Array, masses: Array, step: Array, spread: Array) -> Array:
         end = end - column * (end[leaving] / column[leaving])
         end[leaving] = 0
         bends[count] = column / np.sqrt(column[leaving])
-    # An enormous step leaves the bends no digits.
+    # After an enormous step the bends are mostly rounding, so the straight step is used.
     return end if abs(end.sum() - 1) < 1e-6 else straight

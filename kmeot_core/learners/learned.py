@@ -28,7 +28,7 @@ class Similarities:
 def classifier_width(problem: Problem) -> float:
     """Return the kernel width that the classifiers of all methods share: the target's radius.
 
-    A width from shrunken points would not reach the target.
+    A width taken from the moved points would be too small wherever a method shrinks them.
     """
     return bulk_radius(problem.target, problem.target_weights)
 

@@ -19,7 +19,7 @@ from ..steps import Steps, finish
 from .learned import Learned, Similarities, plan_for, width_for
 
 _MOST_LANDMARKS, _MOST_ROUNDS, _MOST_COLUMNS, _MOST_ITERATIONS = 100, 30, 20, 60
-# A round or a column that could gain less than this share is the last.
+# The rounds, and the column generation within one, stop once they gain less than this share.
 _TOLERANCE = 0.01
 _SMOOTHING, _HINGE_SMOOTHING = 0.003, 0.03
 

@@ -88,7 +88,7 @@ def read_points(
     decimal : {".", ","}, optional
         The decimal mark, for numbers such as 1,234 that can be read both ways. None infers it.
     separator : str, optional
-        What parts the cells of a text file: ",", ";", "|", a tab or a space. None infers it.
+        The separator of a text file's cells: ",", ";", "|", a tab or a space. None infers it.
     encoding : str, optional
         The encoding of a text file, such as "cp1251". None tries UTF-8, UTF-16 and Windows-1252.
     part : str, optional
@@ -140,7 +140,7 @@ class _Roles:
     id: int | None
     weight: int | None
     unused: list[int]
-    # These columns could each be the labels, if there are several.
+    # If several columns could be the labels and none was chosen, these are the candidates.
     rivals: list[int]
 
 

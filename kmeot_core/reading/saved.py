@@ -99,7 +99,7 @@ def _stored(table: Table) -> dict[str, Any]:
 
 
 def _text(value: object) -> str:
-    """Convert a value to text that can be shown, though JSON can hold half a surrogate pair."""
+    """Convert a value to text, and replace the lone surrogates that JSON can hold."""
     return str(value).encode(errors="replace").decode()
 
 

@@ -47,7 +47,7 @@ class Table:
     lines : ndarray of int or None
         Each point's line in a text file or a workbook's sheet. Other formats have none.
     headings : list of str or None
-        The file's own spelling of `columns`, where those took the names of another file's.
+        The file's own column names, if `columns` holds those of the other file of a pair.
     scaling : Scaling or None
         The scaling that `read_pair` applied, which `in_file_units` undoes.
     concerns : tuple of Advice

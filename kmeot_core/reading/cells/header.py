@@ -87,7 +87,7 @@ def _are_names(first: Row, below: list[list[str]]) -> bool:
 def _counts_columns(cells: list[str], below: list[list[str]]) -> bool:
     """Say whether a row is the header 0, 1, 2 that pandas writes when it is given no names.
 
-    A lone 0 is a point.
+    A single 0 counts as a point, not as such a header.
     """
     counted = [cell for cell in cells if is_number(cell)]
     if counted != [str(i) for i in range(len(counted))]:

@@ -34,7 +34,7 @@ def cells_from_rows(rows: Iterator[Row], separator: str, layout: Layout) -> RawC
     width = _usual_width(sample)
     header, start = find_header(sample, width, layout.header, separator)
     if header and separator == " " and len(header[1]) > width + 1:
-        header = None  # It is a title's words, since spaces leave no column empty.
+        header = None  # It is a title, since a table cut at spaces has no empty columns.
     names = header and tidy_names(header, width, sample[start:])
     if separator == "," and _may_be_one_column(sample, start, names, layout.decimal):
         joined = ((line, [",".join(cells)], 1) for line, cells, _ in chain(sample, rows))

@@ -1,4 +1,4 @@
-"""The search for the character that parts a text file's cells."""
+"""The search for the character that separates a text file's cells."""
 
 import csv
 from collections import Counter
@@ -11,7 +11,7 @@ _CELLS_LOOKED_AT = 50
 
 
 def cells_of(line: str, separator: str) -> list[str]:
-    """Split a single line into cells, taking a quotation mark without a partner for a letter."""
+    """Split a single line into cells, treating an unpaired quotation mark as plain text."""
     if separator == " ":
         line = line.replace("\t", " ").strip()
     if line.count('"') % 2:

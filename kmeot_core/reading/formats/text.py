@@ -26,7 +26,7 @@ def decoded(data: bytes, encoding: str | None) -> tuple[str, list[str]]:
         except (LookupError, UnicodeError):
             said = f"it cannot be read in the encoding “{encoding[:30]}”."
             raise Mendable(said, _NAME_THE_ENCODING) from None
-    # The first that fits is taken. Judged by its wording, a table can lose to a wrong one.
+    # The first that fits is taken, since ranking by language can pick a wrong one for a table.
     encodings = ["utf_8", "utf_16", "cp1252"]
     fitting = from_bytes(data, steps=1, chunk_size=1, threshold=math.inf, cp_isolation=encodings)
     found = min(fitting, key=lambda match: encodings.index(match.encoding), default=None)

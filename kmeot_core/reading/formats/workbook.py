@@ -62,5 +62,5 @@ def _spelled(cell: Any, typed: Any) -> str:
         return UNSAVED_FORMULA if is_unsaved else ""
     text = str(cell.value)
     has_three_decimals = isinstance(cell.value, float) and text[-4:-3] == "." and "e" not in text
-    # With a fourth decimal, no text elsewhere can make its point a mark of thousands.
+    # A fourth decimal keeps the point in 1.234 from being read as a thousands separator.
     return f"{text}0" if has_three_decimals else text
