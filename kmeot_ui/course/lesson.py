@@ -35,9 +35,7 @@ _HEADING = re.compile(r"#+ *(.+)|(.+)\n[=-]+ *$", re.MULTILINE)
 
 @dataclass(frozen=True)
 class Lesson:
-    # Its heading and its text, as they were written and as HTML.
-    claim: str
-    text: str
+    # The lesson's heading, and the text below it.
     claim_html: str
     text_html: str
     page: AnyPage
@@ -91,8 +89,6 @@ def read_lesson(path: Path) -> Lesson:
     questions = _questions(head, markup, faults)
     faults = list(dict.fromkeys(faults))[:_MOST_FAULTS]
     return Lesson(
-        claim=claim,
-        text=text,
         claim_html=claim_html,
         text_html=text_html,
         page=page,

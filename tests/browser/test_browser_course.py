@@ -18,7 +18,7 @@ LESSONS = [read_lesson(path) for path in lesson_files().values()]
 
 def arrive_at(page, number):
     lesson = LESSONS[number - 1]
-    expect(page.get_by_role("heading", name=lesson.claim)).to_be_visible()
+    expect(page.get_by_role("heading", name=lesson.claim_html)).to_be_visible()
     expect(page.locator(".quiz legend").first).to_have_text(lesson.questions[0].ask)
     expect(page.get_by_test_id("board")).to_have_count(1)
     expect(text(page, lesson.panels[0])).to_be_visible()

@@ -9,6 +9,8 @@ from kmeot_ui.course import lesson_files, read_lesson, shelf
 from kmeot_ui.course.contents import thumbnails
 from kmeot_ui.course.glossary import glossary
 
+from course import markdown_of
+
 NAMES = list(lesson_files())
 
 
@@ -24,7 +26,7 @@ def test_every_lesson_is_in_one_part_and_has_a_test():
 def test_the_lessons_use_the_whole_glossary_and_have_no_mistakes():
     linked = set()
     for lesson in map(read_lesson, lesson_files().values()):
-        assert (lesson.notices, lesson.text.count("**Try:**")) == ([], 1)
+        assert (lesson.notices, lesson.text_html.count("<strong>Try:</strong>")) == ([], 1)
         assert len(lesson.questions) in (1, 2)
         folds = re.findall("<summary>(.*?)</summary>", lesson.text_html)
         assert folds == ["In the textbooks", "Exercise", "Solution"]
@@ -35,8 +37,7 @@ def test_the_lessons_use_the_whole_glossary_and_have_no_mistakes():
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("name", NAMES)
 def test_a_solution_prints_what_its_lesson_says(name, capsys):
-    text = read_lesson(lesson_files()[name]).text
-    given, solution, printed = re.findall(r"```\w+\n(.*?)```", text, re.DOTALL)
+    given, solution, printed = re.findall(r"```\w+\n(.*?)```", markdown_of(name), re.DOTALL)
     exec(given + solution, {})
     assert capsys.readouterr().out == printed
 

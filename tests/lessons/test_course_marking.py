@@ -12,7 +12,7 @@ def marking(text="**Try:** look.", **question):
     """Of the first lesson, with this text and with one question that has these fields."""
     lesson = Marking.of_number(1).lesson
     asked = replace(lesson.questions[0], ask="Which?", hint="Look.", why="So.", **question)
-    return Marking(replace(lesson, text=text, questions=[asked] if question else []))
+    return Marking(replace(lesson, questions=[asked] if question else []), text)
 
 
 @pytest.mark.parametrize("check", [[False], (each for each in [False]), np.array([True]), 1, "no"])

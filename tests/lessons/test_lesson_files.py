@@ -48,7 +48,8 @@ def read(tmp_path):
 )
 def test_a_file_as_people_save_it_is_the_same_lesson(read, old, new, encoding):
     clean = read(GOOD)
-    assert (clean.claim, clean.text, clean.notices) == ("My claim", "Café, +++ and [[1, 2]].", [])
+    assert (clean.claim_html, clean.notices) == ("My claim", [])
+    assert clean.text_html == "<p>Café, +++ and [[1, 2]].</p>\n"
     assert read(GOOD.replace(old, new), encoding) == clean
 
 

@@ -27,6 +27,8 @@ from kmeot_ui.views.by_hand.moves import moves_from
 from kmeot_ui.views.by_hand.position import replayed
 from kmeot_ui.views.by_hand.puzzle import PUZZLES
 
+from course import markdown_of
+
 SLIDERS = [
     each for page in PAGES.values() for each in page.settings.values() if isinstance(each, Slider)
 ]
@@ -207,7 +209,7 @@ def test_every_value_that_a_lesson_asks_for_is_recorded(name):
     stops = {str(stop) for axis in made.chapters[0].axes for stop in axis.stops}
     stops |= {stop.removesuffix(".0") for stop in stops}
     hints = " ".join(question.hint for question in lesson.questions)
-    to_try = lesson.text.partition("**Try:**")[2].partition("\n\n")[0]
+    to_try = markdown_of(name).partition("**Try:**")[2].partition("\n\n")[0]
     words = " ".join(f"{to_try} {hints}".split())
     asked = re.findall(
         r"(?:[Tt]ype|take|At|at|gap of|seed|[εσ] to|the \w+ to) (\d+(?:\.\d+)?)\b(?!%)", words

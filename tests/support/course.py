@@ -10,11 +10,17 @@ import re
 import numpy as np
 
 from kmeot_ui.course import lesson_files, read_lesson
+from kmeot_ui.course.head import head_and_body
 from kmeot_ui.drawing.items import Absent, Refusal
 from kmeot_ui.engine.workbench import Workbench
 
 _NUMBER = r"\d|\b(three|four|five|six|seven|eight|nine|ten|twice|half|halve|fifth)\b"
 _TICK = "✓"
+
+
+def markdown_of(name):
+    """A lesson's heading and text, as they were written."""
+    return head_and_body(lesson_files()[name], [])[1].strip()
 
 
 def layer(frame, panel, name):
@@ -69,24 +75,23 @@ def _sentences(paragraphs):
 
 
 class Marking:
-    def __init__(self, lesson):
+    def __init__(self, lesson, markdown):
         self.lesson = lesson
-        plain = re.sub(r"\[(.*?)\]\(#.*?\)", r"\1", lesson.text.partition("\n:::")[0])
+        plain = re.sub(r"\[(.*?)\]\(#.*?\)", r"\1", markdown.partition("\n:::")[0])
         plain = re.sub(r"\$.*?\$", "", plain)
         told, _, to_try = (re.split(r"\n\s*\n", each) for each in plain.partition("**Try:**"))
         asked = [f"{each.ask} {each.hint} {each.why}" for each in lesson.questions]
         asked = [re.sub("<math.*?</math>", "", each) for each in asked]
-        self.paragraphs = [
-            " ".join(each.split()) for each in [lesson.claim, *told, *to_try, *asked]
-        ]
-        self.to_try = slice(1 + len(told), 1 + len(told) + len(to_try))
+        self.paragraphs = [" ".join(each.split()) for each in [*told, *to_try, *asked]]
+        self.to_try = slice(len(told), len(told) + len(to_try))
         self.unanswered = list(lesson.questions)
         self.bench = Workbench()
         self.bench.on_screen = frozenset([*lesson.panels, *lesson.keys])
 
     @classmethod
     def of_number(cls, number):
-        return cls(read_lesson(list(lesson_files().values())[number - 1]))
+        name, path = list(lesson_files().items())[number - 1]
+        return cls(read_lesson(path), markdown_of(name))
 
     def frame(self, *steps, **changes):
         """After steps and changes that the lesson's own figure allows."""
