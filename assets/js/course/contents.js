@@ -33,7 +33,7 @@ export function illustrate(root, { scenes, palettes }) {
   }
   const drawAll = () => pictures.forEach(([canvas, scene]) => draw(canvas, scene, theme));
   new ResizeObserver(drawAll).observe(root);
-  // Streamlit tells a component of no new theme.
+  // Streamlit does not tell a component when the theme changes.
   const watch = setInterval(() => {
     if (!root.isConnected) clearInterval(watch);
     else if (theme.refresh()) drawAll();

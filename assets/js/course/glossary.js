@@ -12,7 +12,7 @@ export function glossaryList(terms) {
   return element("dl", { tabindex: 0, "aria-label": "Glossary" }, ...entries);
 }
 
-/** @param {Term[]} terms @param {AbortSignal} signal Ends its listening. */
+/** @param {Term[]} terms @param {AbortSignal} signal Removes the tip's listeners. */
 export function glossaryTip(terms, signal) {
   const byAnchor = new Map(terms.map((term) => [`#${term.anchor}`, term]));
   /** @param {Element} target */
@@ -22,7 +22,7 @@ export function glossaryTip(terms, signal) {
     if (!anchor || !term) return null;
     return { anchor, words: [element("b", {}, term.word), " ", fromHtml("span", term.meaning)] };
   };
-  /** Such a link leads nowhere. @param {Event} event */
+  /** A click on a glossary link must not navigate. @param {Event} event */
   const stay = (event) =>
     event.target instanceof Element && subjectAt(event.target) && event.preventDefault();
   document.addEventListener("click", stay, { signal, capture: true });

@@ -13,7 +13,7 @@ export const answersTo = (lesson) => (Object.hasOwn(answered, lesson) ? answered
 /** @param {string} lesson */
 const isDone = (lesson) => answersTo(lesson).length > 0 && answersTo(lesson).every(Boolean);
 
-/** For a list of lessons. Empty until all of this one's questions are answered. @param {string} lesson */
+/** A lesson's tick in a list, which is empty until all its questions are answered. @param {string} lesson */
 export const tickFor = (lesson) =>
   isDone(lesson) ? element("i", { title: "Answered" }, " ✓") : "";
 

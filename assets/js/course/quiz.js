@@ -7,7 +7,7 @@ import { aim, CONTENTS, lessonLink } from "./travel.js";
 
 const ROUNDING = 1e-9;
 
-/** Null if it is no number. @param {Question} question @param {string} typed */
+/** Returns null if the text is not a number. @param {Question} question @param {string} typed */
 function isRightNumber({ answer, within }, typed) {
   const readings = readingsOf(typed.replace("−", "-").replace(/[%°]\s*$/, ""));
   if (!readings.length) return null;

@@ -1,13 +1,13 @@
 // Going from lesson to lesson. The address alone says which one is open, so Back and reloads work.
 import { element } from "../dom.js";
 
-// They name things in one lesson's figure.
+// These parameters name things in one lesson's figure, so they do not carry over to the next.
 const OF_ONE_LESSON = ["controls", "focus"];
 
-// As in kmeot_ui/course/shelf.py, it stands for the page of contents.
+// This name stands for the page of contents, as in kmeot_ui/course/shelf.py.
 export const CONTENTS = "contents";
 
-// There, each lesson is a file of its own.
+// In a recorded course, each lesson is a file of its own.
 const isRecorded = "recorded" in document.documentElement.dataset;
 
 /** @param {string} lesson */
@@ -30,7 +30,7 @@ export function goTo(lesson) {
   document.querySelector('[data-testid="stMain"]')?.scrollTo(0, 0);
 }
 
-/** @param {HTMLAnchorElement} link @param {string | undefined} lesson None disables the link. */
+/** @param {HTMLAnchorElement} link @param {string | undefined} lesson Undefined disables the link. */
 export function aim(link, lesson) {
   link.href = lesson === undefined ? location.href : addressOf(lesson);
   link.dataset.lesson = lesson ?? "";

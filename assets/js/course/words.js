@@ -1,4 +1,4 @@
-// Shows HTML of kmeot_ui/course/ in the live app. A recorded page holds the same from the start.
+// Shows the HTML from kmeot_ui/course/ in the live app. A recorded page has that HTML built in.
 import { fromHtml } from "../dom.js";
 
 /** @type {WeakMap<HTMLElement, string>} */

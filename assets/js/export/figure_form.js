@@ -6,7 +6,7 @@ import { aspectOf, finished, partMenu, pngFile, StageCopy, svgFile } from "./sta
 import { fileStem, onceSeen, Task } from "./task.js";
 
 const MM_AN_INCH = 25.4;
-// For one of each unit: its CSS pixels, and its pixels in a PNG, which prints at 300 an inch.
+// `css` is a unit's length in CSS pixels, and `png` in the pixels of a PNG, at 300 an inch.
 const UNITS = {
   px: { words: "pixels", css: 1, png: 1, least: 400, most: 6000, usual: 1920 },
   mm: {
@@ -71,7 +71,7 @@ export function figureForm(board) {
     button("Save as SVG", () => task.run(saveSvg)),
     button("Save as PNG", () => task.run(savePng)),
   ]);
-  // Not a task, since a click on a button also ends the typing in the box.
+  // A click on a button also fires the box's change event. As a task, this would hide that button.
   const showPreview = () =>
     draw(AbortSignal.timeout(600_000)).then(
       () => task.running || task.report(""),

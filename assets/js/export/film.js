@@ -55,7 +55,7 @@ export function sweepScript(setting, board) {
   };
 }
 
-/** @param {string} words @param {number} share Of the film. @param {string[]} ends */
+/** @param {string} words @param {number} share How far the film has come. @param {string[]} ends */
 function heading(words, share, [first, last]) {
   const track = bar({ kind: "Bar", pieces: [["accent", share]], mark: null });
   return element(
@@ -102,7 +102,7 @@ class Encoder {
 }
 
 /**
- * Every picture is of a finished solve.
+ * Returns the film's file. Each of its pictures waits until the solve is finished.
  * @param {Board} board @param {Script} script @param {{ kind: string, width: number, part: string }} format
  * @param {(words: string, share?: number) => void} report @param {AbortSignal} signal
  */

@@ -8,7 +8,7 @@ import { MOVES, OWN } from "../state/page_state.js";
 import { fileStem, megabytes, onceSeen, Task } from "./task.js";
 
 const POLL_MS = 300;
-// Of a choice with more options, only so many are ticked at first.
+// At first only this many of a choice's options are ticked, and the one on screen.
 const FEW_OPTIONS = 3;
 const IS_THIS_COMPUTER = /^(localhost|127\.|\[::1\])/;
 const ABOUT =
@@ -70,7 +70,7 @@ class Row {
     return this.options.filter(({ box }) => box.checked).map(({ value }) => value);
   }
 
-  /** @param {number | undefined} count Of its stops. */
+  /** @param {number | undefined} count The number of its stops. */
   show(count) {
     setHidden(this.list, !this.box.checked || !this.options.length);
     const isCounted = count && !this.options.length && count > 2;
@@ -84,8 +84,8 @@ class Row {
 }
 
 /**
- * At first a lesson keeps all its controls. A page keeps those that its view names, or its first
- * slider if that acts on every method, and else each method's first.
+ * At first a lesson keeps all its controls, and a page those that its view names. If the view names
+ * none, the page keeps its first slider if that acts on every method, and else each method's first.
  * @param {Board} board
  */
 function keptAtFirst({ page, layout, frame }) {

@@ -12,14 +12,14 @@ import { legend } from "../panels/words.js";
 import { SvgContext } from "./svg_context.js";
 import { placeOf, traced } from "./tracing.js";
 
-// Type is set a little smaller than on screen. Narrower than this, the columns would be stacked.
+// ROOM sets the type a little smaller than on screen. Below NARROWEST the columns would be stacked.
 const [ROOM, NARROWEST, WIDEST] = [1.35, 660, 1280];
 const OF_THE_APP = ["--st-text-color", "--st-secondary-background-color", "--st-border-color"];
 // The widest figure fits a slide, and narrower ones are relatively taller.
 const SLIDE_SHAPE = 9 / 16;
 const POLL_MS = 20;
 
-/** Once the board has all its results. @param {Board} board @param {AbortSignal} signal */
+/** Waits until the board has all its results. @param {Board} board @param {AbortSignal} signal */
 export async function finished({ root }, signal) {
   do {
     await new Promise((resolve) => setTimeout(resolve, POLL_MS));
@@ -49,7 +49,7 @@ function caption(board) {
   return element("p", { class: "figure-caption" }, `Drawn with these settings. ${settings}.`);
 }
 
-/** On screen the visitor knows what they pressed. A figure must say it. @param {Board} board */
+/** The legend for Play and Pin, which a figure's reader has not seen pressed. @param {Board} board */
 function keyToTools({ tools, layout, theme }) {
   const flow = layout.pictures
     .flatMap(({ scene }) => scene?.layers ?? [])
@@ -67,13 +67,13 @@ function keyToTools({ tools, layout, theme }) {
   return keys.length ? element("div", { class: "tools-key" }, legend(keys, theme)) : "";
 }
 
-/** Streamlit adds its rules to elements that hold no text. @param {HTMLStyleElement} style */
+/** Streamlit's style elements hold rules but no text, so their rules are copied. @param {HTMLStyleElement} style */
 function copyOf({ textContent, sheet }) {
   const rules = () => [...(sheet?.cssRules ?? [])].map((rule) => rule.cssText).join("");
   return element("style", {}, textContent || rules());
 }
 
-/** A window of its own, so that the style sheets see its width and not the screen's. */
+/** A copy of the stage in an iframe, so that the style sheets see its width and not the screen's. */
 export class StageCopy {
   /** @param {Board} board @param {number} pixels The figure's width. @param {string} part From `partMenu`. */
   constructor(board, pixels, part) {
@@ -117,7 +117,7 @@ export class StageCopy {
     const { board } = this;
     const root = /** @type {HTMLElement} */ (board.root.cloneNode());
     const stage = /** @type {HTMLElement} */ (board.root.querySelector(".stage")?.cloneNode(true));
-    // Only text is traced, which a box's value is not.
+    // Only text nodes are traced, so each input's value becomes one.
     for (const box of stage.querySelectorAll(".stepper input"))
       box.replaceWith(element("output", {}, box.getAttribute("value") ?? ""));
     for (const name of OF_THE_APP)
@@ -135,7 +135,7 @@ export class StageCopy {
     return root;
   }
 
-  /** @param {HTMLElement} area A panel's. @param {DOMRect} box @param {Theme} theme */
+  /** @param {HTMLElement} area A panel's element. @param {DOMRect} box @param {Theme} theme */
   async #drawing(area, box, theme) {
     const [panel, svg] = [
       this.board.layout.panels.get(area.dataset.name ?? ""),
@@ -160,7 +160,7 @@ export function svgFile(svg) {
   return new Blob([new XMLSerializer().serializeToString(svg)], { type: "image/svg+xml" });
 }
 
-/** Its height over its width. @param {SVGElement} svg */
+/** A figure's height over its width. @param {SVGElement} svg */
 export const aspectOf = (svg) =>
   /** @type {SVGSVGElement} */ (svg).viewBox.baseVal.height /
   /** @type {SVGSVGElement} */ (svg).viewBox.baseVal.width;

@@ -4,7 +4,7 @@ import { button, element, setHidden, setText } from "../dom.js";
 const WATCH_MS = 200;
 
 export class Task {
-  /** @param {HTMLButtonElement[]} starters They wait while it runs. */
+  /** @param {HTMLButtonElement[]} starters The buttons that start it, which are hidden while it runs. */
   constructor(starters) {
     this.starters = starters;
     /** @type {AbortController | null} */
@@ -22,7 +22,7 @@ export class Task {
     else this.bar.value = share;
   }
 
-  /** Closing the dialog cancels it too. @param {(signal: AbortSignal) => Promise<string>} job Says how it ended. */
+  /** Closing the dialog cancels it too. @param {(signal: AbortSignal) => Promise<string>} job Returns the words to show at its end. */
   async run(job) {
     const running = (this.running = new AbortController());
     const watch = setInterval(() => this.node.isConnected || running.abort(), WATCH_MS);
@@ -61,5 +61,5 @@ export function onceSeen(node, start) {
 /** @param {number} bytes */
 export const megabytes = (bytes) => `${Number((bytes / 1e6).toPrecision(2))} MB`;
 
-/** For the files of a board. @param {{ page: { page: string, lesson: string } }} board */
+/** The start of each exported file's name. @param {{ page: { page: string, lesson: string } }} board */
 export const fileStem = ({ page }) => `kmeot-${page.lesson || page.page}`;

@@ -16,7 +16,7 @@ export const placeOf = ({ x, y, width, height }) => ({
   height: rounded(height),
 });
 
-/** Not every program reads a colour that has its opacity in it. @param {string} colour @param {string} role */
+/** Splits a colour from its opacity, since not every program reads rgba(). @param {string} colour @param {string} role */
 function inColour(colour, role) {
   const [red, green, blue, opacity = 1] = (colour.match(/[\d.]+/g) ?? []).map(Number);
   const full = colour.startsWith("color(") ? 255 : 1;

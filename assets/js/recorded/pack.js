@@ -1,7 +1,7 @@
 // Reads what kmeot_ui/recording/pieces.py packed into the page.
 import { bytesOf, TYPES } from "../state/arrays.js";
 
-/** Null if the page has no such block. @param {string} id */
+/** Returns null if the page has no such block. @param {string} id */
 export function unzipped(id) {
   const base64 = document.getElementById(id)?.textContent;
   if (!base64) return null;

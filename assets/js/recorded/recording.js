@@ -5,7 +5,7 @@
 import { blank, StateDocument } from "../state/document.js";
 import { MOVES } from "../state/page_state.js";
 
-// Among the tables, the one for all that a frame says apart from its items.
+// The name of the table for everything in a frame other than its items.
 const ABOUT = "";
 const FINISHED = {
   visitor: "",
@@ -19,7 +19,7 @@ const FINISHED = {
   sample: null,
 };
 
-/** @param {Numbers} table @param {number[]} places One on each axis. */
+/** @param {Numbers} table @param {number[]} places An index along each axis. */
 function lookUp(table, places) {
   return table[
     table.shape.reduce((index, size, axis) => index * size + (size > 1 ? places[axis] : 0), 0)
@@ -103,7 +103,7 @@ export class Recording {
     return stops.filter((stop) => typeof stop === "number");
   }
 
-  /** Among those stops, and as the slider's own scale sees it. @param {string} name @param {number} value */
+  /** The index of the stop that is nearest to a value, on the slider's own scale. @param {string} name @param {number} value */
   nearestPlace(name, value, chapter = this.#chapter()) {
     const setting = this.board.state.setting(name);
     const isLinear = setting.kind === "Number" && setting.step !== null;
@@ -150,7 +150,7 @@ export class Recording {
     this.isDue = true;
   }
 
-  /** Nothing is ever under way. */
+  /** A recording has no work to stop. */
   stop() {}
 
   close() {}
@@ -164,7 +164,7 @@ export class Recording {
     this.onframe(frame);
   }
 
-  /** An address can name any stop. What it gets wrong stays as it is. @param {Record<string, string>} query */
+  /** An address can name any stop. A setting with a bad value stays as it is. @param {Record<string, string>} query */
   #opened(query) {
     const chapter = this.#chapter(query);
     const values = { ...this.board.state.values, ...chapter.chosen };
@@ -206,5 +206,5 @@ export class Recording {
   }
 }
 
-/** As the app's own links spell it. @param {Value} value */
+/** Spells a value as the app's own links do. @param {Value} value */
 const spelled = (value) => String(value ?? "auto");
