@@ -22,7 +22,7 @@ from .views.semi_discrete import layout as semi_discrete
 from .views.sinkhorn import layout as sinkhorn
 from .views.transport import layout as transport
 
-# The pages under each of the menu's headings. Those under none stand in the bar itself.
+# The pages under each of the menu's headings. Those with no heading stand in the bar itself.
 GROUPS = {
     "": (transport, adaptation, regularizers),
     "Foundations": (by_hand, one_dimension, semi_discrete, sinkhorn, distances, barycenters),

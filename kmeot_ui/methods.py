@@ -19,11 +19,11 @@ from kmeot_core.problem import weighted_part, whole_plan
 __all__ = ["own_method"]
 
 _INPUTS = ("plan", "problem", "labels")
-# Links and panels take these names, and Python's keywords for `explore`.
+# These names must suit links and panels, and serve as keywords of `explore`.
 _NAME = re.compile(r"[a-z][a-z0-9_]{0,28}")
-# Unbalanced transport can create some mass, but this much is a plan in other units.
+# Unbalanced transport can create some mass, but a plan with more than this is in other units.
 _MOST_MASS = 1.5
-# A mass this little below 0 is rounding, even from single precision.
+# A mass down to this far below 0 counts as a rounding error, which allows for single precision.
 _ROUNDING = 1e-6
 
 

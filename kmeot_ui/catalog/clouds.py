@@ -16,7 +16,7 @@ from kmeot_core.reading.concerns import blank_labels
 
 from .own_files import Reading
 
-# Up to the first of these sizes a drag solves as it goes.
+# The app solves during a drag up to LIVE_POINTS a side, and on release up to MAX_POINTS.
 LIVE_POINTS, MAX_POINTS = 300, 1000
 MAX_CLASSES = 20
 UNLABELLED, NEW_CLASS = -2, -1
@@ -39,8 +39,8 @@ def digest_of(*parts: object) -> str:
 class OwnData:
     source: Table
     target: Table
-    # How they were read, or else the name of the saved experiment that held them. It is empty for
-    # a notebook's arrays.
+    # How the tables were read, or else the name of the saved experiment that held them. It is empty
+    # for a notebook's arrays.
     origin: Reading | str = ""
 
     @property
@@ -76,7 +76,7 @@ def bytes_in(table: Table) -> int:
 class EditedCloud:
     """The relation of an edited cloud's points to those that it had before any edit."""
 
-    # For each point, which one it was. An added point has the one that it takes after.
+    # Each point's index before the edits. An added point has that of its nearest neighbour.
     origins: Indices
     is_added: Mask
     # By how much the whole cloud was moved.
@@ -95,11 +95,11 @@ class Clouds:
     # For own data: the whole tables, and which of their rows are in the problem.
     own: OwnData | None = None
     rows: tuple[Indices, Indices] | None = None
-    # Labelled points like the target's that are not among them.
+    # More points from the target's distribution, with their labels, on which to score a classifier.
     fresh: tuple[Array, NDArray[Any]] | None = None
     unedited: "Clouds | None" = None
     edits: tuple[EditedCloud, EditedCloud] | None = None
-    # The two coordinates to draw. None leaves that to the plane.
+    # The two coordinates to draw. With None, `Plane` chooses the axes.
     drawn: tuple[int, int] | None = None
 
     @cached_property
@@ -140,7 +140,7 @@ class Clouds:
 
     @cached_property
     def target_codes(self) -> Indices | None:
-        """Each target point's class among the source's. They serve only to judge a result."""
+        """Each target point's class among the source's, which is used only to score a result."""
         return None if self.target_labels is None else self.codes_of(self.target_labels)
 
     def codes_of(self, labels: NDArray[Any]) -> Indices:

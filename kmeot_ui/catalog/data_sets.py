@@ -267,9 +267,9 @@ def data_settings(
 
 
 def drawn_columns(values: Values, count: int) -> tuple[int, int] | None:
-    """Return the two of `count` columns to draw, counted from 0, or None to leave it to the plane.
+    """Return the two of `count` columns to draw, counted from 0, or None to let `Plane` choose.
 
-    If only one is chosen, the first other column stands beside it.
+    If only one is chosen, the other is the first of the remaining columns.
     """
     x, y = (values[each.name] - 1 if values[each.name] <= count else -1 for each in DRAWN_COLUMNS)
     if count <= 2 or max(x, y) < 0:

@@ -25,7 +25,7 @@ class Edits:
     name: str = "edits"
     default: str = ""
     most: int = 200
-    # If a step begins with this, it says where all before it have led, and stands in their place.
+    # A step that begins with this letter holds a whole position, and replaces all earlier steps.
     position: str = ""
 
     def parse(self, given: object) -> str:
@@ -58,7 +58,7 @@ def _edited_side(points: Array, steps: list[str]) -> tuple[Array, EditedCloud]:
         if action == "c":
             points += place
             shift += place
-        elif action == "a":  # A new point takes after the nearest one.
+        elif action == "a":  # A new point takes its nearest neighbour's label and weight.
             origins = np.append(origins, origins[((points - place) ** 2).sum(axis=1).argmin()])
             points, is_added = np.vstack([points, place]), np.append(is_added, True)
         elif action == "m" and row < len(points):

@@ -86,7 +86,7 @@ class _KernelMethod(Method):
 
 
 def _default_radii(name: str, clouds: Clouds, sigma: float | Pair, kernel: str) -> Pair:
-    if clouds.size > _MOST_FOR_PROBLEM_6:  # The method refuses these, so no drag need pay for it.
+    if clouds.size > _MOST_FOR_PROBLEM_6:  # The method refuses so many points, so skip the work.
         return 0.05, 0.05
     return default_radii(*forms.kernel_sides(clouds.problem, sigma, 0, 0, _kernels(kernel)))[name]
 

@@ -33,7 +33,7 @@ class Learner:
     about: str
     steps: Callable[[Problem, Any], Steps[Learned]]
     formula: FormulaOf
-    # A limit that its switch names after the title.
+    # Words that follow the title on its switch, to name a limit of the method.
     limit: str = ""
 
     @property

@@ -15,7 +15,7 @@ from ..engine.settings import Choice, Scaled, Slider, Values
 from ..engine.work import Owner
 from .clouds import MAX_POINTS, Clouds
 
-# Lines of text in which _{...} is a subscript and *{...} a current value.
+# A function that gives a formula's lines as HTML, with the current values filled in.
 FormulaOf = Callable[[Values], tuple[str, ...]]
 LEAST_COST = r"$\min_P \langle C, P \rangle$"
 
@@ -25,7 +25,8 @@ class Method:
     """A transport method, whose public function `solve` takes a Problem and the `settings`.
 
     A setting's name is its keyword, with the method's name in front where another method has that
-    keyword too. Methods that list the very same setting share a slider. A sweep varies the first.
+    keyword too. Methods that list the very same setting share a slider. By default a sweep varies
+    a method's first slider.
     """
 
     name: str
@@ -36,11 +37,11 @@ class Method:
     solve: Callable[..., Solution]
     formula: FormulaOf
     settings: tuple[Slider | Choice, ...] = ()
-    # It solves as `solve` does, in steps that can be paused.
+    # The same solver as `solve`, in steps that can be paused.
     steps: Callable[..., Steps[Solution]] | None = None
-    # It gives a quick plan near the result, from a Problem, EMD's potential and the `settings`.
+    # A quick solver for an approximate plan. It takes a Problem, EMD's potential and the settings.
     draft: Callable[..., Solution] | None = None
-    # Raising these spreads each point over more targets, and restores the marginals.
+    # Raising `smoother` spreads each point over more targets. Raising `firmer` mends the marginals.
     smoother: Slider | None = None
     firmer: Slider | None = None
     # A setting that spreads the plan as well. Matched smoothing scales it with the `smoother`.
@@ -49,10 +50,10 @@ class Method:
     takes_warm_start: bool = False
     needs_labels: bool = False
     maps_new_points: bool = True
-    # The runner finds a slow result. With `steps`, the frame works out the first draft meanwhile.
+    # A slow solve goes to the runner. If it has `steps`, the frame finds its first draft meanwhile.
     is_slow: Callable[[Values], bool] = lambda values: False
     largest: Callable[[Values], int] = lambda values: MAX_POINTS
-    # A user's own method has these two. The second is Python that stands for its `solve`.
+    # Only a user's own method has these two. `own_code` is the Python expression for its `solve`.
     owner: Owner | None = None
     own_code: str = ""
 
@@ -87,11 +88,11 @@ class Method:
         return self.smoother if applies else None
 
     def vouched(self, converged: bool | None) -> bool | None:
-        """Return what we say of a solve's convergence. A user's own method gets no True from us."""
+        """Return the convergence to report, which is None if a user's own method claims it."""
         return None if self.owner and converged else converged
 
     def notes(self, values: Values) -> list[str]:
-        """Return what a visitor should know that its sliders do not show."""
+        """Return notes for the visitor on anything that the method's sliders do not show."""
         return []
 
     def arguments(self, values: Values) -> dict[str, object]:

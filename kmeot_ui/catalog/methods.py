@@ -105,7 +105,7 @@ _KERNEL_RIDGE = Number(
     poles=("flexible", "simple"),
 )
 
-# A line can break only between formulas, so each term is one.
+# A line can break only between formulas, so each term is a formula of its own.
 COUPLINGS = r"over $P \ge 0$ with $P\mathbf{1} = a$ and $P^\top\mathbf{1} = b$"
 _ENTROPIC = rf"{LEAST_COST} ${{}} + \varepsilon \operatorname{{KL}}(P \,|\, ab^\top)$"
 _JOINT = r"$\min_{P,T} \|T(X) - mPY\|^2$ ${} + \mu m \langle C, P \rangle$"

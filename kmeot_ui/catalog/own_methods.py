@@ -26,7 +26,7 @@ from .method import LEAST_COST, Method, written
 from .methods import COUPLINGS, METHODS
 
 VARIABLE = "KMEOT_METHODS"
-# In two dimensions cvxpy takes under a second here, and ten times as long at twice the size.
+# In two dimensions cvxpy takes under a second for so many points, and ten times as long for double.
 _MOST_FOR_A_PENALTY = 100
 _LONGEST_MESSAGE = 200
 _STOPS = 100
@@ -45,7 +45,7 @@ _unpickled = lru_cache(8)(pickle.loads)
 
 @dataclass(frozen=True)
 class _Solver:
-    """A declared method as it was when the page got it, which fails only by an InputError."""
+    """A pickled copy of a declared method, which turns any failure into an InputError."""
 
     title: str
     pickled: bytes
@@ -58,7 +58,7 @@ class _Solver:
             file = getattr(getattr(declared.function, "__code__", None), "co_filename", "")
             return declared(*inputs, **settings)
         except InputError as error:
-            raise InputError(str(error)) from None  # A subclass may not survive the way back.
+            raise InputError(str(error)) from None  # A subclass may not survive pickling.
         except (Exception, SystemExit) as error:
             raise InputError(f"{self.title} raised {_what_went_wrong(error, file)}") from None
 
@@ -121,7 +121,7 @@ def _as_method(declared: OwnMethod, code: str) -> Method:
 
 
 def as_methods(declarations: Iterable[tuple[object, str]]) -> list[Method]:
-    """Return a method for each declaration, which comes with the Python that stands for it."""
+    """Return a method for each pair of a declaration and the Python expression that names it."""
     methods: list[Method] = []
     for declared, code in declarations:
         if not isinstance(declared, OwnMethod):
@@ -138,7 +138,7 @@ def as_methods(declarations: Iterable[tuple[object, str]]) -> list[Method]:
 
 
 def methods_in(path: Path) -> list[Method]:
-    """Run a file, as Python would with the files beside it, and return what it declares."""
+    """Run a file, which may import the files beside it, and return the methods that it declares."""
     if not path.is_file():
         raise InputError(f"There is no file {path}. Name a Python file that declares methods.")
     sys.path.append(str(path.resolve().parent))
@@ -157,6 +157,6 @@ def methods_in(path: Path) -> list[Method]:
 
 
 def methods_of_this_process() -> list[Method]:
-    """Return those in the file that the environment names, which only the host can set."""
+    """Return the methods in the file that KMEOT_METHODS names. Only the host can set that."""
     named = os.environ.get(VARIABLE)
     return methods_in(Path(named)) if named else []

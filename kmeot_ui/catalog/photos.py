@@ -63,7 +63,7 @@ def _as_seen(original: Image.Image, stored: Image.Image) -> Image.Image:
 class Photograph:
     image: Image.Image
     is_sample: bool = False
-    # Its file's own pixel values, by which a link recognises it. They are never shown.
+    # The pixels before the conversion to sRGB. They serve only for a link's fingerprint.
     stored: Image.Image | None = None
 
     @classmethod
@@ -118,8 +118,8 @@ class Photograph:
     def _rough_palette(self) -> tuple[Array, NDArray[np.uint16]]:
         """A sample of the fine palette, and the row in it that is nearest to each pixel's colour.
 
-        Common colours are likelier, or wide areas would show bands. They are less so than in the
-        photograph, or its small details would get no colour of their own.
+        Common colours are sampled more often, or wide areas would show bands. But their chance
+        grows more slowly than their count, or small details would get no colour of their own.
         """
         colours, of_pixel = self._fine_palette
         chances = np.bincount(of_pixel) ** 0.7
@@ -180,7 +180,7 @@ class PhotoPair:
 
     @property
     def bytes_held(self) -> int:
-        """The memory held: eight bytes a pixel, up to four once sampled, eight once recoloured."""
+        """The memory held: 8 bytes a pixel, up to 4 more for sampling, 8 more for recolouring."""
         return sum(20 * each.image.width * each.image.height for each in (self.source, self.target))
 
 

@@ -5,7 +5,7 @@ import signal
 import sys
 from collections.abc import Sequence
 
-# What a shell reports for a program whose reader has left.
+# The exit status that a shell reports for a program whose output pipe was closed.
 _PIPE_CLOSED = 141
 
 
@@ -17,12 +17,12 @@ def keep_pot_to_numpy() -> None:
 
 def main(arguments: Sequence[str] | None = None) -> None:
     keep_pot_to_numpy()
-    # A pipe on Windows has no σ. Python already does this for stderr.
+    # A pipe on Windows cannot encode σ, so escape such letters, as Python does for stderr.
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     # Python's own handler would wait for a solver's C code, and then print a traceback.
     handler = signal.signal(signal.SIGINT, signal.SIG_DFL)
     try:
-        from .commands import parse, run  # Slow enough to be interrupted.
+        from .commands import parse, run  # This import is slow, so Ctrl-C may come during it.
 
         given = parse(arguments)
         if given.command != "solve":  # The others have servers or workers to shut down.

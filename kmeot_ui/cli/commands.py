@@ -72,11 +72,11 @@ def parse(arguments: Sequence[str] | None) -> argparse.Namespace:
 
 
 def run(given: argparse.Namespace) -> None:
-    if given.methods:  # The server and each worker find the file there.
+    if given.methods:  # The server and each worker find the file through the environment.
         os.environ[VARIABLE] = str(given.methods.resolve())
     try:
         if given.command is None:
-            import_module("kmeot_ui.menu")  # A fault in that file shows now, and in one line.
+            import_module("kmeot_ui.menu")  # So a faulty --methods file is reported at once.
             _serve(given.host, given.port)
         elif given.command == "solve":
             print(json.dumps(solve(given)))

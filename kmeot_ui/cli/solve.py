@@ -31,7 +31,7 @@ from .flags import METHOD_FLAGS, as_flags, reading_options
 from .progress import Progress
 
 _FILES = ("moved.csv", "plan.csv")
-# The clouds within which a method works on every pair of points, as KME does within both.
+# For each method, the clouds whose points it compares with each other. KME does so in both clouds.
 _WITH_OWN_PAIRS = {"otlin": (SOURCE,), "otker": (SOURCE,), "unbalanced": (TARGET,)}
 
 

@@ -16,7 +16,7 @@ _COMMENT_OR_STRING = re.compile(
     r"""#[^\n]*|'{3}.*?'{3}|'[^'\n]*'|"{3}.*?"{3}|"(?:\\.|[^"\\\n])*\"""", re.DOTALL
 )
 _FORMULA = re.compile(rf"(?!{PRICE.pattern})\$[^$]+\$(?!\d)|(?<!\\)\\\(.*?\\\)")
-# The first kind is written as TOML wants it, and the second as TeX does.
+# This matches TOML's own escapes, and captures any other backslash as a command of TeX.
 _BACKSLASH = re.compile(r'\\[\\"]|\\u[0-9A-Fa-f]{4}|(\\(?:[A-Za-z]+|.))')
 
 
@@ -31,7 +31,7 @@ def head_and_body(path: Path, faults: list[str]) -> tuple[Head, str]:
     if len(rest) < 2:
         which = "both are" if not rest else "the first is" if "=" in before else "the second is"
         raise InputError(f"Its settings must stand between two lines of +++, and {which} missing.")
-    # With the lines before them, an error's line number is that of the file.
+    # Blank lines stand in for those before the head, so that an error has the file's line number.
     toml = _with_tex_as_meant("\n" * before.count("\n") + rest[0], faults)
     try:
         return tomllib.loads(toml), rest[1]
@@ -40,7 +40,7 @@ def head_and_body(path: Path, faults: list[str]) -> tuple[Head, str]:
 
 
 def _with_tex_as_meant(toml: str, faults: list[str]) -> str:
-    """Double the backslashes of formulas between double quotes, where TOML would take them."""
+    """Double the backslashes of formulas between double quotes, where TOML reads escapes."""
 
     def doubled(formula: re.Match[str]) -> str:
         return _BACKSLASH.sub(lambda each: f"\\{each[0]}" if each[1] else each[0], formula[0])

@@ -27,7 +27,7 @@ _NEEDED = {
     "columns": 'columns = [["kme-arrows"], ["kme-plan"]]',
 }
 _KEYS = (*_NEEDED, "above", "below", "thumbnail", "settings", "recorded", "questions")
-# A key that is at least this like one of ours is taken for a slip. Others are the teacher's notes.
+# A key with this similarity to one of ours counts as misspelt. Other keys are the teacher's notes.
 _ALIKE = 0.75
 _MOST_FAULTS = 6
 _HEADING = re.compile(r"#+ *(.+)|(.+)\n[=-]+ *$", re.MULTILINE)
@@ -59,7 +59,7 @@ class Lesson:
 
     @property
     def keys(self) -> list[str]:
-        """The legends that explain the marks of the lesson's panels, unless it lists them."""
+        """The legends for the lesson's panels, without any that the lesson lists itself."""
         for_plans = "plan-key" if has_panel(self.page, "plan-key") else "legend"
         wanted = {
             for_plans if panel.name.endswith("-plan") else "legend"

@@ -19,7 +19,7 @@ from .pictures import embedded
 from .spelling import unknown
 
 _LIVE_ONLY = "**try live"
-# What is left as plain text by two slips, and the cure for each.
+# Two mistakes that leave markup as plain text, each with the words that explain it.
 _SLIPS = (
     (re.compile(r"\$[^$]*\\[A-Za-z]+"), "has no closing $, or a digit straight after it."),
     (re.compile(r"!\[[^]]*\]\([^)]* [^)]*\)"), "needs its file's name between < and >."),
@@ -46,7 +46,7 @@ def _image(renderer: Any, tokens: Sequence[Token], at: int, options: object, env
 
 
 def _aim(link: Token, faults: list[str]) -> None:
-    """Aim a link at a word of the glossary, or else at a new tab, which spares the figure."""
+    """Aim a link at a word of the glossary, or else at a new tab, so that the figure stays."""
     address, anchors = str(link.attrs["href"]), [f"#{term.anchor}" for term in glossary()]
     if not address.startswith("#"):
         link.attrs["target"] = "_blank"
@@ -67,7 +67,7 @@ def _look_over(state: StateCore) -> None:
         for token in block.children or ():
             if token.type == "link_open":
                 _aim(token, faults)
-            # A table takes the backslash from every \|, and only such a bar can be inside a cell.
+            # A table turns every \| into |. A cell can hold no other bar, so each is turned back.
             if token.tag == "math" and before and before.tag in ("td", "th"):
                 token.content = token.content.replace("|", r"\|")
             for slip, cure in _SLIPS if token.type == "text" else ():

@@ -15,13 +15,13 @@ _MOST_MEGABYTES = 5
 
 
 def embedded(address: str, folder: Path) -> str:
-    """Return an address that holds the picture itself, which must lie in the lesson's folder."""
+    """Return a data URL for a picture, which must lie in the lesson's folder."""
     if address.startswith("data:image/"):
         return address
     name = unquote(address).replace("\\", "/")
     named = f"The picture “{name[:60]}”"
     try:
-        # Links are followed first, so that none can lead out of the folder.
+        # Symbolic links are followed first, so that none can lead out of the folder.
         path = (folder / name).resolve()
         if ":" in name or name.startswith("/") or not path.is_relative_to(folder.resolve()):
             raise InputError(f"{named} lies outside the lesson's folder. Copy it there.")

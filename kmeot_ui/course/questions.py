@@ -14,7 +14,7 @@ _KEYS = ("ask", "choices", "answer", "within", "hint", "why")
 
 @dataclass(frozen=True)
 class Question:
-    """A question to pick one of the `choices`, or else to type a number, right to `within`.
+    """A question whose answer is one of the `choices`, or else a number with tolerance `within`.
 
     Its texts are HTML.
     """

@@ -29,7 +29,7 @@ def syllabus() -> dict[str, Any]:
 
 
 def present_name(name: str) -> str:
-    """Return the name of the lesson that was once handed out under this one."""
+    """Return a lesson's present name, given that name or a former one."""
     return syllabus()["former_names"].get(name, name)
 
 

@@ -68,7 +68,7 @@ def _palette(pictures: Sequence[bytes]) -> Image.Image:
         [np.asarray(each) for each in _in_colour(pictures[:: 1 + len(pictures) // 4])]
     )
     palette = Image.fromarray(samples).quantize(255, Image.Quantize.FASTOCTREE)
-    # The paper keeps its very colour, or the GIF would show as a box on the slide.
+    # The background keeps its exact colour, or the GIF would show as a box on the slide.
     colours = np.reshape(palette.getpalette() or [], (-1, 3))
     paper = Image.fromarray(samples[:1, :1]).quantize(palette=palette, dither=Image.Dither.NONE)
     colours[np.asarray(paper)] = samples[0, 0]

@@ -84,7 +84,7 @@ def bytes_around_the_frames(*, with_charts: bool) -> int:
 def _data(recording: Recording, lesson: str, course: Mapping[str, Any]) -> str:
     grid = recording.grid
     settings = [_narrowed(setting, grid) for setting in grid.layout.page.settings.values()]
-    # The frames have the edits in them already, and the browser counts only those that follow.
+    # The frames already include the edits, so the browser's list of steps starts empty.
     start = {**grid.start, MOVES: ""} if MOVES in grid.start else grid.start
     board = about_the_page(pruned(grid)) | {
         "settings": encode(settings),

@@ -22,7 +22,7 @@ from .pruning import pruned
 from .studio import Studio
 
 _SAMPLES, _MOST_COMBINATIONS = 3, 6
-# A piece of at most so many bytes mostly repeats, and costs nothing.
+# A piece of at most this many bytes is mostly a sentence that repeats, so it counts as free.
 _A_SENTENCE = 300
 _SECONDS_A_SAMPLE = 3.0
 # The time that the workers' imports take, if no page has needed them yet.
@@ -73,7 +73,7 @@ class _Sampler:
         return self._all_combinations * np.mean(costs, axis=0)
 
     def cost_of_meeting(self, first: Values, second: Values) -> Array:
-        """Return what two methods' sliders cost only together, where a picture shows both."""
+        """Return the extra cost of moving two methods' sliders, if one picture shows both."""
         for alone in (first, second):
             self.cost(alone)
         together = self.cost({**first, **second})
@@ -109,7 +109,7 @@ def _cost_of(chapters: Sequence[Chapter], sampler: _Sampler) -> Array:
     """Return the seconds and bytes of one view's chapters, letting the first stand for them all."""
     chapter = chapters[0]
     first, drawing_again = sampler.cost({}), sampler.seconds_to_draw_again()
-    # For each stop of the shared sliders: its first frame, and those of the methods' own sliders.
+    # Each stop of the shared sliders costs `again` for its first frame, and `more` for the rest.
     again, more = first, np.zeros(2)
     for group in chapter.groups:
         more += (size_of(group) - 1) * sampler.mean_cost(group)

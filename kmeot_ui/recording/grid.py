@@ -23,9 +23,9 @@ from ..engine.workbench import Upload
 from .stops import stop_count, stops_of
 
 MOST_SOLVES, MOST_FRAMES, MOST_POSITIONS = 2_000, 200_000, 30_000
-# This name stands among the controls for the clicks on a page that is played by hand.
+# On a page that is played by hand, the clicks count as a control with this name.
 MOVES = "edits"
-# Each kept control, with values to have among a slider's stops, or with a choice's only options.
+# For each kept control, the values that a slider's stops must include, or a choice's only options.
 Kept = Mapping[str, Sequence[Any]]
 
 
@@ -47,7 +47,7 @@ class Chapter:
     start: Values
     # The sliders that act on every method, such as the number of points.
     shared: Sequence[Axis]
-    # Each group acts on other methods. The slowest to solve is first.
+    # The other sliders, grouped so that no two groups act on one method. The slowest is first.
     groups: Sequence[Sequence[Axis]]
     choices: Sequence[Axis]
     moves: Moves | None = None
@@ -80,7 +80,7 @@ class Chapter:
 
     @property
     def results_in_use(self) -> int:
-        """The number of results of one kind that a round of the inner axes comes back to."""
+        """The number of results that each slot of the workbench must hold for the inner axes."""
         return size_of(self.choices) * max(map(size_of, self.groups[1:]), default=1) + 1
 
     def changes_at(self, number: int) -> dict[str, Any]:

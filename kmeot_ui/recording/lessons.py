@@ -18,8 +18,8 @@ def lesson_grid(
 ) -> Grid:
     """Return a lesson's grid.
 
-    Its sliders stop at their first values and at those that its text asks for, wherever they stand
-    now.
+    Wherever its sliders stand now, their stops include the values with which the lesson opens and
+    those that its text asks for.
     """
     wanted = {name: list(kept[name] or lesson.recorded.get(name, ())) for name in kept}
     for name, listed in wanted.items():

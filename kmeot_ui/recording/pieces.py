@@ -1,4 +1,4 @@
-"""Frames cut into pieces, of which each is stored once however many frames have it.
+"""Frames cut into pieces. Each piece is stored once, however many frames have it.
 
 A piece is an array, or the JSON of one dataclass in which {"@": name} stands for another piece.
 """

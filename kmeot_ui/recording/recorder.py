@@ -50,7 +50,7 @@ def _record(
 
 
 def _batches(chapter: Chapter) -> Iterator[range]:
-    """Cut the frames into whole rounds of the inner axes, so no two solve for one outer stop."""
+    """Cut the frames into whole rounds of the inner axes, so no two batches share an outer stop."""
     rounds = -(-size_of(chapter.outer) // _BATCHES_A_CHAPTER)
     length = rounds * size_of(chapter.inner)
     for first in range(0, chapter.frames, length):
@@ -80,7 +80,7 @@ class Recorder:
         runner.place(self._order, self._jobs, math.inf)
 
     def progress(self, seconds: float | None = 0) -> float:
-        """Wait so long for the end, and return the share that is done. Only the end gives 1."""
+        """Wait up to `seconds`, and return the share that is done, which is 1 only at the end."""
         wait([self._order.done], seconds)
         return float(np.mean([job.work.is_over or job.work.progress for job in self._jobs]))
 

@@ -8,19 +8,19 @@ import numpy as np
 from ..catalog.data_sets import SEED
 from ..engine.settings import Number, Slider
 
-# A slider's stops, by how many sliders act on its method. More than three count as three.
+# A slider's number of stops, by how many sliders act on its method. Over three count as three.
 _COUNTS = {1: 25, 2: 13, 3: 7}
 _FEW = 30
 # A logarithmic slider has this many steps.
 _IN_RATIOS = 100
-# Counted in a slider's own steps, these keep its stops round.
+# The gaps allowed between stops, in a slider's own steps. They keep the stops at round numbers.
 _STRIDES = (1, 2, 3, 4, 5, 10, 15, 20, 25, 50)
 
 
 def stop_count(slider: Slider, acting_together: int) -> int:
-    """Return the least number of stops for a slider that has so many values.
+    """Return the least number of stops for a slider, given how many sliders act on its method.
 
-    A slider that plays gets all its values, if it acts alone or has few.
+    A slider with Play gets all its values, if it acts alone or has few values.
     """
     if isinstance(slider, Number) and slider.plays:
         count = round((slider.high - slider.low) / slider.step) if slider.step else _IN_RATIOS

@@ -17,7 +17,7 @@ from ..menu import LAYOUTS
 from .grid import MOVES, Chapter
 from .pieces import Cutter
 
-# Beside the panels' names, this stands for all that a frame says apart from its items.
+# This is used like a panel's name, for everything in a frame other than its items.
 ABOUT = ""
 _SWEEP_BYTES = 128 * 2**20
 
@@ -28,8 +28,8 @@ class Studio:
     def __init__(
         self, page: str, parts: Sequence[Part], chapter: Chapter, upload: Upload | None
     ) -> None:
-        self.whole_page, self.parts, self.chapter = LAYOUTS[page], parts, chapter
-        self.page = self.whole_page.page
+        self.layout, self.parts, self.chapter = LAYOUTS[page], parts, chapter
+        self.page = self.layout.page
         # With many results in each slot, methods that share no slider are solved apart.
         self.bench = Workbench(upload, Inline(_SWEEP_BYTES), depth=chapter.results_in_use)
         self.bench.is_recording, self.cutter = True, Cutter()
@@ -52,7 +52,7 @@ class Studio:
             for name, item in frame.items.items()
             if item is not None and name in (self.bench.on_screen or ())
         }
-        shown[ABOUT] = about_the_frame(frame, self.whole_page)
+        shown[ABOUT] = about_the_frame(frame, self.layout)
         return {name: self.cutter.name_of(each) for name, each in shown.items()}
 
     def _values(self, changes: Values) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""The defaults and ranges that the sliders had in version 1, which what it stored relies on."""
+"""The sliders' defaults and ranges in version 1, on which its links and experiments rely."""
 
 from collections.abc import Callable
 
@@ -47,7 +47,7 @@ _SLIDERS: dict[str, tuple[Callable[[Problem], float], float, float]] = {
     "eta": (lambda problem: 0.5 * _mean_cost(problem), -2, 1.5),
     "width": (_width, -1, 1),
 }
-_BOX_REACH = 101  # A number box went 100 times further, and a little is for rounding.
+_BOX_REACH = 101  # A number box went 100 times past its slider. The extra 1 allows for rounding.
 
 
 def former_default(name: str, problem: Problem) -> float | None:

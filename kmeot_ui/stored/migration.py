@@ -21,7 +21,7 @@ from ..two_clouds.frame import CloudFrame
 from ..views.regularizers.settings import COLUMNS, Lineup
 from .former_ranges import FIXED_SLIDERS, former_default, former_limits, former_slider
 
-# A lesson, or a link that was shortened, leaves out the settings that had these values.
+# Former defaults. They fill in the settings that a lesson or a shortened link leaves out.
 _UNTIL_VERSION_4 = {"shift": 2.5, "by_class": False}
 _FIRST_DATA = {"data": "gaussians", "size": 100, **_UNTIL_VERSION_4}
 _FIRST_DEFAULTS: dict[str, Values] = {
@@ -36,10 +36,10 @@ _SECOND_DEFAULTS: dict[str, Values] = {
 
 
 def from_version_1(given: Values, page: AnyPage, upload: Upload | None) -> dict[str, Any]:
-    """Pin the defaults and the axes, which version 1 did not tell from what the visitor set."""
+    """Add `follow` and `axes`, since version 1 stored neither its defaults nor its sweeps' ends."""
     values: dict[str, Any] = {**_FIRST_DEFAULTS.get(page.name, {}), **given}
     if values.get("data") == OWN and "mapped" in values:
-        # The map's method cut a file's rows even while the map was closed.
+        # In version 1 the map's method limited a file's rows even while the map was closed.
         filled = page.defaults | values
         values["rows"] = min(filled["rows"], Lineup(OWN_METHODS).mapped(filled).largest(filled))
     if (frame := _prepared(values, page, upload)) is None:
@@ -76,7 +76,7 @@ def from_version_3(given: Values, page: AnyPage) -> dict[str, Any]:
 
 
 def from_version_4(given: Values) -> dict[str, Any]:
-    """Take the best prices where By hand last set them itself: at first, or for new masses."""
+    """Insert the step to the best prices, which By hand took at first and after any new mass."""
     if given.get("task") != "prices":
         return dict(given)
     steps = steps_of(given.get("edits", ""))
@@ -86,7 +86,7 @@ def from_version_4(given: Values) -> dict[str, Any]:
 
 
 def from_any_address(given: Values, controls: Iterable[str], page: AnyPage) -> dict[str, Any]:
-    """Give two short ways of writing an address the meaning that they have always had."""
+    """Have `ridge` set both ridges, and a setting of the Gaussians choose that data set."""
     values = _with_both_ridges(given)
     if "shift" in page.settings and {*values, *controls} & {"shift", "stretch", "angle"}:
         values.setdefault("data", "gaussians")
@@ -140,9 +140,8 @@ def _with_former_limits(
     for setting in (each for each in page.scaled if each.name in held):
         least, most = min(held[setting.name]), max(held[setting.name])
         if frame is None:
-            if page.shows_upload(
-                values
-            ):  # The files come later, so the numbers are taken on trust.
+            # The files come later, so the numbers are taken on trust.
+            if page.shows_upload(values):
                 limits[setting.name] = 0.99 * least, 1.01 * most
             continue
         low, high = setting.limits(frame.automatic)

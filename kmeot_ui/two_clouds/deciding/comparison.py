@@ -35,7 +35,7 @@ from ..frame import CloudFrame
 from ..measures import MEASURES, SPLITS, measures_for, title_of, why_not_measured
 from ..solving import offer_to_shrink
 
-# A bar's room, over the longest of the methods' bars.
+# The room for a bar, as a multiple of the longest of the methods' bars.
 _HEADROOM = 1.25
 COMPARISON_PANELS: list[Panel] = [
     Words("comparison", "The table of Compare on my data. Needs that view, and no true map."),

@@ -114,7 +114,7 @@ def _summary(mean: float, deviation: float) -> str:
 
 
 def _digits_to_tell(number: float, step: float) -> int:
-    """Return how many digits show a change by `step`. A year that varies by 1 needs over three."""
+    """Return how many significant digits show a change by `step`, as from 2023 to 2024."""
     return int(np.clip(2 + np.log10(abs(number) / step), 3, 9)) if number and step else 4
 
 

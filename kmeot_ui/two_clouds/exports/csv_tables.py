@@ -54,7 +54,7 @@ def _about_the_data(frame: Frame) -> Values:
 def with_settings(records: Iterable[Values], frame: Frame) -> Rows:
     """Yield a header, and each record's row with the data's settings added.
 
-    What a record lacks is an empty cell. What it says of the data overrules the frame.
+    A value that a record lacks is an empty cell. A record's own settings replace the frame's.
     """
     records, about = list(records), _about_the_data(frame)
     header = list(dict.fromkeys(name for each in (*records, about) for name in each))

@@ -32,7 +32,7 @@ class Script:
 class _Library:
     title: str
     imports: list[str]
-    # Lines that may follow those that make x, y, a and b, for each of our costs.
+    # For each of our costs, the lines that follow those that make x, y, a and b.
     setup: Mapping[str, list[str]]
     methods: Mapping[str, Translation]
 

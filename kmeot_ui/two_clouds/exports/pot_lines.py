@@ -10,7 +10,7 @@ from kmeot_core.problem import weighted_part
 
 from .python_script import call, literal
 
-# It gives None where no setting is equivalent.
+# A translation gives None where the library has no equivalent setting.
 Translation = Callable[[Solution], list[str] | None]
 
 # exp(-C / ε) is 0 in double precision a little above this ratio.
@@ -116,7 +116,7 @@ def _group_lasso(solution: Solution) -> list[str]:
 def _fitted_map(solution: Solution) -> list[str] | None:
     part, given = weighted_part(solution.problem), solution.parameters
     if np.ptp(part.source_weights) or np.ptp(part.target_weights):
-        return None  # POT's take no weights.
+        return None  # POT's fitted maps take no weights.
     options = {"mu": given["mu"], "eta": given["ridge"], "bias": True, **_ROUNDS}
     if "width" not in given:
         return ["plan, _ = " + call("ot.mapping.joint_OT_mapping_linear", "x", "y", **options)]

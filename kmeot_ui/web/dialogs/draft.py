@@ -65,7 +65,7 @@ class Draft:
             raise
 
     def put_aside(self) -> None:
-        """Keep the files, but not parsed, until the dialog opens again."""
+        """Drop what was parsed, and keep only the files until the dialog opens again."""
         self.refused.clear()
         self._results.clear()
         with suppress(NoRoom):  # It then keeps the room that it has.
@@ -97,7 +97,7 @@ class Draft:
     def choose(self, role: str, chosen: ChosenFile | None) -> None:
         """Set a role's file, or remove it with None.
 
-        A second file ends a split. A file that held both clouds leaves as both.
+        A target's file ends a split. If the source's former file held both clouds, both go.
         """
         self.refused.pop(role, None)
         before = self.chosen.pop(role, None)
@@ -199,7 +199,7 @@ def later(change: Callable[..., None], *arguments: Any, **keywords: Any) -> Call
 
     def callback() -> None:
         if isinstance(draft := UPLOADS.get(ticket()), Draft):
-            with suppress(InputError):  # The dialog meets it again as it is drawn, and says it.
+            with suppress(InputError):  # The error comes again as the dialog is drawn, and shows.
                 change(draft, *arguments, **keywords)
 
     return callback

@@ -34,7 +34,7 @@ _ABOUT_THE_GROUPS = (
 # Dismissing reruns the page, which stops a wait for results that nobody wants any more.
 @st.dialog("Export", width="large", on_dismiss=lifecycle.finish)
 def export_dialog(request: Request, token: str, *, is_lesson: bool) -> None:
-    """Show the exports from the tab's own visitor, who has the results that are on screen."""
+    """Show the exports, from the tab's own `Visitor`, which holds the results on screen."""
     visitor = lifecycle.kept("visitor", token, lambda: VISITORS.get(token) or Visitor())
     try:
         _exports(request, visitor, is_lesson)

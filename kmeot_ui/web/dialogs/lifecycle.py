@@ -1,4 +1,4 @@
-"""What the dialogs share. The tab opens one with its settings, and is handed the outcome.
+"""What the dialogs share. The browser's tab opens a dialog with its settings, and gets the outcome.
 
 The open dialog is part of the component's state, so it outlives a restart of the server.
 """
@@ -28,7 +28,7 @@ T = TypeVar("T")
 class DialogOutcome:
     # The id that the tab gave the dialog.
     dialog: str
-    # The page that is to take it.
+    # The page that is to receive the outcome.
     page: str
     receipt: Receipt | None = None
     opened: Opened | None = None

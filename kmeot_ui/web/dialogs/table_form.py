@@ -52,7 +52,7 @@ class TableForm:
         return {"key": key, "on_change": later(_take_choice, self.role, name, key, options)}
 
     def _menu(self, label: str, name: str, texts: Mapping[Any, str]) -> None:
-        # By position, since Streamlit takes None for no choice, and equal texts for one.
+        # The options are positions, since Streamlit reads None as no choice and merges equal texts.
         values, now = list(texts), self.options.get(name)
         st.selectbox(
             label,
@@ -60,7 +60,7 @@ class TableForm:
             values.index(now) if now in values else 0,
             format_func=lambda position: texts[values[position]],
             width=150,
-            # The tab holds a choice by its text, so a new guess needs a new menu.
+            # The browser remembers a choice by its text, so a new guess needs a new menu.
             **self._bound(name, values, guess=texts[values[0]]),
         )
 
