@@ -83,7 +83,10 @@ def _want_own(method: Method, draw: Values, given: Values, sweep: Sweep) -> floa
 
 def _accuracy_by(method: Method, values: Values) -> float:
     clouds = generated_clouds(values)
-    moved = finish(method.start(clouds, values)).transported
+    return _accuracy(finish(method.start(clouds, values)).transported, clouds, values)
+
+
+def _accuracy(moved: Array, clouds: Clouds, values: Values) -> float:
     return score(moved, clouds, values["classifier"]).accuracy or 0.0
 
 
@@ -123,15 +126,11 @@ def _accuracies(given: Values) -> list[float]:
         values = with_defaults(given, _controls(given).values(), clouds)
         results = [finish(method.start(clouds, values)) for method in rivals_of(given).values()]
         hot = finish(Pipeline(clouds.problem, clouds.classes).steps(hot_options(values)))
-
-        def accuracy(moved: Array) -> float:
-            return score(moved, clouds, values["classifier"]).accuracy or 0.0
-
         return [
-            accuracy(clouds.problem.source),
-            *(accuracy(each.transported) for each in results),
+            _accuracy(clouds.problem.source, clouds, values),
+            *(_accuracy(each.transported, clouds, values) for each in results),
             *(_accuracy_of(each, clouds) for each in learners_of(given)),
-            accuracy(hot.transported),
+            _accuracy(hot.transported, clouds, values),
         ]
     except InputError:
         return [math.nan] * len(["none", *rivals_of(given), *learners_of(given), "hot"])

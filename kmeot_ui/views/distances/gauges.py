@@ -57,7 +57,6 @@ _DECLARED = (
         "wasserstein",
         "Wasserstein, W₂",
         "W₂",
-        colour="ink",
         meaning="How far the mass typically travels in the cheapest plan.",
         to=pulls.wasserstein_to,
         along=partial(_transport_along, pulls.wasserstein_to),
