@@ -1,4 +1,4 @@
-import { button, element, setText } from "../dom.js";
+import { button, element, setHidden, setText } from "../dom.js";
 
 const SHOW_PROGRESS_AFTER_MS = 700;
 // Results are read out only once the visitor pauses, and not for every frame of a drag.
@@ -64,9 +64,8 @@ export class Messages {
     clearTimeout(this.timer);
     this.timer = 0;
     setText(this.words, words);
-    for (const part of [this.bar, this.cancel, this.resume])
-      part.toggleAttribute("hidden", !parts.includes(part));
-    this.work.toggleAttribute("hidden", !words);
+    for (const part of [this.bar, this.cancel, this.resume]) setHidden(part, !parts.includes(part));
+    setHidden(this.work, !words);
   }
 
   /**
@@ -77,7 +76,7 @@ export class Messages {
     if (progress === null) return this.showWork("");
     this.bar.value = progress;
     if (!this.work.hidden && !this.bar.hidden) return;
-    this.work.toggleAttribute("hidden", true);
+    setHidden(this.work, true);
     this.timer ||= setTimeout(
       () => this.showWork("Solving", this.bar, this.cancel),
       SHOW_PROGRESS_AFTER_MS,
