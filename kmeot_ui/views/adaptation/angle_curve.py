@@ -70,7 +70,7 @@ def finished_seeds(frame: AdaptationFrame, sweep: Sweep) -> list[Array]:
 
 
 def _want_own(method: Method, draw: Values, given: Values, sweep: Sweep) -> float:
-    """Return the accuracy of a user's method. Until it is there, NaN holds up no other curve."""
+    """Return the accuracy of a user's method, or NaN if there is none yet, so no curve waits."""
     names = "data", "cost", "classifier", *shaping_names(draw["data"])
     values = {name: draw[name] for name in names} | {n: given[n] for n in method.setting_names}
     try:
@@ -117,7 +117,7 @@ def _accuracy_of(learner: Learner, clouds: Clouds) -> float:
 
 
 def _accuracies(given: Values) -> list[float]:
-    """Return the accuracy of each of our adapters on one draw, in a frame's order of them.
+    """Return each built-in adapter's accuracy on one draw, in the order of `frame.adapters`.
 
     A draw that cannot be solved gives NaN, which leaves a gap in the curves.
     """

@@ -43,7 +43,7 @@ def ranking(accuracies: Mapping[str, float], guessing: float | None) -> Ranking:
 
 
 def diagnosis(result: Adaptation, scored: Classification | None, clouds: Clouds) -> str:
-    """Say which of HOT-DA's steps is to thank or to blame, as the target's labels tell."""
+    """Use the target's labels to say which of HOT-DA's steps explains its accuracy."""
     shares = classes_in_clusters(clouds, result.clusters)
     if shares is None or scored is None or (accuracy := scored.accuracy) is None:
         return "Without the target's labels, nothing can tell whether the matching is right."

@@ -85,7 +85,7 @@ SETTINGS = by_name(
 
 
 def adapter_names(own: Iterable[Method]) -> list[str]:
-    """List all that can be scored, in the order of their pictures."""
+    """Return the name of every adapter that can be scored, in the order of their pictures."""
     rivals = [*(method.name for method in RIVALS), EXTRA.name, *(method.name for method in own)]
     return ["none", *rivals, *(learner.name for learner in LEARNERS), "hot"]
 

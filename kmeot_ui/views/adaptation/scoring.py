@@ -22,7 +22,7 @@ _POINTS_DRAWN = 250
 
 class Tested(NamedTuple):
     points: Array
-    # Each one's class among the source's, or NEW_CLASS.
+    # Each point's class, as an index into the source's classes, or NEW_CLASS.
     codes: Indices
     weights: Array
 
@@ -61,7 +61,7 @@ def guessing_accuracy(clouds: Clouds) -> float | None:
 def classes_in_clusters(clouds: Clouds, clusters: Indices) -> Array | None:
     """Return the share of the labelled target that each true class (a row) has in each cluster.
 
-    What is missing to 1 belongs to classes that the source lacks.
+    The shares add up to less than 1 if the target has classes that the source lacks.
     """
     if (codes := clouds.target_codes) is None:
         return None

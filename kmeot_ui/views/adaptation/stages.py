@@ -82,7 +82,7 @@ def draw_matching(result: Adaptation, frame: AdaptationFrame, bench: Workbench) 
     clouds, plane, items = frame.clouds, frame.plane, frame.items
     shares = classes_in_clusters(clouds, result.clusters)
     order, pointed = cluster_order(result, shares), _pointed_pair(result, frame.values[CELL.name])
-    # The inner solutions outlast a change of the outer settings, and so do their pictures.
+    # The inner solutions outlast a change of the outer settings, so one serves as a cache key.
     inner = result.solution_of(result.classes[0], 0)
     items["verdict"] = bench.call("verdict", verdict, result)
     if bench.shows("distances"):

@@ -20,7 +20,7 @@ from ...engine.workbench import Workbench
 from ...two_clouds.exports.python_script import literal
 
 MOST_ROUNDS = 15
-# Each clump's middle, width and number of points.
+# Each clump's mean, standard deviation and number of points.
 _CLUMPS = ((-1.1, -0.9), 0.62, 72), ((1.7, 0.1), 0.42, 32), ((-0.2, 1.9), 0.33, 16)
 _STARTS = 10
 _KINDS = {"free": ("Free masses: k-means", "ink"), "equal": ("Equal masses", "muted")}
@@ -42,7 +42,7 @@ def cloud() -> Array:
 
 @cache
 def _runs(count: int) -> dict[str, list[Round]]:
-    """Return both kinds' rounds from one start: that from which their costs add up to the least."""
+    """Return the rounds for free and equal masses, from the start with the least total cost."""
     starts = (some_points(cloud(), count, seed) for seed in range(_STARTS))
     tries = (
         {kind: list(rounds([cloud()], np.ones(1), start, free=kind == "free")) for kind in _KINDS}

@@ -19,7 +19,7 @@ from ...engine.workbench import Workbench
 from ...two_clouds.exports.python_script import literal
 from .triangle import ACROSS, UP, miniatures, triangle_scene, weights_of
 
-# Each has its bumps' middles, widths and shares of the mass.
+# Each is a mixture of Gaussians, given by their means, standard deviations and weights.
 GIVEN = {
     "A": Density(*np.array([[-4.0], [0.5], [1]])),
     "B": Density(*np.array([[3.2], [0.9], [1]])),

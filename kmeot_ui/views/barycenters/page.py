@@ -27,7 +27,7 @@ _SETTINGS: list[Choice | Number | Scaled] = [
     ),
     ACROSS,
     UP,
-    # Below the slider's end the blur is under a pixel, and the kernel underflows.
+    # Below the slider's lowest ε, the blur is narrower than a pixel and the kernel underflows.
     replace(
         EPSILON,
         help="How much entropy blurs the barycenter. The picture's side is 1.",

@@ -55,7 +55,7 @@ def _mixture(name: str, weights: Array) -> Array:
 
 
 def _scene(title: str, masses: Array, name: str, weights: Array) -> Scene:
-    """Draw a mean of the shapes. Both means share a scale, which ends where all three overlap."""
+    """Draw the barycenter or the mixture. Full colour is the density where all three overlap."""
     full = float(weights @ images_of(name).max(axis=(1, 2)))
     covered = (masses > full / 2).mean()
     description = f"It covers {covered:.0%} of the square at over half of the shapes' own density."

@@ -35,7 +35,7 @@ _HEIGHT = 0.9
 _CORNERS = np.array([[-0.5, 0], [0.5, 0], [0, _HEIGHT]])
 _PARTS_A_SIDE = 4
 
-# It draws the barycenter of these weights into an extent. At a corner that is what was given there.
+# A function that draws the barycenter for some weights, small enough to fit an extent.
 Miniature = Callable[[Array, Extent], Layer]
 
 

@@ -36,12 +36,12 @@ def _has_a_negative_potential(worksheet: Worksheet) -> bool:
 
 @lru_cache(2)
 def moves_from(puzzle: Puzzle, edits: str, task: str, most: int) -> Moves:
-    """Return up to `most` positions, those that are the fewest steps from that of `edits`."""
+    """Return up to `most` positions, found breadth first from the one that `edits` reaches."""
     start = replayed(puzzle, edits)
     steps = _steps(start.puzzle, task)
     worksheets, paths, numbers = [start], [edits], {_position(start): 0}
     reached: list[list[object]] = []
-    for worksheet, path in zip(worksheets, paths, strict=True):  # Both grow on the way.
+    for worksheet, path in zip(worksheets, paths, strict=True):  # The loop extends both lists.
         # Potentials have no bound, so a recording goes no further once they are infeasible.
         may_go_on = len(worksheet.violations) == 0
         reached.append([])

@@ -56,7 +56,7 @@ def _puzzle(values: Values) -> Puzzle:
 
 def _start(values: dict[str, Any], bench: Workbench) -> HandFrame:
     chosen = _puzzle(values)
-    puzzle = bench.remember("puzzle", chosen, lambda: chosen)  # It caches its solution.
+    puzzle = bench.remember("puzzle", chosen, lambda: chosen)  # Keep its cached solution.
     frame = HandFrame(values, replayed(puzzle, ""), shaping=("puzzle", "trip_cost", "edits"))
     try:
         frame.worksheet = bench.call("worksheet", replayed, puzzle, values["edits"])

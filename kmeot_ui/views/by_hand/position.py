@@ -1,4 +1,4 @@
-"""A whole worksheet as one step, so that a link holds where a student is and not how they came.
+"""A whole worksheet written as one step, so that a link holds its state and not its history.
 
 After the letter w come five fields, joined by "_", whose numbers are joined by ".": each source's
 x, y and mass; the same for the targets; the plan, row by row; the side and row of a picked point;

@@ -1,4 +1,4 @@
-"""Puzzles: a few points on squared paper, whose costs, couplings and potentials are whole."""
+"""Puzzles: a few points on squared paper, whose costs, couplings and potentials are integers."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -62,7 +62,7 @@ class Puzzle:
 
     @cached_property
     def optimal_potentials(self) -> Potentials:
-        """The optimal dual potentials: whole, and the sources' as low as they can be from 0 up.
+        """Optimal dual potentials in integers, the sources' as low as possible but at least 0.
 
         Each round lowers the targets' potentials until they are feasible, and then raises the
         sources' until the constraint of every trip in use is tight.

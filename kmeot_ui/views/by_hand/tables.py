@@ -34,7 +34,7 @@ def cost_table(puzzle: Puzzle, plan: Indices) -> Matrix:
         puzzle, lambda i, j: Square(str(puzzle.costs[i, j]), "used" if plan[i, j] else "plain")
     )
     how = f"{_HOW_TO_COUNT[puzzle.cost]} Purple trips are in use."
-    # The blanks put its columns over the plan's.
+    # A blank last column lines this table up with the plan's, which has its sums there.
     return _matrix("The cost of each trip", how, [[*row, Square("", "margin")] for row in rows])
 
 

@@ -1,9 +1,11 @@
 """All that a student has done to a puzzle, and the steps that change it.
 
-A step is a letter, s or t for the side, and numbers joined by "_". On one point: m (move: x, y), u
-and d (more or less mass), h and l (a higher or lower potential), v (set the potential: its value),
-k (pick it for a pair). n adds a point, and p_row_column a unit to that trip. x clears the plan, z
-zeroes the potentials, and b takes the optimal ones. The page calls potentials prices.
+A step on one point is a letter, then s or t for the side, the point's row and any other numbers, as
+in "ms_0_3_4". m moves it to x, y. u and d raise and lower its mass, and h and l its potential. v
+sets its potential, and k picks it for a pair.
+
+Of the other steps, ns and nt add a point, and p_row_column adds a unit to that trip. x clears the
+plan, z zeroes the potentials, and b takes the optimal ones. The page calls potentials prices.
 """
 
 from dataclasses import dataclass
@@ -19,7 +21,7 @@ from ...catalog.records import SOURCE, TARGET
 from .puzzle import MOST_POINTS, PAPER, Place, Potentials, Puzzle
 
 STEP = rf"{MOVE_STEP}|[udhlk][st]_\d|v[st]_\d_-?\d{{1,4}}|n[st]|p_\d_\d|[xzb]"
-# A position has four digits for each number.
+# A position has room for only four digits in each number.
 _MOST_POTENTIAL, _MOST_MASS = 9999, 999
 
 

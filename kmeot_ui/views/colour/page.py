@@ -83,7 +83,7 @@ def _draw(frame: ColourFrame, bench: Workbench) -> None:
     frame.items["clouds"] = clouds
     frame.items["finding"] = finding(None)
     qualities: dict[str, Quality] = {}
-    for method in (EMD, SINKHORN, KME):  # The slowest is last, to hold up no other.
+    for method in (EMD, SINKHORN, KME):  # The slowest goes last, so it delays no other.
         frame.settings_of[method.name] = method.setting_names
         frame.items[f"{method.name}-title"] = Sentence(method.subtitle, lead=method.title)
         if quality := _draw_result(method, clouds, frame, bench):

@@ -20,7 +20,7 @@ NOT_YET_SCORED = Score(
 
 @dataclass(frozen=True)
 class Quality:
-    # The cost of carrying fresh pixels of the result on to fresh pixels of the target.
+    # The optimal transport cost between fresh samples of the result's and the target's pixels.
     mismatch: float
     roughness: float
     converged: bool
@@ -51,7 +51,7 @@ class Quality:
 def finding(qualities: Mapping[str, Quality] | None) -> Sentence:
     """Say which methods have the closest colours, and which the least grain.
 
-    `qualities` are by the title of their method, and None until all are measured.
+    `qualities` maps each method's title to its quality. It is None until all are measured.
     """
     said = "The mismatch measures how far a result's colours are from the target's."
     if qualities is None:

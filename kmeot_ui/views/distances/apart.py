@@ -25,7 +25,7 @@ from .pairs import WIDEST_GAP, distances_script, problem_at
 _GAPS = np.linspace(0, WIDEST_GAP, 25)
 _EXTENT = -WIDEST_GAP - 1.7, 1.9, -2.1, 2.1
 _LONGEST_ARROW, _SHORTEST_ARROW = 1.9, 0.04
-# A pull under this hardly moves the cloud.
+# A net pull below this counts as none.
 _SLACK = 0.02
 LEGEND = Legend(
     (

@@ -47,7 +47,7 @@ def as_length(problem: Problem, epsilon: float) -> float:
 class Bridge:
     problem: Problem
     divergences: Array
-    # The name and value of its limit for ε near 0, and for a huge ε.
+    # The name and value of the divergence's limit as ε tends to 0, and as it tends to infinity.
     ends: tuple[tuple[str, float], tuple[str, float]]
 
     @classmethod

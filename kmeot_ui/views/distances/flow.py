@@ -1,4 +1,4 @@
-"""The view in which the source flows down each distance, side by side."""
+"""The view of the source's gradient flow under each distance, side by side."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -36,7 +36,7 @@ _EXTENT = -GAP - 1.75, 4.1, -2.2, 2.2
 _ORIGIN, _GRAPH = np.array([2.05, -1.1]), np.array([1.8, 2])
 # In all its steps a point can travel this far, which is well over twice the gap.
 _FARTHEST = 6.5
-# A trail is drawn in so many pieces, so that Play sends only the newest.
+# The number of pieces in a trail. During Play only the newest has to be sent to the browser.
 _PIECES = 12
 # A point that ends further than this from every target is left behind.
 _ARRIVED = 0.6

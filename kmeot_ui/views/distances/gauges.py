@@ -37,12 +37,12 @@ class Gauge:
     _: KW_ONLY
     colour: str = "ink"
     meaning: str = ""
-    # It takes a target, and then the `setting` if there is one.
+    # A function that returns the distance to a target. It also takes the `setting`, if any.
     to: Callable[..., Distance]
     setting: str | None = None
-    # A quicker way than `read` to its value at each of many gaps, from the clouds at a gap of 0.
+    # An optional shortcut that gives its values at many gaps, from the clouds at a gap of 0.
     along: Callable[..., Array] | None = None
-    # The steps of its flow. Kernels need many, since they pull the points along curved paths.
+    # The number of steps in its flow. Kernels need many, since they pull along curved paths.
     steps: int = 12
 
     def arguments(self, values: Values) -> tuple[float, ...]:
@@ -102,7 +102,7 @@ _DECLARED = (
     ),
 )
 GAUGES = {gauge.name: gauge for gauge in _DECLARED}
-# It is no distance, since it is not 0 between a cloud and itself. Its flow shows why that matters.
+# This cost is not 0 between a cloud and itself, so it is not a distance. Its flow shows the bias.
 ENTROPIC = Gauge(
     "entropic",
     "Plain entropic cost",

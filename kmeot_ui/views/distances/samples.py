@@ -44,7 +44,7 @@ Estimates = dict[int, Array]
 def mean_estimates(name: str, setting: tuple[float, ...], dimension: int) -> tuple[float, ...]:
     """Return the mean distance between two samples of one Gaussian, for each of SIZES.
 
-    The Gaussian's radius is 1 in every dimension, so σ and ε keep their sense.
+    The Gaussian's radius is 1 in every dimension, so σ and ε mean the same in each.
     """
     read, means = GAUGES[name].read, []
     for size in SIZES:

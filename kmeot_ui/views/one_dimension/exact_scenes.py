@@ -19,7 +19,7 @@ _USUAL_HEIGHT = 0.68
 
 def _height_axis(*heights: Array) -> Axis:
     highest = max(_USUAL_HEIGHT, *(1.1 * each.max() for each in heights))
-    # "0.50" is as long as "100%", so the graph below has the same margin.
+    # "0.50" has as many characters as "100%", so this graph lines up with the one below it.
     return Axis("density", 0, highest, {0: "0", 0.5: "0.50"})
 
 

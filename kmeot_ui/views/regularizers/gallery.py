@@ -40,7 +40,7 @@ TILES = Choice(
 )
 # Up to this size the slider's other stops are solved in idle time, so that a drag finds them ready.
 _MOST_SOLVED_AHEAD = 100
-# A method that misses the wanted smoothing by this share says what it has reached.
+# If a method misses the wanted spread by more than this share, its card gives the actual spread.
 _NOTABLY_OFF = 0.05
 
 
@@ -56,7 +56,7 @@ class Showcase:
 
     @property
     def values(self) -> Values:
-        """The settings that load that data. They leave the seed, since the claim holds for any."""
+        """The settings that load that data. The seed is left out: the claim holds for any seed."""
         settings = (each for each in DATA_SETS[self.data].settings if each is not SEED)
         usual = {each.name: each.default for each in settings} | {"size": OPENING_SIZE}
         return {"data": self.data, TILES.name: self.picture, **usual, **self.changes}

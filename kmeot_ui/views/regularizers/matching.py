@@ -20,9 +20,9 @@ from ...two_clouds.solving import solve_or_refuse
 from ...two_clouds.verdicts import listed
 
 _CLOSE_ENOUGH, _MOST_SOLVES = 0.02, 12
-# A slider's end may not smooth as much as another method does, but its number box goes further.
+# The search goes this many times past a slider's top, which may smooth too little for a match.
 _PAST_THE_END = 10
-# The search is in logarithms, so on a slider that reaches 0 it starts at this share of the top.
+# The search is logarithmic, so if a slider reaches 0, its lower bound is this share of the top.
 _NEAR_ZERO = 1e-4
 Settings = dict[str, float]
 
@@ -43,9 +43,9 @@ def _smoothing_at(value: float, method: Method, usual: Values) -> Settings:
 def solved_at_spread(
     method: Method, values: Values, clouds: Clouds, ends: Pair, spread: float
 ) -> Steps[tuple[Settings, Solution]]:
-    """Search a method's smoothing for a spread, and return the best settings and their solution.
+    """Find the smoothing that comes closest to `spread`, and return its settings and solution.
 
-    The spread grows about as a power of the setting, so each guess follows from the last two.
+    The spread grows roughly as a power of the setting, so this is a secant search in logarithms.
     """
     low, high = np.log(ends)
     usual = with_defaults(values, method.settings, clouds)

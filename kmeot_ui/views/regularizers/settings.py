@@ -56,7 +56,7 @@ def first_slider(method: Method) -> Slider | None:
 
 
 class Lineup:
-    """The methods that the page offers, which are ours and any of the user's `own`."""
+    """The methods that the page offers, which are the built-in ones and the user's `own`."""
 
     def __init__(self, own: Iterable[Method] = ()) -> None:
         self.own = {method.name: method for method in own}

@@ -28,7 +28,7 @@ from ...two_clouds.verdicts import shortfall
 from .scenes import NEGLIGIBLE, cells_scene, masses_scene, soft_cells_scene
 
 MOST_STEPS, _RATE = 30, 0.22
-# KME learns on a grid of so many points a side, and is drawn on a finer one.
+# The points along each side of the grid on which KME is solved, and of the finer one that is drawn.
 _SAMPLE_SIDE, _PIXELS = 12, 56
 _KERNELS = "gaussian", "delta"
 # Each set's title, and the x, y and weight of its targets.
@@ -71,7 +71,7 @@ def _ascent(name: str) -> list[LaguerreCells]:
 
 @dataclass(frozen=True, eq=False)
 class SoftCells:
-    """KME's sharing of the whole square, which is more than the points that it learned on."""
+    """How KME shares out the whole square, by extending its plan to every pixel."""
 
     # For each row and column of pixels, the share that goes to each target.
     shares: Array

@@ -13,7 +13,7 @@ from ...two_clouds.verdicts import shortfall
 _OPACITY = 0.55
 _OUTLINE = np.array([[0.0, 0], [1, 0], [1, 1], [0, 1], [0, 0]])
 _HIGHEST_BAR = 0.55
-# A share of the mass that would be written as 0%.
+# A share of the mass below this would be written as 0%.
 NEGLIGIBLE = 0.005
 
 
@@ -54,7 +54,7 @@ def cells_scene(cells: LaguerreCells) -> Scene:
 
 def soft_cells_scene(shares: Array, targets: Array, cost: float) -> Scene:
     """Mix the targets' colours by the `shares` of each pixel, whose last axis is the target."""
-    # A layer is dimmed by those that lie over it, so it must be that much stronger.
+    # The layers above a layer hide part of it, so its opacity is raised to make up for that.
     later = shares[..., ::-1].cumsum(axis=-1)[..., ::-1] - shares
     levels = (255 * _OPACITY * shares / (1 - _OPACITY * later)).round().astype(np.uint8)
     layers: list[Layer] = [

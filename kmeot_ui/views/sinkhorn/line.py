@@ -46,7 +46,7 @@ def _potentials(solution: Solution) -> list[Array]:
 
 def _potentials_scene(now: Solution, run: Run) -> Scene:
     curves, ends = _potentials(now), _potentials(run.last)
-    # The axis holds the first step too, so that it stands still during Play.
+    # The axis also covers the first step's potentials, so that it stands still during Play.
     heights = np.vstack([*curves, *ends, *_potentials(run.first)])[:, 1]
     room = 0.12 * np.ptp(heights)
     y = Axis.even("potential", heights.min() - room, heights.max() + room, 4)

@@ -9,7 +9,7 @@ from kmeot_core.basics.checks import Array
 
 COST = np.array([[0, 1, 2, 4], [2, 0, 1, 3], [3, 2, 1, 0]])
 A, B = np.array([0.2, 0.5, 0.3]), np.array([0.4, 0.1, 0.2, 0.3])
-# A sum is right once it agrees in the three decimals that are shown.
+# A sum counts as right once it matches its marginal to the three decimals that are shown.
 _RIGHT = 5e-4
 
 
@@ -26,7 +26,7 @@ class Scaling:
     def of(cls, epsilon: float, step: int) -> "Scaling":
         kernel, ones = np.exp(-COST / epsilon), np.ones(len(B))
         us, vs = scalings(kernel, A, B, ones, (step + 1) // 2)
-        step = min(step, 2 * len(us))  # Under a tiny ε it stops where the numbers underflow.
+        step = min(step, 2 * len(us))  # With a tiny ε, underflow ends the scaling early.
         return cls(step, kernel, [np.ones(len(A)), *us][-1], [ones, *vs][step // 2])
 
     @property

@@ -1,4 +1,4 @@
-"""Pictures of the small table. Its cells are squares of side 1, from the origin right and down."""
+"""Pictures of the small table. Its cells are unit squares, and its top left is the origin."""
 
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from .scaling import COST, A, B, Scaling
 
 _ROWS, _COLUMNS = COST.shape
 _CORNERS = np.array([[j, -i - 1] for i, j in np.ndindex(COST.shape)], float)
-# A unit of mass makes a bar this long. A bar that would pass the longest ends in a point.
+# A bar's length for a unit of mass, and its greatest length. A longer bar is cut off in a point.
 _UNIT, _LONGEST = 1.9, 1.1
 _HALF_WIDTH, _CLEARANCE = 0.28, 0.12
 
@@ -21,7 +21,7 @@ class _Margin(NamedTuple):
     colour: str
     symbol: str
     wanted: Array
-    # How far from the bars' feet the factors and the sums stand, and the width that a text has.
+    # How far the factors and the sums stand from the bars' feet, and the width allowed for a text.
     factors_at: float
     sums_at: float
     room: float
@@ -68,12 +68,12 @@ def kernel_scene(kernel: Array) -> Scene:
 def _margins(scaling: Scaling, side: int) -> list[Layer]:
     """Return the factors of the rows (side 0) or the columns, and opposite them their sums.
 
-    Each sum is a bar, in a frame that is as long as it should be.
+    Each sum is a bar, inside a frame whose length is the marginal that the sum should reach.
     """
     margin, sums, right = _MARGINS[side], scaling.sums(side), scaling.are_right(side)
 
     def at(aside: float, beyond: Array | float) -> Array:
-        """Return a place for each bar: aside from its middle, and this far beyond its foot."""
+        """Return for each bar the place `aside` from its centre line and `beyond` its foot."""
         along, out = np.broadcast_arrays(np.arange(len(sums)) + 0.5 + aside, beyond + _CLEARANCE)
         return np.column_stack([_COLUMNS + out, -along] if side == 0 else [along, -_ROWS - out])
 

@@ -13,12 +13,12 @@ from ....two_clouds.scenes.map_scenes import crowding
 from ....two_clouds.scenes.plane import Plane, extent_of
 
 _MOST_EDGES = 1500
-# Whole clusters can embed to one spot. This jitter, beside a radius of 1, lets their size show.
+# A whole cluster can land on one spot of the embedding, whose radius is 1. Jitter shows its size.
 _JITTER = 0.045
 
 
 def embedded(graph: Graph, clusters: Indices) -> Array:
-    """Return the spectral embedding, as seen from where the clusters best form a circle."""
+    """Project the spectral embedding onto the plane in which the clusters best form a circle."""
     places, count = graph.embedding[graph.node_of], graph.count
     centres = np.eye(count)[clusters].T @ places / np.bincount(clusters)[:, None]
     turns = (

@@ -56,7 +56,7 @@ class _Side:
     bar_x: float
 
     def sketches(self, xy: Array, is_near: Mask, colours: Indices, size: float) -> Points:
-        """Draw each group's points apart, in a square of this size and on one scale."""
+        """Draw each group's points in its own square of this size, all on one scale."""
         left, right, bottom, top = extent_of(xy[is_near])
         centred = xy - np.array([left + right, bottom + top]) / 2
         scaled = centred * size / max(right - left, top - bottom)
@@ -82,7 +82,7 @@ class _Side:
 
 
 def _ribbons(result: Adaptation, thickness: Array, classes: _Side, clusters: _Side) -> Patches:
-    """Draw Γ as ribbons, of which those of the chosen matching are strong."""
+    """Draw Γ as ribbons, which are faint unless they belong to the chosen matching."""
     downwards = np.argsort(-clusters.ys)
     above = np.cumsum(thickness[:, downwards], axis=1)[:, np.argsort(downwards)] - thickness
     starts = (classes.ys + classes.heights / 2)[:, None] - above
@@ -117,7 +117,7 @@ def matching_scene(
     size, ys = min(0.9 * row, _LARGEST_SKETCH), _HEIGHT - row * (each + 0.5)
     largest = max(result.class_plan.sum(axis=axis).max() for axis in (0, 1))
     thickness = result.class_plan * min(0.6 * row, _THICKEST) / largest
-    # Rounded, so that a drag which leaves them as they are need not paint them again.
+    # The heights are rounded, so that a drag which hardly changes them need not repaint the bars.
     sent, received = (thickness.sum(axis=axis).round(3) for axis in (1, 0))
     classes = _Side("classes", clouds.classes.codes, ys, sent, size / 2, size + 0.015)
     clusters = _Side(

@@ -74,7 +74,7 @@ def _shaded(name: str, shades: Array, texts: list[str]) -> list[Layer]:
 
 
 def _sketches(result: Adaptation, order: Indices, plane: Plane) -> list[Layer]:
-    """Draw each cell's transport in small: a few of the class's points, with their trips."""
+    """Draw a miniature of each cell's transport: a few of the class's points and their trips."""
     left, right, bottom, top = plane.extent
     scale = min(0.86 * _CELL_WIDTH / (right - left), 0.86 / (top - bottom))
     middles = _corners(len(order)) + np.array([_CELL_WIDTH, 1]) / 2
