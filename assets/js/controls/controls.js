@@ -1,4 +1,4 @@
-// One control for each kind of setting in kmeot_ui/catalog/settings.py.
+// One control for each kind of setting in kmeot_ui/engine/settings.py.
 /** @import { Board } from "../board.js" */
 /** @import { Choice, DataChoice, Setting, Switch } from "../wire" */
 /** @import { Guide } from "./guide.js" */
@@ -32,8 +32,8 @@ function choice(setting, board) {
 }
 
 /**
- * A choice as a row of buttons.
- * @param {Setting} setting @param {string[]} shown If these are not all, a menu has them all.
+ * A choice as a row of buttons. If some options have no button, a menu lists them all.
+ * @param {Setting} setting @param {string[]} shown The options that get a button. Empty means all.
  * @param {Board} board @returns {Control}
  */
 export function tabs(setting, shown, board) {
@@ -105,7 +105,7 @@ export function control(setting, guide, board) {
   }
 }
 
-/** Explains the control that is pointed at. @param {AbortSignal} signal Ends its listening. */
+/** Explains the control that is pointed at. @param {AbortSignal} signal Removes its listeners. */
 export function helpTip(signal) {
   /** @param {Element} target */
   const subjectAt = (target) => {

@@ -1,9 +1,9 @@
-// The small curve above a slider: the error along its range, over a band that beats EMD.
+// The small curve above a slider: the error along its range, with a band where that is below EMD's.
 /** @import { Curve, Item } from "../wire" */
 import { element, setHidden, shape } from "../dom.js";
 import { cannotShow } from "../panels/words.js";
 
-// The curve leaves the top at this many times EMD's error or its own least, so that a dip shows.
+// To let a dip show, the axis stops at this many times EMD's error, or the curve's least if larger.
 const HIGHEST = 2;
 
 /** Both scales are logarithmic, and run from 0 to 100. @param {Curve} curve */
@@ -71,7 +71,7 @@ export class Guide {
     this.mark(this.value);
   }
 
-  /** Puts the dot on the curve. @param {number | null} value The slider's. */
+  /** Puts the dot on the curve. @param {number | null} value The slider's value. */
   mark(value) {
     this.value = value;
     if (!this.curve || value === null) return;

@@ -6,7 +6,7 @@ const SPEAK_AFTER_MS = 600;
 
 /** Notices that stay until dismissed, notes on the current frame, and the state of the work. */
 export class Messages {
-  /** @param {{ ask: () => void, stop: () => void }} source Of the frames. */
+  /** @param {{ ask: () => void, stop: () => void }} source The source of the frames. */
   constructor(source) {
     this.timer = 0;
     this.notices = element("div", { role: "alert" });
@@ -69,7 +69,7 @@ export class Messages {
   }
 
   /**
-   * Quick solves finish before anything appears.
+   * Shows the progress bar after a delay, so that a quick solve never shows it.
    * @param {number | null} progress Null when all is done.
    */
   showProgress(progress) {

@@ -6,7 +6,10 @@ import { parameter } from "../state/address.js";
 
 export const isPresenting = () => ["1", "true"].includes(parameter("present") ?? "");
 
-/** For the style sheets. @param {HTMLElement} root @param {Element | null | undefined} focused */
+/**
+ * Marks the focused element and its ancestors for the style sheets.
+ * @param {HTMLElement} root @param {Element | null | undefined} focused
+ */
 export function markFocus(root, focused) {
   for (const node of root.querySelectorAll(".focused, .holds-focus"))
     node.classList.remove("focused", "holds-focus");
@@ -44,7 +47,7 @@ export class Presenter {
     };
   }
 
-  /** Once the board is built. */
+  /** Applies the address's parameters. The board must be built first. */
   start() {
     const { state, messages, layout, root } = this.board;
     const unknown = (this.kept ?? []).filter(
@@ -78,7 +81,7 @@ export class Presenter {
     this.#show();
   }
 
-  /** @param {string} name Of a panel or a column. */
+  /** @param {string} name The name of a panel or a column. */
   fillScreen(name) {
     this.focus = name;
     this.#change();

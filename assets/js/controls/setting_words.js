@@ -9,7 +9,7 @@ export function nameOf(setting) {
   return "label" in setting ? setting.label : setting.name;
 }
 
-/** Empty for what is switched off. @param {string} name @param {Board} board */
+/** Spells a setting and its value, unless it is off. @param {string} name @param {Board} board */
 function withValue(name, board) {
   const setting = board.state.setting(name);
   switch (setting.kind) {
@@ -31,7 +31,7 @@ function withValue(name, board) {
   }
 }
 
-/** Those that bear on what is on screen. @param {Board} board @param {string[]} leftOut */
+/** Spells the settings that affect the screen. @param {Board} board @param {string[]} leftOut */
 export function settingsInWords(board, leftOut = []) {
   const names = (board.frame?.inUse ?? []).filter((name) => !leftOut.includes(name));
   const said = names.map((name) => withValue(name, board)).filter(Boolean);

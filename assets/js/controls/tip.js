@@ -11,7 +11,7 @@ const GRACE_MS = 200;
 export class Tip {
   /**
    * @param {string} id @param {(target: Element) => Subject | null} subjectAt
-   * @param {AbortSignal} signal Ends its listening.
+   * @param {AbortSignal} signal Removes its listeners.
    */
   constructor(id, subjectAt, signal) {
     this.subjectAt = subjectAt;
@@ -20,7 +20,7 @@ export class Tip {
     this.subject = null;
     /** What the tip describes. @type {Element | null} */
     this.target = null;
-    /** It stays away from this until the visitor has been elsewhere. @type {Element | undefined} */
+    /** This anchor gets no tip until the visitor has left it. @type {Element | undefined} */
     this.dismissed = undefined;
     this.timer = 0;
     // A lesson's text comes and goes, so the listeners are on the document.
@@ -52,7 +52,7 @@ export class Tip {
     this.#place();
   }
 
-  /** To the right of its subject if that asks for it. Otherwise under it, or else above it. */
+  /** Puts the tip right of its subject if `isBeside`, else below it, or failing that above it. */
   #place() {
     if (!this.subject) return;
     const [at, { width, height }] = [this.subject.anchor, this.node].map((each) =>

@@ -15,7 +15,7 @@ const FLOW_MS = 2500;
 // The flow rests on arrival for this share of its journey before it starts again.
 const FLOW_REST = 0.3;
 
-/** Arrows are their own ghost, and a pattern's is its patches' edges. @param {Layer} layer @returns {Lines[]} */
+/** Pin keeps arrows, and the edges of patches. @param {Layer} layer @returns {Lines[]} */
 function ghostOf(layer) {
   if (layer.kind === "Lines") return layer.arrows ? [layer] : [];
   if (layer.kind !== "Patches") return [];
@@ -52,7 +52,7 @@ export class Tools {
     this.isPinned = false;
     /** The points and the view that were last on screen. */
     this.subject = "";
-    /** A film passes through other points, and then comes back. */
+    /** While a film is made the points change for a time, which must not end Pin or Play. */
     this.isFilming = false;
     /** @type {Pointer} */
     this.pointer = { probe: null, flow: false, matching: false };
@@ -75,7 +75,7 @@ export class Tools {
       value: 0,
     });
     this.scrubber.addEventListener("input", () => this.holdAt(this.scrubber.valueAsNumber));
-    // A recording has no tools for the pointer, beside which Pin would stand.
+    // Pin stands beside the pointer's tools. A recording has none, so there it stands beside Play.
     const playing = [this.undo.beside, this.scrubber, this.play, board.recording ? this.pin : ""];
     this.groups = {
       play: element("div", { class: "tools" }, ...playing),
