@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.spatial import KDTree
 
 from .baselines.emd import solve_emd
-from .basics.checks import Array, Indices, InputError, as_choice, in_row_order
+from .basics.checks import Array, Indices, InputError, as_choice, in_row_order, seeded
 from .basics.weights import variances
 from .classes import CLASSIFIERS, fit_classifier, label_texts
 from .hierarchical.adaptation import Adaptation
@@ -140,7 +140,7 @@ def assess(
         problem.classes(labels)  # It names a bad label by its row in the whole cloud.
     ours = _texts(labels, problem.indexes[0], problem.source_weights, "labels")
     theirs = _texts(target_labels, problem.indexes[1], problem.target_weights, "target_labels")
-    part, random = weighted_part(problem), np.random.default_rng(seed)
+    part, random = weighted_part(problem), seeded(seed)
     source, target, a, b = part.source, part.target, part.source_weights, part.target_weights
     rows, columns = _halves(len(a), random), _halves(len(b), random)
     width, target_variance = classifier_width(part), variances(target, b).sum()

@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 from scipy.special import softmax
 
-from .basics.checks import Array, Indices, as_count, as_positive
+from .basics.checks import Array, Indices, as_count, as_positive, seeded
 
 MAX_DIMENSION = 1000
 FRESH_POINTS = 1000
@@ -41,7 +41,7 @@ class Sample:
 def _streams(size: int, seed: int, count: int = 2) -> list[np.random.Generator]:
     """Return a random stream for each cloud, so that none depends on how another is drawn."""
     as_count(size, "size", 1, 200_000)
-    return np.random.default_rng(as_count(seed, "seed", 0, 2**63)).spawn(count)
+    return seeded(seed).spawn(count)
 
 
 def _rotated(points: Array, degrees: float) -> Array:

@@ -11,7 +11,9 @@ from kmeot_core import Problem
 from kmeot_ui.course import lesson_files, read_lesson
 from kmeot_ui.engine import workbench
 from kmeot_ui.engine.runner import Inline
-from kmeot_ui.recording.document import Surroundings, lesson_document
+from kmeot_ui.menu import LAYOUTS
+from kmeot_ui.recording.document import Surroundings, lesson_document, page_document
+from kmeot_ui.recording.grid import grid_of
 from kmeot_ui.recording.lessons import all_controls, lesson_grid
 from kmeot_ui.recording.recorder import Recorder
 
@@ -52,13 +54,15 @@ def random_problem():
 
 @pytest.fixture(scope="session")
 def recorded_lessons(tmp_path_factory):
-    """A folder with two lessons, each recorded alone: one with a slider, and one with a chart."""
-    folder, files = tmp_path_factory.mktemp("recorded"), lesson_files()
-    for name, file in (("cells", "9-Laguerre-cells"), ("chart", "22-Maps-in-high-dimension")):
-        lesson = read_lesson(files[file])
-        grid = lesson_grid(lesson, lesson.values, all_controls(lesson), quick=True)
-        page = lesson_document(Recorder(grid, Inline()).result(), file, lesson, Surroundings())
-        (folder / f"{name}.html").write_text(page, encoding="utf-8")
+    """A folder with a lesson that has a slider, and a page that has a chart of Plotly's."""
+    folder, name = tmp_path_factory.mktemp("recorded"), "9-Laguerre-cells"
+    lesson = read_lesson(lesson_files()[name])
+    grid = lesson_grid(lesson, lesson.values, all_controls(lesson), quick=True)
+    cells = lesson_document(Recorder(grid, Inline()).result(), name, lesson, Surroundings())
+    grid = grid_of(LAYOUTS["papers"], {"experiment": "moons"}, {})
+    chart = page_document(Recorder(grid, Inline()).result(), Surroundings())
+    for file, page in (("cells.html", cells), ("chart.html", chart)):
+        (folder / file).write_text(page, encoding="utf-8")
     return folder
 
 

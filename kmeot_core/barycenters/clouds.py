@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
 
 from ..baselines.emd import exact_plan
-from ..basics.checks import Array, InputError, as_count, as_points, as_weights, column_names
+from ..basics.checks import Array, InputError, as_count, as_points, as_weights, column_names, seeded
 
 _MOST_POINTS, _MOST_PAIRS, _MOST_ROUNDS = 10_000, 10_000_000, 100
 
@@ -55,7 +55,7 @@ def rounds(
 
 def some_points(cloud: Array, count: int, seed: int) -> Array:
     """Draw points from a cloud, and none twice until all are drawn."""
-    random = np.random.default_rng(as_count(seed, "seed", 0, 2**63))
+    random = seeded(seed)
     return cloud[np.sort(np.resize(random.permutation(len(cloud)), count))]
 
 

@@ -189,6 +189,10 @@ def as_count(value: object, name: str, low: int, high: int) -> int:
     raise InputError(f"{name} is {value!r}. Give a whole number from {low} to {high}.")
 
 
+def seeded(seed: object) -> np.random.Generator:
+    return np.random.default_rng(as_count(seed, "seed", 0, 2**63))
+
+
 def as_choice(value: object, name: str, options: Collection[str]) -> str:
     if isinstance(value, str) and value in options:
         return value

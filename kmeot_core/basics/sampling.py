@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .checks import Array, Indices, as_weights
+from .checks import Array, Indices, as_weights, seeded
 
 
 class SampledRows(np.ndarray):
@@ -17,7 +17,7 @@ def sampled_rows(weights: Array, classes: Indices, count: int, seed: int) -> Sam
     A row that outweighs an average row of the sample is always kept, with its own weight. The rows
     that are drawn from the rest of a class share that rest's weight equally.
     """
-    random, shares = np.random.default_rng(seed), as_weights(weights, len(weights), "The weights")
+    random, shares = seeded(seed), as_weights(weights, len(weights), "The weights")
     rows = random.permutation(np.flatnonzero(shares))
     luck = np.sort(random.random(len(rows)))
     stands_for, is_heavy = np.zeros(len(weights)), _chances(shares[rows], count) == 1

@@ -9,7 +9,7 @@ from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import cdist, squareform
 
 from ..baselines.emd import exact_plan
-from ..basics.checks import Array, Indices, InputError, Mask, as_count, check_own_pairs
+from ..basics.checks import Array, Indices, InputError, Mask, as_count, check_own_pairs, seeded
 from ..basics.factors import leading_eigenvectors
 from ..basics.kernels import distinct_rows
 from ..basics.weights import is_substantial
@@ -166,7 +166,7 @@ def _centres(points: Array, mass: Array) -> Array:
 def _k_means(points: Array, weights: Array, count: int, seed: int) -> Indices:
     """Run Lloyd's algorithm from several k-means++ starts at once, and return the best clusters."""
     points = points - points.mean(axis=0)
-    random = np.random.default_rng(as_count(seed, "seed", 0, 2**63))
+    random = seeded(seed)
     starts, reach = [], np.ones((_RESTARTS, len(points)))
     for index in range(count):
         odds = np.cumsum(weights * reach, axis=1)

@@ -6,7 +6,7 @@ The package's own solvers are faster, and these are there to compare.
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..basics.checks import Array, InputError, as_choice, as_count, as_positive
+from ..basics.checks import Array, InputError, as_choice, as_count, as_positive, seeded
 from ..problem import Problem, weighted_part
 from ..solution import Solution
 from ..steps import Watch, ignore
@@ -161,7 +161,7 @@ def map_by_sgd(
     if as_positive(power, "power") < 1:
         raise InputError(f"power is {power}. Give 1 or more, so that the problem is convex.")
     below = np.cumsum(solution.weights_for(points), axis=1)
-    targets, random = solution.problem.target, np.random.default_rng(seed)
+    targets, random = solution.problem.target, seeded(seed)
     weighted = weighted_part(solution.problem).target
     low, high = weighted.min(axis=0), weighted.max(axis=0)
     reach = float(np.linalg.norm(high - low)) or 1.0

@@ -107,7 +107,11 @@ def _warm_up() -> None:
     PAGES["adaptation"].frame({"size": 8}, with_sweeps=False)
     gc.freeze()  # Or each full collection would hold up a drag to go through the imports again.
     time.sleep(_QUIET_SECONDS)
-    # This starts the workers, and leaves the opening page's solves and curves for every visitor.
+    solve_the_opening_page()
+
+
+def solve_the_opening_page() -> None:
+    """Start the workers, and leave the page's solves and curves in the results that all share."""
     bench = Workbench(runner=POOL)
     bench.on_screen = frozenset(panel.name for panel in PAGES["transport"].panels)
     PAGES["transport"].frame({}, bench)

@@ -221,16 +221,31 @@ def test_lessons_are_live_and_link_into_their_page(visit):
     assert query(page)["data"] == "gaussians"
 
 
-@pytest.mark.parametrize(
-    ("url", "charts", "file"),
-    [
-        ("/papers", 2, "office-decaf6.csv"),
-        ("/dimension", 1, "map-errors.csv"),
-    ],
-)
-def test_pages_of_charts_draw_and_export(visit, url, charts, file):
-    page = visit(url)
-    expect(page.locator(".plot .cartesianlayer:has(.trace)")).to_have_count(charts)
+def test_a_point_on_the_dimension_chart_gives_its_number(visit):
+    page = visit("/dimension?measure=condition")
+    chart = panel(page, "dimension-condition-chart")
+    chart.locator("canvas").press("ArrowRight")
+    expect(chart.locator("output")).to_contain_text("4.3")
+    expect(text(page, "findings")).to_contain_text("4.3")
+
+
+def test_a_page_of_charts_is_neither_blank_nor_settled_until_they_are_drawn(window, address):
+    with window.new_page() as page:
+        held = []
+        page.route("**/api/plotly-*", lambda route: held.append(route))
+        with page.expect_request("**/api/plotly-*"):
+            page.goto(f"{address}/papers")
+        expect(text(page, "findings")).not_to_be_empty()
+        expect(page.locator(".plot .stand-in:visible")).to_have_count(2)
+        assert page.get_by_test_id("board").get_attribute("data-state") == "solving"
+        held[0].continue_()
+        settle(page)
+        assert page.locator(".plot .cartesianlayer:has(.trace)").count() == 2
+        assert page.locator(".plot .stand-in:visible").count() == 0
+
+
+def test_a_page_of_charts_exports_its_table(visit):
+    page, file = visit("/dimension"), "map-errors.csv"
     page.get_by_role("button", name="Export").click()
     page.get_by_role("tab", name="Tables").click()
     with page.expect_download() as started:

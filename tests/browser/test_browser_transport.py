@@ -56,6 +56,15 @@ def test_the_browser_reads_a_heatmap_cell_for_cell(visit, share_filled):
     assert (len(json.dumps(sent)) < levels.size / 2) == (share_filled < 0.5)
 
 
+def test_a_negative_number_is_written_and_read_like_a_positive_one(visit):
+    run = """async (path) => {
+      const { brief, readingsOf } = await import(path);
+      return [brief(-0.5), brief(-30), readingsOf("-1,000")];
+    }"""
+    found = visit("/?size=5").evaluate(run, f"/{scripts_path()}/controls/numerals.js")
+    assert found == ["-0.5", "-30", [-1000, -1]]
+
+
 def test_keyboard_number_box_and_reset(visit):
     page = visit("/?size=20")
     default = box(page, "λ").input_value()

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
-from kmeot_core import InputError, Problem, Table, solve_emd
+from kmeot_core import InputError, Problem, Table, assess, map_by_sgd, solve_emd, solve_sinkhorn
 
 
 def table_of(x, labels=None, weights=None):
@@ -73,3 +73,16 @@ def test_without_weights_the_rows_are_those_that_stored_edits_name():
 def test_a_sample_needs_a_whole_number_of_rows(count):
     with pytest.raises(InputError, match="count"):
         Table(np.zeros((4, 1)), None, ["x"], []).sample_rows(count)
+
+
+@pytest.mark.parametrize("seed", [-1, 0.5, None])
+def test_every_function_that_draws_refuses_a_bad_seed_by_name(seed):
+    points = np.arange(20.0).reshape(10, 2)
+    problem = Problem(points, points)
+    for draw in (
+        lambda: Table(points).sample_rows(3, seed),
+        lambda: assess(problem, None, seed=seed),
+        lambda: map_by_sgd(solve_sinkhorn(problem), points, seed=seed),
+    ):
+        with pytest.raises(InputError, match="seed"):
+            draw()

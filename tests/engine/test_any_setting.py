@@ -23,8 +23,8 @@ WITHOUT_SWEEPS = {"view": "none", "curve": False}
 
 
 def coordinates(value):
-    if isinstance(value, dict) and value.get("dtype") == "f8":
-        yield np.frombuffer(base64.b64decode(value["base64"]))
+    if isinstance(value, dict) and value.get("dtype") in ("f4", "f8"):
+        yield np.frombuffer(base64.b64decode(value["base64"]), value["dtype"])
     elif isinstance(value, dict | list):
         for member in value.values() if isinstance(value, dict) else value:
             yield from coordinates(member)

@@ -8,6 +8,7 @@ import sys
 import time
 
 import pytest
+from pools import pool_of
 
 from kmeot_core import InputError
 from kmeot_ui.engine.runner import Order, Weight
@@ -15,12 +16,11 @@ from kmeot_ui.engine.work import Owner, Task
 from kmeot_ui.menu import LAYOUTS
 from kmeot_ui.recording.grid import grid_of
 from kmeot_ui.recording.recorder import Recorder
-from kmeot_ui.workers.pool import Pool
 
 
 @pytest.fixture(scope="module")
 def pool():
-    yield (made := Pool(1))
+    yield (made := pool_of(1))
     made.close()
 
 
@@ -107,7 +107,7 @@ def test_short_solves_are_finished_one_after_the_other(pool, hold, tmp_path):
 
 
 def test_a_solve_waits_for_no_task_of_a_sweep(tmp_path):
-    pool, gate = Pool(1), tmp_path / "gate"
+    pool, gate = pool_of(1), tmp_path / "gate"
     sweep, _ = order_of(pool, [held_until(gate)] * 3, Weight.SWEEP)
     solve, [job] = order_of(pool, [Task(abs, (-2,))], Weight.SOLVE)
     wait_until(gate.with_suffix(".begun").exists)
@@ -163,7 +163,7 @@ def test_errors_come_back_and_a_dead_workers_job_starts_again(pool, tmp_path):
 
 
 def test_a_recording_takes_turns_with_a_visitors_sweep():
-    pool, grid = Pool(1), grid_of(LAYOUTS["transport"], {}, {"sigma": (), "lam": (), "seed": ()})
+    pool, grid = pool_of(1), grid_of(LAYOUTS["transport"], {}, {"sigma": (), "lam": (), "seed": ()})
     recorder = Recorder(grid, pool)
     wait_until(lambda: recorder.progress() > 0)
     sweep, _ = order_of(pool, [Task(abs, (-1,))], Weight.SWEEP)
@@ -172,13 +172,28 @@ def test_a_recording_takes_turns_with_a_visitors_sweep():
     recorder.cancel()
 
 
+def test_without_room_for_a_process_jobs_take_turns_in_this_one(tmp_path):
+    pool, log = pool_of(1, processes=0), tmp_path / "log"
+    orders = [order_of(pool, [noting(log, name, 4), Task(os.getpid, ())]) for name in "ab"]
+    for order, _ in orders:
+        order.done.result(60)
+    pool.close()
+    assert [job.result for _, jobs in orders for job in jobs] == [
+        "a",
+        os.getpid(),
+        "b",
+        os.getpid(),
+    ]
+    assert log.read_text() not in ("aaaabbbb", "bbbbaaaa")
+
+
 @pytest.mark.skipif(os.name != "posix", reason="It signals a process group.")
 def test_ctrl_c_does_not_reach_a_worker_that_is_still_starting():
     script = """
 import os, signal
-from kmeot_ui.workers.worker import Turn, Worker
+from kmeot_ui.workers.worker import ProcessWorker, Turn
 signal.signal(signal.SIGINT, lambda *_: None)
-worker = Worker()
+worker = ProcessWorker()
 os.killpg(0, signal.SIGINT)
 worker.take(Turn(frozenset()), lambda seconds: None)
 """

@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 import pytest
+from charts import heights_at
 
 from kmeot_core import InputError, Problem, solve_emd
 
@@ -107,9 +108,7 @@ def test_21_the_bells(lesson):
 
 def test_22_maps_in_high_dimension(lesson):
     def errors(dimension=100, of="in_sample"):
-        traces = lesson.frame().items[f"dimension-{of}-chart"].figure["data"]
-        lines = (each for each in traces if "lines" in each["mode"])
-        return {each["name"]: each["y"][each["x"].index(dimension)] for each in lines}
+        return heights_at(dimension, lesson.frame().items[f"dimension-{of}-chart"])
 
     def kept(dimension):
         sentence = lesson.frame(at_dimension=dimension).items["findings"].text

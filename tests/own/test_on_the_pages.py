@@ -8,6 +8,7 @@ import numpy as np
 import psutil
 import pytest
 from numpy.testing import assert_allclose
+from pools import pool_of
 
 from kmeot_ui.catalog.methods import METHODS
 from kmeot_ui.drawing.items import Refusal, Score
@@ -16,7 +17,6 @@ from kmeot_ui.engine.workbench import Pointer, Workbench
 from kmeot_ui.two_clouds import solving
 from kmeot_ui.views.adaptation import angle_curve
 from kmeot_ui.workers import pool as pool_module
-from kmeot_ui.workers.pool import Pool
 
 from own import blurring, failing, page_with
 
@@ -131,7 +131,7 @@ def test_match_smoothing_goes_on_without_a_failed_leader():
 
 @pytest.fixture(scope="module")
 def pool():
-    yield (made := Pool(1))
+    yield (made := pool_of(1))
     made.close()
 
 
@@ -196,11 +196,11 @@ def test_its_picture_follows_a_drag_and_ends_on_the_last_value(pool):
 
 def test_a_solve_that_nobody_wants_is_ended_and_so_is_a_closed_pool(monkeypatch):
     monkeypatch.setattr(pool_module, "_UNWANTED_SECONDS", 0)
-    pool, (page, opening) = Pool(0), page_with("regularizers", failing("hangs"))
+    pool, (page, opening) = pool_of(0), page_with("regularizers", failing("hangs"))
     monkeypatch.setattr(pool, "start", lambda **_: None)
     started = []
-    make = pool_module.Worker
-    monkeypatch.setattr(pool_module, "Worker", lambda: started.append(make()) or started[-1])
+    make = pool_module.ProcessWorker
+    monkeypatch.setattr(pool_module, "ProcessWorker", lambda: started.append(make()) or started[-1])
     bench = Workbench(runner=pool)
     live_until(lambda _: pool._posts[0].job, page, opening | SMALL | {"view": "none"}, bench)
     busy = psutil.Process(started[0]._process.pid)

@@ -12,6 +12,7 @@ from kmeot_core import Problem
 from kmeot_ui.drawing.figures import figure
 from kmeot_ui.drawing.scene import Scene
 from kmeot_ui.two_clouds.exports.csv_tables import files_on_screen
+from kmeot_ui.views.distances import samples
 from kmeot_ui.views.distances.gauges import GAUGES
 from kmeot_ui.views.distances.page import DISTANCES
 from kmeot_ui.views.distances.pairs import PAIRS, problem_at
@@ -109,3 +110,12 @@ def test_a_trail_leads_from_each_points_start_to_where_it_is_now(time):
         assert_allclose(points.xy, now, atol=1e-12)
         trip = sum((each.end - each.start).sum(axis=0) for each in trails) / len(now)
         assert_allclose(trip, (now - places[0]).mean(axis=0), atol=0.02)
+
+
+def test_the_script_for_samples_prints_the_estimates_on_screen(capsys, monkeypatch):
+    monkeypatch.setattr(samples, "SIZES", (8, 16))
+    exec("\n".join(samples.VIEW.script({"sigma": 0.7, "epsilon": 0.3})), {})
+    lines = [line.split() for line in capsys.readouterr().out.splitlines()]
+    for name, setting in (("wasserstein", ()), ("sinkhorn", (0.3,)), ("mmd", (0.7,))):
+        printed = [float(line[3]) for line in lines if line[:2] == [name, "5"]]
+        assert printed == pytest.approx(samples.mean_estimates(name, setting, 5), rel=1e-3)

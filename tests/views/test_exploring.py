@@ -5,6 +5,7 @@ import json
 
 import numpy as np
 import pytest
+from charts import heights_at
 from numpy.testing import assert_allclose
 from PIL import Image
 
@@ -118,15 +119,11 @@ def test_the_dimension_page_shows_the_study(capsys):
     trials = map_study.study("shifted", 10, 2, "separable")
     exec(DIMENSION.exports(frame).script, {})
     printed = dict(line.split() for line in capsys.readouterr().out.splitlines())
-    lines = [t for t in frame.items["size-in_sample-chart"].figure["data"] if "name" in t]
-    for (name, title), line in zip(map_study.ESTIMATORS.items(), lines, strict=True):
+    heights = heights_at(10, frame.items["size-in_sample-chart"])
+    for name, title in map_study.ESTIMATORS.items():
         expected = np.mean([trial[name].in_sample for trial in trials])
-        assert (line["name"], line["y"][0], float(printed[name])) == (
-            title,
-            pytest.approx(expected),
-            pytest.approx(expected),
-        )
-    assert "EMD" not in json.dumps(frame.items["size-out_of_sample-chart"].figure)
+        assert (heights[title], float(printed[name])) == pytest.approx((expected, expected))
+    assert "EMD" not in heights_at(10, frame.items["size-out_of_sample-chart"])
 
 
 def test_the_dimension_page_offers_every_pair_with_a_true_map():

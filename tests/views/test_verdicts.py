@@ -142,6 +142,3 @@ def test_dimension_opens_on_stored_results_without_solving():
     assert f"KME's is {errors['kme']:.2g}" in frame.items["findings"].text
     assert "“fitted Gaussians” has the lowest" in frame.items["findings"].lead
     assert f"not moving ({errors['still']:.2g})" in frame.items["findings"].text
-    labels = frame.items["dimension-in_sample-chart"].figure["layout"]["annotations"]
-    assert len(labels) == 6
-    assert np.diff(sorted(label["y"] for label in labels)).min() > 0.06

@@ -1,13 +1,13 @@
 // Numbers as people read and type them.
 
-const GROUPED_BY_COMMAS = /^[1-9]\d{0,2}(,\d{3})+(\.\d*)?$/;
+const GROUPED_BY_COMMAS = /^[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?$/;
 
 /** @param {number} value */
 export const threeDigits = (value) => Number(value.toPrecision(3));
 
 /** @param {number} value */
 export function brief(value) {
-  const isLong = value >= 1e6 || (value !== 0 && value < 1e-4);
+  const isLong = Math.abs(value) >= 1e6 || (value !== 0 && Math.abs(value) < 1e-4);
   return isLong ? value.toExponential() : String(value);
 }
 

@@ -18,7 +18,6 @@ from ...engine.views import View
 from ...engine.workbench import Workbench
 from ...two_clouds.frame import CloudFrame
 from .gauges import GAUGES, Gauge
-from .pairs import distances_script
 
 SIZES = (8, 16, 32, 64, 128)
 # Each dimension, with its line's colour.
@@ -135,6 +134,29 @@ def _draw(frame: CloudFrame, bench: Workbench) -> None:
     frame.tables["estimates-by-size"] = partial(_records, found, frame.values)
 
 
+def _script(values: Values) -> list[str]:
+    """Return a script that prints the means of three of the distances."""
+    sinkhorn = f"sinkhorn_divergence(each, epsilon={values['epsilon']!r}) ** 0.5"
+    calls = {
+        "wasserstein": "wasserstein(each)",
+        "sinkhorn": sinkhorn,
+        "mmd": f"mmd(each, sigma={values['sigma']!r})",
+    }
+    return [
+        "import numpy as np",
+        "from kmeot_core import Problem, mmd, sinkhorn_divergence, wasserstein",
+        "",
+        f"for d in {tuple(DIMENSIONS)}:",
+        f"    for size in {SIZES}:",
+        f"        draws = np.random.default_rng([d, size]).normal(size=({DRAWS}, 2, size, d))",
+        "        problems = [Problem(*pair) for pair in draws / d**0.5]",
+        *(
+            f'        print("{name}", d, size, np.mean([{call} for each in problems]))'
+            for name, call in calls.items()
+        ),
+    ]
+
+
 VIEW = View(
     "From samples",
     sliders=["sigma", "epsilon"],
@@ -148,6 +170,6 @@ VIEW = View(
         Words("samples-finding", "MMD's rate beside W₂'s."),
     ],
     draw=_draw,
-    script=distances_script,
+    script=_script,
     worth_keeping=["sigma", "epsilon"],
 )

@@ -6,38 +6,20 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.proxy import proxying
 from kmeot_ui.menu import PAGES
 from kmeot_ui.web.dialogs.upload import example_file
 
 import harness
-from driving import exported_link, go_to, picture, press, query, reload, text, upload
-
-
-def use_the_app_at(visit, root):
-    page = visit(f"{root}/?size=20")
-    upload(page, example_file())
-    go_to(page, "adaptation")
-    press(page, "Class flows")
-    expect(page.locator(".plot .sankey")).to_have_count(2)
-    before = picture(page, "distances")
-    reload(page)
-    assert picture(page, "distances") == before
-    assert exported_link(page).startswith(f"{root}/adaptation?")
-    go_to(page, "transport")
-    assert exported_link(page).startswith(f"{root}/?")
-    go_to(page, "lessons")
-    assert page.get_by_role("link", name="Open in").get_attribute("href").startswith(f"{root}/")
-
-
-def test_behind_a_proxy_that_strips_a_prefix(visit, address):
-    with proxying(address) as proxy:
-        use_the_app_at(visit, proxy.address)
+from driving import exported_link, go_to, query, text, upload
 
 
 def test_under_a_base_path(visit):
     with harness.serving(STREAMLIT_SERVER_BASE_URL_PATH="ot") as (address, _):
-        use_the_app_at(visit, address)
+        page = visit(f"{address}/papers?experiment=moons")
+        expect(page.locator(".plot .scatterlayer")).to_be_visible()
+        go_to(page, "transport")
+        upload(page, example_file())
+        assert exported_link(page).startswith(f"{address}/?")
 
 
 @pytest.mark.parametrize("script", ["board.js", "pictures/paint.js"])

@@ -84,15 +84,25 @@ def test_the_socket_takes_the_origins_that_streamlits_takes():
             assert [takes(path, origin) for path in paths] == [expected] * 3
 
 
-def test_unchanged_layers_are_left_out_only_for_a_browser_that_holds_them(guest):
-    def sent(epsilon):
-        layers = guest.frame({"size": 10, "epsilon": epsilon})["items"]["sinkhorn-arrows"]["layers"]
-        return [layer["name"] for layer in layers if layer]
+def test_a_burst_is_answered_in_order_up_to_its_last_request_and_the_replaced_are_dropped(guest):
+    for number in range(1, 101):
+        guest.frames.send(
+            json.dumps({"page": "transport", "values": {"seed": number}, "id": number})
+        )
+    answers = [guest.receive()]
+    while answers[-1]["id"] != 100:
+        answers.append(guest.receive())
+    numbers = [answer["id"] for answer in answers]
+    assert numbers == sorted(numbers) and len(numbers) < 50
+    assert all(answer["link"]["seed"] == str(answer["id"]) for answer in answers)
 
-    whole = sent(1)
-    assert sent(2) == ["coupling", "barycentric map"] != whole
-    guest.held["sinkhorn-arrows"] -= 1
-    assert sent(3) == whole
+
+def test_a_dragged_frame_takes_a_third_of_its_text_on_the_line(guest):
+    guest.frame({"epsilon": 0.1})
+    guest.frame({"epsilon": 0.105})
+    guest.frames.send(json.dumps({"page": "transport", "values": {"epsilon": 0.11}}))
+    packed = guest.frames.recv(timeout=60)
+    assert len(packed) < min(len(guest.stream.decompress(packed)) / 3, 3000)
 
 
 def test_a_photographs_pattern_is_sent_once_and_then_only_its_colours(guest):
@@ -120,7 +130,7 @@ def test_a_visitor_holds_one_result_a_slot_and_goes_with_their_socket():
     TRANSPORT.frame({"size": 5}, visitor.bench)
     for step in range(40):
         visitor.answer(Request(TRANSPORT, {"size": 10, "seed": step, "form": "separable"}))
-        counts.add(len(visitor.bench._slots) + len(visitor.shown))
+        counts.add(len(visitor.bench._slots) + len(visitor.screen.items))
     assert len(counts) == 1
     token = visitor.token
     del visitor
@@ -133,3 +143,10 @@ def test_the_shared_cache_is_bounded_even_with_tiny_results(size, kept):
     for key in range(50):
         cache.put(key, bytes(size), size)
     assert [key for key in range(50) if cache.get(key)] == list(range(50 - kept, 50))
+
+
+def test_the_shared_cache_keeps_what_is_in_use():
+    cache = BoundedCache(30_000)
+    for key in range(50):
+        cache.put(key, "result", 8000)
+        assert cache.get(0)
