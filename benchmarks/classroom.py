@@ -140,9 +140,7 @@ def small_solve_seconds(address):
     for _ in range(9):
         values = SMALL | {"seed": next(_seeds)}
         start = time.perf_counter()
-        answer = guest.frame(values, "regularizers")
-        while answer["progress"] is not None:
-            answer = guest.frame(values, "regularizers", refine=True)
+        answer = guest.finished(values, "regularizers")
         times.append(time.perf_counter() - start)
         assert not answer["stale"]
     guest.leave()

@@ -80,7 +80,7 @@ def test_every_function_that_draws_refuses_a_bad_seed_by_name(seed):
     points = np.arange(20.0).reshape(10, 2)
     problem = Problem(points, points)
     for draw in (
-        lambda: Table(points).sample_rows(3, seed),
+        lambda: Table(points, None, ["x", "y"], []).sample_rows(3, seed),
         lambda: assess(problem, None, seed=seed),
         lambda: map_by_sgd(solve_sinkhorn(problem), points, seed=seed),
     ):

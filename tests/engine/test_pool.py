@@ -8,7 +8,6 @@ import sys
 import time
 
 import pytest
-from pools import pool_of
 
 from kmeot_core import InputError
 from kmeot_ui.engine.runner import Order, Weight
@@ -16,6 +15,8 @@ from kmeot_ui.engine.work import Owner, Task
 from kmeot_ui.menu import LAYOUTS
 from kmeot_ui.recording.grid import grid_of
 from kmeot_ui.recording.recorder import Recorder
+
+from pools import pool_of
 
 
 @pytest.fixture(scope="module")

@@ -4,10 +4,10 @@ import re
 
 import numpy as np
 import pytest
-from charts import heights_at
 
 from kmeot_core import InputError, Problem, solve_emd
 
+from charts import heights_at
 from course import layer, off_centre
 from oracles import gram_matrix
 

@@ -8,7 +8,6 @@ import numpy as np
 import psutil
 import pytest
 from numpy.testing import assert_allclose
-from pools import pool_of
 
 from kmeot_ui.catalog.methods import METHODS
 from kmeot_ui.drawing.items import Refusal, Score
@@ -19,6 +18,7 @@ from kmeot_ui.views.adaptation import angle_curve
 from kmeot_ui.workers import pool as pool_module
 
 from own import blurring, failing, page_with
+from pools import pool_of
 
 SMALL = {"size": 12, "fourth": "none", "epsilon": 0.5}
 FAULTS = {"raises": r"ZeroDivisionError in line", "exits": "SystemExit", "shape": "(3,)"}

@@ -23,6 +23,7 @@ from websockets.sync.client import connect
 
 ROOT = Path(__file__).resolve().parents[2]
 KMEOT = [sys.executable, "-c", "from kmeot_ui.cli import main; main()", "--port"]
+STREAMLIT_RUN = [sys.executable, "-m", "streamlit", "run", "app.py", "--server.port"]
 http = build_opener(ProxyHandler({}))
 
 
@@ -183,3 +184,9 @@ class Guest:
 
     def frame(self, values, page="transport", refine=False, **more):
         return self.ask(page=page, values=values, refine=refine, **more)
+
+    def finished(self, values, page="transport"):
+        answer = self.frame(values, page)
+        while answer["progress"] is not None:
+            answer = self.frame(values, page, refine=True)
+        return answer

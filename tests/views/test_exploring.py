@@ -5,7 +5,6 @@ import json
 
 import numpy as np
 import pytest
-from charts import heights_at
 from numpy.testing import assert_allclose
 from PIL import Image
 
@@ -23,6 +22,8 @@ from kmeot_ui.views.colour.page import COLOUR
 from kmeot_ui.views.dimension.page import DIMENSION
 from kmeot_ui.views.transport.page import TRANSPORT
 from kmeot_ui.workers.pool import POOL
+
+from charts import heights_at
 
 REGULARIZERS = PAGES["regularizers"]
 

@@ -119,10 +119,9 @@ export class Connection {
   /** Asks for the newest settings as soon as the line can take it. */
   #catchUp() {
     clearTimeout(this.timer);
-    const last = this.flights.at(-1);
+    const wait = this.pace.wait(this.flights, performance.now());
     // What a link means must be known before anything else is asked.
-    if (last?.link || this.flights.length >= this.depth) return;
-    const wait = last ? last.sentAt + this.pace.gap - performance.now() : 0;
+    if (wait === Infinity || this.flights.at(-1)?.link || this.flights.length >= this.depth) return;
     if (wait > 0) this.timer = setTimeout(() => this.#send({ refine: false }), wait);
     else this.#send({ refine: false });
   }
@@ -168,8 +167,7 @@ export class Connection {
     if (place < 0) return;
     const asked = this.flights[place];
     this.flights = this.flights.slice(place + 1); // The other side has dropped those before it.
-    const onTheLine = performance.now() - asked.sentAt - message.milliseconds;
-    if (isFrame) this.pace.note(onTheLine, !asked.refine);
+    if (isFrame) this.pace.note(asked, message.milliseconds, performance.now());
     const isSuperseded = this.isBehind || this.flights.length > 0;
     // The next request leaves first, so that the server solves while the browser paints.
     if (this.isBehind && !asked.link) this.#catchUp();

@@ -1,4 +1,10 @@
-// How often a line can take a request, and the display an answer.
+// How often a line can take a request, and the display an answer. Times are in milliseconds.
+
+/** @typedef {{ sentAt: number, refine: boolean }} Flight */
+
+// After this long without an answer to a move, the next frames may be of any size.
+const KNOWN_FOR_MS = 1000;
+const MOST_WHILE_UNKNOWN = 3;
 
 /**
  * An answer that took longer on the line than the quickest ever was being carried, or was queuing,
@@ -6,14 +12,23 @@
  */
 export class Pace {
   quickest = Infinity;
-  /** The least time between two requests, in milliseconds. */
   gap = 0;
+  notedAt = -Infinity;
 
-  /** @param {number} onTheLine A round trip, less the other side's work. @param {boolean} isMove */
-  note(onTheLine, isMove) {
+  /** @param {Flight} flight @param {number} worked For how long the other side held it. @param {number} now */
+  note({ sentAt, refine }, worked, now) {
+    const onTheLine = now - sentAt - worked;
     this.quickest = Math.min(this.quickest, onTheLine);
     // A refinement is often tiny, and so says nothing of the next drag.
-    if (isMove) this.gap = onTheLine - this.quickest;
+    if (!refine) [this.gap, this.notedAt] = [onTheLine - this.quickest, now];
+  }
+
+  /** How long the next request must wait, or Infinity for an answer. @param {Flight[]} flights @param {number} now */
+  wait(flights, now) {
+    const last = flights.at(-1);
+    if (!last) return 0;
+    if (now < this.notedAt + KNOWN_FOR_MS) return last.sentAt + this.gap - now;
+    return flights.length < MOST_WHILE_UNKNOWN ? 0 : Infinity;
   }
 }
 

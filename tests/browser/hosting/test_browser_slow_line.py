@@ -13,7 +13,7 @@ from benchmarks.proxy import proxying
 from kmeot_ui.web.dialogs.upload import example_file
 
 from driving import exported_link, go_to, link, picture, press, reload, upload
-from harness import Guest, hold_and_sweep, serving, settle
+from harness import STREAMLIT_RUN, Guest, hold_and_sweep, serving, settle
 
 COUNT_FLIGHTS = """async () => {
   const scripts = performance.getEntriesByType("resource").map(({ name }) => name);
@@ -31,18 +31,18 @@ PACED = """async (carrying) => {
   const scripts = performance.getEntriesByType("resource").map(({ name }) => name);
   const { Pace } = await import(scripts.find((name) => name.endsWith("/pace.js")));
   const [pace, flights, waits] = [new Pace(), [], []];
-  pace.note(100, false);
-  for (let now = 0, free = 0, last = -Infinity; now < 6000; now++) {
+  pace.note({ sentAt: -100, refine: true }, 0, 0);
+  for (let now = 0, free = 0, last = -Infinity; now < 12000; now++) {
     while (flights[0]?.arrival <= now) {
-      const { sent, arrival } = flights.shift();
-      pace.note(arrival - sent, true);
-      if (now > 3000) waits.push(arrival - sent - 100 - carrying);
+      const flight = flights.shift();
+      pace.note(flight, 0, now);
+      waits.push(now - flight.sentAt - 100 - carrying);
     }
-    if (now - last < 16 || (flights.length && now - last < pace.gap)) continue;
+    if (now - last < 16 || pace.wait(flights, now) > 0) continue;
     [free, last] = [Math.max(free, now) + carrying, now];
-    flights.push({ sent: now, arrival: free + 100 });
+    flights.push({ sentAt: now, refine: false, arrival: free + 100 });
   }
-  return [waits.length, Math.max(...waits)];
+  return waits;
 }"""
 
 
@@ -64,26 +64,22 @@ def test_a_drag_keeps_requests_in_flight_and_ends_on_the_picture_of_its_link(vis
 def test_the_pace_fills_a_line_of_any_speed_and_lets_no_queue_stand(visit):
     page = visit("/?size=5")
     for carrying in (1, 12, 25, 60, 400):
-        answers, longest_wait = page.evaluate(PACED, carrying)
-        assert answers >= 0.85 * 3000 / max(carrying, 16) and longest_wait <= 1
-
-
-def until_finished(guest, values, page="transport"):
-    answer = guest.frame(values, page)
-    while answer["progress"] is not None:
-        answer = guest.frame(values, page, refine=True)
-    return answer
+        waits = page.evaluate(PACED, carrying)
+        assert len(waits) >= 0.85 * 12000 / max(carrying, 16)
+        assert max(waits) <= 3 * carrying and max(waits[len(waits) // 2 :]) <= 1
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="It reads the peak of memory from /proc.")
 def test_plain_streamlit_run_serves_ten_visitors_and_a_sweep_under_a_prefix_in_690_mb(visit):
-    command = [sys.executable, "-m", "streamlit", "run", "app.py", "--server.port"]
-    with serving(command, KMEOT_MEMORY_MB="690") as (address, process), proxying(address) as proxy:
+    with (
+        serving(STREAMLIT_RUN, KMEOT_MEMORY_MB="690") as (address, process),
+        proxying(address) as proxy,
+    ):
         guests = [Guest(proxy.address) for _ in range(11)]
         wishes = [({"size": 30, "seed": seed}, "transport") for seed in range(10)]
         wishes.append(({"size": 10, "view": "strip", "fourth": "none"}, "regularizers"))
         with ThreadPoolExecutor(len(guests)) as threads:
-            answers = list(threads.map(until_finished, guests, *zip(*wishes, strict=True)))
+            answers = list(threads.map(Guest.finished, guests, *zip(*wishes, strict=True)))
         assert not any(answer["stale"] for answer in answers)
 
         root = proxy.address
