@@ -7,6 +7,7 @@ does. Without one, the server is only told of the cap.
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from threading import Event, Thread
 
 import psutil
@@ -16,8 +17,6 @@ from benchmarks.live import opened
 from benchmarks.proxy import proxying
 from kmeot_ui.menu import PAGES, path_of
 from tests.support.harness import STREAMLIT_RUN, Guest, chromium, new_window, serving
-
-LARGEST = {"size": 1000, "form": "separable"}
 
 
 def visit_every_page(address):
@@ -36,10 +35,20 @@ def ten_visitors_and_a_sweep(address):
     sweep.result()
 
 
-def ten_visitors_on_the_largest_clouds(address):
+def ten_visitors_on(values, address):
     guests = [Guest(address) for _ in range(10)]
     with ThreadPoolExecutor(len(guests)) as pool:
-        list(pool.map(Guest.finished, guests, [LARGEST | {"seed": seed} for seed in range(10)]))
+        list(pool.map(Guest.finished, guests, [values | {"seed": seed} for seed in range(10)]))
+    for guest in guests:
+        guest.leave()
+
+
+PARTS = {
+    "Every page in turn": visit_every_page,
+    "Ten visitors and a sweep": ten_visitors_and_a_sweep,
+    "Ten solves of `full` at 300 points": partial(ten_visitors_on, {"size": 300}),
+    "Ten requests for 1,000 points": partial(ten_visitors_on, {"size": 1000, "form": "separable"}),
+}
 
 
 def main():
@@ -56,16 +65,10 @@ def main():
 
         Thread(target=watch, daemon=True).start()
         with proxying(address, 80, 20) as proxy:
-            for part in (
-                visit_every_page,
-                ten_visitors_and_a_sweep,
-                ten_visitors_on_the_largest_clouds,
-            ):
+            for name, part in PARTS.items():
                 readings.clear()
                 part(proxy.address)
-                print(
-                    f"{part.__name__.replace('_', ' ')}: at most {max(readings):.0f} MB", flush=True
-                )
+                print(f"{name}: at most {max(readings):.0f} MB", flush=True)
 
 
 if __name__ == "__main__":

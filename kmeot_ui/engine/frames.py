@@ -60,6 +60,11 @@ class Frame:
     shaping: Sequence[str] = ()
 
     @property
+    def points(self) -> int:
+        """The number of points in the larger cloud, on a page that has clouds."""
+        return 0
+
+    @property
     def is_editable(self) -> bool:
         """Whether the points of a touchable picture can be dragged."""
         return True

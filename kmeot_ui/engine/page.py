@@ -98,6 +98,7 @@ class Page(Generic[F]):
         """Return a frame whose settings all have their numbers, with nothing solved yet."""
         frame = self.start(self.defaults | dict(given), bench)
         try:
+            bench.admit(frame.points)
             resolve(frame, self.scaled, bench)
             if self.swept:
                 fix_axes(frame, self.swept(frame.values))

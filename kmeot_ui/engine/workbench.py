@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from time import perf_counter
 from typing import Any, Protocol, TypeVar
 
+from kmeot_core import InputError
 from kmeot_core.steps import Steps, in_one_step
 
 from .runner import Inline, Runner, Weight
@@ -64,6 +65,8 @@ class Workbench:
         self.on_screen: frozenset[str] | None = None
         # A recording's frames must not depend on the order or the machine in which they were drawn.
         self.is_recording = False
+        # It is told the points in a frame's larger cloud, and says whether the host has room.
+        self.has_room_for: Callable[[int], bool] = lambda points: True
         self._slots = defaultdict[str, deque[tuple[object, Any]]](lambda: deque(maxlen=depth))
         self._is_live, self.is_at_rest, self._last_move = False, True, math.inf
         self._visited: list[Work[Any]] = []
@@ -74,6 +77,15 @@ class Workbench:
         if not isinstance(self.upload, kind):
             raise MissingUpload
         return self.upload
+
+    def admit(self, points: int) -> None:
+        """Refuse one visitor's large clouds, rather than run out of memory and lose every visit."""
+        if not self.has_room_for(points):
+            self._slots.clear()
+            raise InputError(
+                "Other visitors have taken the server's room for large clouds. Use fewer points, "
+                "or try again later."
+            )
 
     def shows(self, *panels: str) -> bool:
         """Say whether any of these is on screen. A page may leave out costly ones that are not."""

@@ -70,6 +70,10 @@ class CloudFrame(Frame):
         return []
 
     @property
+    def points(self) -> int:
+        return self.clouds.size
+
+    @property
     def is_editable(self) -> bool:
         return can_edit(self.clouds)
 

@@ -62,8 +62,7 @@ async def serve_frames(socket: WebSocket) -> None:
             visitor.newest_request = None
     finally:
         outbox.close()
-    visitor.bench.stop()
-    UPLOADS.renew(visitor.tickets)
+        visitor.leave()
     await to_thread.run_sync(order.cancel)
 
 

@@ -38,6 +38,7 @@ from .visitors import tickets_in_use
 
 SCRIPT = Path(__file__).with_name("navigation.py")
 _SCRIPTS = ROOT / "assets" / "js"
+_M_ARENA_MAX = -8  # From glibc's malloc.h.
 _TIDY_SECONDS = 3
 # The browser that opens with the server has the cores to itself for this long.
 _QUIET_SECONDS = 8
@@ -92,6 +93,9 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     # Once glibc has freed a block this large it keeps smaller ones, and a solve's matrices no
     # longer fault in fresh pages each time.
     np.empty(16 * 2**20, np.uint8)
+    # Or each thread would keep a heap of its own, as large as the largest solve that it has run.
+    if set_option := getattr(ctypes.pythonapi, "mallopt", None):
+        set_option(_M_ARENA_MAX, 1)
     Thread(target=_warm_up, daemon=True).start()
     if not st.get_option("server.headless"):  # Under `st.App`, Streamlit opens no browser itself.
         address = browser_address(st.get_option("server.address") or "localhost")

@@ -2,17 +2,23 @@
 
 import asyncio
 from collections.abc import Mapping
+from functools import partial
+from threading import Lock
 from typing import Any
 from weakref import WeakValueDictionary
 
+from ..catalog.clouds import LIVE_POINTS
 from ..live.request import Request
 from ..live.responder import Responder
 from ..menu import LAYOUTS, PAGES
 from ..workers.pool import POOL
+from ..workers.room import ROOM
 from .uploads import UPLOADS
 
 # By token. Only its socket holds a visitor.
 VISITORS: WeakValueDictionary[str, "Visitor"] = WeakValueDictionary()
+_with_large_problems: set[str] = set()
+_claiming = Lock()
 
 
 class Visitor(Responder):
@@ -21,7 +27,23 @@ class Visitor(Responder):
         self.tickets: list[str] = []
         self.newest_request: Request | None = None
         self.one_move = asyncio.Lock()
+        self.bench.has_room_for = partial(_claim_room, self.token)
         VISITORS[self.token] = self
+
+    def leave(self) -> None:
+        self.bench.stop()
+        _with_large_problems.discard(self.token)
+        UPLOADS.renew(self.tickets)
+
+
+def _claim_room(token: str, points: int) -> bool:
+    with _claiming:
+        _with_large_problems.discard(token)
+        if points <= LIVE_POINTS:
+            return True
+        if has_room := len(_with_large_problems) + 1 <= ROOM.large_problems:
+            _with_large_problems.add(token)
+        return has_room
 
 
 def read_request(asked: Mapping[str, Any]) -> Request:

@@ -40,6 +40,8 @@ _GRACE_SECONDS = 2
 # A user's code may go without a pause for this long, or for about as long as a new worker takes to
 # start if nobody waits for it any more.
 _MOST_OWN_SECONDS, _UNWANTED_SECONDS = 60, 3
+# A paused solve keeps its memory, so on a small host further jobs wait for one of these to end.
+_MOST_UNDER_WAY_INLINE = 2
 _numbers = count()
 _log = logging.getLogger(__name__)
 
@@ -88,6 +90,7 @@ class Pool(Runner):
     def __init__(self, room: Room) -> None:
         super().__init__(room.bytes_of_results)
         self.width, self._processes, self._is_closed = room.width, room.processes, False
+        self.is_ready = room.processes == 0  # A thread has no imports to wait for.
         self._posts: list[_Post] = []
         self._changed = Condition()
         self._orders: WeakSet[Order] = WeakSet()
@@ -184,6 +187,11 @@ class Pool(Runner):
     def _begun_by(self, worker: Worker) -> dict[Job, _Claim]:
         return {job: claim for job, claim in self._claims.items() if claim.worker is worker}
 
+    def _under_way(self, worker: Worker) -> int:
+        return sum(
+            any(job in order.jobs for order in self._open()) for job in self._begun_by(worker)
+        )
+
     def _give_a_turn(self, worker: Worker, post: _Post) -> None:
         with self._changed:
             find = partial(self._next_for, worker, post)
@@ -209,9 +217,11 @@ class Pool(Runner):
 
     def _next_for(self, worker: Worker, post: _Post) -> tuple[Order, Job] | None:
         orders = [order for order in self._open() if order.weight in post.weights]
+        may_begin = not post.is_inline or self._under_way(worker) < _MOST_UNDER_WAY_INLINE
         for order in sorted(orders, key=_rank):
             for job in (job for job in order.jobs if job.task.owner == post.owner):
-                if job not in self._claims or self._claims[job].worker in (None, worker):
+                holder = self._claims[job].worker if job in self._claims else None
+                if holder is worker or (holder is None and may_begin):
                     return order, job
         return None
 

@@ -1,4 +1,4 @@
-"""What the machine or its container has room for: workers, shared results and uploads."""
+"""What the machine or its container has room for: workers, results, uploads and solves."""
 
 import math
 import os
@@ -9,8 +9,8 @@ from pathlib import Path, PurePosixPath
 from joblib import cpu_count
 
 MEGABYTE = 2**20
-# In megabytes: the server with a class and a large solve, and a worker with a large solve.
-_SERVER, _WORKER = 500, 370
+# In megabytes: the server and a worker, each with one large problem, and one more such problem.
+_SERVER, _WORKER, _LARGE_PROBLEM = 500, 370, 250
 _MOST_RESULTS, _MOST_UPLOADS = 64, 1024
 _MOST_WORKERS = 8
 
@@ -44,6 +44,8 @@ class Room:
     processes: int
     bytes_of_results: int
     bytes_of_uploads: int
+    # How many visitors may have clouds that are too large to be solved during a drag.
+    large_problems: float = math.inf
 
     @classmethod
     def within(cls, megabytes: float, cores: int) -> "Room":
@@ -52,7 +54,8 @@ class Room:
         width = min(cores, _MOST_WORKERS)
         processes = int(min((spare - results - uploads) / _WORKER, width + 1))
         width = min(width, max(processes, 1))
-        return cls(width, processes, int(results * MEGABYTE), int(uploads * MEGABYTE))
+        large = max(spare / _LARGE_PROBLEM, 1)
+        return cls(width, processes, int(results * MEGABYTE), int(uploads * MEGABYTE), large)
 
 
 # joblib's count heeds a container's quota.

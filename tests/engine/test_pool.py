@@ -173,19 +173,17 @@ def test_a_recording_takes_turns_with_a_visitors_sweep():
     recorder.cancel()
 
 
-def test_without_room_for_a_process_jobs_take_turns_in_this_one(tmp_path):
+def test_without_room_for_a_process_two_jobs_at_a_time_take_turns_in_this_one(tmp_path):
     pool, log = pool_of(1, processes=0), tmp_path / "log"
-    orders = [order_of(pool, [noting(log, name, 4), Task(os.getpid, ())]) for name in "ab"]
+    orders = [order_of(pool, [noting(log, name, 4)]) for name in "abc"]
+    orders.append(order_of(pool, [Task(os.getpid, ())]))
     for order, _ in orders:
         order.done.result(60)
     pool.close()
-    assert [job.result for _, jobs in orders for job in jobs] == [
-        "a",
-        os.getpid(),
-        "b",
-        os.getpid(),
-    ]
-    assert log.read_text() not in ("aaaabbbb", "bbbbaaaa")
+    assert [job.result for _, (job,) in orders] == ["a", "b", "c", os.getpid()]
+    turns = log.read_text()
+    first_turns, last_turns = sorted(map(turns.index, "abc")), sorted(map(turns.rindex, "abc"))
+    assert first_turns[1] < last_turns[0] < first_turns[2]
 
 
 @pytest.mark.skipif(os.name != "posix", reason="It signals a process group.")

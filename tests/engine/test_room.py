@@ -5,6 +5,9 @@ import sys
 
 import pytest
 
+from kmeot_ui.live.request import Request
+from kmeot_ui.menu import PAGES
+from kmeot_ui.web import visitors
 from kmeot_ui.workers.room import MEGABYTE, Room, megabytes_allowed
 
 CAP, NO_CAP = str(690 * MEGABYTE), "9223372036854771712"
@@ -46,3 +49,19 @@ def test_all_that_is_planned_fits_and_more_memory_never_gives_less(cores):
         assert 1 <= room.width <= min(cores, 8)
     counts = [room.processes for room in rooms]
     assert counts == sorted(counts) and Room.within(690, cores).processes == 0
+
+
+def test_a_small_host_takes_large_clouds_from_one_visitor_at_a_time(monkeypatch):
+    monkeypatch.setattr(visitors, "ROOM", Room.within(690, 2))
+    monkeypatch.setattr(visitors, "_with_large_problems", set())
+    first, second = visitors.Visitor(), visitors.Visitor()
+
+    def is_refused(visitor, size):
+        request = Request(PAGES["transport"], {"size": size, "form": "simplified"})
+        return visitor.answer(request)["refusal"] is not None
+
+    asked = [(first, 301), (second, 301), (second, 300), (first, 302), (first, 9), (second, 301)]
+    assert [is_refused(*each) for each in asked] == [False, True, False, False, False, False]
+    assert is_refused(first, 301)
+    second.leave()
+    assert not is_refused(first, 301)
