@@ -1,5 +1,6 @@
 """Who does a workbench's slow work, and what it is asked for."""
 
+import math
 import pickle
 from abc import ABC, abstractmethod
 from collections.abc import Hashable
@@ -72,6 +73,8 @@ class Runner(ABC):
     width = 1
     # Whether it could take a solve off the caller's hands right now.
     is_ready = False
+    # When a visitor last changed a setting.
+    last_move = -math.inf
 
     def __init__(self, most_bytes: int = 64 * 2**20) -> None:
         self._results, self._lock = BoundedCache(most_bytes), Lock()

@@ -102,7 +102,7 @@ class Workbench:
         """Make the next frame a live one, which shows what there is after a moment's work."""
         self._is_live, self.is_at_rest = True, at_rest
         if not at_rest:
-            self._last_move = perf_counter()
+            self._last_move = self.runner.last_move = perf_counter()
         self.allow(_SLICE_SECONDS if at_rest else _PATIENCE_SECONDS)
 
     @property

@@ -42,6 +42,7 @@ _GRACE_SECONDS = 2
 _MOST_OWN_SECONDS, _UNWANTED_SECONDS = 60, 3
 # A paused solve keeps its memory, so on a small host further jobs wait for one of these to end.
 _MOST_UNDER_WAY_INLINE = 2
+_LONGEST_YIELD_SECONDS = 0.5
 _numbers = count()
 _log = logging.getLogger(__name__)
 
@@ -163,6 +164,8 @@ class Pool(Runner):
                 worker.take(Turn(frozenset()), partial(self._watch, post))
                 self.is_ready |= post.owner is None
                 while not self._is_closed:
+                    if post.is_inline:
+                        self._make_way_for_drags()
                     self._give_a_turn(worker, post)
             except (_Unwanted, InputError) as reason:
                 self._take_back(worker, post, reason)
@@ -171,6 +174,12 @@ class Pool(Runner):
                 _log.warning("A worker was lost, so its jobs start again: %r", error)
                 self._take_back(worker, post, WorkerDied())
             worker.close()
+
+    def _make_way_for_drags(self) -> None:
+        """Leave most of the time to a drag, whose frames share the interpreter with this thread."""
+        latest = perf_counter() + _LONGEST_YIELD_SECONDS
+        while (pause := min(self.last_move + TURN_SECONDS, latest) - perf_counter()) > 0:
+            sleep(pause)
 
     def _watch(self, post: _Post, seconds: float) -> None:
         with self._changed:
