@@ -11,7 +11,7 @@ import numpy as np
 
 from benchmarks.live import drag, opened
 from benchmarks.proxy import proxying
-from benchmarks.start import ALL_PAINTED, CHART_DRAWN
+from benchmarks.start import ALL_PAINTED
 from tests.support.harness import chromium, new_page, new_window, serving, slider
 
 # Each line's round trip in ms, and its megabits a second.
@@ -84,8 +84,10 @@ def loading(browser):
         time.sleep(30)
         picture, curves = seconds_until(browser, f"{proxy.address}/", ALL_PAINTED, CURVES_DRAWN)
         print(f"A first visitor's curves come {curves - picture:.2f} s after the first picture.")
-        pages = (f"{proxy.address}/", ALL_PAINTED), (f"{proxy.address}/dimension", CHART_DRAWN)
-        rounds = [[seconds_until(browser, *page)[0] for page in pages] for _ in range(ROUNDS)]
+        pages = f"{proxy.address}/", f"{proxy.address}/dimension"
+        rounds = [
+            [seconds_until(browser, page, ALL_PAINTED)[0] for page in pages] for _ in range(ROUNDS)
+        ]
     transport, chart = np.median(rounds, axis=0)
     print(
         f"Dimension's chart: {chart:.1f} s, {chart / transport:.2f} of Transport's {transport:.1f}."
