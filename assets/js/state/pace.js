@@ -5,6 +5,8 @@
 // After this long without an answer to a move, the next frames may be of any size.
 const KNOWN_FOR_MS = 1000;
 const MOST_WHILE_UNKNOWN = 3;
+// An answer waits about this long for a browser that is painting, which is no fault of the line.
+const PAINTING_MS = 10;
 
 /**
  * An answer that took longer on the line than the quickest ever was being carried, or was queuing,
@@ -20,7 +22,7 @@ export class Pace {
     const onTheLine = now - sentAt - worked;
     this.quickest = Math.min(this.quickest, onTheLine);
     // A refinement is often tiny, and so says nothing of the next drag.
-    if (!refine) [this.gap, this.notedAt] = [onTheLine - this.quickest, now];
+    if (!refine) [this.gap, this.notedAt] = [onTheLine - this.quickest - PAINTING_MS, now];
   }
 
   /** How long the next request must wait, or Infinity for an answer. @param {Flight[]} flights @param {number} now */
@@ -44,11 +46,11 @@ export class Spacing {
     if (this.isUnpainted) return;
     show();
     this.isUnpainted = true;
-    const afterThePaint = () => {
+    // Its pictures have asked for their paint first, so this runs after that.
+    requestAnimationFrame(() => {
       this.isUnpainted = false;
       if (this.waiting) this.offer(this.waiting);
-    };
-    requestAnimationFrame(() => setTimeout(afterThePaint));
+    });
   }
 
   drop() {
