@@ -152,17 +152,15 @@ class Board(anywidget.AnyWidget):
 
     def _receive(self, _: object, message: dict[str, str], buffers: object) -> None:
         asked, arrival = json.loads(message["text"]), perf_counter()
-        if message["view"] != self._last_view:  # Each view holds other frames.
-            self._responder.screen, self._last_view = Screen(), message["view"]
         if asked.keys() & {"file", "scripts"} or asked.get("refine"):
             wait(self._responder.bench.awaited, _WAIT_SECONDS, FIRST_COMPLETED)
         with ONE_BLAS_THREAD:
             text = self._responder.as_text(
-                {"id": asked["id"]}, partial(self._answer, asked), arrival
+                {"id": asked["id"]}, partial(self._answer, asked, message["view"]), arrival
             )
         self.send({"view": message["view"], "text": text})
 
-    def _answer(self, asked: dict[str, Any]) -> Answer:
+    def _answer(self, asked: dict[str, Any], view: str) -> Answer:
         if "plotly" in asked:
             return {"code": plotly_script().decode()}
         if "figure" in asked:
@@ -173,6 +171,8 @@ class Board(anywidget.AnyWidget):
         if "scripts" in asked:
             frame, progress = self._responder.advance(request)
             return self._scripts(frame) if progress is None else {"unfinished": True}
+        if view != self._last_view:  # Each view holds other frames.
+            self._responder.screen, self._last_view = Screen(), view
         self._newest = request
         return self._responder.answer(request)
 

@@ -32,13 +32,15 @@ class Visitor(Responder):
 
     def leave(self) -> None:
         self.bench.stop()
-        _with_large_problems.discard(self.token)
+        _claim_room(self.token, 0)
         UPLOADS.renew(self.tickets)
 
 
 def _claim_room(token: str, points: int) -> bool:
     with _claiming:
-        _with_large_problems.discard(token)
+        # An export can claim room after its visitor has left.
+        gone = [each for each in _with_large_problems if each not in VISITORS]
+        _with_large_problems.difference_update([token, *gone])
         if points <= LIVE_POINTS:
             return True
         if has_room := len(_with_large_problems) + 1 <= ROOM.large_problems:

@@ -41,15 +41,25 @@ def closing(monkeypatch):
         board.close()
 
 
-def ask(board, values, **more):
+def ask(board, values, from_view="a", **more):
     """Send what a view would, and return the answer."""
     page, sent = json.loads(board._page)["page"], []
     asked = {"id": 1, "values": page["defaults"] | page["preset"]["values"] | values, **more}
     board.send = sent.append
     board._receive(
-        board, {"view": "a", "text": json.dumps(asked | {"tickets": {"files": "notebook"}})}, []
+        board,
+        {"view": from_view, "text": json.dumps(asked | {"tickets": {"files": "notebook"}})},
+        [],
     )
     return json.loads(sent[0]["text"])
+
+
+def test_each_view_of_a_board_gets_whole_frames_and_can_save_its_figures():
+    board = explore(size=6, form="separable")
+    for view in "aba":
+        layers = ask(board, {}, view)["items"]["emd-arrows"]["layers"]
+        assert all("kind" in layer for layer in layers)
+    assert ask(board, {}, "b", figure="emd-arrows")["figure"]["data"]
 
 
 def test_the_docstrings_example_runs():
