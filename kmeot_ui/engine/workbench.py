@@ -83,8 +83,8 @@ class Workbench:
         if not self.has_room_for(points):
             self._slots.clear()
             raise InputError(
-                "Other visitors have taken the server's room for large clouds. Use fewer points, "
-                "or try again later."
+                "The server is too busy with other visitors to solve this many points. Choose "
+                "fewer in the settings, press Reset, or try again later."
             )
 
     def shows(self, *panels: str) -> bool:

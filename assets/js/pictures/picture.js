@@ -75,7 +75,7 @@ export class Picture {
     const { canvas, board } = this;
     const point = (/** @type {PointerEvent} */ { offsetX, offsetY }) => {
       if (!this.scene || !this.view) return;
-      this.#showNote(noteAt(this.scene, this.view, [offsetX, offsetY]));
+      this.#showNote(noteAt(this.scene, this.view, [offsetX, offsetY]), offsetX, offsetY);
       if (!this.group) return;
       const isBusy = this.touch?.drag?.hasMoved || board.tools.tool === "probe";
       board.setHover(isBusy ? null : hoverAt(this.scene, this.view, offsetX, offsetY));
@@ -89,10 +89,13 @@ export class Picture {
     });
   }
 
-  /** @param {string} note */
-  #showNote(note) {
-    if (note !== this.note) this.redraw();
+  /** It stands under the pointer, and shifts with it so that it stays inside. @param {string} note */
+  #showNote(note, x = 0, y = 0) {
+    if (note === this.note) return;
     this.note = note;
+    const [share, top] = [(100 * x) / this.size.width, Math.min(y + 16, this.size.height - 24)];
+    this.caption.style.cssText = note && `left: ${share}%; top: ${top}px; translate: -${share}%`;
+    this.redraw();
   }
 
   /** @param {Item} item */
@@ -105,7 +108,8 @@ export class Picture {
   async show(item) {
     if (item.kind !== "Scene" && item.kind !== "Refusal" && item.kind !== "Absent")
       cannotShow(this.name, item);
-    [this.newest, this.note] = [item, ""];
+    this.newest = item;
+    this.#showNote("");
     // The last photograph stays up until the next is decoded.
     const decoding = item.kind === "Scene" ? decodePhotos(item) : [];
     if (decoding.length) await Promise.all(decoding);
