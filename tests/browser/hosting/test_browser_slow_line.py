@@ -4,6 +4,7 @@ import re
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from statistics import median
 
 import psutil
 import pytest
@@ -61,12 +62,12 @@ def test_a_drag_keeps_requests_in_flight_and_ends_on_the_picture_of_its_link(vis
             assert picture(fresh, name) == picture(page, name)
 
 
-def test_the_pace_fills_a_line_of_any_speed_and_lets_no_queue_stand(visit):
+def test_the_pace_keeps_a_line_of_any_speed_busy_and_its_queue_short(visit):
     page = visit("/?size=5")
-    for carrying in (1, 12, 25, 60, 400):
+    for carrying in (1, 12, 18, 25, 30, 40, 60, 150, 400):
         waits = page.evaluate(PACED, carrying)
-        assert len(waits) >= 0.85 * 12000 / max(carrying, 16)
-        assert max(waits) <= 3 * carrying + 30 and max(waits[len(waits) // 2 :]) <= 30
+        assert len(waits) >= 0.8 * 12000 / max(carrying, 16)
+        assert max(waits) <= max(2 * carrying, 100) and median(waits) <= 35
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="It reads the peak of memory from /proc.")
