@@ -7,7 +7,7 @@ import json
 import logging
 import secrets
 from base64 import b64encode
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from threading import RLock
 from time import perf_counter
@@ -25,6 +25,7 @@ from ..drawing.wire import encode
 from ..engine.board_data import about_the_frame
 from ..engine.frames import Frame
 from ..engine.layout import Layout
+from ..engine.panels import probe_of
 from ..engine.runner import Runner
 from ..engine.settings import parse_values
 from ..engine.workbench import MissingUpload, Workbench
@@ -74,7 +75,7 @@ class Responder:
             frame: Frame = page.frame(values, self.bench)
             news = self.screen.lacking(frame.items)
             # What is out of sight, such as the formulas in a closed drawer, waits for the rest.
-            put_off = [] if request.at_rest else [name for name in news if not self._shows(name)]
+            put_off = [] if request.at_rest else _out_of_sight(news, request.on_screen)
             return {
                 "visitor": self.token,
                 "stale": put_off + [name for name, item in frame.items.items() if item is None],
@@ -90,9 +91,6 @@ class Responder:
                 **_about_clouds(frame),
                 **self.screen.send({name: news[name] for name in news if name not in put_off}),
             }
-
-    def _shows(self, name: str) -> bool:
-        return self.bench.shows(name.removesuffix("-probe"))
 
     def advance(self, request: Request) -> tuple[Frame, float | None]:
         """Do a slice of work for an export. Return the frame and its progress, None at the end."""
@@ -127,6 +125,13 @@ class Responder:
             return {"error": "This panel has no picture yet."}
         item = overlay.on(item) if isinstance(item, Scene) else item
         return {"figure": figure(item, legend if isinstance(legend, Legend) else None)}
+
+
+def _out_of_sight(items: Iterable[str], on_screen: frozenset[str] | None) -> list[str]:
+    if on_screen is None:
+        return []
+    in_sight = {*on_screen, *map(probe_of, on_screen)}
+    return [name for name in items if name not in in_sight]
 
 
 def _about_files(frame: Frame) -> Answer | None:

@@ -244,8 +244,11 @@ def test_a_page_of_charts_is_neither_blank_nor_settled_until_they_are_drawn(wind
         assert page.locator(".plot .stand-in:visible").count() == 0
 
 
-def test_a_page_of_charts_exports_its_table(visit):
-    page, file = visit("/dimension"), "map-errors.csv"
+@pytest.mark.parametrize(
+    ("url", "file"), [("/papers", "office-decaf6.csv"), ("/dimension", "map-errors.csv")]
+)
+def test_a_page_of_charts_exports_its_table(visit, url, file):
+    page = visit(url)
     page.get_by_role("button", name="Export").click()
     page.get_by_role("tab", name="Tables").click()
     with page.expect_download() as started:

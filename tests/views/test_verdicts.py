@@ -142,3 +142,5 @@ def test_dimension_opens_on_stored_results_without_solving():
     assert f"KME's is {errors['kme']:.2g}" in frame.items["findings"].text
     assert "“fitted Gaussians” has the lowest" in frame.items["findings"].lead
     assert f"not moving ({errors['still']:.2g})" in frame.items["findings"].text
+    names = frame.items["dimension-in_sample-chart"].layers[-1]
+    assert len(names.texts) == 6 and names.stacked  # The browser then keeps them apart.
