@@ -197,3 +197,8 @@ def test_own_photographs_of_any_kind():
     ):
         with pytest.raises(InputError, match=message):
             Photograph.read("c", data)
+
+
+def test_the_dimension_chart_is_no_blank_box_before_its_first_draws_are_solved():
+    frame = DIMENSION.idle_frame({"pair": "shifted"}, None)
+    assert frame.items["dimension-in_sample-chart"].tone == "busy"

@@ -14,7 +14,7 @@ from ...catalog.clouds import Clouds
 from ...catalog.data_sets import DATA_SETS
 from ...catalog.kme import FORM
 from ...drawing.graph import Axis
-from ...drawing.items import Key, Legend, Sentence
+from ...drawing.items import Key, Legend, Refusal, Sentence
 from ...drawing.numerals import short
 from ...drawing.scene import Layer, Lines, Points, Scene
 from ...engine.frames import Frame
@@ -36,6 +36,7 @@ MEASURES = {
     "out_of_sample": "error on new points",
     "condition": "condition number of KME's kernel table",
 }
+_AWAITED = Refusal("The chart is on its way.", tone="busy")
 
 
 @dataclass(eq=False)
@@ -89,7 +90,9 @@ def _draw(frame: DimensionFrame, bench: Workbench) -> None:
         index = 0 if axis == "size" else 1
         runs = {point[index]: done[point] for point in lines[axis] if point in done}
         name, draw = f"{axis}-{measure}-chart", partial(_chart, runs, measure, axis, fixed)
-        frame.items[name] = bench.remember(name, (dict(values), list(runs)), draw) if runs else None
+        frame.items[name] = (
+            bench.remember(name, (dict(values), list(runs)), draw) if runs else _AWAITED
+        )
     frame.items["pair"] = bench.call("pair", _pair_scene, values["pair"], fixed)
     about = "Lines are means of five draws, and bands their range. Lower is better."
     frame.items["legend"] = Legend((Key(about, "ink", "none"),))
